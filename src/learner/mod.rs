@@ -1,0 +1,5 @@
+//! Layer.
+
+pub mod games;
+pub mod linear;
+pub mod risk;

@@ -1,0 +1,1 @@
+//! From mistakes to risk.

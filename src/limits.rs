@@ -1,0 +1,18 @@
+//! Every limit on input size, nesting and precision. `docs/limits.md` lists them for users.
+
+/// Characters in one number.
+pub const NUMBER_LENGTH: usize = 2_500;
+/// Magnitude of the power of ten in a number such as `1e-300`.
+pub const DECIMAL_EXPONENT: i32 = 1_000;
+/// Characters in an expression.
+pub const EXPRESSION_LENGTH: usize = 1_000;
+/// Levels of brackets, calls, signs and powers in an expression.
+pub const EXPRESSION_DEPTH: usize = 32;
+/// Working precision, in bits, of the first and the last rung above the `f64` intervals.
+pub const PRECISION_BITS: (usize, usize) = (128, 4_096);
+/// Bits in an exact fraction, beyond which it becomes an interval.
+pub const EXACT_BITS: usize = 16_384;
+/// Bytes in a witness file.
+pub const WITNESS_BYTES: u64 = 256 << 20;
+/// Experts, actions or dense features in a case.
+pub const SIZE: usize = 100_000;

@@ -1,0 +1,1 @@
+//! Limits on games and on the probabilistic checks.

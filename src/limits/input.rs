@@ -1,0 +1,1 @@
+//! Limits on tables and labelled data.

@@ -1,0 +1,210 @@
+use std::cmp::Ordering;
+use std::fmt::Debug;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::{Number, Quantity};
+
+/// The four operations and order, without `PartialOrd`: an interval may not know its sign.
+///
+/// Generic code branches on [`sign`](Field::sign), [`is_zero`](Field::is_zero) and
+/// [`is_nonnegative`](Field::is_nonnegative) alone. Division by zero makes an interval undefined,
+/// which every later operation keeps; [`Rational`](super::Rational) panics, as integers do.
+pub trait Field:
+    Clone
+    + Debug
+    + Send
+    + Sync
+    + 'static
+    + Neg<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + for<'a> Add<&'a Self, Output = Self>
+    + for<'a> Sub<&'a Self, Output = Self>
+    + for<'a> Mul<&'a Self, Output = Self>
+    + for<'a> Div<&'a Self, Output = Self>
+{
+    /// An exact value in this type: itself, an enclosure, or the nearest double.
+    fn of(number: &Number) -> Self;
+
+    /// How the value compares with zero, or `None` if that is not known.
+    fn sign(&self) -> Option<Ordering>;
+
+    /// Whether the value is certainly at least zero, as `[0, 1]` is despite its unknown sign.
+    fn is_nonnegative(&self) -> bool;
+
+    /// Whether the value is held without any rounding.
+    fn is_exact(&self) -> bool;
+
+    /// The larger of two values. It needs no decision about which one that is.
+    fn larger(&self, other: &Self) -> Self;
+
+    /// A nearby double. It may choose between equivalent formulas, never between verdicts.
+    fn approx(&self) -> f64;
+
+    /// Rational bounds on the value. For `f64` they bound the double, not what it approximates.
+    fn quantity(&self) -> Quantity;
+
+    /// An integer.
+    #[inline]
+    fn int(value: i64) -> Self {
+        Self::of(&Number::from(value))
+    }
+
+    /// A number of rounds, experts or mistakes.
+    #[inline]
+    fn count(value: usize) -> Self {
+        Self::of(&Number::from(value))
+    }
+
+    /// A fraction with a denominator other than zero.
+    fn ratio(numerator: i64, denominator: i64) -> Self {
+        Self::int(numerator) / Self::int(denominator)
+    }
+
+    /// Zero.
+    #[inline]
+    fn zero() -> Self {
+        Self::int(0)
+    }
+
+    /// One.
+    #[inline]
+    fn one() -> Self {
+        Self::int(1)
+    }
+
+    /// Whether the value is certainly zero.
+    #[inline]
+    fn is_zero(&self) -> bool {
+        self.sign() == Some(Ordering::Equal)
+    }
+
+    /// Whether the value is certainly above zero.
+    #[inline]
+    fn is_positive(&self) -> bool {
+        self.sign() == Some(Ordering::Greater)
+    }
+
+    /// Whether the value is certainly below zero.
+    #[inline]
+    fn is_negative(&self) -> bool {
+        self.sign() == Some(Ordering::Less)
+    }
+
+    /// Whether `self ≤ other`, or `None` if that is not known.
+    fn at_most(&self, other: &Self) -> Option<bool> {
+        let slack = other.clone() - self;
+        if slack.is_nonnegative() { Some(true) } else { slack.is_negative().then_some(false) }
+    }
+
+    /// The smaller of two values.
+    #[inline]
+    fn smaller(&self, other: &Self) -> Self {
+        -(-self.clone()).larger(&-other.clone())
+    }
+
+    /// `max(self, 0)`.
+    #[inline]
+    fn positive_part(&self) -> Self {
+        self.larger(&Self::zero())
+    }
+
+    /// The absolute value.
+    #[inline]
+    fn magnitude(&self) -> Self {
+        self.larger(&-self.clone()).positive_part()
+    }
+
+    /// The square, which is never negative even where the sign of `self` is unknown.
+    #[inline]
+    fn square(&self) -> Self {
+        let magnitude = self.magnitude();
+        magnitude.clone() * magnitude
+    }
+
+    /// A whole power, with `0⁰ = 1`.
+    fn power(&self, exponent: u64) -> Self {
+        match exponent {
+            0 => Self::one(),
+            1 => self.clone(),
+            _ if exponent.is_multiple_of(2) => self.power(exponent / 2).square(),
+            _ => self.power(exponent / 2).square() * self,
+        }
+    }
+
+    /// The sum of the terms, and zero if there is none.
+    #[inline]
+    fn total(terms: impl IntoIterator<Item = Self>) -> Self {
+        terms.into_iter().fold(Self::zero(), |sum, term| sum + term)
+    }
+
+    /// The inner product of two vectors of one length.
+    #[inline]
+    fn dot(left: &[Self], right: &[Self]) -> Self {
+        Self::total(left.iter().zip(right).map(|(a, b)| a.clone() * b))
+    }
+
+    /// The largest value, and zero if there is none.
+    #[inline]
+    fn largest(values: &[Self]) -> Self {
+        let Some((first, rest)) = values.split_first() else { return Self::zero() };
+        rest.iter().fold(first.clone(), |best, value| best.larger(value))
+    }
+
+    /// The smallest value, and zero if there is none.
+    #[inline]
+    fn smallest(values: &[Self]) -> Self {
+        let Some((first, rest)) = values.split_first() else { return Self::zero() };
+        rest.iter().fold(first.clone(), |best, value| best.smaller(value))
+    }
+}
+
+/// A [`Field`] with exponentials, logarithms and roots.
+///
+/// An argument that may lie outside a function's domain gives an undefined result.
+pub trait Real: Field {
+    /// `e` to this power.
+    fn exp(&self) -> Self;
+
+    /// The natural logarithm.
+    fn ln(&self) -> Self;
+
+    /// The square root.
+    fn sqrt(&self) -> Self;
+
+    /// A real power of a value that is not negative, or a whole power of any value. `0⁰ = 1`.
+    fn pow(&self, exponent: &Self) -> Self;
+}
+
+/// Implements the four operators, by value and by reference, from methods on references.
+macro_rules! operators {
+    ($type:ty: $($trait:ident $method:ident $by:ident),*) => {$(
+        impl std::ops::$trait<&$type> for $type {
+            type Output = $type;
+            #[inline(always)]
+            fn $method(self, other: &$type) -> $type {
+                <$type>::$by(&self, other)
+            }
+        }
+        impl std::ops::$trait for $type {
+            type Output = $type;
+            #[inline(always)]
+            fn $method(self, other: $type) -> $type {
+                <$type>::$by(&self, &other)
+            }
+        }
+    )*};
+}
+pub(super) use operators;
+
+/// `base` to the power `exponent`, if that is exactly a small whole number.
+pub(super) fn whole_power<T: Field>(base: &T, exponent: &T) -> Option<T> {
+    let whole = exponent.approx().round();
+    let is_whole = whole.abs() <= 1e9 && (exponent.clone() - T::int(whole as i64)).is_zero();
+    is_whole.then(|| {
+        let power = base.power(whole.abs() as u64);
+        if whole < 0.0 { T::one() / power } else { power }
+    })
+}

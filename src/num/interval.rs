@@ -1,0 +1,317 @@
+//! Intervals of doubles.
+//!
+//! Soundness rests on IEEE 754: `+ − × ÷ √` return the double nearest to the true result, so its
+//! two neighbours enclose that result. pxfm documents the same for `exp` and `ln`. Where the
+//! rounding error can be had exactly, only the side that needs it is widened, so exact results
+//! stay points.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Neg;
+
+use dashu_base::{Approximation, Sign};
+
+use super::field::{operators, whole_power};
+use super::number::{EXACT_INTEGERS, POWERS_OF_TEN, Spelling};
+use super::{Field, Number, Quantity, Real};
+
+/// A closed interval of doubles that contains the true result of the operations that made it.
+///
+/// An infinite end means overflow of a finite value. Two NaN ends mean a value that may be
+/// undefined, such as a quotient by an interval that contains zero.
+#[derive(Clone, Copy)]
+pub struct Interval {
+    lo: f64,
+    hi: f64,
+}
+
+/// Products and quotients of doubles in this range have errors that are doubles too.
+const NO_UNDERFLOW: std::ops::Range<f64> = 1e-140..1e140;
+
+impl Interval {
+    const UNDEFINED: Self = Self { lo: f64::NAN, hi: f64::NAN };
+
+    /// The interval `[lo, hi]`, or an undefined one if no real number lies in it.
+    #[inline]
+    pub fn new(lo: f64, hi: f64) -> Self {
+        let is_proper = lo <= hi && lo < f64::INFINITY && hi > f64::NEG_INFINITY;
+        if is_proper { Self { lo, hi } } else { Self::UNDEFINED }
+    }
+
+    /// The lower end.
+    #[inline]
+    pub fn lo(&self) -> f64 {
+        self.lo
+    }
+
+    /// The upper end.
+    #[inline]
+    pub fn hi(&self) -> f64 {
+        self.hi
+    }
+
+    #[inline]
+    fn point(value: f64) -> Self {
+        Self { lo: value, hi: value }
+    }
+
+    #[inline]
+    fn is_undefined(&self) -> bool {
+        self.lo.is_nan()
+    }
+
+    /// Encloses a true value from its nearest double and the sign of what that double lacks.
+    #[inline]
+    fn rounded(nearest: f64, error: f64) -> Self {
+        let lo = if error < 0.0 { nearest.next_down() } else { nearest };
+        Self { lo, hi: if error > 0.0 { nearest.next_up() } else { nearest } }
+    }
+
+    /// Whether both are points whose product or quotient has an exactly computable error.
+    #[inline]
+    fn are_tame_points(&self, other: &Self) -> bool {
+        self.lo == self.hi
+            && other.lo == other.hi
+            && NO_UNDERFLOW.contains(&self.lo.abs())
+            && NO_UNDERFLOW.contains(&other.lo.abs())
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        Self { lo: sum_down(self.lo, other.lo), hi: -sum_down(-self.hi, -other.hi) }
+    }
+
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self.plus(&-*other)
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        if self.are_tame_points(other) {
+            let product = self.lo * other.lo;
+            Self::rounded(product, self.lo.mul_add(other.lo, -product))
+        } else if self.lo >= 0.0 && other.lo >= 0.0 {
+            Self { lo: product_down(self.lo, other.lo), hi: -product_down(-self.hi, other.hi) }
+        } else {
+            self.corners(other, product_down)
+        }
+    }
+
+    #[inline]
+    fn over(&self, other: &Self) -> Self {
+        if self.are_tame_points(other) {
+            let quotient = self.lo / other.lo;
+            Self::rounded(quotient, (-quotient).mul_add(other.lo, self.lo) * other.lo.signum())
+        } else if other.lo > 0.0 || other.hi < 0.0 {
+            self.corners(other, quotient_down)
+        } else {
+            Self::UNDEFINED
+        }
+    }
+
+    /// The hull of an operation that is monotone in each argument and odd in the first.
+    #[inline]
+    fn corners(&self, other: &Self, down: impl Fn(f64, f64) -> f64) -> Self {
+        if self.is_undefined() || other.is_undefined() {
+            return Self::UNDEFINED;
+        }
+        // `min` skips the NaN of ∞/∞; the neighbouring corners, 0 and ∞, cover that one.
+        let least = |a: f64, b: f64| {
+            down(a, other.lo).min(down(a, other.hi)).min(down(b, other.lo)).min(down(b, other.hi))
+        };
+        Self { lo: least(self.lo, self.hi), hi: -least(-self.lo, -self.hi) }
+    }
+
+    #[inline]
+    fn decimal(digits: i64, places: usize) -> Self {
+        let quotient = digits as f64 / POWERS_OF_TEN[places];
+        // Only a multiple of 5^places can be a double, so most cells skip the exact division.
+        if digits.unsigned_abs() <= EXACT_INTEGERS && (places < 2 || digits % 25 == 0) {
+            return Self::point(digits as f64).over(&Self::point(POWERS_OF_TEN[places]));
+        }
+        // Two roundings of relative size 2⁻⁵³ so far, and one more in the widening.
+        let radius = quotient.abs() * (2.0 * f64::EPSILON);
+        Self { lo: quotient - radius, hi: quotient + radius }
+    }
+
+    #[inline(never)]
+    fn uncommon(number: &Number) -> Self {
+        match number.0 {
+            Spelling::Fraction { numerator, denominator } => {
+                Self::point(numerator.into()).over(&Self::point(denominator.into()))
+            }
+            Spelling::Decimal { digits, exponent: exponent @ -44..-22 } => {
+                Self::decimal(digits, (-exponent - 22) as usize).over(&Self::point(1e22))
+            }
+            _ => match number.to_dashu().to_f64() {
+                Approximation::Exact(value) => Self::point(value),
+                Approximation::Inexact(value, Sign::Positive) => Self::rounded(value, -1.0),
+                Approximation::Inexact(value, Sign::Negative) => Self::rounded(value, 1.0),
+            },
+        }
+    }
+}
+
+/// The largest double that is at most `a + b`.
+#[inline]
+fn sum_down(a: f64, b: f64) -> f64 {
+    let sum = a + b;
+    // Knuth's two-sum: the exact rounding error, or NaN after an overflow.
+    let b_part = sum - a;
+    let error = (a - (sum - b_part)) + (b - b_part);
+    if !error.is_finite() {
+        return sum.next_down();
+    }
+    // A sum with an error is not zero, so its neighbour is one step away in the bit pattern.
+    // Half of all sums round up, and a branch on that would be mispredicted.
+    let bits = sum.to_bits() as i64;
+    f64::from_bits((bits - i64::from(error < 0.0) * (1 | (bits >> 63))) as u64)
+}
+
+/// A double at most the true value that rounded to `nearest`. Positive underflow stays at zero.
+#[inline]
+fn below(nearest: f64) -> f64 {
+    if nearest.to_bits() == 0 { 0.0 } else { nearest.next_down() }
+}
+
+#[inline]
+fn product_down(a: f64, b: f64) -> f64 {
+    if a == 0.0 || b == 0.0 { 0.0 } else { below(a * b) }
+}
+
+#[inline]
+fn quotient_down(a: f64, b: f64) -> f64 {
+    if a == 0.0 { 0.0 } else { below(a / b) }
+}
+
+operators!(Interval: Add add plus, Sub sub minus, Mul mul times, Div div over);
+
+impl Neg for Interval {
+    type Output = Self;
+    #[inline]
+    fn neg(self) -> Self {
+        Self { lo: -self.hi, hi: -self.lo }
+    }
+}
+
+impl Field for Interval {
+    #[inline]
+    fn of(number: &Number) -> Self {
+        match number.0 {
+            Spelling::Double(value) => Self::point(value),
+            Spelling::Decimal { digits, exponent: 0 }
+                if digits.unsigned_abs() <= EXACT_INTEGERS =>
+            {
+                Self::point(digits as f64)
+            }
+            Spelling::Decimal { digits, exponent: exponent @ -22..=0 } => {
+                Self::decimal(digits, exponent.unsigned_abs() as usize)
+            }
+            _ => Self::uncommon(number),
+        }
+    }
+
+    #[inline]
+    fn int(value: i64) -> Self {
+        if value.unsigned_abs() <= EXACT_INTEGERS {
+            Self::point(value as f64)
+        } else {
+            Self::decimal(value, 0)
+        }
+    }
+
+    #[inline]
+    fn sign(&self) -> Option<Ordering> {
+        if self.lo > 0.0 {
+            Some(Ordering::Greater)
+        } else if self.hi < 0.0 {
+            Some(Ordering::Less)
+        } else {
+            (self.lo == self.hi).then_some(Ordering::Equal)
+        }
+    }
+
+    #[inline]
+    fn is_nonnegative(&self) -> bool {
+        self.lo >= 0.0
+    }
+
+    #[inline]
+    fn is_exact(&self) -> bool {
+        self.lo == self.hi
+    }
+
+    #[inline]
+    fn larger(&self, other: &Self) -> Self {
+        Self { lo: self.lo.larger(&other.lo), hi: self.hi.larger(&other.hi) }
+    }
+
+    #[inline]
+    fn approx(&self) -> f64 {
+        self.lo.midpoint(self.hi)
+    }
+
+    fn quantity(&self) -> Quantity {
+        Quantity::between_doubles(self.lo, self.hi)
+    }
+}
+
+impl Real for Interval {
+    #[inline]
+    fn exp(&self) -> Self {
+        if self.is_undefined() {
+            return Self::UNDEFINED;
+        }
+        let mut lo = below(pxfm::f_exp(self.lo));
+        let mut hi = pxfm::f_exp(self.hi).next_up();
+        if self.lo >= 0.0 {
+            lo = lo.max(1.0);
+        }
+        if self.hi <= 0.0 {
+            hi = hi.min(1.0);
+        }
+        Self { lo, hi }
+    }
+
+    fn ln(&self) -> Self {
+        if !self.is_positive() {
+            return Self::UNDEFINED;
+        }
+        let lo = if self.lo == 1.0 { 0.0 } else { pxfm::f_log(self.lo).next_down() };
+        Self { lo, hi: if self.hi == 1.0 { 0.0 } else { pxfm::f_log(self.hi).next_up() } }
+    }
+
+    fn sqrt(&self) -> Self {
+        if !self.is_nonnegative() {
+            return Self::UNDEFINED;
+        }
+        let root = |value: f64| match value.sqrt() {
+            0.0 => Self::point(0.0),
+            root if NO_UNDERFLOW.contains(&root) => {
+                Self::rounded(root, (-root).mul_add(root, value))
+            }
+            root => Self { lo: root.next_down(), hi: root.next_up() },
+        };
+        Self { lo: root(self.lo).lo, hi: root(self.hi).hi }
+    }
+
+    fn pow(&self, exponent: &Self) -> Self {
+        if self.is_undefined() {
+            Self::UNDEFINED
+        } else if let Some(power) = whole_power(self, exponent) {
+            power
+        } else if self.lo == 0.0 && exponent.is_positive() {
+            let top = Self { lo: self.hi.min(1.0), hi: self.hi };
+            Self { lo: 0.0, hi: if self.hi == 0.0 { 0.0 } else { top.pow(exponent).hi } }
+        } else {
+            (self.ln() * exponent).exp()
+        }
+    }
+}
+
+impl fmt::Debug for Interval {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "[{:?}, {:?}]", self.lo, self.hi)
+    }
+}

@@ -1,0 +1,45 @@
+//! The number types that every learner and theorem is generic over.
+//!
+//! | Type | [`Field`] | [`Real`] | Certifies |
+//! |---|---|---|---|
+//! | `f64` | yes | yes | nothing; it steers searches and drives simulations |
+//! | [`Rational`] | yes | no | everything that it can express |
+//! | [`Interval`] | yes | yes | signs that survive 53-bit rounding |
+//! | [`Precise`] | yes | yes | exact closed forms, else intervals of any precision |
+//!
+//! [`Number`] is an exact input value and [`Quantity`] a certified output value.
+//!
+//! ```
+//! use regretcheck::num::{Field, Interval, Precise, Real};
+//!
+//! fn zero_in_disguise<T: Real>() -> T {
+//!     T::int(8).ln() - T::int(3) * T::int(2).ln()
+//! }
+//! assert_eq!(zero_in_disguise::<Interval>().sign(), None);
+//! assert!(zero_in_disguise::<Precise>().is_zero());
+//! ```
+
+mod big_bounds;
+mod closed_form;
+mod convert;
+mod expr;
+mod field;
+mod float;
+mod interval;
+mod number;
+mod parse;
+mod precise;
+mod quantity;
+mod rational;
+mod tally;
+
+pub use expr::{Expr, ExprError};
+pub use field::{Field, Real};
+pub use interval::Interval;
+pub use number::Number;
+pub use parse::NumberError;
+pub(crate) use parse::deserialize_text;
+pub use precise::Precise;
+pub use quantity::Quantity;
+pub use rational::Rational;
+pub(crate) use tally::Tally;

@@ -1,0 +1,195 @@
+//! The one grammar of numbers: integers, decimals, exponents and fractions.
+
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+use std::str::FromStr;
+
+use dashu_int::{IBig, UBig};
+use serde::de::{self, Deserializer, Visitor};
+
+use super::Number;
+use super::convert::scaled;
+use super::number::Spelling;
+use crate::limits::{DECIMAL_EXPONENT, NUMBER_LENGTH};
+
+/// Why a text is not a [`Number`]. Each message completes a sentence that starts with the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NumberError {
+    /// There is no text.
+    #[error("is empty")]
+    Empty,
+    /// `NaN`, `NA`, `inf` and the like.
+    #[error("is a missing or infinite value")]
+    NotFinite,
+    /// Anything else outside the grammar.
+    #[error("is not a number")]
+    Malformed,
+    /// A fraction such as `1/0`.
+    #[error("divides by zero")]
+    ZeroDenominator,
+    /// The exponent is past [`DECIMAL_EXPONENT`].
+    #[error("has an exponent beyond the limit of ±{DECIMAL_EXPONENT}")]
+    ExponentTooLarge,
+    /// The text is longer than [`NUMBER_LENGTH`].
+    #[error("is longer than the limit of {NUMBER_LENGTH} characters")]
+    TooLong,
+}
+
+impl FromStr for Number {
+    type Err = NumberError;
+
+    fn from_str(text: &str) -> Result<Self, NumberError> {
+        Self::parse(text.trim().as_bytes(), b'.')
+    }
+}
+
+impl Number {
+    /// Reads unpadded text in which `point` is the decimal mark.
+    #[inline]
+    pub(crate) fn parse(text: &[u8], point: u8) -> Result<Self, NumberError> {
+        match short_decimal(text, point) {
+            Some(number) => Ok(number),
+            None => any_number(text, point),
+        }
+    }
+}
+
+/// The common case, in one pass: a sign, digits that fit a machine word and a decimal mark.
+#[inline]
+fn short_decimal(text: &[u8], point: u8) -> Option<Number> {
+    let (negative, body) = split_sign(text);
+    let (mut digits, mut mark) = (0u64, None);
+    for (at, &byte) in body.iter().enumerate() {
+        let digit = byte.wrapping_sub(b'0');
+        if digit < 10 && digits < 100_000_000_000_000_000 {
+            digits = digits * 10 + u64::from(digit);
+        } else if byte == point && mark.is_none() {
+            mark = Some(at);
+        } else {
+            return None;
+        }
+    }
+    if body.len() <= usize::from(mark.is_some()) || body.len() > 40 {
+        return None;
+    }
+    let exponent = mark.map_or(0, |at| at as i32 + 1 - body.len() as i32);
+    let digits = if negative { -(digits as i64) } else { digits as i64 };
+    Some(Number(Spelling::Decimal { digits, exponent }))
+}
+
+fn any_number(text: &[u8], point: u8) -> Result<Number, NumberError> {
+    const NOT_FINITE: [&str; 8] = ["nan", "na", "n/a", "#n/a", "null", "none", "inf", "infinity"];
+    if text.is_empty() {
+        return Err(NumberError::Empty);
+    }
+    if text.len() > NUMBER_LENGTH {
+        return Err(NumberError::TooLong);
+    }
+    if NOT_FINITE.iter().any(|word| split_sign(text).1.eq_ignore_ascii_case(word.as_bytes())) {
+        return Err(NumberError::NotFinite);
+    }
+    let (numerator, denominator) = split_at(text, |byte| byte == b'/');
+    let numerator = scientific(numerator.trim_ascii(), point)?;
+    let Some(denominator) = denominator else { return Ok(numerator) };
+    let denominator = scientific(denominator.trim_ascii(), point)?;
+    if denominator.is_zero() {
+        return Err(NumberError::ZeroDenominator);
+    }
+    Ok(Number::from_dashu(numerator.to_dashu() / denominator.to_dashu()))
+}
+
+fn scientific(text: &[u8], point: u8) -> Result<Number, NumberError> {
+    let (mantissa, exponent) = split_at(text, |byte| byte == b'e' || byte == b'E');
+    let (negative, mantissa) = split_sign(mantissa);
+    let (whole, decimals) = split_at(mantissa, |byte| byte == point);
+    let decimals = decimals.unwrap_or_default();
+    let digits = || whole.iter().chain(decimals);
+    if digits().next().is_none() || !digits().all(u8::is_ascii_digit) {
+        return Err(NumberError::Malformed);
+    }
+    let mut exponent = exponent.map_or(Ok(0), power_of_ten)? - decimals.len() as i32;
+    // `%.18e`, the default of NumPy, pads short values with zeros.
+    let zeros = digits().rev().take_while(|&&byte| byte == b'0').count();
+    exponent += zeros as i32;
+    let values = || digits().take(whole.len() + decimals.len() - zeros).map(|byte| byte - b'0');
+    let word = values().try_fold(0i64, |sum, digit| sum.checked_mul(10)?.checked_add(digit.into()));
+    Ok(match word {
+        Some(0) => Number::ZERO,
+        Some(digits) => {
+            Number(Spelling::Decimal { digits: if negative { -digits } else { digits }, exponent })
+        }
+        None => {
+            let digits = IBig::from(values().fold(UBig::ZERO, |sum, digit| sum * 10u8 + digit));
+            Number::from_dashu(scaled(
+                if negative { -digits } else { digits },
+                10,
+                exponent as isize,
+            ))
+        }
+    })
+}
+
+fn power_of_ten(text: &[u8]) -> Result<i32, NumberError> {
+    let (negative, digits) = split_sign(text);
+    if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+        return Err(NumberError::Malformed);
+    }
+    let magnitude = digits.iter().try_fold(0, |sum, byte| {
+        Some(sum * 10 + i32::from(byte - b'0')).filter(|&sum| sum <= DECIMAL_EXPONENT)
+    });
+    let magnitude = magnitude.ok_or(NumberError::ExponentTooLarge)?;
+    Ok(if negative { -magnitude } else { magnitude })
+}
+
+#[inline]
+fn split_sign(text: &[u8]) -> (bool, &[u8]) {
+    match text {
+        // The second is U+2212, the minus sign of typeset tables.
+        [b'-', rest @ ..] | [0xE2, 0x88, 0x92, rest @ ..] => (true, rest),
+        [b'+', rest @ ..] => (false, rest),
+        _ => (false, text),
+    }
+}
+
+fn split_at(text: &[u8], is_mark: impl Fn(u8) -> bool) -> (&[u8], Option<&[u8]>) {
+    match text.iter().position(|&byte| is_mark(byte)) {
+        Some(at) => (&text[..at], Some(&text[at + 1..])),
+        None => (text, None),
+    }
+}
+
+/// Reads a value from a JSON string, or from a bare JSON number at its face value.
+pub(crate) fn deserialize_text<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err: Display>,
+{
+    struct Text<T>(PhantomData<T>);
+
+    impl<T: FromStr<Err: Display>> Visitor<'_> for Text<T> {
+        type Value = T;
+
+        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+            out.write_str("a number in a string, such as \"1/3\"")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+            text.parse().map_err(|cause| E::custom(format_args!("\"{text:.60}\" {cause}")))
+        }
+
+        fn visit_i64<E: de::Error>(self, value: i64) -> Result<T, E> {
+            self.visit_str(&value.to_string())
+        }
+
+        fn visit_u64<E: de::Error>(self, value: u64) -> Result<T, E> {
+            self.visit_str(&value.to_string())
+        }
+
+        fn visit_f64<E: de::Error>(self, value: f64) -> Result<T, E> {
+            self.visit_str(&format!("{value:e}"))
+        }
+    }
+
+    deserializer.deserialize_any(Text(PhantomData))
+}

@@ -1,0 +1,236 @@
+//! Certified output values and their decimal spelling.
+
+use std::fmt;
+
+use dashu_base::{Abs, EstimatedLog2};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Number;
+use super::convert::scaled;
+
+/// Significant digits of a stored bound: enough to tell any two doubles apart.
+const STORED_DIGITS: usize = 18;
+/// Significant digits shown to a reader, unless the format asks for another number.
+const SHOWN_DIGITS: usize = 12;
+/// An exact value is written as a decimal if that takes no more significant digits than this.
+const EXACT_DECIMAL_DIGITS: usize = 30;
+
+/// Rational bounds on a real number, equal when it is known exactly.
+///
+/// In JSON it is `{"lo", "hi"}`: decimal or `p/q` strings, rounded outward, or `-inf` and `inf`.
+/// `Display` gives the digits that the bounds support; `{:.6}` asks for at most six.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Quantity {
+    lo: Option<Number>,
+    hi: Option<Number>,
+    digits: usize,
+}
+
+impl Quantity {
+    /// Bounds in increasing order; `None` leaves a side open.
+    pub(crate) fn between(lo: Option<Number>, hi: Option<Number>) -> Self {
+        Self { lo, hi, digits: STORED_DIGITS }
+    }
+
+    pub(super) fn between_doubles(lo: f64, hi: f64) -> Self {
+        Self::between(Number::from_f64(lo), Number::from_f64(hi))
+    }
+
+    /// The lower bound, if there is one.
+    pub fn lo(&self) -> Option<&Number> {
+        self.lo.as_ref()
+    }
+
+    /// The upper bound, if there is one.
+    pub fn hi(&self) -> Option<&Number> {
+        self.hi.as_ref()
+    }
+
+    /// The value, if the bounds meet.
+    pub fn exact(&self) -> Option<&Number> {
+        self.lo().filter(|lo| Some(*lo) == self.hi())
+    }
+
+    /// Whether `value` lies within the bounds.
+    pub fn contains(&self, value: &Number) -> bool {
+        self.lo().is_none_or(|lo| lo <= value) && self.hi().is_none_or(|hi| value <= hi)
+    }
+
+    /// Whether the two could be one number.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.gap_above(other).is_none() && other.gap_above(self).is_none()
+    }
+
+    /// The midpoint as a double, or NaN if a side is open.
+    pub fn approx(&self) -> f64 {
+        self.ends().map_or(f64::NAN, |(lo, hi)| ((lo + hi) / RBig::from(2)).to_f64().value())
+    }
+
+    /// The distance between the bounds, as a double.
+    pub fn width(&self) -> f64 {
+        self.ends().map_or(f64::INFINITY, |(lo, hi)| (hi - lo).to_f64().value())
+    }
+
+    /// Both bounds as they are stored: exact if they meet, else decimals rounded outward.
+    pub fn to_strings(&self) -> (String, String) {
+        if let Some(value) = self.exact() {
+            let text = exact_text(&value.to_dashu());
+            return (text.clone(), text);
+        }
+        let text = |bound: &Option<Number>, round: fn(&RBig) -> IBig, open: &str| match bound {
+            Some(bound) => decimal_text(&bound.to_dashu(), self.digits, round),
+            None => open.to_owned(),
+        };
+        (text(&self.lo, RBig::floor, "-inf"), text(&self.hi, RBig::ceil, "inf"))
+    }
+
+    /// Keeps enough digits in both for a reader to see that they differ, however little.
+    pub(crate) fn tell_apart(&mut self, other: &mut Self) {
+        let Some(gap) = self.gap_above(other).or_else(|| other.gap_above(self)) else { return };
+        for side in [self, other] {
+            let size = side.ends().map_or(0, |(lo, hi)| decimal_order(&lo.abs().max(hi.abs())));
+            let needed = usize::try_from(size - decimal_order(&gap) + 3).unwrap_or(0);
+            if needed > SHOWN_DIGITS {
+                side.digits = needed.max(STORED_DIGITS + 1);
+            }
+        }
+    }
+
+    fn gap_above(&self, other: &Self) -> Option<RBig> {
+        let (lo, hi) = (self.lo()?, other.hi()?);
+        (lo > hi).then(|| lo.to_dashu() - hi.to_dashu())
+    }
+
+    fn ends(&self) -> Option<(RBig, RBig)> {
+        Some((self.lo()?.to_dashu(), self.hi()?.to_dashu()))
+    }
+}
+
+impl From<Number> for Quantity {
+    fn from(value: Number) -> Self {
+        Self::between(Some(value.clone()), Some(value))
+    }
+}
+
+/// The `k` with `10^k ≤ |value| < 10^(k+1)`, and 0 for zero.
+fn decimal_order(value: &RBig) -> isize {
+    if value.is_zero() {
+        return 0;
+    }
+    let magnitude = value.clone().abs();
+    let mut order = (f64::from(magnitude.log2_bounds().1) * std::f64::consts::LOG10_2) as isize + 1;
+    while scaled(IBig::ONE, 10, order) > magnitude {
+        order -= 1;
+    }
+    order
+}
+
+/// `value` to so many significant digits, without trailing zeros.
+fn decimal_text(value: &RBig, digits: usize, round: fn(&RBig) -> IBig) -> String {
+    let last_place = decimal_order(value) + 1 - digits.max(1) as isize;
+    let rounded = round(&(value * scaled(IBig::ONE, 10, -last_place))).to_string();
+    let (sign, all_digits) = rounded.split_at(usize::from(rounded.starts_with('-')));
+    let kept = all_digits.trim_end_matches('0');
+    // The decimal point stands this many digits into `kept`.
+    let point = all_digits.len() as isize + last_place;
+    let (head, tail) = kept.split_at(kept.len().min(1));
+    match point {
+        _ if kept.is_empty() => "0".to_owned(),
+        ..-6 | 22.. if tail.is_empty() => format!("{sign}{head}e{}", point - 1),
+        ..-6 | 22.. => format!("{sign}{head}.{tail}e{}", point - 1),
+        ..=0 => format!("{sign}0.{}{kept}", "0".repeat(point.unsigned_abs())),
+        _ => match kept.split_at_checked(point as usize) {
+            Some((whole, decimals)) if !decimals.is_empty() => format!("{sign}{whole}.{decimals}"),
+            _ => format!("{sign}{kept:0<width$}", width = point as usize),
+        },
+    }
+}
+
+/// The exact value: a short decimal if there is one, else `p/q`.
+pub(super) fn exact_text(value: &RBig) -> String {
+    let order = decimal_order(value);
+    let shifted = value * scaled(IBig::ONE, 10, EXACT_DECIMAL_DIGITS as isize - 1 - order);
+    if *shifted.denominator() == UBig::ONE
+        && order.abs() <= crate::limits::DECIMAL_EXPONENT as isize
+    {
+        decimal_text(value, EXACT_DECIMAL_DIGITS, RBig::floor)
+    } else {
+        value.to_string()
+    }
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let usual = if self.digits > STORED_DIGITS { self.digits } else { SHOWN_DIGITS };
+        let wanted = out.precision().unwrap_or(usual);
+        let Some((lo, hi)) = self.ends() else { return write!(out, "{self:?}") };
+        if lo == hi {
+            let text = exact_text(&lo);
+            if text.len() <= wanted + 2 {
+                return out.write_str(&text);
+            }
+        }
+        // As many digits as both bounds round to alike; a wide enclosure shows its two ends.
+        let agreed = (wanted.min(4)..=wanted).rev().find_map(|digits| {
+            let text = decimal_text(&lo, digits, RBig::round);
+            (text == decimal_text(&hi, digits, RBig::round)).then_some(text)
+        });
+        match agreed {
+            Some(text) => out.write_str(&text),
+            None => {
+                let (lo, hi) = Self { digits: wanted.min(4), ..self.clone() }.to_strings();
+                write!(out, "[{lo}, {hi}]")
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Quantity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.to_strings() {
+            (lo, hi) if lo == hi => out.write_str(&lo),
+            (lo, hi) => write!(out, "[{lo}, {hi}]"),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    lo: String,
+    hi: String,
+}
+
+impl Serialize for Quantity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (lo, hi) = self.to_strings();
+        Stored { lo, hi }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Quantity {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { lo, hi } = Stored::deserialize(deserializer)?;
+        let bound = |text: &str, open: &str| match text {
+            _ if text == open => Ok(None),
+            // An exact fraction may be longer than any number that a user may type.
+            _ if text.contains('/') && text.len() <= crate::limits::EXACT_BITS => text
+                .split_once('/')
+                .and_then(|(p, q)| Some((p.parse::<IBig>().ok()?, q.parse::<UBig>().ok()?)))
+                .filter(|(_, q)| !q.is_zero())
+                .map(|(p, q)| Some(Number::from_dashu(RBig::from_parts(p, q))))
+                .ok_or_else(|| serde::de::Error::custom("a bound is not a fraction")),
+            _ => text.parse().map(Some).map_err(|cause| {
+                serde::de::Error::custom(format_args!("the bound \"{text:.60}\" {cause}"))
+            }),
+        };
+        let significant = |text: &str| {
+            let mantissa = text.split('e').next().unwrap_or(text);
+            mantissa.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count()
+        };
+        let written = if lo == hi { 0 } else { significant(&lo).max(significant(&hi)) };
+        let digits = written.max(STORED_DIGITS);
+        Ok(Self { lo: bound(&lo, "-inf")?, hi: bound(&hi, "inf")?, digits })
+    }
+}
