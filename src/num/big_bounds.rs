@@ -121,15 +121,22 @@ impl BigBounds {
         if is_huge(&self.hi) && sign_of(&self.hi).is_gt() {
             return None;
         }
+        // dashu would work with as many bits as a tiny argument has leading zeros.
+        let is_tiny = |end: &End| order(end) < -(PRECISION.get() as isize);
         CONSTANTS.with_borrow_mut(|cache| {
-            let lo = match is_huge(&self.lo) {
-                true => End::zero(),
-                false => end(down().exp(&self.lo, Some(cache)))?,
+            let lo = match &self.lo {
+                x if is_huge(x) => End::zero(),
+                // e^x ≥ 1 + x
+                x if is_tiny(x) => end(down().add(&End::one(), x))?,
+                x => end(down().exp(x, Some(cache)))?,
             };
-            // For x ≤ −2^k, e^x < 2^(−2^k).
-            let hi = match is_huge(&self.hi) {
-                true => End::new(IBig::ONE, -(1 << EXP_DOMAIN_BITS)),
-                false => end(up().exp(&self.hi, Some(cache)))?,
+            let hi = match &self.hi {
+                // For x ≤ −2^k, e^x < 2^(−2^k).
+                x if is_huge(x) => End::new(IBig::ONE, -(1 << EXP_DOMAIN_BITS)),
+                x if is_tiny(x) && sign_of(x).is_lt() => End::one(),
+                // For 0 ≤ x ≤ 1, e^x ≤ 1 + 2x.
+                x if is_tiny(x) => end(up().add(&End::one(), &End::new(IBig::ONE, order(x) + 1)))?,
+                x => end(up().exp(x, Some(cache)))?,
             };
             Some(Self { lo, hi })
         })

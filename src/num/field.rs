@@ -127,7 +127,8 @@ pub trait Field:
     /// A whole power, with `0⁰ = 1`.
     fn power(&self, exponent: u64) -> Self {
         match exponent {
-            0 => Self::one(),
+            // The product keeps an undefined base undefined.
+            0 => Self::one() + Self::zero() * self,
             1 => self.clone(),
             _ if exponent.is_multiple_of(2) => self.power(exponent / 2).square(),
             _ => self.power(exponent / 2).square() * self,

@@ -175,7 +175,8 @@ where
         }
 
         fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-            text.parse().map_err(|cause| E::custom(format_args!("\"{text:.60}\" {cause}")))
+            text.parse()
+                .map_err(|cause| E::custom(format_args!("{:?} {cause}", format!("{text:.60}"))))
         }
 
         fn visit_i64<E: de::Error>(self, value: i64) -> Result<T, E> {

@@ -5,10 +5,12 @@ use std::fmt;
 use dashu_base::{Abs, EstimatedLog2};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Number;
 use super::convert::scaled;
+use crate::limits::NUMBER_LENGTH;
 
 /// Significant digits of a stored bound: enough to tell any two doubles apart.
 const STORED_DIGITS: usize = 18;
@@ -16,6 +18,8 @@ const STORED_DIGITS: usize = 18;
 const SHOWN_DIGITS: usize = 12;
 /// An exact value is written as a decimal if that takes no more significant digits than this.
 const EXACT_DECIMAL_DIGITS: usize = 30;
+/// Characters in a stored exact value, such as the value of a large game.
+const STORED_LENGTH: usize = 1 << 20;
 
 /// Rational bounds on a real number, equal when it is known exactly.
 ///
@@ -214,15 +218,8 @@ impl<'de> Deserialize<'de> for Quantity {
         let Stored { lo, hi } = Stored::deserialize(deserializer)?;
         let bound = |text: &str, open: &str| match text {
             _ if text == open => Ok(None),
-            // An exact fraction may be longer than any number that a user may type.
-            _ if text.contains('/') && text.len() <= crate::limits::EXACT_BITS => text
-                .split_once('/')
-                .and_then(|(p, q)| Some((p.parse::<IBig>().ok()?, q.parse::<UBig>().ok()?)))
-                .filter(|(_, q)| !q.is_zero())
-                .map(|(p, q)| Some(Number::from_dashu(RBig::from_parts(p, q))))
-                .ok_or_else(|| serde::de::Error::custom("a bound is not a fraction")),
-            _ => text.parse().map(Some).map_err(|cause| {
-                serde::de::Error::custom(format_args!("the bound \"{text:.60}\" {cause}"))
+            _ => long_fraction(text).map_or_else(|| text.parse(), Ok).map(Some).map_err(|cause| {
+                D::Error::custom(format_args!("the bound {:?} {cause}", format!("{text:.60}")))
             }),
         };
         let significant = |text: &str| {
@@ -231,6 +228,19 @@ impl<'de> Deserialize<'de> for Quantity {
         };
         let written = if lo == hi { 0 } else { significant(&lo).max(significant(&hi)) };
         let digits = written.max(STORED_DIGITS);
-        Ok(Self { lo: bound(&lo, "-inf")?, hi: bound(&hi, "inf")?, digits })
+        match (bound(&lo, "-inf")?, bound(&hi, "inf")?) {
+            (Some(lo), Some(hi)) if lo > hi => Err(D::Error::custom("lo is above hi")),
+            (lo, hi) => Ok(Self { lo, hi, digits }),
+        }
     }
+}
+
+/// An exact result may be longer than any number that a user may type.
+fn long_fraction(text: &str) -> Option<Number> {
+    if !(NUMBER_LENGTH..=STORED_LENGTH).contains(&text.len()) {
+        return None;
+    }
+    let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+    let denominator = denominator.parse().ok().filter(|q: &UBig| !q.is_zero())?;
+    Some(Number::from_dashu(RBig::from_parts(numerator.parse().ok()?, denominator)))
 }
