@@ -1,0 +1,80 @@
+//! The expression language.
+
+use regretcheck::num::{Expr, Precise};
+
+use crate::{number, value};
+
+#[test]
+fn operators_bind_as_on_paper() {
+    for (formula, expected) in [
+        ("1 + 2 * 3", "7"),
+        ("(1 + 2) * 3", "9"),
+        ("10 - 3 - 2", "5"),
+        ("12 / 3 / 2", "2"),
+        ("-2^2", "-4"),
+        ("2^3^2", "512"),
+        ("2**-1 * 4", "2"),
+        ("--+1", "1"),
+        ("1.5e1 + .5 + 2. + 1E-1", "17.6"),
+        ("min(3, 1, 2) + max (3, 5, 4)", "6"),
+        ("exp(ln(sqrt(49)))", "7"),
+    ] {
+        assert_eq!(value::<Precise>(formula).to_number(), Some(number(expected)), "{formula}");
+    }
+    assert_eq!(value::<f64>("e"), std::f64::consts::E);
+}
+
+#[test]
+fn a_fault_is_marked_where_it_stands() {
+    for (formula, message, column) in [
+        ("", "expected a number, a name or '('", 0),
+        ("1 + ", "expected a number, a name or '('", 3),
+        ("2n", "expected an operator such as '*'", 1),
+        ("η + (1", "expected an operator or ')'", 6),
+        ("1 + log(2)", "unknown function 'log'; use sqrt, ln, exp, min or max", 4),
+        ("sqrt 2", "expected '(' after sqrt", 5),
+        ("ln(1, 2)", "ln takes one argument", 0),
+        ("min(1)", "min takes two or more arguments", 0),
+        ("1e9999", "this number has an exponent beyond the limit of ±1000", 0),
+    ] {
+        let expected = format!("{message}\n  {}\n  {}^", formula.trim(), " ".repeat(column));
+        assert_eq!(formula.parse::<Expr>().unwrap_err().to_string(), expected);
+    }
+    assert!(!"1\u{1b}[2J".parse::<Expr>().unwrap_err().to_string().contains('\u{1b}'));
+}
+
+#[test]
+fn length_and_nesting_are_limited() {
+    let refusal = |text: String| text.parse::<Expr>().err().map(|error| error.to_string());
+    for (open, close) in
+        [("(", ")"), ("-", ""), ("+", ""), ("1^", ""), ("ln(", ")"), ("min(1,", ")")]
+    {
+        let nested = |depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
+        assert_eq!(refusal(nested(32)), None);
+        assert!(refusal(nested(33)).unwrap().starts_with("nested deeper"), "{open}");
+    }
+    assert_eq!(refusal("1+".repeat(499) + "10"), None);
+    assert!(refusal("1+".repeat(500) + "1").unwrap().starts_with("longer than the limit"));
+}
+
+#[test]
+fn variables_are_looked_up_and_checked() {
+    let formula: Expr = "n / L_2".parse().unwrap();
+    assert_eq!(formula.evaluate(&|name| Some(if name == "n" { 6.0 } else { 4.0 })), Ok(1.5));
+    assert_eq!(["n", "L_2", "N"].map(|name| formula.uses(name)), [true, true, false]);
+    assert_eq!(formula.allow_only(&["L_2", "n"]), Ok(()));
+    let refusal = |names| formula.allow_only(names).unwrap_err().to_string();
+    assert!(
+        refusal(&["n", "t"]).starts_with("unknown variable 'L_2'; the variables here are n, t")
+    );
+    assert!(refusal(&[]).starts_with("unknown variable 'n'; no variables are known here"));
+}
+
+#[test]
+fn an_expression_is_stored_as_written() {
+    let formula: Expr = serde_json::from_str(r#"" sqrt(2 / n) ""#).unwrap();
+    assert_eq!(serde_json::to_string(&formula).unwrap(), r#""sqrt(2 / n)""#);
+    assert_eq!(formula, "sqrt(2/n)".parse().unwrap());
+    assert_ne!(formula, "sqrt(2/N)".parse().unwrap());
+    assert_eq!(Expr::from(number("-2/6")).to_string(), "-1/3");
+}
