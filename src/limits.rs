@@ -1,5 +1,7 @@
 //! Every limit on input size, nesting and precision. `docs/limits.md` lists them for users.
 
+pub mod input;
+
 /// Characters in one number.
 pub const NUMBER_LENGTH: usize = 2_500;
 /// Magnitude of the power of ten in a number such as `1e-300`.

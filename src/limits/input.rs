@@ -1,1 +1,10 @@
 //! Limits on tables and labelled data.
+
+/// Bytes in one row of a file.
+pub const ROW_BYTES: usize = 16 << 20;
+/// Columns in a table: as many experts as a case may have, and some to leave out.
+pub const COLUMNS: usize = super::SIZE + 100;
+/// Bytes taken from standard input or a pipe, which are kept in a temporary file.
+pub const SPOOLED_BYTES: u64 = 8 << 30;
+/// Rows and bytes at the top of a table from which its layout is worked out.
+pub const SAMPLE: (usize, usize) = (200, 256 << 10);

@@ -1,0 +1,103 @@
+//! What a cell looks like, which decides what its row and its column are.
+
+use crate::num::{Number, NumberError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Look {
+    Empty,
+    Number,
+    /// Stands where a number should: `NaN`, `#DIV/0!`, `1/0`, `12%`, `1,234.5`, `0.5x`.
+    Broken,
+    Date,
+    Word,
+}
+
+/// The look of a cell under either decimal mark.
+pub(super) fn look(cell: &[u8]) -> Look {
+    match Number::parse(cell, b'.').or_else(|cause| Number::parse(cell, b',').or(Err(cause))) {
+        Ok(_) => Look::Number,
+        Err(NumberError::Empty) => Look::Empty,
+        Err(NumberError::TooLong) if !cell[0].is_ascii_digit() => Look::Word,
+        Err(NumberError::Malformed) if is_date(cell) => Look::Date,
+        Err(NumberError::Malformed)
+            if !(is_placeholder(cell) || is_formatted_number(cell) || is_mistyped(cell)) =>
+        {
+            Look::Word
+        }
+        Err(_) => Look::Broken,
+    }
+}
+
+/// Whether the cell says that there is no value.
+pub(super) fn is_missing(cell: &[u8]) -> bool {
+    // `none` is also an ordinary name of a class.
+    let is_void =
+        matches!(Number::parse(cell, b'.'), Err(NumberError::Empty | NumberError::NotFinite));
+    (is_void && !cell.eq_ignore_ascii_case(b"none")) || is_placeholder(cell)
+}
+
+fn is_placeholder(cell: &[u8]) -> bool {
+    matches!(cell, b"?" | [b'#', .., b'!' | b'?' | b'#'])
+}
+
+/// Digits with grouping, a currency, a percent sign or an accountant's minus.
+pub(super) fn is_formatted_number(cell: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(cell);
+    let body =
+        text.trim_matches(|letter: char| letter.is_whitespace() || "+-−()%$€£¥".contains(letter));
+    let is_mark = |letter: char| letter.is_whitespace() || ".,'’".contains(letter);
+    body.contains(char::is_numeric)
+        && body.chars().all(|letter| letter.is_numeric() || is_mark(letter))
+}
+
+/// A decimal with one stray character.
+fn is_mistyped(cell: &[u8]) -> bool {
+    let others = cell.iter().filter(|byte| !byte.is_ascii_digit() && !b".-".contains(byte));
+    others.count() == 1 && cell.contains(&b'.') && cell.iter().any(u8::is_ascii_digit)
+}
+
+/// Groups of digits, as in `2024-01`, `1/2/24`, `25.12.2026`, `12:30` and `31 Jan 2024`.
+fn is_date(cell: &[u8]) -> bool {
+    const MONTHS: [&str; 12] =
+        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let text = String::from_utf8_lossy(cell).to_lowercase();
+    let day = text.split([' ', 't']).next().unwrap_or_default();
+    let lengths = |mark: char| -> Vec<usize> {
+        let is_digits = day.chars().all(|letter| letter == mark || letter.is_ascii_digit());
+        if is_digits { day.split(mark).map(str::len).collect() } else { Vec::new() }
+    };
+    let is_day = |mark| matches!(lengths(mark)[..], [4, 1..=2, 1..=2] | [1..=2, 1..=2, 2 | 4]);
+    let names_month =
+        text.split(|letter: char| !letter.is_alphabetic()).any(|word| MONTHS.contains(&word));
+    ['-', '/', '.'].into_iter().any(is_day)
+        || matches!(lengths('-')[..], [4, 2] | [2, 4])
+        || matches!(lengths(':')[..], [1..=2, 2] | [1..=2, 2, 2])
+        || (names_month && text.contains(|letter: char| letter.is_ascii_digit()))
+}
+
+/// For `1/2024` or `25/12`, which may be dates, whether a part has a leading zero or is a year.
+pub(super) struct Slashed {
+    pub(super) is_padded: bool,
+    pub(super) has_year: bool,
+}
+
+pub(super) fn as_slashed_date(cell: &[u8]) -> Option<Slashed> {
+    let (left, right) = str::from_utf8(cell).ok()?.split_once('/')?;
+    let (a, b) = (left.parse::<u16>().ok()?, right.parse::<u16>().ok()?);
+    let (is_in_month, has_year) = ((1..=31).contains(&a.min(b)), (1900..2100).contains(&a.max(b)));
+    let is_padded = left.starts_with('0') || right.starts_with('0');
+    (is_in_month && (has_year || a.max(b) < 100)).then_some(Slashed { is_padded, has_year })
+}
+
+/// Whether the mark in a number such as `1,234` could as well group thousands.
+pub(super) fn may_be_grouped(number: &[u8]) -> bool {
+    let digits = number.strip_prefix(b"-").unwrap_or(number);
+    matches!(digits, [b'1'..=b'9', whole @ .., b'.' | b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] if whole.len() < 3)
+}
+
+/// Whether the cells are whole numbers that go up by one, from the first that this returns.
+pub(super) fn counts_from<'a>(cells: impl IntoIterator<Item = &'a [u8]>) -> Option<u64> {
+    let mut values = cells.into_iter().map(|cell| str::from_utf8(cell).ok()?.parse::<u32>().ok());
+    let first = u64::from(values.next()??);
+    values.zip(first + 1..).all(|(value, next)| value.map(u64::from) == Some(next)).then_some(first)
+}

@@ -1,0 +1,154 @@
+//! The separator and the decimal mark of a table, worked out from its first rows.
+
+use super::cell::{Look, look, may_be_grouped};
+use super::lines::Lines;
+use super::records::Records;
+use super::{InputError, Source, quoted};
+use crate::limits::input::SAMPLE;
+use crate::num::Number;
+
+/// In order of preference: a comma inside a cell is commoner than a tab or a semicolon is.
+const SEPARATORS: [u8; 4] = *b"\t;,|";
+/// Rows sampled however long they are.
+const FEWEST_SAMPLED: usize = 12;
+
+/// One of the first records, without the empty cells at its end.
+pub(super) struct Sampled {
+    pub(super) line: u64,
+    pub(super) cells: Vec<(Vec<u8>, Look)>,
+    pub(super) is_remark: bool,
+    pub(super) starts_with_hash: bool,
+}
+
+impl Sampled {
+    pub(super) fn text(&self, column: usize) -> &[u8] {
+        self.cells.get(column).map_or(&[], |cell| &cell.0)
+    }
+
+    pub(super) fn look(&self, column: usize) -> Look {
+        self.cells.get(column).map_or(Look::Empty, |cell| cell.1)
+    }
+
+    pub(super) fn count(&self, look: Look) -> usize {
+        self.cells.iter().filter(|cell| cell.1 == look).count()
+    }
+}
+
+/// The separator under which most of the text is numbers, and the first records under it.
+pub(super) fn separator(source: &Source) -> Result<(u8, Vec<Sampled>), InputError> {
+    let mut lines = Lines::new(source);
+    if lines.advance()?
+        && let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, ..] = *lines.text()
+    {
+        let mut sample = sample(source, declared)?;
+        sample.remove(0);
+        return Ok((declared, sample));
+    }
+    let mut best = (0, b',');
+    let mut refusal = None;
+    for separator in SEPARATORS.into_iter().chain([b' ']) {
+        if separator == b' ' && best.0 > 0 {
+            break;
+        }
+        match sample(source, separator) {
+            Ok(sample) => {
+                best = std::cmp::max_by_key((digits_in(&sample), separator), best, |s| s.0)
+            }
+            Err(error) => refusal = refusal.or(Some(error)),
+        }
+    }
+    match refusal {
+        Some(error) if best.0 == 0 => Err(error),
+        _ => Ok((best.1, sample(source, best.1)?)),
+    }
+}
+
+fn digits_in(sample: &[Sampled]) -> usize {
+    let rows = sample.iter().filter(|row| row.cells.len() > 1 && !row.is_remark);
+    rows.flat_map(|row| &row.cells)
+        .filter(|cell| cell.1 == Look::Number)
+        .map(|cell| cell.0.len())
+        .sum()
+}
+
+fn sample(source: &Source, separator: u8) -> Result<Vec<Sampled>, InputError> {
+    let mut records = Records::new(source, separator);
+    let (mut sample, mut bytes) = (Vec::<Sampled>::new(), 0);
+    while sample.len() < SAMPLE.0
+        && (bytes < SAMPLE.1 || sample.len() < FEWEST_SAMPLED)
+        && records.advance()?
+    {
+        records.split()?;
+        let cells = (0..records.filled_len()).map(|column| records.cell(column));
+        let cells: Vec<_> = cells.map(|cell| (cell.to_vec(), look(cell))).collect();
+        bytes += cells.iter().map(|cell| cell.0.len() + 1).sum::<usize>();
+        // Of a block of remarks only the last can be a header.
+        sample.pop_if(|last| last.is_remark && records.is_remark());
+        let (is_remark, starts_with_hash) = (records.is_remark(), records.starts_with_hash());
+        sample.push(Sampled { line: records.line(), cells, is_remark, starts_with_hash });
+    }
+    Ok(sample)
+}
+
+/// The decimal mark of most numbers in `rows`, or else of the first later one that shows it.
+pub(super) fn decimal_mark(
+    source: &Source,
+    separator: u8,
+    rows: &[Sampled],
+    notes: &mut Vec<String>,
+) -> Result<u8, InputError> {
+    let mut votes = Votes::default();
+    for row in rows {
+        row.cells.iter().for_each(|cell| votes.add(row.line, &cell.0));
+    }
+    let can_be_comma =
+        separator != b',' || votes.doubtful.as_ref().is_some_and(|doubt| doubt.2 == b',');
+    if can_be_comma && votes.points + votes.commas == 0 {
+        let sampled = rows.last().map_or(0, |row| row.line);
+        let mut records = Records::new(source, separator);
+        while votes.points + votes.commas == 0 && records.advance()? {
+            if records.line() > sampled && !records.is_remark() {
+                records.split()?;
+                (0..records.len())
+                    .for_each(|column| votes.add(records.line(), records.cell(column)));
+            }
+        }
+    }
+    match votes.doubtful {
+        Some((line, text, mark)) if votes.points + votes.commas == 0 => {
+            if separator == b';' {
+                notes.push(format!("{text} in row {line} is read as a decimal, not as thousands"));
+            } else if mark == b',' {
+                let cause = format!(
+                    "the comma in {text} may mark decimals or thousands; \
+                     write decimals with a point, and thousands with no mark"
+                );
+                return Err(source.error(cause).in_row(line));
+            }
+            Ok(mark)
+        }
+        _ => Ok(if votes.commas > votes.points { b',' } else { b'.' }),
+    }
+}
+
+#[derive(Default)]
+struct Votes {
+    points: usize,
+    commas: usize,
+    /// The line, text and mark of the first number that could be in thousands.
+    doubtful: Option<(u64, String, u8)>,
+}
+
+impl Votes {
+    fn add(&mut self, line: u64, cell: &[u8]) {
+        let Some(&mark) = cell.iter().find(|byte| b".,".contains(byte)) else { return };
+        match mark {
+            _ if Number::parse(cell, mark).is_err() => {}
+            _ if may_be_grouped(cell) => {
+                _ = self.doubtful.get_or_insert_with(|| (line, quoted(cell), mark))
+            }
+            b'.' => self.points += 1,
+            _ => self.commas += 1,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+use std::fmt::{self, Display};
+
+/// Characters of a user's text that a message repeats.
+const SHOWN_CHARACTERS: usize = 40;
+
+/// A file that cannot be read or written. The message names the file, row, column and cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct InputError {
+    file: String,
+    row: Option<u64>,
+    column: Option<String>,
+    cause: String,
+}
+
+impl InputError {
+    /// A fault of the file as a whole.
+    pub fn new(file: &str, cause: impl Display) -> Self {
+        Self {
+            file: printable(file),
+            row: None,
+            column: None,
+            cause: printable(&cause.to_string()),
+        }
+    }
+
+    /// A fault of one cell.
+    pub fn at(file: &str, row: u64, column: &str, cause: impl Display) -> Self {
+        Self::new(file, cause).in_row(row).in_column(column)
+    }
+
+    /// Adds the row, as a line number of the file, from 1.
+    #[must_use]
+    pub fn in_row(self, row: u64) -> Self {
+        Self { row: Some(row), ..self }
+    }
+
+    /// Adds the name of the column.
+    #[must_use]
+    pub fn in_column(self, column: &str) -> Self {
+        Self { column: Some(quoted(column)), ..self }
+    }
+
+    /// The line of the file, from 1, if the fault lies in one.
+    pub fn row(&self) -> Option<u64> {
+        self.row
+    }
+}
+
+impl Display for InputError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.file)?;
+        if let Some(row) = self.row {
+            write!(out, ", row {row}")?;
+        }
+        if let Some(column) = &self.column {
+            write!(out, ", column {column}")?;
+        }
+        write!(out, ": {}", self.cause)
+    }
+}
+
+/// A user's text for a message: in quotes, cut short, and harmless to a terminal.
+pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
+    let text = String::from_utf8_lossy(text.as_ref());
+    match text.char_indices().nth(SHOWN_CHARACTERS) {
+        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
+        None => format!("\"{}\"", printable(&text)),
+    }
+}
+
+/// The first few of some names, quoted, for a message.
+pub(super) fn listed(names: impl ExactSizeIterator<Item = impl AsRef<[u8]>>) -> String {
+    const SHOWN: usize = 10;
+    let hidden = names.len().saturating_sub(SHOWN);
+    let shown = names.take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
+    if hidden == 0 { shown } else { format!("{shown} and {hidden} more") }
+}
+
+/// Escapes what would move the cursor or reorder the line.
+pub(super) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '"' | '\'' | '\\' => shown.push(letter),
+            _ => shown.extend(letter.escape_debug()),
+        }
+    }
+    shown
+}
