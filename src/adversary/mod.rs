@@ -1,5 +1,9 @@
-//! Layer.
+//! Sources of inputs: random choices, and the sequences that a theorist would try.
 
+mod draw;
+pub mod experts;
 pub mod games;
 pub mod linear;
 pub mod risk;
+
+pub use draw::Draw;

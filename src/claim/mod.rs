@@ -1,5 +1,33 @@
-//! Layer.
+//! What a claim is, and how it is decided on one case.
+//!
+//! A [`Claim`] hands [`Comparison`]s to a [`Judge`], in any number type. [`decide`] runs it up the
+//! ladder of number types until every comparison is certified true or one is certified false.
 
+mod case;
+mod comparison;
+mod entry;
+pub mod experts;
 pub mod games;
+mod judge;
+mod ladder;
 pub mod linear;
+mod outcome;
 pub mod risk;
+mod statement;
+mod verdict;
+mod witness;
+
+pub use case::Case;
+pub(crate) use case::{shorter_lists, shrink, simpler_numbers};
+pub use comparison::{Comparison, at_most, below, equal};
+pub use entry::{Claim, Entry, Trial};
+pub(crate) use judge::Patience;
+pub use judge::{Judge, Scope, Stop};
+pub(crate) use ladder::precisions;
+pub use ladder::{decide, steer};
+pub use outcome::{Outcome, Sides};
+pub use statement::{Origin, Statement};
+pub use verdict::{Evidence, Verdict};
+pub use witness::Witness;
+
+pub use crate::adversary::Draw;

@@ -1,5 +1,6 @@
 //! Every limit on input size, nesting and precision. `docs/limits.md` lists them for users.
 
+pub mod games;
 pub mod input;
 
 /// Characters in one number.

@@ -1,0 +1,86 @@
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::num::Number;
+
+/// An input to a claim, as values: what generators make, witnesses store and shrinking simplifies.
+///
+/// In a witness its JSON keys stand beside `format` and `claim`, so it serialises as an object.
+pub trait Case: Clone + Debug + Send + Sync + Serialize + DeserializeOwned + 'static {
+    /// How many numbers it holds, as a measure of the work to judge it.
+    fn size(&self) -> usize;
+
+    /// Refuses a stored case that is malformed or past a limit, before anything runs on it.
+    ///
+    /// # Errors
+    /// A message for the file's author.
+    fn validate(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Valid cases that are strictly simpler, the boldest first.
+    fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
+        Box::new(std::iter::empty())
+    }
+}
+
+impl Case for Number {
+    fn size(&self) -> usize {
+        1
+    }
+
+    fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
+        Box::new(simpler_numbers(self))
+    }
+}
+
+/// The list with one stretch left out: halves first, single items last, and later ones first.
+pub(crate) fn shorter_lists<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> + '_ {
+    let lengths = std::iter::successors(Some(items.len()), |n| (*n > 1).then(|| n.div_ceil(2)));
+    lengths.filter(|length| *length > 0).flat_map(move |length| {
+        (0..items.len())
+            .step_by(length)
+            .rev()
+            .map(move |start| [&items[..start], &items[items.len().min(start + length)..]].concat())
+    })
+}
+
+/// Rounder numbers near `value`: 0, 1, then the nearest on ever finer grids that miss it.
+pub(crate) fn simpler_numbers(value: &Number) -> impl Iterator<Item = Number> + '_ {
+    let double = value.to_f64();
+    let on_grid = move |steps: i64| Number::ratio((double * steps as f64).round() as i64, steps);
+    let grids = [1, 2, 4, 10, 100, 1000].into_iter().filter(move |_| double.abs() < 1e9);
+    let candidates = [Number::ZERO, Number::ONE].into_iter().chain(grids.map(on_grid));
+    candidates.take_while(move |candidate| candidate != value)
+}
+
+/// Follows `simpler` for as long as `still_fails`, spending at most `budget` on the sizes tried.
+///
+/// The budget counts work instead of time, so that a result repeats on any machine.
+pub(crate) fn shrink<C: Case>(
+    mut case: C,
+    mut budget: usize,
+    still_fails: &mut dyn FnMut(&C) -> bool,
+) -> C {
+    // Going on from the last success keeps a pass linear; a pass from the start ends the search.
+    let mut resume = 0;
+    loop {
+        let found =
+            case.simpler().enumerate().skip(resume).find_map(|(at, candidate)| {
+                match budget.checked_sub(candidate.size() + 20) {
+                    Some(left) => {
+                        budget = left;
+                        still_fails(&candidate).then_some(Some((at, candidate)))
+                    }
+                    None => Some(None),
+                }
+            });
+        match found {
+            Some(Some((at, simpler))) => (resume, case) = (at, simpler),
+            None if resume > 0 => resume = 0,
+            _ => return case,
+        }
+    }
+}

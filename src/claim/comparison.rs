@@ -1,0 +1,129 @@
+use std::cmp::Ordering;
+
+use crate::num::Field;
+
+/// One inequality or equality of a claim, with both sides evaluated. See [`at_most`].
+#[derive(Clone, Debug)]
+#[must_use = "a comparison does nothing until a judge checks it"]
+pub struct Comparison<T> {
+    pub(super) label: &'static str,
+    pub(super) lhs: T,
+    pub(super) rhs: T,
+    relation: Relation,
+    slack: Option<T>,
+    trivial: Option<T>,
+    ratio: Option<f64>,
+    pub(super) is_step: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Relation {
+    AtMost,
+    Below,
+    Equal,
+}
+
+/// `lhs ≤ rhs`. The label is the inequality as a reader knows it.
+pub fn at_most<T>(label: &'static str, lhs: T, rhs: T) -> Comparison<T> {
+    let relation = Relation::AtMost;
+    Comparison {
+        label,
+        lhs,
+        rhs,
+        relation,
+        slack: None,
+        trivial: None,
+        ratio: None,
+        is_step: false,
+    }
+}
+
+/// `lhs < rhs`.
+pub fn below<T>(label: &'static str, lhs: T, rhs: T) -> Comparison<T> {
+    Comparison { relation: Relation::Below, ..at_most(label, lhs, rhs) }
+}
+
+/// `lhs = rhs`, which only exact arithmetic or [`Comparison::with_slack`] can confirm.
+pub fn equal<T>(label: &'static str, lhs: T, rhs: T) -> Comparison<T> {
+    Comparison { relation: Relation::Equal, ..at_most(label, lhs, rhs) }
+}
+
+/// How one comparison came out.
+#[derive(Clone, Copy)]
+pub(super) struct Ruling {
+    /// `None` if this arithmetic cannot tell.
+    pub(super) is_true: Option<bool>,
+    /// The sign of `rhs − lhs`, where it is known.
+    pub(super) sign: Option<Ordering>,
+    pub(super) is_exact: bool,
+}
+
+impl<T: Field> Comparison<T> {
+    /// Supplies `rhs − lhs` in a form in which the common part has cancelled.
+    ///
+    /// It must be an algebraic identity. It settles equalities and margins like e⁻⁴⁰⁰⁰⁰⁰, and it
+    /// never overrules the two sides: it is dropped if it disagrees with their difference.
+    pub fn with_slack(self, slack: T) -> Self {
+        Self { slack: Some(slack), ..self }
+    }
+
+    /// Marks the bound as vacuous unless it is certainly below this trivial one.
+    pub fn vacuous_from(self, trivial: T) -> Self {
+        Self { trivial: Some(trivial), ..self }
+    }
+
+    /// Marks a step of the proof: `verify` checks it, `run` does not, and it has no ratio.
+    pub fn step(self) -> Self {
+        Self { is_step: true, ..self }
+    }
+
+    /// Measures closeness by `part / whole`, where `lhs / rhs` would say nothing.
+    pub fn ratio_of(self, part: &T, whole: &T) -> Self {
+        Self { ratio: closeness(part.approx(), whole.approx()), ..self }
+    }
+
+    /// The same comparison against `factor × rhs`, to which the slack no longer belongs.
+    pub(super) fn scaled(self, factor: &T) -> Self {
+        Self { rhs: self.rhs * factor, slack: None, ..self }
+    }
+
+    pub(super) fn is_vacuous(&self) -> bool {
+        self.trivial.as_ref().is_some_and(|trivial| !(trivial.clone() - &self.rhs).is_positive())
+    }
+
+    /// How close it is to failing: 1 at equality and above 1 beyond. It only steers and informs.
+    pub(super) fn closeness(&self) -> Option<f64> {
+        match self.relation {
+            Relation::Equal => Some(1.0),
+            _ => self.ratio.or_else(|| closeness(self.lhs.approx(), self.rhs.approx())),
+        }
+    }
+
+    pub(super) fn ruling(&self) -> Ruling {
+        let difference = self.rhs.clone() - &self.lhs;
+        let direct = self.rule_on(&difference);
+        if direct.sign.is_some() {
+            return direct;
+        }
+        let agrees = |slack: &&T| (difference.clone() - *slack).sign().is_none_or(Ordering::is_eq);
+        let by_algebra = self.slack.as_ref().filter(agrees).map(|slack| self.rule_on(slack));
+        by_algebra.filter(|ruling| ruling.is_true.is_some()).unwrap_or(direct)
+    }
+
+    fn rule_on(&self, slack: &T) -> Ruling {
+        let sign = slack.sign();
+        let is_true = match self.relation {
+            Relation::AtMost if slack.is_nonnegative() => Some(true),
+            Relation::AtMost => sign.map(Ordering::is_ge),
+            Relation::Below if (-slack.clone()).is_nonnegative() => Some(false),
+            Relation::Below => sign.map(Ordering::is_gt),
+            Relation::Equal => sign.map(Ordering::is_eq),
+        };
+        Ruling { is_true, sign, is_exact: slack.is_exact() }
+    }
+}
+
+fn closeness(lhs: f64, rhs: f64) -> Option<f64> {
+    let ratio = if rhs > 0.0 { lhs / rhs } else { 1.0 + (lhs - rhs) / lhs.abs().max(-rhs) };
+    ratio.is_finite().then_some(ratio)
+}

@@ -1,0 +1,14 @@
+//! Theorems about one game with expert advice.
+//!
+//! A [`Theorem`] judges a run and never calls a learner: it folds over the rounds as they arrive.
+//! So one predicate serves the reference, a faulty learner, another process and a log.
+
+mod hypotheses;
+mod panel;
+mod sequence;
+mod theorem;
+
+pub(crate) use panel::{Panel, Rung};
+#[doc(hidden)]
+pub use theorem::AnyTheorem;
+pub use theorem::{OnRuns, Predicate, Theorem, judge_forecaster};

@@ -1,0 +1,147 @@
+use crate::adversary::experts::Generator;
+use crate::claim::{Claim, Draw, Judge, Statement, Stop};
+use crate::learner::experts::{Forecaster, Game, Player, Step, Tuning};
+use crate::num::{Interval, Precise, Real};
+use crate::setting::experts::Sequence;
+
+/// Judges each round of a run as it ends. A game of no rounds gets one call, with no play.
+pub type Predicate<'a, T> = Box<dyn FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + 'a>;
+
+/// A statement about every game that meets its hypotheses. [`OnRuns`] makes it a [`Claim`].
+///
+/// Data outside [0, 1] meets no theorem's hypotheses; the callers see to that.
+pub trait Theorem: Sync {
+    /// The claim in words.
+    fn statement(&self) -> Statement;
+
+    /// The games that it speaks of.
+    fn generator(&self) -> Generator;
+
+    /// Checks the hypotheses on the setup, and returns the judge of the rounds.
+    ///
+    /// # Errors
+    /// If a hypothesis is missed.
+    fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop>;
+
+    /// Whether it is only a step of a proof, which `run` leaves to `verify`.
+    fn is_step(&self) -> bool {
+        false
+    }
+
+    /// Whether it also holds for rounded plays, given [`Step::excess`].
+    ///
+    /// Long runs of the polynomial forecaster are then rounded, which keeps their cost linear.
+    fn allows_rounding(&self) -> bool {
+        false
+    }
+
+    /// Cases of its own, beside the generator's landmarks.
+    fn hard_cases(&self) -> Vec<Sequence> {
+        Vec::new()
+    }
+}
+
+/// A [`Theorem`] as a [`Claim`] about the runs of the reference forecasters.
+#[derive(Clone, Copy, Debug)]
+pub struct OnRuns<H>(pub H);
+
+impl<H: Theorem> Claim for OnRuns<H> {
+    type Case = Sequence;
+
+    fn statement(&self) -> Statement {
+        self.0.statement()
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Sequence {
+        self.0.generator().generate(draw)
+    }
+
+    fn landmarks(&self) -> Vec<Sequence> {
+        [self.0.hard_cases(), self.0.generator().landmarks()].concat()
+    }
+
+    fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let tuning = Tuning::new(&case.setup, case.horizon())?;
+        let predicate = self.0.predicate(&tuning)?;
+        let player = match self.0.allows_rounding() {
+            true => Player::new(tuning, case.rounds.len())?,
+            false => Player::unrounded(tuning),
+        };
+        judge_reference(predicate, player, case, judge)
+    }
+
+    fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {
+        (!self.0.is_step()).then_some(&self.0)
+    }
+}
+
+fn judge_reference<T: Real>(
+    mut predicate: Predicate<'_, T>,
+    mut player: Player<T>,
+    case: &Sequence,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    if case.rounds.is_empty() {
+        return judge_step(&mut predicate, &player.game.step(), judge);
+    }
+    case.rounds.iter().try_for_each(|round| {
+        player.play(round)?;
+        judge_step(&mut predicate, &player.game.step(), judge)
+    })
+}
+
+/// Judges any forecaster as though it were the one that the case's setup names.
+///
+/// # Errors
+/// As [`Claim::check`], which can return this result.
+pub fn judge_forecaster<T: Real>(
+    theorem: &impl Theorem,
+    forecaster: &dyn Forecaster<T>,
+    case: &Sequence,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    let mut game = Game::new(Tuning::new(&case.setup, case.horizon())?);
+    let mut predicate = theorem.predicate(game.tuning())?;
+    if case.rounds.is_empty() {
+        return judge_step(&mut predicate, &game.step(), judge);
+    }
+    case.rounds.iter().try_for_each(|round| {
+        game.open(round)?;
+        game.close(forecaster.play(game.ledger(), game.advice())?);
+        judge_step(&mut predicate, &game.step(), judge)
+    })
+}
+
+pub(super) fn judge_step<T: Real>(
+    predicate: &mut Predicate<'_, T>,
+    step: &Step<T>,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    Stop::unless(step.is_in_range, "the data lies outside [0,1]")?;
+    judge.at_round(step.ledger.rounds());
+    predicate(step, judge)
+}
+
+/// A [`Theorem`] in the two certified number types, without its own type.
+pub trait AnyTheorem: Sync {
+    /// The claim in words.
+    fn about(&self) -> Statement;
+    /// The predicate in `f64` intervals.
+    fn in_intervals(&self, run: &Tuning<Interval>) -> Result<Predicate<'_, Interval>, Stop>;
+    /// The predicate in exact values and precise intervals.
+    fn precisely(&self, run: &Tuning<Precise>) -> Result<Predicate<'_, Precise>, Stop>;
+}
+
+impl<H: Theorem> AnyTheorem for H {
+    fn about(&self) -> Statement {
+        self.statement()
+    }
+
+    fn in_intervals(&self, run: &Tuning<Interval>) -> Result<Predicate<'_, Interval>, Stop> {
+        self.predicate(run)
+    }
+
+    fn precisely(&self, run: &Tuning<Precise>) -> Result<Predicate<'_, Precise>, Stop> {
+        self.predicate(run)
+    }
+}

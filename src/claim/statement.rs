@@ -1,0 +1,87 @@
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Verdict;
+
+/// Where a statement's exact form comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// As the slides print it.
+    Printed,
+    /// The slides' claim, with a slip corrected.
+    Corrected,
+    /// The slides leave a constant or a probability open; this project's derivation fixes it.
+    Explicit,
+    /// Not in the slides.
+    Extra,
+    /// False as printed. Its expected verdict is `violated`.
+    Erratum,
+    /// A user's own.
+    Conjecture,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Printed => "as printed",
+            Self::Corrected => "corrected",
+            Self::Explicit => "made explicit",
+            Self::Extra => "extra",
+            Self::Erratum => "erratum",
+            Self::Conjecture => "conjecture",
+        })
+    }
+}
+
+/// A claim in words, as `list`, `explain` and the catalogue show it.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Statement {
+    /// The public name.
+    pub id: &'static str,
+    /// Where this form comes from.
+    pub origin: Origin,
+    /// The heading of the slide that it belongs to, or another source.
+    pub source: &'static str,
+    /// What is assumed.
+    pub hypotheses: &'static str,
+    /// What is claimed.
+    pub claim: &'static str,
+    /// Definitions, the idea of the proof, or an erratum's counterexample.
+    pub note: &'static str,
+}
+
+impl Statement {
+    /// A statement with no text yet.
+    pub const fn new(id: &'static str, origin: Origin) -> Self {
+        Self { id, origin, source: "", hypotheses: "", claim: "", note: "" }
+    }
+
+    /// Sets the source.
+    pub const fn source(self, source: &'static str) -> Self {
+        Self { source, ..self }
+    }
+
+    /// Sets the hypotheses.
+    pub const fn given(self, hypotheses: &'static str) -> Self {
+        Self { hypotheses, ..self }
+    }
+
+    /// Sets the claim.
+    pub const fn claims(self, claim: &'static str) -> Self {
+        Self { claim, ..self }
+    }
+
+    /// Sets the note.
+    pub const fn note(self, note: &'static str) -> Self {
+        Self { note, ..self }
+    }
+
+    /// The verdict that a sound check should reach.
+    pub fn expected(&self) -> Verdict {
+        if self.origin == Origin::Erratum { Verdict::Violated } else { Verdict::Holds }
+    }
+}

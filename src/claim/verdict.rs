@@ -1,0 +1,51 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// What a check found. Only `Holds` is a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Every comparison is certified true on what was tried.
+    Holds,
+    /// A comparison is certified false.
+    Violated,
+    /// The arithmetic or the sample could not settle a comparison.
+    Undecided,
+    /// The hypotheses are not met, so nothing was checked.
+    NotApplicable,
+}
+
+/// How the closest comparison of a check was settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Evidence {
+    /// Without any rounding. Only this can confirm an equality.
+    Exact,
+    /// By enclosures that are rounded outward.
+    Interval,
+    /// By confidence limits from a seeded simulation.
+    Statistical,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Holds => "holds",
+            Self::Violated => "violated",
+            Self::Undecided => "undecided",
+            Self::NotApplicable => "not-applicable",
+        })
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Exact => "exact",
+            Self::Interval => "interval",
+            Self::Statistical => "statistical",
+        })
+    }
+}

@@ -1,0 +1,38 @@
+use crate::learner::Fault;
+use crate::learner::potential::Potential;
+use crate::num::Field;
+use crate::setting::experts::{Ledger, Play, Weights};
+
+/// A rule that turns the totals so far and this round's advice into a play.
+pub trait Forecaster<T: Field> {
+    /// The next play. There is no advice under linear loss.
+    ///
+    /// # Errors
+    /// If the play depends on a sign that `T` cannot tell, or does not exist.
+    fn play(&self, past: &Ledger<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault>;
+}
+
+/// The weighted average forecaster of a potential. With the exponential potential it is Hedge.
+#[derive(Clone, Debug)]
+pub struct WeightedAverage<P>(pub P);
+
+impl<P> WeightedAverage<P> {
+    /// The experts' weights after the rounds in the ledger.
+    ///
+    /// # Errors
+    /// As [`Potential::weights`].
+    pub fn weights<T: Field>(&self, past: &Ledger<T>) -> Result<Weights<T>, Fault>
+    where
+        P: Potential<T>,
+    {
+        let regrets =
+            if self.0.ignores_common_shift() { past.relative_regrets() } else { past.regrets() };
+        self.0.weights(&regrets).map(Weights::new)
+    }
+}
+
+impl<T: Field, P: Potential<T>> Forecaster<T> for WeightedAverage<P> {
+    fn play(&self, past: &Ledger<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault> {
+        Ok(Play::average(self.weights(past)?, advice))
+    }
+}

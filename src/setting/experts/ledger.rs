@@ -1,0 +1,101 @@
+use super::{Loss, Play};
+use crate::num::{Field, Real, Tally};
+
+/// What one round cost everyone.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Losses<T> {
+    /// The forecaster's loss.
+    pub own: T,
+    /// Each expert's loss.
+    pub experts: Vec<T>,
+}
+
+impl<T: Field> Losses<T> {
+    /// The losses of a play and of the experts' `values`, where `loss` prices one value.
+    ///
+    /// Under linear loss the values are the actions' losses, and the play costs their average.
+    pub fn new(play: &Play<T>, values: &[T], loss: impl Fn(&T) -> T) -> Self {
+        let experts: Vec<T> = values.iter().map(&loss).collect();
+        let own = match (&play.prediction, &play.weights) {
+            (Some(prediction), _) => loss(prediction),
+            (None, weights) => weights.as_ref().map_or(T::zero(), |w| w.average(&experts)),
+        };
+        Self { own, experts }
+    }
+
+    /// The same for one of the standard losses. Linear loss ignores the outcome.
+    pub fn under(loss: Loss, play: &Play<T>, values: &[T], outcome: &T) -> Self
+    where
+        T: Real,
+    {
+        Self::new(play, values, |value| loss.of(value, outcome))
+    }
+}
+
+/// The running totals of a game.
+#[derive(Clone, Debug)]
+pub struct Ledger<T> {
+    rounds: usize,
+    own: Tally<T>,
+    experts: Tally<T>,
+    best: T,
+}
+
+impl<T: Field> Ledger<T> {
+    /// Before the first round.
+    pub fn new(size: usize) -> Self {
+        Self { rounds: 0, own: Tally::new(1), experts: Tally::new(size), best: T::zero() }
+    }
+
+    /// Adds a round.
+    pub fn record(&mut self, losses: &Losses<T>) {
+        self.rounds += 1;
+        self.own.add(std::slice::from_ref(&losses.own));
+        self.experts.add(&losses.experts);
+        self.best = T::smallest(self.experts.sums());
+    }
+
+    /// The rounds so far, t.
+    pub fn rounds(&self) -> usize {
+        self.rounds
+    }
+
+    /// The forecaster's total loss.
+    pub fn own_loss(&self) -> &T {
+        &self.own.sums()[0]
+    }
+
+    /// Each expert's total loss, Lᵢ.
+    pub fn expert_losses(&self) -> &[T] {
+        self.experts.sums()
+    }
+
+    /// The best expert's total loss, L*.
+    pub fn best_loss(&self) -> &T {
+        &self.best
+    }
+
+    /// The regret against the best expert, R.
+    pub fn regret(&self) -> T {
+        self.own_loss().clone() - &self.best
+    }
+
+    /// The regret against each expert, Rᵢ.
+    pub fn regrets(&self) -> Vec<T> {
+        self.expert_losses().iter().map(|loss| self.own_loss().clone() - loss).collect()
+    }
+
+    /// The regrets less their largest: L* − Lᵢ. The forecaster's own loss has cancelled from them.
+    pub fn relative_regrets(&self) -> Vec<T> {
+        self.expert_losses().iter().map(|loss| self.best.clone() - loss).collect()
+    }
+
+    /// The same totals in another number type.
+    pub(crate) fn map<U: Field>(&self, convert: impl Fn(&T) -> U) -> Ledger<U> {
+        let tally =
+            |sums: &Tally<T>| Tally::starting_at(sums.sums().iter().map(&convert).collect());
+        let (own, experts) = (tally(&self.own), tally(&self.experts));
+        Ledger { rounds: self.rounds, own, experts, best: convert(&self.best) }
+    }
+}

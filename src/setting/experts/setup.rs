@@ -1,0 +1,279 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Loss;
+use crate::limits;
+use crate::num::{Expr, ExprError, Field, Number, deserialize_text};
+
+/// How the learning rate η is chosen, with λ = ln N.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Rate {
+    /// √(8λ/n)
+    Tuned,
+    /// √(2λ/n)
+    Taylor,
+    /// √(8λ/t)
+    Anytime,
+    /// min(1, √(λ/L*)), for the best loss before this round
+    SmallLoss,
+    /// ln(1/β), so that the weights are powers of the rational β
+    Base(Number),
+    /// A formula of `n`, `N`, `t` and `Lstar`
+    Formula(Expr),
+}
+
+impl Rate {
+    /// Whether η is the same in every round.
+    pub fn is_fixed(&self) -> bool {
+        match self {
+            Self::Tuned | Self::Taylor | Self::Base(_) => true,
+            Self::Anytime | Self::SmallLoss => false,
+            Self::Formula(formula) => !formula.uses("t") && !formula.uses("Lstar"),
+        }
+    }
+}
+
+impl From<Number> for Rate {
+    fn from(eta: Number) -> Self {
+        Self::Formula(eta.into())
+    }
+}
+
+impl FromStr for Rate {
+    type Err = ExprError;
+
+    fn from_str(text: &str) -> Result<Self, ExprError> {
+        let named = [
+            (Self::Tuned, "sqrt(8*ln(N)/n)"),
+            (Self::Taylor, "sqrt(2*ln(N)/n)"),
+            (Self::Anytime, "sqrt(8*ln(N)/t)"),
+            (Self::SmallLoss, "min(1,sqrt(ln(N)/Lstar))"),
+        ];
+        let formula: Expr = text.parse()?;
+        let is_meant = |(rate, spelled_out): &(Self, &str)| {
+            formula.is_written(spelled_out) || text.trim().eq_ignore_ascii_case(&rate.to_string())
+        };
+        match named.into_iter().find(is_meant) {
+            Some((rate, _)) => Ok(rate),
+            None => formula.allow_only(&["n", "N", "t", "Lstar"]).map(|()| Self::Formula(formula)),
+        }
+    }
+}
+
+impl fmt::Display for Rate {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tuned => out.write_str("tuned"),
+            Self::Taylor => out.write_str("taylor"),
+            Self::Anytime => out.write_str("anytime"),
+            Self::SmallLoss => out.write_str("small-loss"),
+            Self::Base(beta) => write!(out, "-ln({beta})"),
+            Self::Formula(formula) => formula.fmt(out),
+        }
+    }
+}
+
+impl Serialize for Rate {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rate {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserialize_text(deserializer)
+    }
+}
+
+/// Which forecaster plays.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The weighted average under the exponential potential.
+    Hedge(Rate),
+    /// The weighted average under the polynomial potential, with p a formula of `n` and `N`.
+    Polynomial(Expr),
+    /// The prediction that makes the exponential potential grow least in the worst case.
+    Greedy(Rate),
+    /// Any forecaster at all: each round holds its prediction.
+    Recorded,
+}
+
+impl Algorithm {
+    /// The name in commands and witnesses.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Hedge(_) => "hedge",
+            Self::Polynomial(_) => "polynomial",
+            Self::Greedy(_) => "greedy",
+            Self::Recorded => "recorded",
+        }
+    }
+
+    /// The learning rate, if the algorithm has one.
+    pub fn rate(&self) -> Option<&Rate> {
+        match self {
+            Self::Hedge(rate) | Self::Greedy(rate) => Some(rate),
+            _ => None,
+        }
+    }
+}
+
+/// The span `LO:HI` of a file's unit that is mapped onto [0, 1].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Range {
+    lo: Number,
+    hi: Number,
+}
+
+impl Range {
+    /// [0, 1] itself.
+    pub(crate) const UNIT: Self = Self { lo: Number::ZERO, hi: Number::ONE };
+
+    pub(crate) fn ends(&self) -> (&Number, &Number) {
+        (&self.lo, &self.hi)
+    }
+
+    /// The lower end and the width.
+    pub(crate) fn offset_and_width<T: Field>(&self) -> (T, T) {
+        let width = Number::from(self.hi.to_rational() - self.lo.to_rational());
+        (T::of(&self.lo), T::of(&width))
+    }
+}
+
+impl FromStr for Range {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (lo, hi) = text.split_once(':').ok_or("write a range as LO:HI, such as 0:100")?;
+        let end = |text: &str| text.parse().map_err(|cause| format!("{text:?} {cause}"));
+        let (lo, hi): (Number, Number) = (end(lo)?, end(hi)?);
+        if lo < hi { Ok(Self { lo, hi }) } else { Err("LO must be below HI".to_owned()) }
+    }
+}
+
+impl TryFrom<String> for Range {
+    type Error = String;
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Range> for String {
+    fn from(Range { lo, hi }: Range) -> Self {
+        format!("{lo}:{hi}")
+    }
+}
+
+/// Everything about a game that is fixed before its first round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+#[non_exhaustive]
+pub struct Setup {
+    /// Which forecaster plays.
+    pub algorithm: Algorithm,
+    /// The number of experts, N.
+    pub size: usize,
+    /// The loss.
+    pub loss: Loss,
+    /// The n that a tuning sees, if the game may stop before it.
+    pub horizon: Option<usize>,
+    /// The span that is mapped onto [0, 1], if it is not [0, 1].
+    pub range: Option<Range>,
+}
+
+impl Setup {
+    /// A game on [0, 1] whose horizon is its length.
+    pub fn new(algorithm: Algorithm, size: usize, loss: Loss) -> Self {
+        Self { algorithm, size, loss, horizon: None, range: None }
+    }
+
+    /// Refuses options that make no game.
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        if !(1..=limits::SIZE).contains(&self.size) {
+            return Err(format!("the number of experts must be from 1 to {}", limits::SIZE));
+        }
+        match (&self.algorithm, self.loss) {
+            (Algorithm::Greedy(_) | Algorithm::Recorded, Loss::Linear) => {
+                Err(format!("{} needs advice, which linear loss lacks", self.algorithm.name()))
+            }
+            (Algorithm::Polynomial(p), _) => p.allow_only(&["n", "N"]).map_err(|e| e.to_string()),
+            (Algorithm::Hedge(Rate::Base(beta)) | Algorithm::Greedy(Rate::Base(beta)), _)
+                if *beta <= Number::ZERO || *beta >= Number::ONE =>
+            {
+                Err(format!("beta must lie strictly between 0 and 1, and {beta} does not"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Setup {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}, {} loss", self.algorithm.name(), self.loss)?;
+        match (&self.algorithm, self.algorithm.rate()) {
+            (Algorithm::Polynomial(p), _) => write!(out, ", p = {p}"),
+            (_, Some(Rate::Base(beta))) => write!(out, ", β = {beta}"),
+            (_, Some(Rate::Formula(eta))) => write!(out, ", η = {eta}"),
+            (_, Some(named)) => write!(out, ", {named} η"),
+            (_, None) => Ok(()),
+        }
+    }
+}
+
+/// A setup under the keys of the wire protocol.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    algorithm: String,
+    size: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rounds: Option<usize>,
+    loss: Loss,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    eta: Option<Rate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    schedule: Option<Rate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    beta: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    p: Option<Expr>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<Range>,
+}
+
+impl From<Setup> for Stored {
+    fn from(Setup { algorithm, size, loss, horizon, range }: Setup) -> Self {
+        let (mut eta, mut schedule, mut beta, mut p) = (None, None, None, None);
+        match (&algorithm, algorithm.rate().cloned()) {
+            (Algorithm::Polynomial(formula), _) => p = Some(formula.clone()),
+            (_, Some(Rate::Base(base))) => beta = Some(base),
+            (_, rate @ Some(Rate::Anytime | Rate::SmallLoss)) => schedule = rate,
+            (_, rate) => eta = rate,
+        }
+        let algorithm = algorithm.name().to_owned();
+        Self { algorithm, size, rounds: horizon, loss, eta, schedule, beta, p, range }
+    }
+}
+
+impl TryFrom<Stored> for Setup {
+    type Error = String;
+
+    fn try_from(stored: Stored) -> Result<Self, String> {
+        let Stored { algorithm, size, rounds, loss, eta, schedule, beta, p, range } = stored;
+        let mut rates = eta.into_iter().chain(schedule).chain(beta.map(Rate::Base));
+        let algorithm = match (algorithm.as_str(), rates.next(), rates.next(), p) {
+            ("hedge", rate, None, None) => Algorithm::Hedge(rate.unwrap_or(Rate::Tuned)),
+            ("greedy", Some(rate), None, None) => Algorithm::Greedy(rate),
+            ("polynomial", None, _, Some(p)) => Algorithm::Polynomial(p),
+            ("recorded", None, _, None) => Algorithm::Recorded,
+            ("hedge" | "greedy", ..) => Err("give one of \"eta\", \"schedule\" and \"beta\"")?,
+            ("polynomial", ..) => Err("polynomial takes \"p\" and no rate")?,
+            (other, ..) => Err(format!("{other:?} is no forecaster with expert advice"))?,
+        };
+        Ok(Self { algorithm, size, loss, horizon: rounds, range })
+    }
+}
