@@ -79,7 +79,8 @@ fn sample(source: &Source, separator: u8) -> Result<Vec<Sampled>, InputError> {
         && records.advance()?
     {
         records.split()?;
-        let cells = (0..records.filled_len()).map(|column| records.cell(column));
+        let is_bare_hash = separator == b' ' && records.is_remark();
+        let cells = (usize::from(is_bare_hash)..records.filled_len()).map(|at| records.cell(at));
         let cells: Vec<_> = cells.map(|cell| (cell.to_vec(), look(cell))).collect();
         bytes += cells.iter().map(|cell| cell.0.len() + 1).sum::<usize>();
         // Of a block of remarks only the last can be a header.

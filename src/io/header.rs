@@ -72,7 +72,9 @@ pub(super) fn find(sample: &[Sampled], asked: &[&str]) -> Head {
     };
     match (0..first_sound).filter(may_head).max_by_key(rank) {
         Some(at) => named(&sample[at], &sample[at + 1..], width, at + 1),
-        None if !has_numbers && !sample.is_empty() => named(&sample[0], &[], width, 1),
+        None if !has_numbers && let Some(at) = sample.iter().position(|row| is_full(&row)) => {
+            named(&sample[at], &[], width, at + 1)
+        }
         None => {
             let is_title = |row: &Sampled| {
                 let is_phrase = row.cells.len() == 1 && row.look(0) == Look::Word && width > 1;

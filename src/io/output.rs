@@ -68,3 +68,50 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     }
     Err(io::Error::other("too many levels of symbolic links"))
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    fn put(path: &Path, text: &str, succeeds: bool) -> Result<(), InputError> {
+        write_whole(path, |out| {
+            out.write_all(text.as_bytes()).and_then(|()| out.flush()).unwrap();
+            if succeeds { Ok(()) } else { Err(InputError::new("input", "has a flaw")) }
+        })
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_folder_as_it_was() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.csv");
+        put(&path, "old", true).unwrap();
+        put(&path, "new", false).unwrap_err();
+        put(&folder.path().join("other.csv"), "new", false).unwrap_err();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn links_and_permissions_survive() {
+        let folder = tempfile::tempdir().unwrap();
+        let (link, target) = (folder.path().join("link"), folder.path().join("target"));
+        symlink("target", &link).unwrap();
+        put(&link, "old", true).unwrap();
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+        put(&link, "new", true).unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+        assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_pipe_is_written_to_and_not_replaced() {
+        let (reader, writer) = io::pipe().unwrap();
+        let path = format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&writer));
+        put(Path::new(&path), "text", true).unwrap();
+        drop(writer);
+        assert_eq!(io::read_to_string(reader).unwrap(), "text");
+    }
+}

@@ -1,0 +1,227 @@
+//! Tables as people save them give the clean table's rows, or an error that names the cause.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use regretcheck::io::{Columns, Forecasts, InputError, Source};
+use regretcheck::limits::input::{COLUMNS, ROW_BYTES};
+
+fn open(text: &[u8], columns: &Columns) -> Result<Forecasts, InputError> {
+    Forecasts::open(Source::from_reader("f.csv", text)?, columns)
+}
+
+/// Each row as `advice → outcome`.
+fn read_with(text: impl AsRef<[u8]>, columns: &Columns) -> Result<Vec<String>, InputError> {
+    let forecasts = open(text.as_ref(), columns)?;
+    let (mut rows, mut seen) = (forecasts.rows()?, Vec::new());
+    while let Some(row) = rows.next_row()? {
+        let outcome = row.y.as_ref().map_or(String::new(), |y| format!(" → {y}"));
+        seen.push(format!("{:?}{outcome}", row.x));
+    }
+    assert_eq!(forecasts.count_rows()?, seen.len());
+    Ok(seen)
+}
+
+fn read(text: impl AsRef<[u8]>) -> Result<Vec<String>, InputError> {
+    read_with(text, &Columns::default())
+}
+
+fn refusal(text: impl AsRef<[u8]>) -> String {
+    let text = text.as_ref();
+    read(text).expect_err(&format!("{:.200}", String::from_utf8_lossy(text))).to_string()
+}
+
+const CLEAN: [&str; 2] = ["[0.5, 0.25] → 1", "[0.125, -2] → 0"];
+
+#[test]
+fn other_spellings_give_the_clean_rows() {
+    for text in [
+        "a,b,y\n0.5,0.25,1\n0.125,-2,0\n",
+        "a,b,y\r\n0.5,0.25,1\r\n0.125,-2,0",
+        "a,b,y\r0.5,0.25,1\r0.125,-2,0\r",
+        "\u{feff}Y,a,b\n1,0.5,0.25\n0,0.125,-2\n",
+        "a\tb\ty\n0.5\t0.25\t1\n0.125\t-2\t0\n",
+        "a\tb\ty\n0,5\t0,25\t1\n0,125\t-2\t0\n",
+        "a;b;y\n0,5;0,25;1\n0,125;-2;0\n",
+        "a;b;y\n0.5;0.25;1\n0.125;-2;0\n",
+        "0,5;0,25;1,0\n0,125;-2,0;0,0\n",
+        "a|b|y\n0.5|0.25|1\n0.125|-2|0\n",
+        "a,b,y\n\"0,5\",\"0,25\",1\n\"0,125\",-2,0\n",
+        "sep=;\na;b;y\n0,5;0,25;1\n0,125;-2;0\n",
+        " a , b , y \n 0.5 , 0.25\u{a0}, 1\n\n  \n,,\n0.125,\t-2,0\n,,\n",
+        "\"a, \"\"x\"\"\", \"b,\nc\", \"y\"\n\"0.5\", \"0.25\", \"1\"\n0.125,-2,0\n",
+        "a,b,y,\n0.5,0.25,1,\n0.125,-2,0,\n",
+        "Forecasts for 2024\n\na,b,y\n0.5,0.25,1\n0.125,-2,0\n",
+        "Forecasts,,\nRows,2,\na,b,y\n0.5,0.25,1\n0.125,-2,0\n",
+        "Forecasts, first, draft\n\na,b,c\n0.5,0.25,1\n0.125,-2,0\n",
+        "Models,,Truth\na,b,c\n0.5,0.25,1\n0.125,-2,0\n",
+        "Forecasts\n0.5,0.25,1\n0.125,-2,0\n",
+        "# 5\" disk\n#made by, me\na,b,y\n0.5,0.25,1\n# 1,1,1\n0.125,-2,0\n#end\n",
+        "# y a b\n1.000e+00 5.000e-01  2.500e-01\n0.000e+00 1.250e-01 -2.000e+00\n",
+        "a,b,y\n1/2,2.5E-1,+1\n1/8,−2,0\n",
+        "0.5,0.25,1\n0.125,-2,0\n",
+        "0.05,0.95,y\n0.5,0.25,1\n0.125,-2,0\n",
+        ",a,b,y\n0,0.5,0.25,1\n1,0.125,-2,0\n",
+        ",0,1,2\n0,0.5,0.25,1\n1,0.125,-2,0\n",
+        "Unnamed: 0,a,b,y\n7,0.5,0.25,1\n3,0.125,-2,0\n",
+        "\"a\" \"b\" \"y\"\n\"1\" 0.5 0.25 1\n\"2\" 0.125 -2 0\n",
+        "date,a,b,y\n45293,0.5,0.25,1\n45294,0.125,-2,0\n",
+        "a,b,c,note\n0.5,0.25,1,\n0.125,-2,0,late\n",
+    ] {
+        assert_eq!(read(text).as_deref(), Ok(&CLEAN.map(String::from)[..]), "{text}");
+    }
+}
+
+#[test]
+fn other_encodings_give_the_clean_rows() {
+    let text = "\u{feff}é,b,y\r\n0.5,0.25,1\r\n0.125,-2,0\r\n";
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(wide).unwrap(), CLEAN);
+    assert_eq!(read(b"\xe9,b,y\n0.5,0.25,1\n0.125,-2,0\n").unwrap(), CLEAN);
+}
+
+#[test]
+fn dates_are_left_out_with_a_note() {
+    for date in ["2024-01-02", "01/02/2024", "1/2/24", "25.12.2026", "2024-01", "01/2024", "2024/01", "2 Jan 2024", "2024-01-02T10:00:00.5", "25.12.2026 10:00", "9:30", "2024Q1"] {
+        for header in ["when,a,b,c\n", ""] {
+            let text = format!("{header}{date},0.5,0.25,1\n{date},0.125,-2,0\n");
+            assert_eq!(read(&text).unwrap(), CLEAN, "{text}");
+            let forecasts = open(text.as_bytes(), &Columns::default()).unwrap();
+            assert!(forecasts.notes()[0].contains("is left out"), "{text}");
+        }
+    }
+    assert!(refusal("m,a,y\n11/2024,1,1\n12/2024,1,1\n").contains("dates or fractions"));
+}
+
+#[test]
+fn a_flaw_in_any_cell_names_its_row_column_and_cause() {
+    let flaws = [
+        ("", "empty"),
+        ("NaN", "missing or infinite"),
+        ("-inf", "missing or infinite"),
+        ("#N/A", "missing or infinite"),
+        ("#DIV/0!", "not a number"),
+        ("O.5", "not a number"),
+        ("abc", "not a number"),
+        ("12%", "plain digits"),
+        ("\"1,234.5\"", "plain digits"),
+        ("1/0", "divides by zero"),
+        ("1e999999999", "exponent"),
+    ];
+    for (flaw, cause) in flaws {
+        for (header, names) in [("a,b,y\r\n\r\n", ["a", "b", "y"]), ("\n\n", ["1", "2", "3"])] {
+            for (row, column) in (0..3).flat_map(|row| (0..3).map(move |column| (row, column))) {
+                let mut cells = [["0.5", "0.25", "1"]; 3];
+                cells[row][column] = flaw;
+                let text = header.to_owned() + &cells.map(|row| row.join(",")).join("\r\n");
+                let message = refusal(&text);
+                let place = format!("f.csv, row {}, column \"{}\": ", row + 3, names[column]);
+                assert!(message.starts_with(&place) && message.contains(cause), "{text}\n{message}");
+            }
+        }
+    }
+}
+
+#[test]
+fn doubtful_files_are_refused() {
+    for (text, cause) in [
+        ("", "no rows"),
+        ("a,b,y\n\n", "no rows"),
+        ("Title\na,b,y\n", "no rows"),
+        ("a,b,y\n1,1\n1,1,1\n", "row 2, column \"y\": is missing"),
+        ("1,1\n1,1,1\n1,1,1\n", "row 1, column \"3\": is missing"),
+        ("a,b,y\n1,1,1\n1,1,1,7\n", "row 3, column \"4\": \"7\" is one too many"),
+        ("a,b,y\n0,5,0,25,1\n0,5,0,25,1\n", "row 2, column \"4\""),
+        ("a,b,y\nMW,MW,MW\n1,1,1\n", "row 2, column \"a\""),
+        ("NaN,NaN,NaN\n1,1,1\n", "row 1, column \"1\""),
+        ("2024-01-01,,,\n2024-01-02,1,1,1\n", "row 1, column \"2\""),
+        ("a,b,y\n1,NaN,1\n", "row 2, column \"b\""),
+        ("a,b,y\n1,0.5x,1\n", "row 2, column \"b\""),
+        ("a,b,c\n1,1,\n1,1,\n", "row 2, column \"c\": the cell is empty"),
+        ("a,b,y\n1,1,yes\n1,1,no\n", "row 2, column \"y\""),
+        ("a,b,y\n5%,1,1\n6%,1,1\n", "plain digits"),
+        ("a,a,y\n1,1,1\n", "two columns"),
+        ("a,y,y\n1,1,1\n", "two columns"),
+        ("a\tb\ty\n1,234\t999\t1\n", "decimals or thousands"),
+        ("a;b;y\n0,5;0,5;1\n1.234;0,5;1\n", "decimal commas"),
+        ("a,b,y\n0.5,\"1,234\",1\n", "decimal points"),
+        ("a,b,y\n1,1,1\n1,\"1,1\n1,1,1\n", "row 3: opens a quote"),
+        ("day,a,y\nMon,1,1\nTotal,1,1\n", "summary row"),
+        ("a,b,y\n1,1,1\na,b,y\n1,1,1\n", "row 3"),
+        ("y\n1\n", "no column of numbers"),
+        ("PK\u{3}\u{4}\0\0", "is not text"),
+    ] {
+        let message = refusal(text);
+        assert!(message.contains(cause), "{text}\n{message}");
+    }
+}
+
+#[test]
+fn rows_far_below_the_top_still_count() {
+    let words = format!("a,b,y\n{}0.5,1,1\n", "low,1,1\n".repeat(5_000));
+    assert!(refusal(words).contains("row 5002, column \"a\": \"0.5\" is a number"));
+    let commas = format!("a;b;y\r\n{}0,5;0,25;1\r\n", "1;1;1\r\n".repeat(50_000));
+    assert_eq!(read(&commas).unwrap()[50_000], CLEAN[0]);
+    assert!(refusal(commas + "1;x;1").contains("row 50003, column \"b\""));
+}
+
+#[test]
+fn columns_are_chosen_by_name_in_any_case_or_by_position() {
+    let text = "Truth;A;junk;B;Guess\n1;0,5;NaN;0,25;0,50\n0;0,125;;-2;1\n";
+    let mut columns = Columns {
+        outcome: Some("truth".into()),
+        ignore: vec!["3".into()],
+        prediction: Some("GUESS".into()),
+        has_outcome: true,
+    };
+    assert_eq!(read_with(text, &columns).unwrap(), CLEAN);
+    let forecasts = open(text.as_bytes(), &columns).unwrap();
+    assert_eq!((forecasts.experts(), forecasts.outcome()), (&["A".into(), "B".into()][..], Some("Truth")));
+    assert_eq!(forecasts.rows().unwrap().next_row().unwrap().unwrap().prediction_text, "0.50");
+
+    columns.outcome = None;
+    assert_eq!(open(text.as_bytes(), &columns).unwrap().outcome(), Some("B"));
+    columns.has_outcome = false;
+    assert_eq!(read_with(text, &columns).unwrap()[0], "[1, 0.5, 0.25]");
+    columns.ignore = vec!["jnuk".into()];
+    assert!(read_with(text, &columns).unwrap_err().to_string().ends_with("did you mean \"junk\"?"));
+    columns.ignore = vec!["guess".into()];
+    assert!(read_with(text, &columns).unwrap_err().to_string().contains("two options"));
+}
+
+#[test]
+fn messages_keep_a_users_text_short_and_inert() {
+    let message = refusal(format!("a\u{1b}[2J,y\n1,1\n\u{7}\u{202e}{},1\n", "x".repeat(999)));
+    assert!(message.len() < 160 && message.contains("a\\u{1b}[2J"), "{message}");
+    assert!(!message.contains(['\u{1b}', '\u{7}', '\u{202e}']));
+}
+
+#[test]
+fn input_past_the_limits_is_refused() {
+    assert!(refusal("1".repeat(ROW_BYTES + 1)).contains("limit of 16 MiB"));
+    assert!(refusal("1,".repeat(COLUMNS + 1)).contains("columns"));
+}
+
+#[test]
+fn an_input_is_known_under_another_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, link, other] = ["in", "link", "other"].map(|name| folder.path().join(name));
+    std::fs::write(&input, "1,1").unwrap();
+    std::fs::write(&other, "1,1").unwrap();
+    std::fs::hard_link(&input, &link).unwrap();
+    let source = Source::open(&input).unwrap();
+    assert!(source.is_same_file(&link) && !source.is_same_file(&other));
+    assert!(Source::open(folder.path()).is_err());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn any_text_is_counted_as_it_is_read_or_refused(text in "(sep=)?[01,,;\t \"#./ya\n\n\r-]{0,30}") {
+        if let Err(error) = read(&text) {
+            prop_assert!(error.to_string().starts_with("f.csv"));
+        }
+    }
+}
