@@ -8,3 +8,11 @@ pub const COLUMNS: usize = super::SIZE + 100;
 pub const SPOOLED_BYTES: u64 = 8 << 30;
 /// Rows and bytes at the top of a table from which its layout is worked out.
 pub const SAMPLE: (usize, usize) = (200, 256 << 10);
+/// Features of a sparse file. Only those that occur take memory.
+pub const FEATURES: usize = 1 << 30;
+/// Values other than zero in a labelled file, which is kept in memory; each row counts as one more.
+pub const NON_ZEROS: usize = 200_000_000;
+/// Rounds of a classifier: examples times passes.
+pub const CLASSIFIER_ROUNDS: usize = 100_000_000;
+/// The degree of a polynomial kernel.
+pub const KERNEL_DEGREE: u32 = 100;

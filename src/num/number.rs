@@ -109,6 +109,15 @@ impl Number {
         }
     }
 
+    /// A small whole number whose product with this one is whole, if the spelling shows one.
+    pub(crate) fn common_denominator(&self) -> Option<u64> {
+        match self.0 {
+            Spelling::Decimal { exponent, .. } => 10u64.checked_pow(exponent.min(0).unsigned_abs()),
+            Spelling::Fraction { denominator, .. } => Some(denominator.unsigned_abs().into()),
+            Spelling::Double(_) | Spelling::Big(_) => None,
+        }
+    }
+
     pub(super) fn to_dashu(&self) -> RBig {
         match &self.0 {
             Spelling::Decimal { digits, exponent } => {

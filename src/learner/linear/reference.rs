@@ -1,0 +1,67 @@
+use super::{Additive, KernelPerceptron, Mirrored, Positive, Scorer, Spherical, Tuning};
+use crate::learner::Fault;
+use crate::learner::potential::{Exponential, Polynomial};
+use crate::num::Real;
+use crate::setting::linear::{Algorithm, Coordinates, KernelKind, Label, Setup, Vector};
+
+/// The classifier that a setup names, in any number type. It adds the intercept and doubles.
+///
+/// The terms of the Perceptron are the products Rᵢxᵢ themselves.
+#[derive(Clone, Debug)]
+pub struct Reference<T> {
+    setup: Setup,
+    state: State<T>,
+}
+
+#[derive(Clone, Debug)]
+enum State<T> {
+    Perceptron(Additive<T, Spherical>),
+    PNorm(Additive<T, Mirrored<Polynomial<T>>>),
+    Winnow(Additive<T, Positive<Exponential<T>>>),
+    Kernel(KernelPerceptron<T, KernelKind>),
+}
+
+impl<T: Real> Reference<T> {
+    /// The classifier before any update.
+    pub fn new(tuning: &Tuning) -> Self {
+        let state = match (&tuning.setup().algorithm, tuning.parameter()) {
+            (Algorithm::Kernel(kind), _) => State::Kernel(KernelPerceptron::new(kind.clone())),
+            (Algorithm::PNorm(_), Some(p)) => State::PNorm(Additive::new(Mirrored(Polynomial(p)))),
+            (_, Some(eta)) => State::Winnow(Additive::new(Positive(Exponential(eta)))),
+            (_, None) => State::Perceptron(Additive::new(Spherical)),
+        };
+        Self { setup: tuning.setup().clone(), state }
+    }
+
+    /// R, the sum of y·x over the updates, unless the classifier has a kernel.
+    pub(crate) fn sums(&self) -> Option<&Coordinates<T>> {
+        match &self.state {
+            State::Perceptron(state) => Some(&state.sums),
+            State::PNorm(state) => Some(&state.sums),
+            State::Winnow(state) => Some(&state.sums),
+            State::Kernel(_) => None,
+        }
+    }
+}
+
+impl<T: Real> Scorer<T> for Reference<T> {
+    fn terms(&self, x: &Vector) -> Result<Vec<T>, Fault> {
+        let x = &self.setup.instance(x);
+        match &self.state {
+            State::Perceptron(state) => state.terms(x),
+            State::PNorm(state) => state.terms(x),
+            State::Winnow(state) => state.terms(x),
+            State::Kernel(state) => state.terms(x),
+        }
+    }
+
+    fn update(&mut self, x: &Vector, y: Label) {
+        let x = &self.setup.instance(x);
+        match &mut self.state {
+            State::Perceptron(state) => state.update(x, y),
+            State::PNorm(state) => state.update(x, y),
+            State::Winnow(state) => state.update(x, y),
+            State::Kernel(state) => state.update(x, y),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+use super::{Classifier, Scorer, Tuning};
+use crate::learner::Fault;
+use crate::num::Field;
+use crate::setting::linear::{Example, Label, Sequence, Tie};
+
+/// What a classifier predicted, and where it was wrong. Rounds count from 0 through all passes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    /// Up to the end of the first pass without a mistake, which every later pass repeats.
+    played: Vec<Option<Label>>,
+    mistakes: Vec<usize>,
+    examples: usize,
+    passes: usize,
+}
+
+impl Run {
+    /// The run of the classifier that the case names, with every sign certified.
+    ///
+    /// # Errors
+    /// If a parameter is outside its domain, or a sign cannot be told.
+    pub fn certified(case: &Sequence) -> Result<Self, Fault> {
+        let mut classifier = Classifier::new(Tuning::new(case)?);
+        Self::record(&case.rounds, case.setup.passes, |example| classifier.play(example))
+    }
+
+    /// One pass of any classifier, in its own number type.
+    ///
+    /// # Errors
+    /// If `T` cannot tell the sign of a score.
+    pub fn of<T: Field>(
+        scorer: &mut impl Scorer<T>,
+        tie: Tie,
+        examples: &[Example],
+    ) -> Result<Self, Fault> {
+        Self::record(examples, 1, |Example { x, y }| {
+            let unknown = || Fault::Undecided("cannot tell the sign of the score".to_owned());
+            let prediction = tie.predict(scorer.score(x)?.sign().ok_or_else(unknown)?);
+            if prediction != Some(*y) {
+                scorer.update(x, *y);
+            }
+            Ok(prediction)
+        })
+    }
+
+    fn record(
+        examples: &[Example],
+        passes: usize,
+        mut play: impl FnMut(&Example) -> Result<Option<Label>, Fault>,
+    ) -> Result<Self, Fault> {
+        let (mut played, mut mistakes) = (Vec::new(), Vec::new());
+        for _ in 0..passes {
+            let before = mistakes.len();
+            for example in examples {
+                let round = played.len();
+                let prediction = play(example).map_err(|fault| match fault {
+                    Fault::Undecided(cause) => {
+                        Fault::Undecided(format!("{cause} in round {}", round + 1))
+                    }
+                    other => other,
+                })?;
+                mistakes.extend((prediction != Some(example.y)).then_some(round));
+                played.push(prediction);
+            }
+            if mistakes.len() == before {
+                break;
+            }
+        }
+        Ok(Self { played, mistakes, examples: examples.len(), passes })
+    }
+
+    /// The rounds of the mistakes, which are also those of the updates.
+    pub fn mistakes(&self) -> &[usize] {
+        &self.mistakes
+    }
+
+    /// The prediction of each round. `None` is a tie that counts as a mistake.
+    pub fn predictions(&self) -> impl Iterator<Item = Option<Label>> + '_ {
+        let last_pass = &self.played[self.played.len().saturating_sub(self.examples)..];
+        self.played
+            .iter()
+            .chain(last_pass.iter().cycle())
+            .take(self.examples * self.passes)
+            .copied()
+    }
+
+    /// The first pass without a mistake, from 1.
+    pub fn clean_pass(&self) -> Option<usize> {
+        let spoiled = self.mistakes.last().map_or(0, |last| last / self.examples + 1);
+        (spoiled < self.passes).then_some(spoiled + 1)
+    }
+}

@@ -1,0 +1,99 @@
+use crate::learner::Fault;
+use crate::limits::PRECISION_BITS;
+use crate::num::{Expr, Field, Interval, Number, Precise, Rational, Real};
+use crate::setting::linear::{Algorithm, Comparator, Coordinates, Eta, Sequence, Setup};
+
+const TUNED: &str = "2/(U*X^2*(1+sqrt(1+2*D/(U^2*X^2*ln(d)))))";
+
+/// A setup with the exact values that its formula for p or η refers to.
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    setup: Setup,
+    formula: Option<Expr>,
+    values: Vec<(&'static str, Number)>,
+}
+
+impl Tuning {
+    /// For a classifier that knows only the number of rounds to come.
+    ///
+    /// # Errors
+    /// If p is not above 1, η is not positive, or η needs the examples.
+    pub fn online(setup: &Setup, horizon: usize) -> Result<Self, Fault> {
+        if setup.algorithm.looks_ahead() {
+            return Err(Fault::Invalid("this η needs the examples in advance".to_owned()));
+        }
+        Self::with(setup, horizon, Vec::new())
+    }
+
+    /// For a classifier that may be tuned to the whole sequence and its comparator.
+    ///
+    /// # Errors
+    /// If p is not above 1, η is not positive, or η needs a comparator and there is none.
+    pub fn new(case: &Sequence) -> Result<Self, Fault> {
+        let (setup, mut values) = (&case.setup, Vec::new());
+        let instances = || case.rounds.iter().map(|example| setup.instance(&example.x));
+        let magnitude = |value: &Number| value.clone().max(-value);
+        if setup.algorithm.looks_ahead() {
+            let top = instances().filter_map(|x| x.values().iter().map(magnitude).max()).max();
+            values.push(("X", top.unwrap_or(Number::ZERO)));
+        }
+        if setup.algorithm.needs_comparator() {
+            let Some(Comparator::Weights(u)) = &case.comparator else {
+                return Err(Fault::Invalid("this η needs a comparator".to_owned()));
+            };
+            let total = Rational::total(u.values().iter().map(|w| magnitude(w).to_rational()));
+            let hinge = match &setup.algorithm {
+                Algorithm::Winnow(Eta::Tuned(Some(bound))) => bound.clone(),
+                _ => {
+                    let u = Coordinates::<Rational>::of(&setup.lifted(u));
+                    let margins = instances().zip(&case.rounds).map(|(x, e)| e.y.times(u.dot(&x)));
+                    let losses = margins.map(|margin| (Rational::one() - margin).positive_part());
+                    (Rational::total(losses) * Rational::count(setup.passes)).into()
+                }
+            };
+            values.extend([("U", total.into()), ("D", hinge)]);
+        }
+        Self::with(setup, case.horizon(), values)
+    }
+
+    fn with(
+        setup: &Setup,
+        horizon: usize,
+        mut values: Vec<(&'static str, Number)>,
+    ) -> Result<Self, Fault> {
+        setup.validate().map_err(Fault::Invalid)?;
+        values.extend([("n", horizon.into()), ("d", setup.dimension().into())]);
+        let (formula, floor, demand) = match &setup.algorithm {
+            Algorithm::PNorm(p) => (Some(p.clone()), 1, "p must be a number above 1"),
+            Algorithm::Winnow(Eta::Formula(eta)) => (Some(eta.clone()), 0, "η must be positive"),
+            Algorithm::Winnow(Eta::Tuned(_)) => {
+                (TUNED.parse().ok(), 0, "the tuned η needs d ≥ 2, and u and some x other than 0")
+            }
+            _ => (None, 0, ""),
+        };
+        let tuning = Self { setup: setup.clone(), formula, values };
+        fn exceeds<T: Real>(tuning: &Tuning, floor: i64) -> bool {
+            tuning.parameter::<T>().is_none_or(|value| (value - T::int(floor)).is_positive())
+        }
+        let is_proper = exceeds::<Interval>(&tuning, floor)
+            || Precise::with_bits(PRECISION_BITS.1, || exceeds::<Precise>(&tuning, floor));
+        if is_proper { Ok(tuning) } else { Err(Fault::Invalid(demand.to_owned())) }
+    }
+
+    /// The setup.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The p of the p-norm Perceptron or the η of Winnow. The others have no parameter.
+    pub fn parameter<T: Real>(&self) -> Option<T> {
+        // A name without a value gives 0, which the constructors refuse.
+        let lookup = |name: &str| self.value(name).map(T::of);
+        Some(self.formula.as_ref()?.evaluate(&lookup).unwrap_or_else(|_| T::zero()))
+    }
+
+    /// The value of a name in the formula.
+    pub(crate) fn value(&self, name: &str) -> Option<&Number> {
+        self.values.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+    }
+}
