@@ -9,3 +9,5 @@ pub mod limits;
 pub mod num;
 pub mod report;
 pub mod setting;
+#[path = "../theorems/mod.rs"]
+pub mod theorems;

@@ -19,3 +19,5 @@ pub const EXACT_BITS: usize = 16_384;
 pub const WITNESS_BYTES: u64 = 256 << 20;
 /// Experts, actions or dense features in a case.
 pub const SIZE: usize = 100_000;
+/// Rounds and experts in a case of `lower-bound`.
+pub const LOWER_BOUND: (usize, usize) = (2_000, 4_096);

@@ -61,13 +61,32 @@ impl Generator {
         if draw.one_in(2) { Self::hedge(draw) } else { Self::polynomial(draw) }
     }
 
+    /// Hedge, the polynomial or the greedy forecaster.
+    pub fn any_forecaster(draw: &mut Draw) -> Algorithm {
+        match draw.one_in(6) {
+            true => Algorithm::Greedy(Self::any_rate(draw)),
+            false => Self::weighted_average(draw),
+        }
+    }
+
     pub(crate) fn polynomial_with(p: &str) -> Algorithm {
         Algorithm::Polynomial(p.parse().expect("the catalogue's formulas are well formed"))
     }
 
     /// A setup of this generator, for this many experts.
     pub fn setup(&self, size: usize, draw: &mut Draw) -> Setup {
-        Setup::new((self.algorithm)(draw), size, draw.pick(self.losses))
+        let loss = draw.pick(self.losses);
+        self.setup_under(loss, size, draw)
+    }
+
+    fn setup_under(&self, loss: Loss, size: usize, draw: &mut Draw) -> Setup {
+        match (self.algorithm)(draw) {
+            // Without advice there is nothing to be greedy about.
+            Algorithm::Greedy(rate) if loss == Loss::Linear => {
+                Setup::new(Algorithm::Hedge(rate), size, loss)
+            }
+            algorithm => Setup::new(algorithm, size, loss),
+        }
     }
 
     /// A game of random values or of a stock adversary.
@@ -99,7 +118,7 @@ impl Generator {
         let mut games = Vec::new();
         for &loss in self.losses {
             for &(adversary, size, length) in &plans {
-                let setup = Setup { loss, ..self.setup(size, draw) };
+                let setup = self.setup_under(loss, size, draw);
                 games.push(adversary.against(setup, length, draw));
             }
         }

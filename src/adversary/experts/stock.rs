@@ -1,5 +1,6 @@
 use super::LowerBound;
 use crate::adversary::Draw;
+use crate::learner::Fault;
 use crate::learner::experts::{Forecaster, Game, Reference, Tuning};
 use crate::num::Number;
 use crate::setting::experts::{Loss, Play, Round, Sequence, Setup};
@@ -40,7 +41,7 @@ impl Adversary {
     pub fn against(self, setup: Setup, length: usize, draw: &mut Draw) -> Sequence {
         let (size, loss) = (setup.size, setup.loss);
         let is_adaptive = matches!(self, Self::Opposite | Self::LowerBound);
-        let mut watcher = Watcher::new(&setup, length).filter(|_| is_adaptive);
+        let mut watcher = Watcher::new(&setup, length).ok().filter(|_| is_adaptive);
         let mut lower_bound = LowerBound::new(size, length);
         let streak = 2 * length.isqrt();
         let losers =
@@ -111,8 +112,8 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    pub(crate) fn new(setup: &Setup, horizon: usize) -> Option<Self> {
-        Tuning::new(setup, horizon).ok().map(|tuning| Self { game: Game::new(tuning) })
+    pub(crate) fn new(setup: &Setup, horizon: usize) -> Result<Self, Fault> {
+        Tuning::new(setup, horizon).map(|tuning| Self { game: Game::new(tuning) })
     }
 
     /// The prediction on this round's advice, or under linear loss the mean of its values.

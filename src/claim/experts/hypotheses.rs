@@ -1,6 +1,6 @@
 //! Hypotheses that many theorems share.
 
-use crate::claim::Stop;
+use crate::claim::{Comparison, Stop, at_most};
 use crate::learner::experts::{Step, Tuning};
 use crate::num::Real;
 use crate::setting::experts::{Algorithm, Loss, Rate};
@@ -13,6 +13,21 @@ impl<T: Real> Tuning<T> {
     pub fn hedge_eta(&self) -> Result<T, Stop> {
         let eta = self.eta.clone().filter(|_| matches!(self.setup.algorithm, Algorithm::Hedge(_)));
         eta.ok_or(Stop::OtherLearner("it speaks of Hedge with a fixed η"))
+    }
+
+    /// The η of the greedy forecaster under this loss.
+    pub(crate) fn greedy_eta(&self, loss: Loss) -> Result<T, Stop> {
+        if !matches!(self.setup.algorithm, Algorithm::Greedy(_)) || self.setup.loss != loss {
+            return Err(Stop::OtherLearner("it speaks of the greedy forecaster under its loss"));
+        }
+        self.require_convex_loss()?;
+        self.eta.clone().ok_or(Stop::NotApplicable("η must be the same in every round".to_owned()))
+    }
+
+    /// Requires Hedge with any rate, or the polynomial forecaster.
+    pub(crate) fn require_weighted_average(&self) -> Result<(), Stop> {
+        let is_met = matches!(self.setup.algorithm, Algorithm::Hedge(_) | Algorithm::Polynomial(_));
+        is_met.then_some(()).ok_or(Stop::OtherLearner("it speaks of a weighted average"))
     }
 
     /// Requires Hedge with this rate, which `reason` names.
@@ -61,7 +76,12 @@ impl<T: Real> Tuning<T> {
     }
 }
 
-impl<T> Step<'_, T> {
+impl<T: Real> Step<'_, T> {
+    /// R ≤ `bound`, which is vacuous unless it is below the number of rounds.
+    pub fn regret_at_most(&self, label: &'static str, bound: T) -> Comparison<T> {
+        at_most(label, self.ledger.regret(), bound).vacuous_from(self.t())
+    }
+
     /// Requires a play that was not rounded, as the steps of the proofs do.
     ///
     /// # Errors

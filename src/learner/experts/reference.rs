@@ -4,9 +4,9 @@
 //! every round and intervals widen as fast, so a long run plays exactly while that is cheap, and
 //! then rounds each play to a double. The bounds carry what that rounding costs.
 
-use super::{Forecaster, Game, Greedy, Tuning, WeightedAverage};
+use super::{Forecaster, Game, Greedy, Tuning};
 use crate::learner::Fault;
-use crate::learner::potential::{Exponential, Polynomial};
+use crate::learner::potential::Polynomial;
 use crate::num::{Field, Number, Precise, Real};
 use crate::setting::experts::{Algorithm, Ledger, Loss, Losses, Play, Round};
 
@@ -23,11 +23,10 @@ impl<T: Real> Forecaster<T> for Reference<'_, T> {
     fn play(&self, past: &Ledger<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault> {
         let Self(tuning) = self;
         let loss = tuning.setup.loss;
-        let play = match (&tuning.setup.algorithm, &tuning.p) {
-            (_, Some(p)) => WeightedAverage(Polynomial(p.clone())).play(past, advice),
-            (Algorithm::Greedy(_), _) => Greedy::new(tuning.rate(past)?, loss).play(past, advice),
-            _ => WeightedAverage(Exponential(tuning.rate(past)?)).play(past, advice),
-        }?;
+        let play = match &tuning.setup.algorithm {
+            Algorithm::Greedy(_) => Greedy::new(tuning.rate(past)?, loss).play(past, advice)?,
+            _ => Play::average(tuning.weights(past)?, advice),
+        };
         match play.prediction.as_ref().filter(|_| loss == Loss::ZeroOne) {
             // A binary forecaster follows the weighted majority, and says 1 on a tie.
             Some(share) => match T::ratio(1, 2).at_most(share) {

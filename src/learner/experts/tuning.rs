@@ -1,8 +1,10 @@
 use std::cmp::Ordering;
 
+use super::WeightedAverage;
 use crate::learner::Fault;
+use crate::learner::potential::{Exponential, Polynomial};
 use crate::num::{Expr, Precise, Real};
-use crate::setting::experts::{Algorithm, Ledger, Rate, Setup};
+use crate::setting::experts::{Algorithm, Ledger, Rate, Setup, Weights};
 
 /// A setup with its parameters evaluated in one number type.
 #[derive(Clone, Debug)]
@@ -66,6 +68,17 @@ impl<T: Real> Tuning<T> {
                 (self.lambda.clone() / past.best_loss().larger(&self.lambda)).sqrt()
             }
         })
+    }
+
+    /// A positive multiple of ∇Φ(R) after the rounds in the ledger, for the setup's potential.
+    ///
+    /// # Errors
+    /// As [`rate`](Self::rate), or if `T` cannot tell whether any regret is positive.
+    pub fn weights(&self, past: &Ledger<T>) -> Result<Weights<T>, Fault> {
+        match &self.p {
+            Some(p) => WeightedAverage(Polynomial(p.clone())).weights(past),
+            None => WeightedAverage(Exponential(self.rate(past)?)).weights(past),
+        }
     }
 
     /// Whether `parameter` equals `formula` in this game, as far as exact arithmetic can show.

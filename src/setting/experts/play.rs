@@ -83,6 +83,11 @@ impl<T: Field> Play<T> {
         Self { prediction: Some(prediction), weights: None, is_average: false, is_rounded: false }
     }
 
+    /// The weights, if the play is their average by construction.
+    pub(crate) fn averaged_weights(&self) -> Option<&Weights<T>> {
+        self.weights.as_ref().filter(|_| self.is_average)
+    }
+
     /// The same play in another number type.
     pub(crate) fn map<U: Field>(&self, convert: impl Fn(&T) -> U) -> Play<U> {
         Play {

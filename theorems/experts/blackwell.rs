@@ -1,0 +1,78 @@
+use super::prelude::*;
+use crate::adversary::experts::Adversary;
+
+/// `blackwell`
+pub struct Blackwell;
+
+impl Theorem for Blackwell {
+    fn statement(&self) -> Statement {
+        Statement::new("blackwell", Origin::Printed)
+            .source("Blackwell condition")
+            .given("A weighted average forecaster, and a loss that is convex in the prediction")
+            .claims("∇Φ(Rₜ₋₁)·rₜ ≤ 0")
+            .note(
+                "An equality under linear loss, and under absolute loss on bits. The gradient is \
+                 scaled to add up to 1, and the ratio is the loss over the experts' mean loss.",
+            )
+    }
+
+    fn generator(&self) -> Generator {
+        let algorithm = |draw: &mut Draw| match draw.one_in(5) {
+            true => Algorithm::Hedge(draw.pick(&[Rate::Anytime, Rate::SmallLoss])),
+            false => Generator::weighted_average(draw),
+        };
+        Generator::new(algorithm).under(&Loss::CONVEX).up_to(16)
+    }
+
+    fn hard_cases(&self) -> Vec<Sequence> {
+        let draw = &mut Draw::seeded(0, "blackwell", 0);
+        let setup = |loss| Setup::new(Algorithm::Hedge(Number::from(50).into()), 3, loss);
+        Loss::CONVEX.map(|loss| Adversary::DeficitThenChange.against(setup(loss), 400, draw)).into()
+    }
+
+    fn is_step(&self) -> bool {
+        true
+    }
+
+    fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
+        run.require_weighted_average()?;
+        run.require_convex_loss()?;
+        let (run, mut past) = (run.clone(), Ledger::new(run.setup.size));
+        Ok(Box::new(move |step, judge| {
+            if step.ledger.rounds() == 0 {
+                return judge.check(at_most("∇Φ(R)·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));
+            }
+            step.require_unrounded()?;
+            let gradient = run.weights(&past)?;
+            past.record(step.losses);
+            let condition = at_most("∇Φ(R)·r ≤ 0", gradient.average(&step.regrets()), T::zero())
+                .ratio_of(&step.losses.own, &gradient.average(&step.losses.experts));
+            judge.check(match step.play.averaged_weights() {
+                Some(weights) => condition.with_slack(jensen_gap(run.setup.loss, weights, step)),
+                None => condition,
+            })
+        }))
+    }
+}
+
+/// Σ wᵢℓ(fᵢ, y) − ℓ(Σ wᵢfᵢ, y), as a sum of terms that are not negative.
+fn jensen_gap<T: Real>(loss: Loss, w: &Weights<T>, step: &Step<T>) -> T {
+    let (f, y) = (step.x, step.y);
+    let Some(p) = &step.play.prediction else { return T::zero() };
+    match loss {
+        Loss::Square => w.average_of(|i| (f[i].clone() - p).square()),
+        Loss::Entropy => {
+            // The terms u − 1 have mean zero, and u − 1 ≥ ln u.
+            let gap = |u: T| (u.clone() - T::one() - u.ln()).positive_part();
+            let against = |value: &T| T::one() - value;
+            w.average_of(|i| {
+                gap(f[i].clone() / p) * y + gap(against(&f[i]) / against(p)) * against(y)
+            })
+        }
+        _ => {
+            let above = w.average_of(|i| (f[i].clone() - y).positive_part());
+            let below = w.average_of(|i| (y.clone() - &f[i]).positive_part());
+            T::int(2) * above.smaller(&below)
+        }
+    }
+}

@@ -1,0 +1,114 @@
+use super::prelude::*;
+use crate::learner::experts::mix_loss;
+use crate::learner::potential::{Exponential, Polynomial};
+
+/// `taylor-potential`
+pub struct TaylorPotential;
+
+impl Theorem for TaylorPotential {
+    fn statement(&self) -> Statement {
+        Statement::new("taylor-potential", Origin::Corrected)
+            .source("Proof of the potential bound")
+            .given(
+                "Any forecaster. Φ = ‖R₊‖ₚ² with C(r) = 2(p−1)‖r‖ₚ² and p ≥ 2, \
+                 or Φ = ln(Σ exp(ηRᵢ))/η with C(r) = η max rᵢ²",
+            )
+            .claims("Φ(R+r) ≤ Φ(R) + ∇Φ(R)·r + C(r)/2, so Φ(Rₙ) ≤ Φ(0) + Σbₜ + ΣC(rₜ)/2")
+            .note("bₜ = max(0, ∇Φ(Rₜ₋₁)·rₜ), which is 0 under blackwell.")
+    }
+
+    fn generator(&self) -> Generator {
+        // Greedy is no weighted average, so its bₜ is not zero.
+        Generator::new(Generator::any_forecaster).under(&Loss::CONVEX).up_to(48)
+    }
+
+    fn is_step(&self) -> bool {
+        true
+    }
+
+    fn allows_rounding(&self) -> bool {
+        true
+    }
+
+    fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
+        if let Some(eta) = run.eta.clone() {
+            let (start, run) = (run.lambda.clone() / &eta, run.clone());
+            return Ok(summed(run.setup.size, start, move |past, r| {
+                let weights = run.weights(past)?;
+                let gains: Vec<T> = r.iter().map(|r| -r.clone()).collect();
+                let growth = -mix_loss(&weights, &eta, &gains);
+                let before = Exponential(eta.clone()).value(&past.regrets());
+                let largest = T::largest(&r.iter().map(T::square).collect::<Vec<_>>());
+                let (slope, half_c) = (weights.average(r), largest * &eta / T::int(2));
+                let slack = slope.clone() + &half_c - &growth;
+                Ok(Expansion { after: growth + &before, before, slope, half_c, slack })
+            }));
+        }
+        let p = run.polynomial_p()?;
+        Ok(summed(run.setup.size, T::zero(), move |past, r| {
+            let expansion = Expansion::polynomial(&p, p.clone() - T::one(), past, r)?;
+            if !(p.clone() - T::int(2)).is_zero() {
+                return Ok(expansion);
+            }
+            // With a = R₊ + r and b = R + r, a coordinate's slack is a² − b₊², and a − b = (−R)₊.
+            let slack = T::total(past.regrets().into_iter().zip(r).map(|(regret, r)| {
+                let (a, b) = (regret.positive_part() + r, regret.clone() + r);
+                let lead = (-regret).positive_part().smaller(&a.positive_part());
+                (-a.clone()).positive_part().square() + lead * (a.positive_part() + b.positive_part())
+            }));
+            Ok(Expansion { slack, ..expansion })
+        }))
+    }
+}
+
+/// The terms of one round's inequality.
+pub(super) struct Expansion<T> {
+    /// Φ(R)
+    before: T,
+    /// Φ(R+r)
+    after: T,
+    /// ∇Φ(R)·r
+    slope: T,
+    /// C(r)/2
+    half_c: T,
+    /// The right side less the left.
+    slack: T,
+}
+
+impl<T: Real> Expansion<T> {
+    /// For Φ = ‖R₊‖ₚ², with C(r)/2 = `factor`·‖r‖ₚ².
+    pub(super) fn polynomial(p: &T, factor: T, past: &Ledger<T>, r: &[T]) -> Result<Self, Stop> {
+        let (potential, regrets) = (Polynomial(p.clone()), past.regrets());
+        let unknown = || Stop::Undecided("cannot tell whether any regret is positive".to_owned());
+        let slope = T::dot(&potential.gradient(&regrets).ok_or_else(unknown)?, r);
+        let moved: Vec<T> = regrets.iter().zip(r).map(|(regret, r)| regret.clone() + r).collect();
+        let (before, after) = (potential.value(&regrets), potential.value(&moved));
+        let half_c = factor * potential.squared_norm(r);
+        let slack = match r.iter().all(T::is_zero) {
+            true => T::zero(),
+            false => before.clone() + &slope + &half_c - &after,
+        };
+        Ok(Self { before, after, slope, half_c, slack })
+    }
+}
+
+/// Judges each round's expansion and their sum, from Φ(0) = `start`.
+pub(super) fn summed<'a, T: Real>(
+    size: usize,
+    start: T,
+    expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + 'a,
+) -> Predicate<'a, T> {
+    let (mut past, mut bound, mut total_slack) = (Ledger::new(size), start, T::zero());
+    Box::new(move |step, judge| {
+        let r = if step.x.is_empty() { vec![T::zero(); size] } else { step.regrets() };
+        let Expansion { before, after, slope, half_c, slack } = expand(&past, &r)?;
+        past.record(step.losses);
+        bound = slope.positive_part() + &half_c + &bound;
+        total_slack = (-slope.clone()).positive_part() + &slack + &total_slack;
+
+        let label = "Φ(R+r) ≤ Φ(R) + ∇Φ(R)·r + C(r)/2";
+        judge.check(at_most(label, after.clone(), before + slope + half_c).with_slack(slack).step())?;
+        let label = "Φ(Rₙ) ≤ Φ(0) + Σbₜ + ΣC(rₜ)/2";
+        judge.check(at_most(label, after, bound.clone()).with_slack(total_slack.clone()))
+    })
+}

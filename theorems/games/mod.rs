@@ -1,0 +1,5 @@
+//! Games and limited feedback.
+
+use crate::claim::Entry;
+
+pub(super) const ALL: &[&dyn Entry] = &[];

@@ -1,0 +1,5 @@
+//! Linear classification.
+
+use crate::claim::Entry;
+
+pub(super) const ALL: &[&dyn Entry] = &[];

@@ -1,0 +1,5 @@
+//! From mistakes to risk.
+
+use crate::claim::Entry;
+
+pub(super) const ALL: &[&dyn Entry] = &[];
