@@ -15,7 +15,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut table = String::new();
     for name in names {
         let path = format!("/theorems/witnesses/{name}.json");
-        writeln!(table, "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),")?;
+        writeln!(
+            table,
+            "({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),"
+        )?;
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("witnesses.rs"), format!("&[{table}]"))?;
     Ok(())

@@ -2,12 +2,16 @@
 
 pub mod adversary;
 pub mod claim;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod engine;
 pub mod io;
 pub mod learner;
 pub mod limits;
 pub mod num;
-pub mod report;
+#[cfg(feature = "cli")]
+mod report;
 pub mod setting;
 #[path = "../theorems/mod.rs"]
 pub mod theorems;

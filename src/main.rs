@@ -1,3 +1,5 @@
-//! The command-line tool.
+//! The `regretcheck` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    regretcheck::cli::main()
+}

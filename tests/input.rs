@@ -81,7 +81,20 @@ fn other_encodings_give_the_clean_rows() {
 
 #[test]
 fn dates_are_left_out_with_a_note() {
-    for date in ["2024-01-02", "01/02/2024", "1/2/24", "25.12.2026", "2024-01", "01/2024", "2024/01", "2 Jan 2024", "2024-01-02T10:00:00.5", "25.12.2026 10:00", "9:30", "2024Q1"] {
+    for date in [
+        "2024-01-02",
+        "01/02/2024",
+        "1/2/24",
+        "25.12.2026",
+        "2024-01",
+        "01/2024",
+        "2024/01",
+        "2 Jan 2024",
+        "2024-01-02T10:00:00.5",
+        "25.12.2026 10:00",
+        "9:30",
+        "2024Q1",
+    ] {
         for header in ["when,a,b,c\n", ""] {
             let text = format!("{header}{date},0.5,0.25,1\n{date},0.125,-2,0\n");
             assert_eq!(read(&text).unwrap(), CLEAN, "{text}");
@@ -115,7 +128,10 @@ fn a_flaw_in_any_cell_names_its_row_column_and_cause() {
                 let text = header.to_owned() + &cells.map(|row| row.join(",")).join("\r\n");
                 let message = refusal(&text);
                 let place = format!("f.csv, row {}, column \"{}\": ", row + 3, names[column]);
-                assert!(message.starts_with(&place) && message.contains(cause), "{text}\n{message}");
+                assert!(
+                    message.starts_with(&place) && message.contains(cause),
+                    "{text}\n{message}"
+                );
             }
         }
     }
@@ -175,7 +191,10 @@ fn columns_are_chosen_by_name_in_any_case_or_by_position() {
     };
     assert_eq!(read_with(text, &columns).unwrap(), CLEAN);
     let forecasts = open(text.as_bytes(), &columns).unwrap();
-    assert_eq!((forecasts.experts(), forecasts.outcome()), (&["A".into(), "B".into()][..], Some("Truth")));
+    assert_eq!(
+        (forecasts.experts(), forecasts.outcome()),
+        (&["A".into(), "B".into()][..], Some("Truth"))
+    );
     assert_eq!(forecasts.rows().unwrap().next_row().unwrap().unwrap().prediction_text, "0.50");
 
     columns.outcome = None;

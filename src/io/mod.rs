@@ -10,6 +10,7 @@ mod header;
 mod lines;
 mod output;
 mod records;
+mod rounds;
 mod source;
 mod table;
 

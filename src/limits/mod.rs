@@ -21,3 +21,5 @@ pub const WITNESS_BYTES: u64 = 256 << 20;
 pub const SIZE: usize = 100_000;
 /// Rounds and experts in a case of `lower-bound`.
 pub const LOWER_BOUND: (usize, usize) = (2_000, 4_096);
+/// Generated cases per claim in one verification.
+pub const CASES: u64 = 1_000_000_000;

@@ -1,5 +1,35 @@
-//! Layer.
+//! Results as the commands print them: text for people, JSON for programs.
 
-pub mod games;
-pub mod linear;
-pub mod risk;
+pub(crate) mod catalogue;
+pub(crate) mod experts;
+pub(crate) mod games;
+pub(crate) mod linear;
+pub(crate) mod replay;
+pub(crate) mod risk;
+pub(crate) mod text;
+pub(crate) mod verify;
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use crate::engine::Status;
+
+/// The format number of the JSON reports that this release writes, and the newest that it reads.
+pub(crate) const FORMAT: u64 = 1;
+
+/// The result of a command. `Display` gives its text, and `Serialize` its JSON keys.
+pub(crate) trait Report: Display + Serialize {
+    fn status(&self) -> Status;
+}
+
+/// The report as one JSON object with its format number.
+pub(crate) fn json(report: &impl Serialize) -> serde_json::Result<String> {
+    #[derive(Serialize)]
+    struct Numbered<R> {
+        format: u64,
+        #[serde(flatten)]
+        report: R,
+    }
+    serde_json::to_string_pretty(&Numbered { format: FORMAT, report })
+}

@@ -9,8 +9,10 @@ impl Theorem for AnytimeSharp {
             .source("Not in the slides")
             .given("Hedge with ηₜ = √(8(ln N)/t), and a convex loss in [0,1]")
             .claims("R ≤ √(9n(ln N)/8)")
-            .note("The mix losses add up to at most L* + (ln N)/ηₙ, and by Hoeffding's lemma each \
-                 round's loss exceeds its mix loss by at most ηₜ/8.")
+            .note(
+                "The mix losses add up to at most L* + (ln N)/ηₙ, and by Hoeffding's lemma each \
+                 round's loss exceeds its mix loss by at most ηₜ/8.",
+            )
     }
 
     fn generator(&self) -> Generator {

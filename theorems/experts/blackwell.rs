@@ -40,7 +40,8 @@ impl Theorem for Blackwell {
         let (run, mut past) = (run.clone(), Ledger::new(run.setup.size));
         Ok(Box::new(move |step, judge| {
             if step.ledger.rounds() == 0 {
-                return judge.check(at_most("∇Φ(R)·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));
+                return judge
+                    .check(at_most("∇Φ(R)·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));
             }
             step.require_unrounded()?;
             let gradient = run.weights(&past)?;

@@ -26,7 +26,9 @@ impl Case for Opponent {
         let (rounds, size) = limits::LOWER_BOUND;
         match self.setup.horizon {
             Some(n) if n <= rounds && self.setup.size <= size => self.setup.validate(),
-            _ => Err(format!("the setup needs \"rounds\" up to {rounds} and \"size\" up to {size}")),
+            _ => {
+                Err(format!("the setup needs \"rounds\" up to {rounds} and \"size\" up to {size}"))
+            }
         }
     }
 }
@@ -76,7 +78,11 @@ impl Claim for LowerBoundOnRegret {
         for _ in 0..n {
             duel.play(adversary.advice(), |prediction| adversary.outcome(prediction));
         }
-        judge.check(at_most("B ≤ R", T::of(&adversary.forced_regret().into()), duel.ledger.regret()))
+        judge.check(at_most(
+            "B ≤ R",
+            T::of(&adversary.forced_regret().into()),
+            duel.ledger.regret(),
+        ))
     }
 }
 

@@ -9,8 +9,10 @@ impl Theorem for PolynomialTunedAsPrinted {
             .source("Comments on polynomial potential")
             .given("The polynomial forecaster with p = 2 ln N, and a convex loss in [0,1]")
             .claims("R ≤ √(2en ln N)")
-            .note("For N = 2 this p is below 2. Take advice (0,1) and absolute loss; y₁ = 0, then \
-                 y = 0 while R₂ > 0 and else 1. At n = 306, 33.9633 > 33.9575.")
+            .note(
+                "For N = 2 this p is below 2. Take advice (0,1) and absolute loss; y₁ = 0, then \
+                 y = 0 while R₂ > 0 and else 1. At n = 306, 33.9633 > 33.9575.",
+            )
     }
 
     fn generator(&self) -> Generator {

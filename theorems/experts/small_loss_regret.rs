@@ -9,9 +9,11 @@ impl Theorem for SmallLossRegret {
             .source("More sophisticated forecasters")
             .given("Hedge with ηₜ = min(1, √((ln N)/L*ₜ₋₁)), and a convex loss in [0,1]")
             .claims("R ≤ 2.4√(L* ln N) + (ln N)e/(e−1)")
-            .note("With c = 1/(e−1), a round's loss is at most (1 + cηₜ) times its mix loss; \
+            .note(
+                "With c = 1/(e−1), a round's loss is at most (1 + cηₜ) times its mix loss; \
                  summation by parts does the rest. It implies the slide's form with 2√2. \
-                 The cap on η cannot be dropped.")
+                 The cap on η cannot be dropped.",
+            )
     }
 
     fn generator(&self) -> Generator {

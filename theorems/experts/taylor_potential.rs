@@ -54,7 +54,8 @@ impl Theorem for TaylorPotential {
             let slack = T::total(past.regrets().into_iter().zip(r).map(|(regret, r)| {
                 let (a, b) = (regret.positive_part() + r, regret.clone() + r);
                 let lead = (-regret).positive_part().smaller(&a.positive_part());
-                (-a.clone()).positive_part().square() + lead * (a.positive_part() + b.positive_part())
+                (-a.clone()).positive_part().square()
+                    + lead * (a.positive_part() + b.positive_part())
             }));
             Ok(Expansion { slack, ..expansion })
         }))
@@ -107,7 +108,9 @@ pub(super) fn summed<'a, T: Real>(
         total_slack = (-slope.clone()).positive_part() + &slack + &total_slack;
 
         let label = "Φ(R+r) ≤ Φ(R) + ∇Φ(R)·r + C(r)/2";
-        judge.check(at_most(label, after.clone(), before + slope + half_c).with_slack(slack).step())?;
+        judge.check(
+            at_most(label, after.clone(), before + slope + half_c).with_slack(slack).step(),
+        )?;
         let label = "Φ(Rₙ) ≤ Φ(0) + Σbₜ + ΣC(rₜ)/2";
         judge.check(at_most(label, after, bound.clone()).with_slack(total_slack.clone()))
     })

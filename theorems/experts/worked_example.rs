@@ -50,7 +50,9 @@ impl Claim for WorkedExample {
         for (mistakes, printed) in ledger.expert_losses().iter().zip([1, 3, 3]) {
             judge.check(equal("an expert's mistakes", mistakes.clone(), T::int(printed)).step())?;
         }
-        judge.check(equal("the forecaster's mistakes", ledger.own_loss().clone(), T::int(2)).step())?;
+        judge.check(
+            equal("the forecaster's mistakes", ledger.own_loss().clone(), T::int(2)).step(),
+        )?;
         judge.check(equal("R = 1", ledger.regret(), T::one()))
     }
 }

@@ -1,0 +1,153 @@
+//! The terminal: reports, errors, the progress bar and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::engine::{Progress, Status};
+use crate::io::InputError;
+use crate::learner::Fault;
+use crate::report::text::painted;
+use crate::report::{self, Report};
+use crate::theorems::UnknownId;
+
+/// Work that ends sooner than this shows no progress bar.
+const QUIET_TIME: Duration = Duration::from_millis(400);
+const BAD_INPUT: u8 = 2;
+/// What a shell reports for a command that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// How a command ended: with a report's status, or without a report.
+pub(super) type Ended = Result<Status, Failure>;
+
+/// Why there is no report.
+#[derive(Debug)]
+pub(super) struct Failure {
+    message: String,
+    code: u8,
+}
+
+impl Failure {
+    /// Bad usage or input.
+    pub(super) fn usage(message: impl Display) -> Self {
+        Self { message: message.to_string(), code: BAD_INPUT }
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::usage(error)
+    }
+}
+
+impl From<UnknownId> for Failure {
+    fn from(error: UnknownId) -> Self {
+        Self::usage(error)
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Invalid(cause) => Self::usage(cause),
+            Fault::Undecided(cause) => Self {
+                message: format!("undecided at the highest precision: {cause}"),
+                code: Status::Inconclusive.code(),
+            },
+        }
+    }
+}
+
+pub(super) struct Console {
+    wants_json: bool,
+    bar: ProgressBar,
+    started: Instant,
+    shows_bar: AtomicBool,
+}
+
+impl Console {
+    pub(super) fn new(wants_json: bool) -> Self {
+        let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent}% {msg}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+        let bar = ProgressBar::hidden().with_style(style);
+        Self { wants_json, bar, started: Instant::now(), shows_bar: AtomicBool::new(false) }
+    }
+
+    /// From now on Ctrl-C only cancels, so that the job can tidy up. A second one ends the process.
+    pub(super) fn catch_interrupts(&self) {
+        // It fails only if the handler is there already.
+        let _ = ctrlc::set_handler(|| {
+            if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(INTERRUPTED.into());
+            }
+        });
+    }
+
+    /// Prints the report as text or JSON.
+    pub(super) fn report(&self, report: &impl Report) -> Ended {
+        let text = match self.wants_json {
+            true => report::json(report).map_err(Failure::usage)? + "\n",
+            false => report.to_string(),
+        };
+        self.print(&text).map(|()| report.status())
+    }
+
+    /// Writes to standard output. A reader that has gone away is no error.
+    pub(super) fn print(&self, text: &str) -> Result<(), Failure> {
+        self.bar.finish_and_clear();
+        let mut out = anstream::stdout().lock();
+        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::usage(format!("cannot write the report: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn exit_code(&self, ended: Ended) -> ExitCode {
+        let Failure { message, code } = match ended {
+            Ok(status) => return status.code().into(),
+            Err(_) if self.is_cancelled() => {
+                Failure { message: "interrupted".into(), code: INTERRUPTED }
+            }
+            Err(failure) => failure,
+        };
+        self.bar.finish_and_clear();
+        // There is nowhere left to report a failure to report.
+        let _ = writeln!(anstream::stderr(), "{} {message}", painted(Status::Failed, "error:"));
+        if self.wants_json {
+            let error = report::json(&serde_json::json!({ "error": message }));
+            let _ = self.print(&(error.unwrap_or_default() + "\n"));
+        }
+        code.into()
+    }
+}
+
+impl Progress for Console {
+    fn begin(&self, stage: &str, total: u64) {
+        self.bar.set_prefix(stage.to_owned());
+        self.bar.set_position(0);
+        self.bar.set_length(total);
+    }
+
+    fn advance(&self, units: u64) {
+        if self.started.elapsed() > QUIET_TIME && !self.shows_bar.swap(true, Ordering::Relaxed) {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.inc(units);
+    }
+
+    fn remark(&self, text: &str) {
+        self.bar.set_message(text.to_owned());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        IS_INTERRUPTED.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,73 @@
+//! The command-line tool.
+
+mod console;
+mod game;
+mod options;
+mod replay;
+mod run;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::report::catalogue::{Explanation, List};
+use console::{Console, Ended, Failure};
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  Something was checked, and all came out as expected
+  1  A violation, a mismatch, or a subject that crashed, hung or broke the protocol
+  2  Bad usage or input
+  3  Nothing violated, but a check is undecided, or nothing applied";
+
+/// Checks the regret, mistake and risk bounds of online learning with certified arithmetic.
+#[derive(Parser)]
+#[command(name = "regretcheck", version, after_help = EXIT_CODES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON report on standard output, and nothing else
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the claims in the catalogue
+    List,
+    /// Show one claim with its hypotheses, source and tightest known input
+    Explain {
+        /// The claim, as `list` names it
+        id: String,
+    },
+    /// Check the catalogue on generated, adversarial and stored cases
+    Verify(verify::Args),
+    /// Run a reference learner on a file, and judge every bound that applies
+    Run(Box<run::Args>),
+    /// Judge a stored case again
+    Replay(replay::Args),
+    /// Solve a zero-sum game exactly
+    Game(game::Args),
+}
+
+/// Runs the command in the process's arguments.
+pub fn main() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let Cli { command, json } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let console = Console::new(json);
+    let ended = options::refuse_foreign_flags(&matches).and_then(|()| execute(command, &console));
+    console.exit_code(ended)
+}
+
+fn execute(command: Command, console: &Console) -> Ended {
+    match command {
+        Command::List => console.report(&List::new()),
+        Command::Explain { id } => console.report(&Explanation::of(&id)?),
+        Command::Verify(args) => verify::execute(&args, console),
+        Command::Run(args) => run::execute(&args, console),
+        Command::Replay(args) => replay::execute(&args, console),
+        Command::Game(args) => game::execute(&args, console),
+    }
+}

@@ -1,0 +1,3 @@
+#[derive(clap::Args)]
+#[group(id = "linear")]
+pub(in crate::cli) struct Options {}

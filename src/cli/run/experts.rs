@@ -1,0 +1,21 @@
+use super::Args;
+use crate::cli::{Console, Ended};
+use crate::engine::experts::run;
+use crate::io::{Forecasts, write_whole};
+use crate::report::experts::RunReport;
+use crate::setting::experts::{Loss, Setup};
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let Args { algorithm, options, .. } = args;
+    let (forecaster, loss) = (options.forecaster(*algorithm)?, options.expert_loss(*algorithm));
+    let table = Forecasts::open(args.source()?, &args.table.columns(loss != Loss::Linear))?;
+    let mut setup = Setup::new(forecaster, table.experts().len(), loss);
+    setup.range = args.table.range.clone();
+
+    let run = run(&setup, &table, console)?;
+    if let Some(path) = &args.predictions {
+        console.catch_interrupts();
+        write_whole(path, |out| table.write_predictions(&run, out, console))?;
+    }
+    console.report(&RunReport::new(&table, run))
+}

@@ -1,0 +1,58 @@
+mod experts;
+mod feedback;
+mod linear;
+mod select;
+
+use std::path::PathBuf;
+
+use super::options::{Family, Name, Options, TableOptions};
+use super::{Console, Ended, Failure};
+use crate::io::Source;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretcheck run hedge forecasts.csv --predictions out.csv
+  regretcheck run hedge polls.csv --outcome result --range 0:100 --eta anytime
+  regretcheck run perceptron data.libsvm --intercept
+  regretcheck run exp3 losses.csv --seed 1")]
+pub(super) struct Args {
+    /// The learner
+    #[arg(ignore_case = true)]
+    algorithm: Name,
+    /// A CSV or LIBSVM file with a row for each round, or - for standard input
+    file: PathBuf,
+    /// Write the columns round,prediction,lo,hi to this file
+    #[arg(long, value_name = "OUT.csv")]
+    predictions: Option<PathBuf>,
+    /// Choose one of a classifier's hypotheses and bound its risk, assuming i.i.d. rows
+    #[arg(long)]
+    select: bool,
+    /// The seed of a randomised learner
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    table: TableOptions,
+}
+
+impl Args {
+    /// Opens the file, unless an output would overwrite it.
+    fn source(&self) -> Result<Source, Failure> {
+        let source = Source::open(&self.file)?;
+        match self.predictions.iter().find(|path| source.is_same_file(path)) {
+            Some(_) => Err(source.error("is the input, so it cannot take the output too").into()),
+            None => Ok(source),
+        }
+    }
+}
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    match args.algorithm.family() {
+        Family::Experts => experts::execute(args, console),
+        Family::Linear if args.select => select::execute(args, console),
+        Family::Linear => linear::execute(args, console),
+        Family::Feedback => feedback::execute(args, console),
+    }
+}

@@ -1,0 +1,74 @@
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use super::{Console, Ended, Failure};
+use crate::claim::{Entry, Scope, Verdict, Witness};
+use crate::engine::verify::{Plan, Shard, verify};
+use crate::limits;
+use crate::num::Number;
+use crate::report::verify::VerifyReport;
+use crate::theorems;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretcheck verify
+  regretcheck verify hoeffding-regret blackwell --seed 7 --cases 5000
+  regretcheck verify hoeffding-regret --scale 0.9")]
+pub(super) struct Args {
+    /// The claims to check [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// The seed of the generated cases
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Generated cases per claim, beside the stored and adversarial ones [default: set by each claim]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(..=limits::CASES))]
+    cases: Option<u64>,
+    /// Try only part I of K of the cases; `merge` joins the JSON reports
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shard>,
+    /// Multiply every bound by this factor, to see what a failure looks like
+    #[arg(long, value_name = "Q")]
+    scale: Option<Number>,
+}
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let mut claims: Vec<&dyn Entry> = Vec::new();
+    for id in &args.ids {
+        let claim = theorems::find(id)?;
+        claims.retain(|other| other.about().id != claim.about().id);
+        claims.push(claim);
+    }
+    if claims.is_empty() {
+        claims.extend(theorems::all());
+    }
+    let requested_cases = args.cases.map(|cases| cases as usize);
+    let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
+    let plan = Plan::new(args.seed).cases(requested_cases).shard(args.shard).scope(scope);
+    let checks: Vec<_> = claims.iter().map(|claim| verify(*claim, &plan, console)).collect();
+
+    let failures = checks.iter().filter(|result| result.expected == Verdict::Holds);
+    let saved = failures.filter_map(|result| result.witness.as_ref());
+    let saved = saved.map(|witness| Ok((witness.claim().to_owned(), save(witness)?)));
+    console.report(&VerifyReport {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        seed: args.seed,
+        requested_cases,
+        scale: args.scale.clone(),
+        shard: args.shard,
+        saved: saved.collect::<Result<BTreeMap<_, _>, Failure>>()?,
+        checks,
+    })
+}
+
+/// Keeps a witness under a fresh name in the temporary folder, and returns the path.
+pub(super) fn save(witness: &Witness) -> Result<String, Failure> {
+    let failed = |cause| Failure::usage(format!("cannot save a witness: {cause}"));
+    let prefix = format!("{}-", witness.claim());
+    let mut file =
+        tempfile::Builder::new().prefix(&prefix).suffix(".json").tempfile().map_err(failed)?;
+    file.write_all(format!("{witness}\n").as_bytes()).map_err(failed)?;
+    let (_, path) = file.keep().map_err(|failure| failed(failure.error))?;
+    Ok(path.to_string_lossy().into_owned())
+}

@@ -1,0 +1,154 @@
+//! The pieces of text reports. Colour codes are always written, and dropped off a terminal.
+
+use std::fmt::{self, Display};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::claim::{Sides, Verdict, Witness};
+use crate::engine::{Check, Status};
+
+/// Lines of a witness that a report prints.
+const WITNESS_LINES: usize = 14;
+/// Characters of each.
+const LINE_LENGTH: usize = 160;
+
+/// `text` in the colour of a status.
+pub(crate) fn painted(status: Status, text: impl Display) -> String {
+    let style = match status {
+        Status::Passed => AnsiColor::Green.on_default(),
+        Status::Inconclusive => AnsiColor::Yellow.on_default(),
+        Status::Failed => AnsiColor::Red.on_default().bold(),
+    };
+    format!("{style}{text}{style:#}")
+}
+
+pub(crate) fn bold(text: impl Display) -> String {
+    let style = Style::new().bold();
+    format!("{style}{text}{style:#}")
+}
+
+/// "1 round" or "2 rounds".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A user's text with everything escaped that a terminal would act on.
+pub(crate) fn harmless(text: &str) -> String {
+    let shown = |letter: char| match letter {
+        '"' | '\'' | '\\' => letter.to_string(),
+        _ => letter.escape_debug().to_string(),
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Rows of cells in aligned columns.
+#[derive(Default)]
+pub(crate) struct Table {
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub(crate) fn with_header(header: &[&str]) -> Self {
+        Self { rows: vec![header.iter().map(bold).collect()] }
+    }
+
+    pub(crate) fn row(&mut self, cells: &[&dyn Display]) -> &mut Self {
+        self.rows.push(cells.iter().map(ToString::to_string).collect());
+        self
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = |cell: &str| anstream::adapter::strip_str(cell).flat_map(str::chars).count();
+        // A row's last cell may run long without widening its column.
+        let column_width = |column: usize| {
+            let rows = self.rows.iter().filter(|row| column + 1 < row.len());
+            rows.map(|row| width(&row[column])).max().unwrap_or(0)
+        };
+        let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..columns).map(column_width).collect();
+        for row in &self.rows {
+            let padded = row.iter().zip(&widths).map(|(cell, column)| {
+                format!("{cell}{}", " ".repeat(column.saturating_sub(width(cell)) + 2))
+            });
+            writeln!(out, "{}", padded.collect::<String>().trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+/// The verdict in its colour, for a check that is expected to hold.
+pub(crate) fn verdict(check: &Check) -> String {
+    let remark = if check.vacuous { " (vacuous)" } else { "" };
+    painted(Status::of([check]), format_args!("{}{remark}", check.verdict))
+}
+
+/// The bounds of one run, each with both sides or the reason why it has none.
+pub(crate) struct Bounds<'a>(pub(crate) &'a [Check]);
+
+impl Display for Bounds<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table =
+            Table::with_header(&["bound", "verdict", "evidence", "lhs", "rhs", "claim"]);
+        for check in self.0 {
+            let (id, verdict) = (&check.id, verdict(check));
+            match &check.sides {
+                Some(Sides { inequality, lhs, rhs, round, .. }) => {
+                    let round = round.filter(|_| check.verdict != Verdict::Holds);
+                    let at = round.map(|round| format!(", in round {round}")).unwrap_or_default();
+                    let claim = format!("{inequality}{at}");
+                    table.row(&[id, &verdict, &check.evidence, lhs, rhs, &claim])
+                }
+                None => table.row(&[id, &verdict, &check.reason.as_deref().unwrap_or_default()]),
+            };
+        }
+        table.fmt(out)
+    }
+}
+
+/// One check in full: where it failed or came closest, and both sides.
+pub(crate) struct Detail<'a>(pub(crate) &'a Check);
+
+impl Display for Detail<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(check) = self;
+        write!(out, "{}: {}", bold(&check.id), verdict(check))?;
+        if let Some(round) = check.sides.as_ref().and_then(|sides| sides.round) {
+            let place = if check.verdict == Verdict::Holds { ", closest" } else { "" };
+            write!(out, "{place} in round {round}")?;
+        }
+        if matches!(check.verdict, Verdict::Holds | Verdict::Violated) {
+            write!(out, " ({} evidence, ratio {:.4})", check.evidence, check.ratio)?;
+        }
+        writeln!(out)?;
+        if let Some(Sides { inequality, lhs, rhs, .. }) = &check.sides {
+            writeln!(out, "  {}\n  lhs  {lhs}\n  rhs  {rhs}", harmless(inequality))?;
+        }
+        check.reason.iter().try_for_each(|reason| writeln!(out, "  {}", harmless(reason)))
+    }
+}
+
+/// The start of a witness, indented.
+pub(crate) struct Excerpt<'a>(pub(crate) &'a Witness);
+
+impl Display for Excerpt<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.0.to_string();
+        for line in text.lines().take(WITNESS_LINES) {
+            match line.char_indices().nth(LINE_LENGTH) {
+                Some((end, _)) => writeln!(out, "  {}…", harmless(&line[..end]))?,
+                None => writeln!(out, "  {}", harmless(line))?,
+            }
+        }
+        match text.lines().count().saturating_sub(WITNESS_LINES) {
+            0 => Ok(()),
+            hidden => writeln!(out, "  … and {}", counted(hidden, "more line")),
+        }
+    }
+}
+
+/// `text` as one word of a shell command.
+pub(crate) fn shell_word(text: &str) -> String {
+    shlex::try_quote(text).map_or_else(|_| harmless(text), |word| word.into_owned())
+}
