@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use crate::num::Field;
+use crate::num::{Field, Rational};
 
 /// One inequality or equality of a claim, with both sides evaluated. See [`at_most`].
 #[derive(Clone, Debug)]
@@ -72,6 +72,11 @@ impl<T: Field> Comparison<T> {
         Self { trivial: Some(trivial), ..self }
     }
 
+    /// Marks the comparison as vacuous where the bound that it speaks of is none of its two sides.
+    pub(crate) fn vacuous_if(self, is_vacuous: bool) -> Self {
+        Self { trivial: is_vacuous.then(|| self.rhs.clone()), ..self }
+    }
+
     /// Marks a step of the proof: `verify` checks it, `run` does not, and it has no ratio.
     pub fn step(self) -> Self {
         Self { is_step: true, ..self }
@@ -120,6 +125,25 @@ impl<T: Field> Comparison<T> {
             Relation::Equal => sign.map(Ordering::is_eq),
         };
         Ruling { is_true, sign, is_exact: slack.is_exact() }
+    }
+}
+
+impl Comparison<Rational> {
+    /// The same comparison in another number type, with the exact slack that settles a tie.
+    pub(crate) fn rounded<T: Field>(self) -> Comparison<T> {
+        let round = |value: Rational| T::of(&value.into());
+        let Self { label, lhs, rhs, relation, trivial, ratio, is_step, .. } = self;
+        let (slack, trivial) = (Some(round(&rhs - &lhs)), trivial.map(round));
+        Comparison {
+            label,
+            lhs: round(lhs),
+            rhs: round(rhs),
+            relation,
+            slack,
+            trivial,
+            ratio,
+            is_step,
+        }
     }
 }
 

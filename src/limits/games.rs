@@ -1,1 +1,29 @@
-//! Limits on games and on the probabilistic checks.
+//! Limits on games, probability trees, dynamic programmes and simulations.
+
+/// Cells in the matrix of a game.
+pub const GAME_CELLS: usize = 250_000;
+/// Bytes in an `.nfg` file.
+pub const GAME_BYTES: u64 = 64 << 20;
+/// Effort of an exact solution: `cells × k × (k × w + 16)²`, where `k` is the shorter side and
+/// `w` the length in 64-bit words of the payoffs over a common denominator.
+pub const GAME_EFFORT: f64 = 1e11;
+/// Rounds times `cells + 20 × (rows + columns)` in self-play.
+pub const SELF_PLAY_STEPS: f64 = 1e10;
+/// Actions in partial monitoring with a feedback matrix.
+pub const MONITORED_ACTIONS: usize = 100;
+/// Distinct outcomes in partial monitoring with a feedback matrix.
+pub const MONITORED_OUTCOMES: usize = 1_000;
+/// Rounds in a case of a probabilistic theorem.
+pub const CASE_ROUNDS: usize = 1_000_000;
+/// Leaves of a probability tree.
+pub const TREE_LEAVES: f64 = 2e6;
+/// Steps of a dynamic programme.
+pub const PROGRAMME_STEPS: f64 = 2e9;
+/// Runs in a simulation.
+pub const RUNS: usize = 1_000_000;
+/// Runs times actions in a simulation, each of which keeps a regret.
+pub const SAMPLED_REGRETS: usize = 50_000_000;
+/// Runs times rounds times actions in a simulation.
+pub const SIMULATION_STEPS: f64 = 1e10;
+/// Hypotheses times rows times features in the selection from an ensemble.
+pub const SELECTION_STEPS: f64 = 2e10;

@@ -177,6 +177,9 @@ pub trait Real: Field {
 
     /// A real power of a value that is not negative, or a whole power of any value. `0⁰ = 1`.
     fn pow(&self, exponent: &Self) -> Self;
+
+    /// A value known only to lie between these two. For `f64` it is their midpoint.
+    fn hull(&self, other: &Self) -> Self;
 }
 
 /// Implements the four operators, by value and by reference, from methods on references.
@@ -199,6 +202,13 @@ macro_rules! operators {
     )*};
 }
 pub(super) use operators;
+
+/// The whole part of a value of moderate size, or `None` if it is not certain.
+pub(crate) fn floor<T: Field>(value: &T) -> Option<i64> {
+    let nearest = Some(value.approx().round()).filter(|nearest| nearest.abs() < 1e15)? as i64;
+    let whole = nearest - i64::from(!T::int(nearest).at_most(value)?);
+    (T::int(whole).at_most(value)? && !T::int(whole + 1).at_most(value)?).then_some(whole)
+}
 
 /// `base` to the power `exponent`, if that is exactly a small whole number.
 pub(super) fn whole_power<T: Field>(base: &T, exponent: &T) -> Option<T> {

@@ -69,4 +69,8 @@ impl Real for f64 {
     fn pow(&self, exponent: &Self) -> Self {
         whole_power(self, exponent).unwrap_or_else(|| pxfm::f_pow(*self, *exponent))
     }
+
+    fn hull(&self, other: &Self) -> Self {
+        self.midpoint(*other)
+    }
 }

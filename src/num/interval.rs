@@ -308,6 +308,10 @@ impl Real for Interval {
             (self.ln() * exponent).exp()
         }
     }
+
+    fn hull(&self, other: &Self) -> Self {
+        Self { lo: self.smaller(other).lo, hi: self.larger(other).hi }
+    }
 }
 
 impl fmt::Debug for Interval {

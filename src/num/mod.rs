@@ -34,6 +34,7 @@ mod rational;
 mod tally;
 
 pub use expr::{Expr, ExprError};
+pub(crate) use field::floor;
 pub use field::{Field, Real};
 pub use interval::Interval;
 pub use number::Number;

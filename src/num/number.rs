@@ -118,7 +118,7 @@ impl Number {
         }
     }
 
-    pub(super) fn to_dashu(&self) -> RBig {
+    pub(crate) fn to_dashu(&self) -> RBig {
         match &self.0 {
             Spelling::Decimal { digits, exponent } => {
                 scaled(IBig::from(*digits), 10, *exponent as isize)
@@ -131,7 +131,7 @@ impl Number {
         }
     }
 
-    pub(super) fn from_dashu(value: RBig) -> Self {
+    pub(crate) fn from_dashu(value: RBig) -> Self {
         match (i32::try_from(value.numerator()), i32::try_from(value.denominator())) {
             (Ok(numerator), Ok(1)) => Self::from(numerator),
             (Ok(numerator), Ok(denominator)) => Self(Spelling::Fraction { numerator, denominator }),

@@ -210,8 +210,15 @@ impl Real for Precise {
         } else {
             // From zero upwards, a positive power rises from zero.
             let top = Self::within(self.bounds().map(BigBounds::upper_end)).pow(exponent);
-            top.binary(&Self::zero(), |_, _| None, |a, b| Some(a.clone().hull(b.clone())))
+            top.hull(&Self::zero())
         }
+    }
+
+    fn hull(&self, other: &Self) -> Self {
+        if self.minus(other).is_zero() {
+            return self.clone();
+        }
+        self.binary(other, |_, _| None, |a, b| Some(a.clone().hull(b.clone())))
     }
 }
 

@@ -192,3 +192,16 @@ fn comparisons_answer_only_what_is_known() {
     assert_eq!(format!("{:?}", unit.pow(&Interval::ratio(1, 2))), "[0.0, 1.0]");
     assert!(Interval::int((1 << 53) + 1).quantity().contains(&Number::from((1i64 << 53) + 1)));
 }
+
+#[test]
+fn a_hull_spans_both_values() {
+    fn spans<T: Real>() {
+        let hull = T::int(3).hull(&T::int(-1)).quantity();
+        assert_eq!((hull.lo(), hull.hi()), (Some(&number("-1")), Some(&number("3"))));
+        assert!(T::one().hull(&T::one()).is_exact());
+        assert_eq!(T::one().hull(&value("1/0")).quantity().lo(), None);
+    }
+    spans::<Interval>();
+    spans::<Precise>();
+    assert_eq!(3.0.hull(&-1.0), 1.0);
+}

@@ -1,1 +1,15 @@
-//! Games and limited feedback.
+//! Bounds on the mean or the tail of a randomised forecaster's regret, and the three ways to judge
+//! them: the whole probability tree, a dynamic programme, and a simulation.
+
+mod case;
+mod confidence;
+mod programme;
+mod self_play;
+mod simulation;
+mod theorem;
+mod tree;
+
+pub(crate) use confidence::{Quantile, runs_for_mean, runs_for_tail};
+pub(crate) use self_play::judge_self_play;
+pub(crate) use theorem::{OnContests, Promise, Stage, Symbols, Theorem, confidence, failure};
+pub(crate) use theorem::{check_unbiased, tail_at_most};

@@ -1,1 +1,26 @@
-//! Games and limited feedback.
+//! Zero-sum games, and the protocol of randomised play under limited feedback.
+//!
+//! ```
+//! use regretcheck::num::Number;
+//! use regretcheck::setting::games::Matrix;
+//!
+//! let losses = Matrix::from_fn(2, 2, |row, column| Number::from([[3, 0], [1, 2]][row][column]));
+//! let solution = losses.solve()?;
+//! assert_eq!(solution.value, Number::ratio(3, 2));
+//! assert!(solution.is_optimal_for(&losses));
+//! # Ok::<(), regretcheck::setting::games::GameError>(())
+//! ```
+
+mod certificate;
+mod contest;
+mod matrix;
+mod monitoring;
+mod player;
+mod simplex;
+
+pub use certificate::Solution;
+pub(crate) use contest::{Contest, History, Method, Opponent, Parameters};
+pub use matrix::{GameError, Matrix};
+pub use monitoring::Monitoring;
+pub use player::{Outcome, Player};
+pub(crate) use player::{pick, play_round, random_stream};

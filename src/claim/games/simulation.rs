@@ -1,0 +1,89 @@
+//! Seeded runs in plain floats. Each run has its own stream, so threads change nothing.
+
+use rayon::prelude::*;
+
+use super::Stage;
+use super::confidence::{mean_limits, sampled};
+use crate::claim::Stop;
+use crate::num::Field;
+use crate::setting::games::{Contest, History, Outcome, Player, play_round, random_stream};
+
+/// Confidence limits on `max_i E R_i`.
+pub(super) fn mean_regret<T: Field>(
+    contest: &Contest,
+    player: &dyn Player<f64>,
+    seed: u32,
+    runs: usize,
+) -> Result<(T, T), Stop> {
+    let (arena, spread) = (Arena::new(contest, player, seed), contest.regret_spread());
+    let ends: Vec<_> = (0..runs).into_par_iter().map(|run| arena.play(run, |_, _| {})).collect();
+    let limits = |action: usize| {
+        let regrets: Vec<_> = ends.iter().map(|regrets| regrets[action]).collect();
+        mean_limits(&regrets, spread, contest.actions())
+    };
+    let (lower, upper): (Vec<_>, Vec<_>) = (0..contest.actions()).map(limits).unzip();
+    Ok((sampled(f64::largest(&lower))?, sampled(f64::largest(&upper))?))
+}
+
+/// Each run's largest regret within the stages, rescaled from its own stage's bound to the last.
+pub(super) fn regrets<T: Field>(
+    contest: &Contest,
+    player: &dyn Player<f64>,
+    stages: &[Stage<T>],
+    seed: u32,
+    runs: usize,
+) -> Vec<f64> {
+    let arena = Arena::new(contest, player, seed);
+    let last_bound = stages.last().map_or(1.0, |stage| stage.bound.approx());
+    // A vacuous stage cannot fail, and reaching its bound would only hide the others' ratios.
+    let counts = |stage: &&Stage<T>| !stage.is_vacuous() || stage.last == contest.horizon;
+    let scales: Vec<_> = stages
+        .iter()
+        .filter(counts)
+        .map(|stage| (stage, last_bound / stage.bound.approx()))
+        .collect();
+    let largest = |run: usize| {
+        let mut largest = f64::MIN;
+        arena.play(run, |round, regrets| {
+            for (_, scale) in scales.iter().filter(|(stage, _)| stage.has(round)) {
+                largest = largest.larger(&(f64::largest(regrets) * scale));
+            }
+        });
+        largest
+    };
+    (0..runs).into_par_iter().map(largest).collect()
+}
+
+struct Arena<'a> {
+    contest: &'a Contest,
+    player: &'a dyn Player<f64>,
+    seed: u32,
+    losses: Vec<Vec<f64>>,
+    signals: Option<Vec<Vec<f64>>>,
+}
+
+impl<'a> Arena<'a> {
+    fn new(contest: &'a Contest, player: &'a dyn Player<f64>, seed: u32) -> Self {
+        let signals = contest.signals.as_ref().map(|signals| signals.columns_in());
+        Self { contest, player, seed, losses: contest.losses.columns_in(), signals }
+    }
+
+    /// Shows `watch` the regrets after each round, and returns the last: NaN if a play broke down.
+    fn play(&self, run: usize, mut watch: impl FnMut(usize, &[f64])) -> Vec<f64> {
+        let (mut player, mut random) = (self.player.fork(), random_stream(self.seed.into(), run));
+        let mut history = History::new(self.contest.actions());
+        let mut regrets = vec![0.0; self.contest.actions()];
+        while history.rounds < self.contest.horizon {
+            let column = self.contest.columns_after(&history).start;
+            let losses = &self.losses[column];
+            let signals = self.signals.as_ref().map_or(losses, |signals| &signals[column]);
+            let is_sound = player.distribution()[0].is_finite();
+            let (action, _) = play_round(&mut *player, &Outcome { losses, signals }, &mut random);
+            let suffered = if is_sound { losses[action] } else { f64::NAN };
+            regrets.iter_mut().zip(losses).for_each(|(sum, loss)| *sum += suffered - loss);
+            history.record(action);
+            watch(history.rounds, &regrets);
+        }
+        regrets
+    }
+}
