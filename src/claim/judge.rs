@@ -250,6 +250,8 @@ impl<T: Field> Judge<T> {
             Verdict::Holds if self.touches_equality && !is_exact => Unsettled::Evidence,
             _ => Unsettled::Nothing,
         };
+        // A step has no ratio of its own, unless it is what failed.
+        let failed_by = self.violation.as_ref().and_then(|seen| seen.comparison.closeness());
         let applies = verdict != Verdict::NotApplicable;
         Outcome {
             verdict,
@@ -258,7 +260,7 @@ impl<T: Field> Judge<T> {
                 true => Evidence::Exact,
                 false => Evidence::Interval,
             },
-            ratio: self.ratio.filter(|_| applies),
+            ratio: failed_by.or(self.ratio).filter(|_| applies),
             vacuous: verdict == Verdict::Holds && self.has_vacuous_bound && !self.has_real_bound,
             is_tight: verdict == Verdict::Holds && self.has_equality,
             sides: self.violation.or(self.open).or(self.shown).filter(|_| applies).map(Seen::sides),

@@ -42,7 +42,7 @@ pub(super) fn mixable<'a, T: Real>(
         let mut gap = known_gap(step);
         if judge.wants_steps() && step.ledger.rounds() > 0 {
             step.require_unrounded()?;
-            let gains: Vec<T> = step.regrets().into_iter().map(|r| -r).collect();
+            let gains: Vec<T> = step.losses.regrets().into_iter().map(|r| -r).collect();
             let direct = mix_loss(&run.weights(&past)?, &eta, &gains);
             past.record(step.losses);
             let (own, slack) = (&step.losses.own, gap.get_or_insert(direct.clone()).clone());

@@ -101,7 +101,7 @@ pub(super) fn summed<'a, T: Real>(
 ) -> Predicate<'a, T> {
     let (mut past, mut bound, mut total_slack) = (Ledger::new(size), start, T::zero());
     Box::new(move |step, judge| {
-        let r = if step.x.is_empty() { vec![T::zero(); size] } else { step.regrets() };
+        let r = if step.x.is_empty() { vec![T::zero(); size] } else { step.losses.regrets() };
         let Expansion { before, after, slope, half_c, slack } = expand(&past, &r)?;
         past.record(step.losses);
         bound = slope.positive_part() + &half_c + &bound;

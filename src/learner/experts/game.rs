@@ -28,19 +28,6 @@ impl<T: Real> Step<'_, T> {
     pub fn t(&self) -> T {
         T::count(self.ledger.rounds())
     }
-
-    /// This round's regret against each expert, rᵢ.
-    pub fn regrets(&self) -> Vec<T> {
-        let is_followed = |advice: &T| {
-            self.play.prediction.as_ref().is_some_and(|own| (own.clone() - advice).is_zero())
-        };
-        // Equal predictions have equal losses, even where those are only enclosed.
-        let regret = |(advice, loss): (&T, &T)| match is_followed(advice) {
-            true => T::zero(),
-            false => self.losses.own.clone() - loss,
-        };
-        self.x.iter().zip(&self.losses.experts).map(regret).collect()
-    }
 }
 
 /// The referee: it maps each round onto [0, 1], prices the play and keeps the totals.

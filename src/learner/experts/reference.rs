@@ -157,7 +157,7 @@ impl Stage {
 /// At least b = max(0, ∇Φ(R)·r), which a play that misses the Blackwell condition adds to Φ.
 pub(crate) fn polynomial_excess<T: Real>(p: &T, past: &Ledger<T>, losses: &Losses<T>) -> T {
     let (potential, regrets) = (Polynomial(p.clone()), past.regrets());
-    let step: Vec<T> = losses.experts.iter().map(|loss| losses.own.clone() - loss).collect();
+    let step = losses.regrets();
     match potential.gradient(&regrets) {
         Some(gradient) => T::dot(&gradient, &step).positive_part(),
         // R₊ is within rounding of zero, and Hölder's inequality gives b ≤ 2‖R₊‖ₚ‖r‖ₚ.

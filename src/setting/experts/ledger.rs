@@ -9,6 +9,10 @@ pub struct Losses<T> {
     pub own: T,
     /// Each expert's loss.
     pub experts: Vec<T>,
+    /// The experts whose advice is exactly the prediction.
+    ///
+    /// The regret against them is exactly zero, even where the losses are only enclosed.
+    followed: Vec<usize>,
 }
 
 impl<T: Field> Losses<T> {
@@ -21,7 +25,15 @@ impl<T: Field> Losses<T> {
             (Some(prediction), _) => loss(prediction),
             (None, weights) => weights.as_ref().map_or(T::zero(), |w| w.average(&experts)),
         };
-        Self { own, experts }
+        let followed = play.prediction.iter().filter(|own| own.is_exact()).flat_map(|own| {
+            (0..values.len()).filter(move |&i| (own.clone() - &values[i]).is_zero())
+        });
+        Self { own, experts, followed: followed.collect() }
+    }
+
+    /// This round's regret against each expert, rᵢ.
+    pub fn regrets(&self) -> Vec<T> {
+        differences(&self.own, &self.experts, &self.followed)
     }
 
     /// The same for one of the standard losses. Linear loss ignores the outcome.
@@ -33,6 +45,13 @@ impl<T: Field> Losses<T> {
     }
 }
 
+/// `own` less each of `others`, which is zero at the indices in `tied`.
+fn differences<T: Field>(own: &T, others: &[T], tied: &[usize]) -> Vec<T> {
+    let mut regrets: Vec<T> = others.iter().map(|other| own.clone() - other).collect();
+    tied.iter().for_each(|&i| regrets[i] = T::zero());
+    regrets
+}
+
 /// The running totals of a game.
 #[derive(Clone, Debug)]
 pub struct Ledger<T> {
@@ -40,17 +59,21 @@ pub struct Ledger<T> {
     own: Tally<T>,
     experts: Tally<T>,
     best: T,
+    /// The experts that were followed in every round.
+    followed: Vec<usize>,
 }
 
 impl<T: Field> Ledger<T> {
     /// Before the first round.
     pub fn new(size: usize) -> Self {
-        Self { rounds: 0, own: Tally::new(1), experts: Tally::new(size), best: T::zero() }
+        let (own, experts) = (Tally::new(1), Tally::new(size));
+        Self { rounds: 0, own, experts, best: T::zero(), followed: (0..size).collect() }
     }
 
     /// Adds a round.
     pub fn record(&mut self, losses: &Losses<T>) {
         self.rounds += 1;
+        self.followed.retain(|expert| losses.followed.binary_search(expert).is_ok());
         self.own.add(std::slice::from_ref(&losses.own));
         self.experts.add(&losses.experts);
         self.best = T::smallest(self.experts.sums());
@@ -78,12 +101,15 @@ impl<T: Field> Ledger<T> {
 
     /// The regret against the best expert, R.
     pub fn regret(&self) -> T {
-        self.own_loss().clone() - &self.best
+        match self.followed.is_empty() {
+            true => self.own_loss().clone() - &self.best,
+            false => T::largest(&self.regrets()),
+        }
     }
 
     /// The regret against each expert, Rᵢ.
     pub fn regrets(&self) -> Vec<T> {
-        self.expert_losses().iter().map(|loss| self.own_loss().clone() - loss).collect()
+        differences(self.own_loss(), self.expert_losses(), &self.followed)
     }
 
     /// The regrets less their largest: L* − Lᵢ. The forecaster's own loss has cancelled from them.
@@ -96,6 +122,6 @@ impl<T: Field> Ledger<T> {
         let tally =
             |sums: &Tally<T>| Tally::starting_at(sums.sums().iter().map(&convert).collect());
         let (own, experts) = (tally(&self.own), tally(&self.experts));
-        Ledger { rounds: self.rounds, own, experts, best: convert(&self.best) }
+        Ledger { rounds: self.rounds, own, experts, best: convert(&self.best), followed: self.followed.clone() }
     }
 }
