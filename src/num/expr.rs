@@ -1,5 +1,6 @@
 //! The expression language of `--eta`, `--p` and `--bound`.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -10,12 +11,14 @@ use winnow::stream::{LocatingSlice, Location};
 use winnow::token::{one_of, take_while};
 use winnow::{Parser, error::EmptyError};
 
+use super::extended::Extended;
 use super::{Number, Real};
 use crate::limits::{EXPRESSION_DEPTH, EXPRESSION_LENGTH};
 
 /// A formula of exact numbers, variables, `+ - * / ^`, `sqrt ln exp min max` and `e`.
 ///
-/// `^` binds tighter than a sign and groups to the right: `-2^2` is −4 and `2^3^2` is 512.
+/// `^` binds tighter than a sign and groups to the right: `-2^2` is −4 and `2^3^2` is 512. A positive
+/// number over zero is infinite, which `min` can cap.
 ///
 /// ```
 /// use regretcheck::num::{Expr, Field, Precise};
@@ -76,7 +79,16 @@ impl Expr {
     /// # Errors
     /// If `lookup` does not know a variable.
     pub fn evaluate<T: Real>(&self, lookup: &dyn Fn(&str) -> Option<T>) -> Result<T, ExprError> {
-        self.root.evaluate(lookup).map_err(|fault| ExprError::new(&self.text, fault))
+        Ok(self.finite_value(lookup)?.unwrap_or_else(|| T::zero() / T::zero()))
+    }
+
+    /// The same, but `None` where the formula certainly has no finite value.
+    pub(crate) fn finite_value<T: Real>(
+        &self,
+        lookup: &dyn Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, ExprError> {
+        let value = self.root.evaluate(lookup).map_err(|fault| ExprError::new(&self.text, fault));
+        value.map(Extended::finite)
     }
 
     /// Checks that the formula has no variables but these.
@@ -107,35 +119,30 @@ impl Expr {
 }
 
 impl Node {
-    fn evaluate<T: Real>(&self, lookup: &dyn Fn(&str) -> Option<T>) -> Result<T, Fault> {
+    fn evaluate<T: Real>(&self, lookup: &dyn Fn(&str) -> Option<T>) -> Result<Extended<T>, Fault> {
+        let apply = |left: Extended<T>, operator, right: &Self| {
+            Ok::<_, Fault>(left.combine(operator, right.evaluate(lookup)?))
+        };
         Ok(match self {
-            Self::Constant(number) => T::of(number),
-            Self::E => T::one().exp(),
-            Self::Variable { name, at } => {
-                lookup(name).ok_or_else(|| (*at, format!("unknown variable '{name}'")))?
-            }
-            Self::Negation(inner) => -inner.evaluate(lookup)?,
+            Self::Constant(number) => Extended::Finite(T::of(number)),
+            Self::E => Extended::Finite(T::one().exp()),
+            Self::Variable { name, at } => Extended::Finite(
+                lookup(name).ok_or_else(|| (*at, format!("unknown variable '{name}'")))?,
+            ),
+            Self::Negation(inner) => apply(Extended::Finite(T::zero()), '-', inner)?,
             Self::Chain(first, rest) => {
-                rest.iter().try_fold(first.evaluate(lookup)?, |left, (operator, right)| {
-                    let right = right.evaluate(lookup)?;
-                    Ok::<T, Fault>(match operator {
-                        '+' => left + right,
-                        '-' => left - right,
-                        '*' => left * right,
-                        '/' => left / right,
-                        _ => left.pow(&right),
-                    })
+                rest.iter().try_fold(first.evaluate(lookup)?, |left, (sign, right)| {
+                    apply(left, *sign, right)
                 })?
             }
             Self::Call(function, arguments) => {
-                let values = arguments.iter().map(|argument| argument.evaluate(lookup));
-                let values = values.collect::<Result<Vec<T>, Fault>>()?;
+                let (first, mut rest) = (arguments[0].evaluate(lookup)?, arguments.iter().skip(1));
                 match function {
-                    Function::Sqrt => values[0].sqrt(),
-                    Function::Ln => values[0].ln(),
-                    Function::Exp => values[0].exp(),
-                    Function::Min => T::smallest(&values),
-                    Function::Max => T::largest(&values),
+                    Function::Sqrt => first.rising(T::sqrt, T::is_negative),
+                    Function::Ln => first.rising(T::ln, |x| x.sign().is_some_and(Ordering::is_le)),
+                    Function::Exp => first.rising(T::exp, |_| false),
+                    Function::Min => rest.try_fold(first, |least, next| apply(least, '<', next))?,
+                    Function::Max => rest.try_fold(first, |most, next| apply(most, '>', next))?,
                 }
             }
         })

@@ -23,6 +23,7 @@ mod big_bounds;
 mod closed_form;
 mod convert;
 mod expr;
+mod extended;
 mod field;
 mod float;
 mod interval;

@@ -46,8 +46,9 @@ impl Theorem for Blackwell {
             step.require_unrounded()?;
             let gradient = run.weights(&past)?;
             past.record(step.losses);
-            let condition = at_most("∇Φ(R)·r ≤ 0", gradient.average(&step.losses.regrets()), T::zero())
-                .ratio_of(&step.losses.own, &gradient.average(&step.losses.experts));
+            let condition =
+                at_most("∇Φ(R)·r ≤ 0", gradient.average(&step.losses.regrets()), T::zero())
+                    .ratio_of(&step.losses.own, &gradient.average(&step.losses.experts));
             judge.check(match step.play.averaged_weights() {
                 Some(weights) => condition.with_slack(jensen_gap(run.setup.loss, weights, step)),
                 None => condition,

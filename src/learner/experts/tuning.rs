@@ -106,7 +106,12 @@ impl<T: Real> Tuning<T> {
             "Lstar" => Some(past.best_loss().clone()),
             _ => self.constant(name),
         };
-        formula.evaluate(&lookup).map_err(|cause| Fault::Invalid(cause.to_string()))
+        let value =
+            formula.finite_value(&lookup).map_err(|cause| Fault::Invalid(cause.to_string()));
+        let round = past.rounds() + 1;
+        value?.ok_or_else(|| {
+            Fault::Invalid(format!("{formula} has no finite value in round {round}"))
+        })
     }
 }
 

@@ -122,6 +122,12 @@ impl<T: Field> Ledger<T> {
         let tally =
             |sums: &Tally<T>| Tally::starting_at(sums.sums().iter().map(&convert).collect());
         let (own, experts) = (tally(&self.own), tally(&self.experts));
-        Ledger { rounds: self.rounds, own, experts, best: convert(&self.best), followed: self.followed.clone() }
+        Ledger {
+            rounds: self.rounds,
+            own,
+            experts,
+            best: convert(&self.best),
+            followed: self.followed.clone(),
+        }
     }
 }

@@ -1,0 +1,6 @@
+//! Tests that are derived from the registry, so that no claim can lack them.
+
+mod docs;
+mod ladder;
+mod properties;
+mod registry;

@@ -1,0 +1,48 @@
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use regretcheck::claim::{Scope, Verdict};
+use regretcheck::theorems::{self, GROUPS, UNCHECKED};
+
+fn folder(name: &str) -> impl Iterator<Item = std::path::PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+    fs::read_dir(path).unwrap().map(|file| file.unwrap().path())
+}
+
+#[test]
+fn every_claim_has_its_own_id_file_and_words() {
+    let mut ids: BTreeSet<_> = UNCHECKED.iter().map(|claim| claim.id).collect();
+    for group in GROUPS {
+        let files: Vec<_> = folder(&format!("theorems/{}", group.name)).collect();
+        for statement in group.entries.iter().map(|entry| entry.about()) {
+            let id = statement.id;
+            assert!(ids.insert(id), "{id} is listed twice");
+            let file = format!("{}.rs", id.replace('-', "_"));
+            assert!(files.iter().any(|path| path.ends_with(&file)), "{id} has no {file}");
+            let words = [statement.source, statement.hypotheses, statement.claim];
+            assert!(words.iter().all(|text| !text.is_empty()), "{id} lacks words");
+        }
+    }
+}
+
+#[test]
+fn stored_witnesses_replay_to_the_expected_verdict() {
+    for path in folder("theorems/witnesses") {
+        let text = fs::read_to_string(&path).unwrap();
+        let trial = theorems::read_witness(&text).unwrap_or_else(|e| panic!("{path:?}: {e}"));
+        let statement = trial.statement();
+        assert!(
+            theorems::witnesses(statement.id).any(|stored| stored == text),
+            "{path:?} is misnamed"
+        );
+        assert_eq!(trial.decide(&Scope::default()).verdict, statement.expected(), "{path:?}");
+    }
+}
+
+#[test]
+fn an_unknown_id_suggests_the_nearest() {
+    let message = theorems::find("hoefding").err().unwrap().to_string();
+    assert!(message.contains("did you mean hoeffding-regret"), "{message}");
+    assert_eq!(theorems::find(" Blackwell").unwrap().about().expected(), Verdict::Holds);
+}

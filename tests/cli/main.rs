@@ -1,0 +1,39 @@
+//! The commands, as a user meets them.
+#![cfg(feature = "cli")]
+
+mod catalogue;
+mod formats;
+mod run;
+
+use serde_json::Value;
+
+struct Output {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Output {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|e| panic!("{e}: {}{}", self.out, self.err))
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, words: &[&str]) {
+        assert_eq!(self.code, 2, "{}{}", self.out, self.err);
+        assert!(words.iter().all(|word| self.err.contains(word)), "{}", self.err);
+    }
+}
+
+/// Runs the tool on arguments that are split at spaces, with this standard input.
+fn regretcheck(arguments: &str, input: &str) -> Output {
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("regretcheck");
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).args(arguments.split(' ')).write_stdin(input);
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Output {
+        code: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}

@@ -1,0 +1,152 @@
+use regretcheck::claim::{Draw, Verdict};
+use regretcheck::engine::experts::{Run, run};
+use regretcheck::learner::Fault;
+use regretcheck::learner::experts::{Forecaster, WeightedAverage};
+use regretcheck::learner::potential::{Exponential, Potential, RationalBase, WholePolynomial};
+use regretcheck::num::{Field, Interval, Precise, Rational, Real};
+use regretcheck::setting::experts::{Algorithm, Ledger, Loss, Losses, Rate, Sequence};
+
+use crate::{game, greedy, hedge, number, polynomial};
+
+/// The slides' example: three experts, and then the outcome.
+const EXAMPLE: [&str; 4] = ["1 0 1 1", "1 1 0 1", "1 1 1 0", "1 0 0 1"];
+
+/// Each round's prediction and the final regret, under a loss without logarithms.
+fn play<T: Field>(potential: impl Potential<T>, case: &Sequence) -> (Vec<T>, T) {
+    let (forecaster, mut ledger) = (WeightedAverage(potential), Ledger::new(case.setup.size));
+    let predictions = case.rounds.iter().map(|round| {
+        let advice: Vec<T> = round.x.iter().map(T::of).collect();
+        let y = T::of(round.y.as_ref().unwrap());
+        let play = forecaster.play(&ledger, Some(&advice)).unwrap();
+        ledger
+            .record(&Losses::new(&play, &advice, |p| case.setup.loss.without_logs(p, &y).unwrap()));
+        play.prediction.unwrap()
+    });
+    (predictions.collect(), ledger.regret())
+}
+
+fn certified(case: &Sequence) -> Run {
+    run(&case.setup, &case.rounds, &()).unwrap()
+}
+
+fn assert_regret(case: &Sequence, expected: f64) {
+    let regret = certified(case).regret;
+    assert!((regret.approx() - expected).abs() < 1e-12 * expected.abs().max(1.0), "{regret}");
+}
+
+#[test]
+fn exact_runs_come_out_in_fractions() {
+    let case = game(hedge("1"), Loss::Absolute, &EXAMPLE);
+    let show = |(predictions, regret): (Vec<Rational>, Rational)| {
+        let predictions: Vec<_> = predictions.iter().map(ToString::to_string).collect();
+        format!("predictions {}, regret {regret}", predictions.join(" "))
+    };
+    // Weights (1,1,1), (2,1,2), (2,1,1) and (2,1,1).
+    let halving = show(play(RationalBase(Rational::ratio(1, 2)), &case));
+    insta::assert_snapshot!(halving, @"predictions 2/3 3/5 1 1/2, regret 37/30");
+    // Regrets (1/3,−2/3,1/3) after one round, and (5/6,−1/6,−1/6) after two.
+    let matching = show(play(WholePolynomial(2), &case));
+    insta::assert_snapshot!(matching, @"predictions 2/3 1/2 1 1, regret 5/6");
+}
+
+#[test]
+fn one_hedge_agrees_in_all_four_number_types() {
+    fn by_base<T: Field>(case: &Sequence) -> T {
+        play(RationalBase(T::ratio(2, 3)), case).1
+    }
+    fn by_rate<T: Real>(case: &Sequence) -> T {
+        play(Exponential(T::ratio(3, 2).ln()), case).1
+    }
+    for seed in 0..20 {
+        let draw = &mut Draw::seeded(seed, "agreement", 0);
+        let mut row = || [0; 5].map(|_| draw.below(2).to_string()).join(" ");
+        let rows: Vec<String> = (0..30).map(|_| row()).collect();
+        let case =
+            game(hedge("1"), Loss::Square, &rows.iter().map(String::as_str).collect::<Vec<_>>());
+
+        let exact = by_base::<Rational>(&case).into();
+        let precise = Precise::with_bits(1024, || [by_base::<Precise>(&case), by_rate(&case)]);
+        assert!(precise.iter().all(|regret| regret.to_number().as_ref() == Some(&exact)));
+        for regret in [by_base::<Interval>(&case), by_rate(&case)].map(|r| r.quantity()) {
+            assert!(regret.contains(&exact) && regret.width() < 1e-12, "{regret}");
+        }
+        for regret in [by_base::<f64>(&case), by_rate(&case)] {
+            assert!((regret - exact.to_f64()).abs() < 1e-12);
+        }
+    }
+}
+
+#[test]
+fn each_tuning_matches_its_closed_form() {
+    // With losses (0,1) in every round, round t costs 1/(1 + exp(ηₜ(t−1))).
+    let (n, lambda) = (9.0, 2f64.ln());
+    let rates: [(&str, &dyn Fn(f64) -> f64); 6] = [
+        ("tuned", &|_| (8.0 * lambda / n).sqrt()),
+        ("taylor", &|_| (2.0 * lambda / n).sqrt()),
+        ("anytime", &|t| (8.0 * lambda / t).sqrt()),
+        ("small-loss", &|_| 1.0),
+        ("min(1/2, 3*sqrt(1/Lstar))", &|_| 0.5),
+        ("N/(t+n)", &|t| 2.0 / (t + n)),
+    ];
+    for (name, eta) in rates {
+        let cost = |t: f64| 1.0 / (1.0 + (eta(t) * (t - 1.0)).exp());
+        assert_regret(
+            &game(hedge(name), Loss::Linear, &["0 1"; 9]),
+            (1..=9).map(f64::from).map(cost).sum(),
+        );
+    }
+    // L* is 2 before the last round, where the second action is 1 behind.
+    let last = 1.0 / (1.0 + (lambda / 2.0).sqrt().exp());
+    assert_regret(
+        &game(hedge("small-loss"), Loss::Linear, &["1 1", "1 1", "0 1", "0 1"]),
+        0.5 + last,
+    );
+}
+
+#[test]
+fn greedy_and_real_p_match_their_closed_forms() {
+    // Advice (1/2, 1) at η = 2, and advice (1/5, 1/2) at η = 1/2.
+    let mix = |eta: f64, a: f64, b: f64| -(((-eta * a).exp() + (-eta * b).exp()) / 2.0).ln() / eta;
+    let p = (1.0 + mix(2.0, 0.25, 1.0) - mix(2.0, 0.25, 0.0)) / 2.0;
+    assert_regret(&game(greedy("2"), Loss::Square, &["1/2 1 0"]), p * p - 0.25);
+    let (g0, g1) = (mix(0.5, -0.8f64.ln(), 2f64.ln()), mix(0.5, 5f64.ln(), 2f64.ln()));
+    let p = (-g1).exp() / ((-g0).exp() + (-g1).exp());
+    assert_regret(&game(greedy("1/2"), Loss::Entropy, &["1/5 1/2 1"]), -p.ln() - 2f64.ln());
+
+    // The regrets after the first round are (5/12, 1/6, −7/12), so the weights are 5^1.5 : 2^1.5.
+    let second = 2f64.powf(1.5) / (5f64.powf(1.5) + 2f64.powf(1.5));
+    assert_regret(
+        &game(polynomial("5/2"), Loss::Linear, &["0 1/4 1", "0 1 1"]),
+        5.0 / 12.0 + second,
+    );
+}
+
+#[test]
+fn a_weight_recovers_from_a_deficit_past_underflow() {
+    let rows = [vec!["0 1 0"; 800], vec!["0 1 1"; 2400]].concat();
+    let regret = certified(&game(hedge("1"), Loss::Absolute, &rows)).regret;
+    assert!((regret.approx() - 1.4641635).abs() < 1e-7 && regret.width() < 1e-9, "{regret}");
+}
+
+#[test]
+fn a_long_polynomial_run_rounds_its_plays_and_carries_the_cost() {
+    let rows = ["0.1 0.9 0.4 1", "0.8 0.3 0.5 1", "0.6 0.2 0.9 0", "0.3 0.7 0.1 0"].repeat(700);
+    let run = certified(&game(polynomial("3"), Loss::Square, &rows));
+    assert!(run.rounded_from.is_some_and(|round| round > 1));
+    assert!(run.excess.unwrap().hi() < Some(&number("1e-9")));
+    assert!(run.regret.width() < 1e-9);
+    assert_eq!(run.checks[0].verdict, Verdict::Holds);
+}
+
+#[test]
+fn parameters_outside_their_domain_are_refused() {
+    let base = Algorithm::Hedge(Rate::Base(number("1")));
+    for algorithm in [hedge("0"), hedge("1-t"), hedge("-1"), polynomial("1"), base, greedy("1")] {
+        let case = game(algorithm, Loss::Linear, &["0 1", "1 0"]);
+        assert!(
+            matches!(run(&case.setup, &case.rounds, &()), Err(Fault::Invalid(_))),
+            "{}",
+            case.setup
+        );
+    }
+}
