@@ -27,3 +27,9 @@ pub const SAMPLED_REGRETS: usize = 50_000_000;
 pub const SIMULATION_STEPS: f64 = 1e10;
 /// Hypotheses times rows times features in the selection from an ensemble.
 pub const SELECTION_STEPS: f64 = 2e10;
+/// States that a dynamic programme keeps.
+pub const PROGRAMME_STATES: f64 = 5e6;
+/// Points in a finite distribution of examples.
+pub const SUPPORT: usize = 100;
+/// Hypotheses times points times the features of all the points, in the training of a classifier.
+pub const TRAINING_STEPS: f64 = 1e9;

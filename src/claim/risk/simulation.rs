@@ -1,0 +1,95 @@
+//! A classifier trained on many seeded samples.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::within;
+use crate::claim::games::{Quantile, confidence};
+use crate::claim::{Case, Judge, Stop};
+use crate::learner::Fault;
+use crate::learner::linear::{Classifier, Tuning};
+use crate::learner::risk::Ensemble;
+use crate::limits::games::{CASE_ROUNDS, RUNS, SUPPORT, TRAINING_STEPS};
+use crate::num::{Field, Number};
+use crate::setting::games::{pick, random_stream};
+use crate::setting::risk::Training;
+
+impl Training {
+    /// The classifier before its first example.
+    pub(crate) fn classifier(&self) -> Result<Classifier, Fault> {
+        Tuning::online(&self.support.setup, self.horizon).map(Classifier::new)
+    }
+
+    /// The work of finding one hypothesis's risk, were its kernel to span the support.
+    pub(crate) fn steps_per_risk(&self) -> f64 {
+        let features: usize = self.points().iter().map(|point| point.x.entries().len() + 1).sum();
+        (features * self.points().len()) as f64
+    }
+
+    pub(crate) fn check_shape(&self) -> Result<(), String> {
+        if self.weights.len() != self.points().len() || self.weights.len() > SUPPORT {
+            return Err(format!("there must be one weight for each of at most {SUPPORT} points"));
+        }
+        if !(1..=CASE_ROUNDS).contains(&self.horizon) {
+            return Err(format!("the horizon must be from 1 to {CASE_ROUNDS}"));
+        }
+        self.support.check_shape()
+    }
+}
+
+/// Independent runs of one training.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Simulation {
+    pub(crate) seed: u32,
+    pub(crate) runs: usize,
+    pub(crate) delta: Number,
+    pub(crate) training: Training,
+}
+
+/// How one run stands to its bound.
+pub(crate) struct Standing {
+    /// The largest `lhs / rhs`.
+    pub(crate) ratio: f64,
+    /// Whether its bound is below the trivial one.
+    pub(crate) is_informative: bool,
+}
+
+impl Simulation {
+    /// Judges that a run's ratio is at most 1 with probability `1−δ`.
+    ///
+    /// The bound depends on the run, and the case is vacuous unless it is informative in most.
+    pub(crate) fn judge<T: Field>(
+        &self,
+        label: &'static str,
+        standing: impl Fn(&Ensemble) -> Standing + Sync,
+        judge: &mut Judge<T>,
+    ) -> Result<(), Stop> {
+        let (training, delta) = (&self.training, confidence(Some(&self.delta))?);
+        let (classifier, probabilities) = (training.classifier()?, training.weights.probabilities());
+        let run = |run: usize| {
+            let mut random = random_stream(self.seed.into(), run);
+            let sample = (0..training.horizon).map(|_| pick(&probabilities, &mut random)).collect();
+            Ensemble::train(classifier.clone(), training.points(), sample).map(|run| standing(&run))
+        };
+        let runs = (0..self.runs).into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?;
+        let is_vacuous = 2 * runs.iter().filter(|run| run.is_informative).count() <= self.runs;
+        let quantile = Quantile::new(runs.iter().map(|run| run.ratio).collect(), delta)?;
+        quantile.judge(label, T::one(), is_vacuous, judge)
+    }
+
+    fn steps(&self) -> f64 {
+        self.runs as f64 * self.training.horizon as f64 * self.training.steps_per_risk()
+    }
+}
+
+impl Case for Simulation {
+    fn size(&self) -> usize {
+        (self.steps() / 100.0) as usize
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        self.training.check_shape()?;
+        within(self.runs as f64, RUNS as f64, "runs")?;
+        within(self.steps(), TRAINING_STEPS, "steps of training")
+    }
+}
