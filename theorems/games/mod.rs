@@ -1,5 +1,54 @@
 //! Games and limited feedback.
+//!
+//! n rounds, N ≥ 2 actions, losses in [0,1]. R_i is the realised regret to action i, and R the
+//! largest. The opponent may adapt to past draws but does not see that of the round.
+
+mod exp3;
+mod exp3_auer;
+mod exp3p;
+mod game_value;
+mod hannan;
+mod label_efficient;
+mod label_efficient_mean;
+mod label_efficient_rate;
+mod minimax;
+mod partial_monitoring;
+mod partial_monitoring_mean;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use exp3::Exp3Regret;
+pub(crate) use exp3_auer::Exp3Auer;
+pub(crate) use exp3p::Exp3P;
+pub(crate) use game_value::GameValue;
+pub(crate) use label_efficient::LabelEfficientRegret;
+pub(crate) use minimax::{Minimax, judge_solution};
+pub(crate) use partial_monitoring::PartialMonitoring;
 
 use crate::claim::Entry;
+use crate::claim::games::OnContests;
 
-pub(super) const ALL: &[&dyn Entry] = &[];
+pub(super) const ALL: &[&dyn Entry] = &[
+    &Minimax,
+    &GameValue,
+    &OnContests(hannan::Hannan),
+    &OnContests(LabelEfficientRegret),
+    &OnContests(label_efficient_mean::LabelEfficientMean),
+    &OnContests(label_efficient_rate::LabelEfficientRate),
+    &OnContests(PartialMonitoring),
+    &OnContests(partial_monitoring_mean::PartialMonitoringMean),
+    &OnContests(Exp3Regret),
+    &OnContests(Exp3P),
+    &OnContests(Exp3Auer),
+];
+
+/// What nearly every file here uses.
+mod prelude {
+    pub(super) use crate::adversary::games::*;
+    pub(super) use crate::claim::games::*;
+    pub(super) use crate::claim::{Case, Claim, Draw, Judge, Origin, Statement, Stop};
+    pub(super) use crate::claim::{at_most, equal};
+    pub(super) use crate::learner::games::*;
+    pub(super) use crate::num::{Field, Number, Rational, Real};
+    pub(super) use crate::setting::games::*;
+}

@@ -1,5 +1,36 @@
 //! From mistakes to risk.
+//!
+//! n examples are drawn independently from a distribution of finite support, so every risk is a
+//! rational. Hₜ is a classifier's hypothesis after t of them, and M counts its mistakes.
+
+mod average_risk;
+mod average_risk_as_printed;
+mod bernstein;
+mod ensemble_selection;
+mod finite_class;
+mod risk_martingale;
 
 use crate::claim::Entry;
 
-pub(super) const ALL: &[&dyn Entry] = &[];
+pub(super) const ALL: &[&dyn Entry] = &[
+    &risk_martingale::RiskMartingale,
+    &bernstein::Bernstein,
+    &average_risk::AverageRisk,
+    &ensemble_selection::EnsembleSelection,
+    &finite_class::FiniteClass,
+    &average_risk_as_printed::AverageRiskAsPrinted,
+];
+
+/// What nearly every file here uses.
+mod prelude {
+    pub(super) use serde::{Deserialize, Serialize};
+
+    pub(super) use crate::adversary::risk::*;
+    pub(super) use crate::claim::games::{confidence, failure, runs_for_tail, tail_at_most};
+    pub(super) use crate::claim::risk::*;
+    pub(super) use crate::claim::{Case, Claim, Draw, Judge, Origin, Statement, Stop};
+    pub(super) use crate::claim::{at_most, equal};
+    pub(super) use crate::learner::risk::*;
+    pub(super) use crate::num::{Field, Number, Rational, Real};
+    pub(super) use crate::setting::risk::*;
+}

@@ -18,7 +18,8 @@ pub(crate) fn training(draw: &mut Draw, most_points: usize, horizon: usize) -> T
     (setup.tie, setup.intercept) = (draw.pick(&Tie::ALL), draw.one_in(3));
     let (count, has_noise) = (draw.between(2..=most_points), !draw.one_in(3));
     let point = |at: usize| {
-        let (x, is_noise) = ([draw.pick(&[1, -1, 2, -3]), draw.integer(-3..=3)], has_noise && at == 0);
+        let (x, is_noise) =
+            ([draw.pick(&[1, -1, 2, -3]), draw.integer(-3..=3)], has_noise && at == 0);
         let weight = draw.between(if is_noise { 1..=3 } else { 5..=40 });
         (example(x, (x[0] > 0) != is_noise), weight as u32)
     };
@@ -32,7 +33,11 @@ pub(crate) fn noisy_plane(odds: u32, horizon: usize) -> Training {
     let labelled = |is_noise: bool| plane.map(|x| example(x, (x[0] > 0) != is_noise));
     let weights = Weights::new([[odds - 1; 4], [1; 4]].concat());
     let points = [labelled(false), labelled(true)].concat();
-    Training { horizon, weights, support: Sequence::new(Setup::new(Algorithm::Perceptron, 2), points) }
+    Training {
+        horizon,
+        weights,
+        support: Sequence::new(Setup::new(Algorithm::Perceptron, 2), points),
+    }
 }
 
 fn example(x: [i64; 2], is_plus: bool) -> Example {

@@ -68,7 +68,8 @@ impl Case for Martingales {
 
     fn validate(&self) -> Result<(), String> {
         let is_bounded = |part: &u16| (1..=self.grid).contains(part);
-        if self.steps.is_empty() || !self.steps.iter().all(|(a, b)| is_bounded(a) && is_bounded(b)) {
+        if self.steps.is_empty() || !self.steps.iter().all(|(a, b)| is_bounded(a) && is_bounded(b))
+        {
             return Err("the steps must be pairs of numbers from 1 to the grid".into());
         }
         if self.sum <= Number::ZERO || self.variance <= Number::ZERO {

@@ -38,7 +38,11 @@ impl<T: Real> Sampling<T> {
         if counts.len() == self.log_terms.len() {
             let value = value(counts);
             let logs = self.log_terms.iter().zip(&*counts).map(|(terms, &c)| terms[c].clone());
-            return if value.is_zero() { value } else { (T::total(logs) + &self.log_orders).exp() * value };
+            return if value.is_zero() {
+                value
+            } else {
+                (T::total(logs) + &self.log_orders).exp() * value
+            };
         }
         let fewest = if counts.len() + 1 == self.log_terms.len() { left } else { 0 };
         T::total((fewest..=left).map(|count| {

@@ -65,7 +65,8 @@ impl Simulation {
         judge: &mut Judge<T>,
     ) -> Result<(), Stop> {
         let (training, delta) = (&self.training, confidence(Some(&self.delta))?);
-        let (classifier, probabilities) = (training.classifier()?, training.weights.probabilities());
+        let (classifier, probabilities) =
+            (training.classifier()?, training.weights.probabilities());
         let run = |run: usize| {
             let mut random = random_stream(self.seed.into(), run);
             let sample = (0..training.horizon).map(|_| pick(&probabilities, &mut random)).collect();

@@ -6,7 +6,10 @@ use crate::learner::linear::Classifier;
 use crate::setting::linear::Example;
 
 /// Whether the classifier, as it stands, errs on each of the points.
-pub(crate) fn errors_of(classifier: &mut Classifier, points: &[Example]) -> Result<Vec<bool>, Fault> {
+pub(crate) fn errors_of(
+    classifier: &mut Classifier,
+    points: &[Example],
+) -> Result<Vec<bool>, Fault> {
     points.iter().map(|point| Ok(classifier.predict(&point.x)? != Some(point.y))).collect()
 }
 
@@ -55,7 +58,8 @@ impl Ensemble {
         for member in self.members.iter().rev() {
             self.sample[member.round..from].iter().for_each(|&point| later[point] += 1);
             from = member.round;
-            let errors = later.iter().zip(&member.errs).filter(|(_, errs)| **errs).map(|pair| pair.0);
+            let errors =
+                later.iter().zip(&member.errs).filter(|(_, errs)| **errs).map(|pair| pair.0);
             let bound = penalised(errors.sum(), &log) / (self.sample.len() - from) as f64;
             if bound <= chosen.1 {
                 chosen = (member, bound);

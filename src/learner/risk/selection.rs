@@ -101,7 +101,8 @@ impl Selection {
 
     /// `Uₜ`, which bounds its risk with probability at least `1−δ`.
     pub fn risk_bound<T: Real>(&self) -> T {
-        penalised::<T>(self.errors, &selection_log(self.examples, &self.delta)) / T::count(self.tests())
+        penalised::<T>(self.errors, &selection_log(self.examples, &self.delta))
+            / T::count(self.tests())
     }
 
     /// What the mistakes of the run promise for `Uₜ`, with the same probability.

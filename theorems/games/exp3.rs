@@ -1,0 +1,49 @@
+use super::prelude::*;
+
+/// `exp3`
+pub(crate) struct Exp3Regret;
+
+impl Theorem for Exp3Regret {
+    fn statement(&self) -> Statement {
+        Statement::new("exp3", Origin::Explicit)
+            .source("Partial monitoring and Hannan consistency")
+            .given("Bandit feedback. ℓ̃ᵢ = ℓᵢ·1{I=i}/pᵢ and p = softmax(−ηL̃), with any η > 0")
+            .claims("max_i E R_i ≤ (ln N)/η + ηnN/2, which is √(2nN ln N) at η = √(2(ln N)/(nN))")
+            .note("The mix-loss lemma, with exp(−x) ≤ 1 − x + x²/2 and E Σ pᵢℓ̃ᵢ² ≤ N.")
+    }
+
+    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+        let (n, size, lambda) = (&game.n, &game.size, game.lambda.clone());
+        Ok(Promise::InTheMean(match game.eta()? {
+            Some(eta) => lambda / &eta + eta * n * size / T::int(2),
+            None => (T::int(2) * n * size * lambda).sqrt(),
+        }))
+    }
+
+    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        let (size, n) = (game.contest.actions(), game.contest.horizon);
+        Ok(Box::new(game.eta()?.map_or_else(|| Exp3::tuned(size, n), |eta| Exp3::new(size, eta))))
+    }
+
+    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        check_unbiased(&Estimator::Loss, |loss, _| loss.clone(), contest, judge)
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Contest {
+        let size = draw.pick(&[2, 2, 3]);
+        let mut contest = short_contest(draw, size, 1);
+        if draw.one_in(2) {
+            contest.parameters.eta = Some(Number::ratio(draw.integer(1..=10), 10).into());
+        }
+        contest
+    }
+
+    fn landmarks(&self) -> Vec<Contest> {
+        let simulation = Method::Simulation { seed: 1, runs: 3_000 };
+        vec![
+            Contest::new(pennies(2), Opponent::Worst, 9, Method::Tree),
+            Contest::new(pennies(2), Opponent::AgainstFavourite(vec![0, 1]), 16, Method::Tree),
+            Contest::new(one_good_action(5), Opponent::Cycle(vec![0]), 400, simulation),
+        ]
+    }
+}

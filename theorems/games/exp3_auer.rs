@@ -1,0 +1,54 @@
+use super::prelude::*;
+
+/// `exp3-auer`
+pub(crate) struct Exp3Auer;
+
+fn forecaster<T: Real>(game: &Symbols<T>) -> Result<Exp3<T>, Stop> {
+    let (size, n) = (game.contest.actions(), game.contest.horizon);
+    Ok(game.gamma()?.map_or_else(|| Exp3::auer_tuned(size, n), |gamma| Exp3::auer(size, gamma)))
+}
+
+impl Theorem for Exp3Auer {
+    fn statement(&self) -> Statement {
+        Statement::new("exp3-auer", Origin::Extra)
+            .source("Not in the slides")
+            .given("The rule of exp3p with β = 0 and η = γ/N, for any γ in (0,1]")
+            .claims("max_i E R_i ≤ (e−1)γn + N(ln N)/γ")
+            .note("Most libraries ship this form. Unless it is given, γ = min(1, √(N(ln N)/((e−1)n))).")
+    }
+
+    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+        let (gamma, e) = (forecaster(game)?.gamma().clone(), T::one().exp());
+        Ok(Promise::InTheMean(
+            (e - T::one()) * &gamma * &game.n + game.size.clone() * &game.lambda / gamma,
+        ))
+    }
+
+    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        Ok(Box::new(forecaster(game)?))
+    }
+
+    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let estimator = Estimator::Gain { beta: Rational::zero() };
+        check_unbiased(&estimator, |loss, _| loss - Rational::one(), contest, judge)
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Contest {
+        // Ten rounds are the fewest in which the bound can be below n.
+        let (losses, n) = (losses(draw, 2, 3), draw.between(10..=12));
+        let opponent = opponent(draw, &losses, n);
+        let mut contest = Contest::new(losses, opponent, n, Method::Tree);
+        if draw.one_in(2) {
+            contest.parameters.gamma = Some(Number::ratio(draw.integer(4..=8), 20).into());
+        }
+        contest
+    }
+
+    fn landmarks(&self) -> Vec<Contest> {
+        let simulation = Method::Simulation { seed: 1, runs: 2_000 };
+        vec![
+            Contest::new(pennies(2), Opponent::Worst, 10, Method::Tree),
+            Contest::new(one_good_action(5), Opponent::Cycle(vec![0]), 600, simulation),
+        ]
+    }
+}

@@ -1,0 +1,56 @@
+use super::prelude::*;
+
+/// `exp3p`
+pub(crate) struct Exp3P;
+
+impl Theorem for Exp3P {
+    fn statement(&self) -> Statement {
+        Statement::new("exp3p", Origin::Explicit)
+            .source("Partial monitoring and Hannan consistency")
+            .given(
+                "Bandit feedback. g̃ᵢ = ((1−ℓᵢ)·1{I=i} + β)/pᵢ and p = (1−γ)·softmax(ηG̃) + γ/N, with \
+                 β = √(ln(N/δ)/(nN)), η = 0.95√((ln N)/(nN)) and γ = min(1, 1.05√(N(ln N)/n))",
+            )
+            .claims("With probability ≥ 1−δ, R ≤ 5.15√(nN ln(N/δ))")
+            .note("exp(β(Gᵢ − G̃ᵢ)) is a supermartingale, so no estimated gain falls far short.")
+    }
+
+    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+        game.require_tuning()?;
+        let log = (game.size.clone() / game.delta()?).ln();
+        Ok(Promise::Likely(T::ratio(515, 100) * (log * &game.n * &game.size).sqrt()))
+    }
+
+    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        let size = game.contest.actions();
+        let tuned = Exp3::optimistic_tuned(size, game.contest.horizon, &game.delta()?);
+        let eta = game.eta()?.unwrap_or_else(|| tuned.eta().clone());
+        let gamma = game.gamma()?.unwrap_or_else(|| tuned.gamma().clone());
+        Ok(Box::new(Exp3::optimistic(size, eta, gamma, tuned.beta())))
+    }
+
+    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let beta = Rational::ratio(1, 7);
+        let mean = |loss: &Rational, p: &Rational| loss - Rational::one() - &beta / p;
+        check_unbiased(&Estimator::Gain { beta: beta.clone() }, mean, contest, judge)
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Contest {
+        let (size, delta) = (draw.between(2..=3), Number::ratio(1, draw.pick(&[2, 4])));
+        let (losses, n) = (losses(draw, size, 3), draw.between(250..=800));
+        let (opponent, method) =
+            (opponent(draw, &losses, n), simulation(draw, runs_for_tail(&delta)));
+        Contest::new(losses, opponent, n, method).with_delta(delta)
+    }
+
+    fn landmarks(&self) -> Vec<Contest> {
+        let simulation = Method::Simulation { seed: 1, runs: 400 };
+        [
+            Contest::new(pennies(2), Opponent::Worst, 6, Method::Tree),
+            Contest::new(one_good_action(5), Opponent::Cycle(vec![0]), 4_000, simulation),
+            Contest::new(pennies(2), Opponent::AgainstFavourite(vec![0, 1]), 2_000, simulation),
+        ]
+        .map(|contest| contest.with_delta(Number::ratio(1, 20)))
+        .into()
+    }
+}

@@ -1,0 +1,101 @@
+use serde::{Deserialize, Serialize};
+
+use super::prelude::*;
+use crate::claim::shorter_lists;
+use crate::limits::games::SELF_PLAY_STEPS;
+
+/// `game-value`
+pub(crate) struct GameValue;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Repeated {
+    losses: Matrix,
+    /// The row and the column that were drawn in each round.
+    path: Vec<(usize, usize)>,
+    /// Rounds for which Hedge also plays against itself.
+    self_play: usize,
+}
+
+impl Case for Repeated {
+    fn size(&self) -> usize {
+        self.path.len() + (1 + self.self_play / 20) * self.losses.actions() * self.losses.outcomes()
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        let (rows, columns) = (self.losses.actions(), self.losses.outcomes());
+        if self.path.is_empty() || self.path.iter().any(|&(i, y)| i >= rows || y >= columns) {
+            return Err("the path must list cells of the matrix, counted from 0".into());
+        }
+        if self.self_play > most_self_play(&self.losses) {
+            return Err(format!("self-play is past the limit of {SELF_PLAY_STEPS:e} steps"));
+        }
+        self.losses.check_solvable().map_err(|cause| cause.to_string())
+    }
+
+    fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
+        let paths = shorter_lists(&self.path).filter(|path| !path.is_empty());
+        Box::new(paths.map(|path| Self { path, ..self.clone() }))
+    }
+}
+
+impl Claim for GameValue {
+    type Case = Repeated;
+
+    fn statement(&self) -> Statement {
+        Statement::new("game-value", Origin::Explicit)
+            .source("Repeated zero-sum games")
+            .given("Any path of a repeated game of value V, with N rows and M columns")
+            .claims("mean loss ≤ V + R/n, and the average strategies have duality gap ≤ (R_row + R_column)/n")
+            .note(
+                "So when Hedge with ηₜ = √(8(ln N)/t) plays itself, the gap is at most \
+                 √(9(ln N)/(8n)) + √(9(ln M)/(8n)) times the range of the losses.",
+            )
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Repeated {
+        let losses = game(draw);
+        let (last_row, last_column) = (losses.actions() - 1, losses.outcomes() - 1);
+        let cells = (0..draw.length(1..=60))
+            .map(|_| (draw.between(0..=last_row), draw.between(0..=last_column)));
+        Repeated { path: cells.collect(), losses, self_play: draw.length(0..=300) }
+    }
+
+    fn landmarks(&self) -> Vec<Repeated> {
+        vec![
+            Repeated { losses: pennies(3), path: vec![(0, 0), (1, 1), (2, 2)], self_play: 100 },
+            Repeated { losses: pricing(6), path: vec![(5, 4)], self_play: 20_000 },
+        ]
+    }
+
+    fn check<T: Real>(&self, case: &Repeated, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let Repeated { losses, path, .. } = case;
+        let (rows, columns) = (losses.rows_in::<Rational>(), losses.columns_in::<Rational>());
+        let (mut row_draws, mut column_draws) = (vec![0; rows.len()], vec![0; columns.len()]);
+        for &(i, y) in path {
+            row_draws[i] += 1;
+            column_draws[y] += 1;
+        }
+        let totals = |lines: &[Vec<Rational>], draws: &[usize]| -> Vec<Rational> {
+            let draws: Vec<_> = draws.iter().map(|&count| Rational::count(count)).collect();
+            lines.iter().map(|line| Rational::dot(line, &draws)).collect()
+        };
+        let loss = Rational::total(path.iter().map(|&(i, y)| rows[i][y].clone()));
+        let row_regret = &loss - Rational::smallest(&totals(&rows, &column_draws));
+        let column_regret = Rational::largest(&totals(&columns, &row_draws)) - &loss;
+
+        let (n, value) = (Rational::count(path.len()), losses.solve()?.value.to_rational());
+        judge
+            .check(at_most("mean loss ≤ V + R/n", loss / &n, value + &row_regret / &n).rounded())?;
+
+        let average = |draws: &[usize]| -> Vec<Number> {
+            draws.iter().map(|&count| (Rational::count(count) / &n).into()).collect()
+        };
+        let guarantees = losses.guarantees(&average(&row_draws), &average(&column_draws));
+        let (lower, upper) = guarantees.expect("frequencies are distributions");
+        let regrets = (row_regret + column_regret) / n;
+        judge.check(
+            at_most("duality gap ≤ (R_row + R_column)/n", upper - lower, regrets).rounded(),
+        )?;
+        judge_self_play(losses, &self_play(losses, case.self_play), judge)
+    }
+}

@@ -1,0 +1,58 @@
+use super::prelude::*;
+
+/// `hannan`
+pub(crate) struct Hannan;
+
+impl Theorem for Hannan {
+    const IGNORES_DRAWS: bool = true;
+
+    fn statement(&self) -> Statement {
+        Statement::new("hannan", Origin::Explicit)
+            .source("Randomized forecasting")
+            .given("Each action is drawn from Hedge with ηₜ = √(8(ln N)/t)")
+            .claims("With probability ≥ 1−δ, R ≤ √(9n(ln N)/8) + √((n/2) ln(1/δ))")
+            .note("The first term is anytime-sharp, and Azuma's inequality on the draws adds the second.")
+    }
+
+    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+        let (n, delta) = (&game.n, game.delta()?);
+        Ok(Promise::Likely(
+            (T::ratio(9, 8) * n * &game.lambda).sqrt() + (T::ratio(-1, 2) * n * delta.ln()).sqrt(),
+        ))
+    }
+
+    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        Ok(Box::new(Randomised::new(game.contest.actions())))
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Contest {
+        let (size, delta) = (draw.between(2..=3), Number::ratio(1, draw.pick(&[2, 4, 10])));
+        let losses = losses(draw, size, 3);
+        let (n, opponent, method) = match draw.below(3) {
+            0 => {
+                (draw.between(2..=deepest(size * losses.outcomes())), Opponent::Worst, Method::Tree)
+            }
+            1 => {
+                let n = draw.between(10..=100);
+                (n, oblivious(draw, &losses, n), Method::Programme)
+            }
+            _ => {
+                // This bound does fail now and then, so it takes more runs than the others.
+                let n = draw.between(10..=60);
+                (n, opponent(draw, &losses, n), simulation(draw, 6 * runs_for_tail(&delta)))
+            }
+        };
+        Contest::new(losses, opponent, n, method).with_delta(delta)
+    }
+
+    fn landmarks(&self) -> Vec<Contest> {
+        let against = |opponent, n, method, odds| {
+            Contest::new(pennies(2), opponent, n, method).with_delta(Number::ratio(1, odds))
+        };
+        vec![
+            against(Opponent::Worst, 9, Method::Tree, 2),
+            against(late_leader(400, 40), 400, Method::Programme, 2),
+            against(late_leader(2_000, 90), 2_000, Method::Programme, 20),
+        ]
+    }
+}

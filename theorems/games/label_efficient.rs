@@ -1,0 +1,54 @@
+use super::prelude::*;
+
+/// `label-efficient`
+pub(crate) struct LabelEfficientRegret;
+
+impl Theorem for LabelEfficientRegret {
+    fn statement(&self) -> Statement {
+        Statement::new("label-efficient", Origin::Explicit)
+            .source("Label efficient prediction")
+            .given(
+                "1 ≤ m ≤ n. Query with probability m/(2n), stop at m queries, and draw from the \
+                 weights exp(−√(8(ln N)/m) × queried loss)",
+            )
+            .claims("With probability ≥ 1−δ, R/n ≤ √(2(ln N)/m) + 2√(Λ/m) + 4Λ/(3m) + √(Λ/(2n))")
+            .note("Λ = ln((N+2)/δ). Freedman's inequality ties the queried rounds to the rest.")
+    }
+
+    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+        let (n, m, two) = (&game.n, T::count(game.budget()?), T::int(2));
+        let log = ((two.clone() + &game.size) / game.delta()?).ln();
+        let per_round = (two.clone() * &game.lambda / &m).sqrt()
+            + (log.clone() / &m).sqrt() * &two
+            + T::ratio(4, 3) * &log / m
+            + (log / two / n).sqrt();
+        Ok(Promise::Likely(per_round * n))
+    }
+
+    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        let contest = game.contest;
+        Ok(Box::new(LabelEfficient::capped(contest.actions(), game.budget()?, contest.horizon)))
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Contest {
+        let (size, delta) = (draw.between(2..=4), Number::ratio(1, draw.pick(&[2, 4])));
+        let (losses, budget) = (losses(draw, size, 4), draw.between(60..=200));
+        let n = budget + draw.between(0..=500);
+        let (opponent, method) =
+            (opponent(draw, &losses, n), simulation(draw, runs_for_tail(&delta)));
+        Contest::new(losses, opponent, n, method).with_delta(delta).with_budgets(vec![budget])
+    }
+
+    fn landmarks(&self) -> Vec<Contest> {
+        let against = |opponent, n, method, budget| {
+            let contest = Contest::new(pennies(2), opponent, n, method);
+            contest.with_delta(Number::ratio(1, 20)).with_budgets(vec![budget])
+        };
+        let simulation = Method::Simulation { seed: 1, runs: 600 };
+        vec![
+            against(Opponent::Worst, 4, Method::Tree, 2),
+            against(late_leader(4_000, 800), 4_000, simulation, 200),
+            against(Opponent::AgainstFavourite(vec![0, 1]), 2_000, simulation, 500),
+        ]
+    }
+}

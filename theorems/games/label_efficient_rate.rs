@@ -1,0 +1,66 @@
+use super::prelude::*;
+
+/// `label-efficient-rate`
+pub(crate) struct LabelEfficientRate;
+
+impl Theorem for LabelEfficientRate {
+    fn statement(&self) -> Statement {
+        Statement::new("label-efficient-rate", Origin::Explicit)
+            .source("Label efficient prediction")
+            .given("label-efficient, restarted on epochs k = 1, 2, … of 2ᵏ rounds with budgets 1 ≤ mₖ ≤ 2ᵏ")
+            .claims(
+                "With probability ≥ 1−δ, throughout every epoch K, \
+                 R ≤ Σ_{k≤K} 2ᵏ min(1, 4.5√(ln((N+2)k(k+1)/δ)/mₖ))",
+            )
+            .note(
+                "The bound is o(n) once mₖ/ln k diverges. A simulation shows the regret of each \
+                 epoch rescaled to the bound of the last.",
+            )
+    }
+
+    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+        let (n, budgets) = (game.contest.horizon, &game.contest.parameters.budgets);
+        let (events, mut bound) = ((T::int(2) + &game.size) / game.delta()?, T::zero());
+        let stage = |k: usize| {
+            let budget = budgets.get(k - 1).filter(|budget| (1..=1 << k).contains(*budget));
+            let m =
+                budget.ok_or(Stop::NotApplicable("epoch k needs a budget from 1 to 2ᵏ".into()))?;
+            let log = (T::count(k * (k + 1)) * &events).ln();
+            let per_round = (T::ratio(9, 2) * (log / T::count(*m)).sqrt()).smaller(&T::one());
+            bound = T::count(1 << k) * per_round + &bound;
+            Ok(Stage { first: (1 << k) - 1, last: n.min((2 << k) - 2), bound: bound.clone() })
+        };
+        let epochs = 1..=Epochs::<T>::epoch_of(n);
+        epochs.map(stage).collect::<Result<_, _>>().map(Promise::LikelyThroughout)
+    }
+
+    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        let (contest, budgets) = (game.contest, &game.contest.parameters.budgets);
+        Ok(Box::new(Epochs::new(
+            contest.actions(),
+            &budgets[..Epochs::<T>::epoch_of(contest.horizon)],
+        )))
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Contest {
+        let (size, epochs, delta) =
+            (draw.between(2..=3), draw.between(8..=10), Number::ratio(1, 2));
+        let (losses, n, cap) = (losses(draw, size, 3), (2 << epochs) - 2, draw.between(180..=600));
+        let (opponent, method) =
+            (opponent(draw, &losses, n), simulation(draw, runs_for_tail(&delta)));
+        let budgets = (1..=epochs).map(|k| cap.min(1 << k)).collect();
+        Contest::new(losses, opponent, n, method).with_delta(delta).with_budgets(budgets)
+    }
+
+    fn landmarks(&self) -> Vec<Contest> {
+        let against = |opponent, epochs: usize, method| {
+            let contest = Contest::new(pennies(2), opponent, (2 << epochs) - 2, method);
+            let budgets = (1..=epochs).map(|k| (k * k * k).min(1 << k)).collect();
+            contest.with_delta(Number::ratio(1, 10)).with_budgets(budgets)
+        };
+        vec![
+            against(Opponent::AgainstLast(vec![0, 1]), 2, Method::Tree),
+            against(Opponent::Cycle(vec![0]), 13, Method::Simulation { seed: 1, runs: 200 }),
+        ]
+    }
+}

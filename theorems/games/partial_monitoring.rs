@@ -1,0 +1,61 @@
+use super::prelude::*;
+
+/// `partial-monitoring`
+pub(crate) struct PartialMonitoring;
+
+impl Theorem for PartialMonitoring {
+    fn statement(&self) -> Statement {
+        Statement::new("partial-monitoring", Origin::Explicit)
+            .source("Partial monitoring and Hannan consistency")
+            .given(
+                "L = KH. Estimate ℓ̃ᵢ = k(i,I)h(I,y)/p_I, and play (1−γ)·softmax(−ηL̃) + γ/N with \
+                 γ = min(1, 2S/n) and η = 2Λ/S",
+            )
+            .claims("With probability ≥ 1−δ, R ≤ 5S + √(nΛ/2)")
+            .note(
+                "Λ = ln((N+2)/δ), W = max(1, max_{i,y} Σⱼ (k(i,j)h(j,y))²) and S = (n²NWΛ)^(1/3). \
+                 In the pricing example every L factors, by k(i,j) = ℓ(i,j) − ℓ(i,j−1).",
+            )
+    }
+
+    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+        game.require_tuning()?;
+        let (n, w) = (&game.n, T::of(game.contest.monitoring()?.second_moment()));
+        let log = ((T::int(2) + &game.size) / game.delta()?).ln();
+        let s = (n.square() * &game.size * w * &log).pow(&T::ratio(1, 3));
+        Ok(Promise::Likely(T::int(5) * s + (log * n / T::int(2)).sqrt()))
+    }
+
+    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        let (contest, delta) = (game.contest, game.delta()?);
+        let (size, monitoring) = (contest.actions(), contest.monitoring()?);
+        let tuned = PartialMonitor::confident(size, &monitoring, contest.horizon, &delta);
+        let eta = game.eta()?.unwrap_or_else(|| tuned.eta().clone());
+        let gamma = game.gamma()?.unwrap_or_else(|| tuned.gamma().clone());
+        Ok(Box::new(PartialMonitor::new(size, &monitoring, eta, gamma)))
+    }
+
+    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let estimator = Estimator::monitoring(&contest.monitoring()?);
+        check_unbiased(&estimator, |loss, _| loss.clone(), contest, judge)
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Contest {
+        // The bound is below n from about 350·NW rounds on.
+        let delta = Number::ratio(1, 2);
+        let contest = monitored_contest(draw, 380..=500);
+        Contest { method: simulation(draw, runs_for_tail(&delta)), ..contest.with_delta(delta) }
+    }
+
+    fn landmarks(&self) -> Vec<Contest> {
+        let selling = |prices, opponent, n, method| Contest {
+            signals: Some(Monitoring::sales(prices)),
+            ..Contest::new(pricing(prices), opponent, n, method).with_delta(Number::ratio(1, 10))
+        };
+        let simulation = Method::Simulation { seed: 1, runs: 200 };
+        vec![
+            selling(3, Opponent::Worst, 4, Method::Tree),
+            selling(4, Opponent::Cycle(vec![3, 2, 3, 1]), 12_000, simulation),
+        ]
+    }
+}

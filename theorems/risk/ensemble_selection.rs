@@ -1,0 +1,58 @@
+use super::prelude::*;
+
+/// `ensemble-selection`
+pub(crate) struct EnsembleSelection;
+
+impl Claim for EnsembleSelection {
+    type Case = Simulation;
+
+    fn statement(&self) -> Statement {
+        Statement::new("ensemble-selection", Origin::Explicit)
+            .source("Step 2: pick a good classifier in the ensemble")
+            .given(
+                "Any classifier, on independent examples from one distribution. For t < n, Eₜ counts \
+                 the errors of Hₜ on examples t+1 to n, and Uₜ = (Eₜ + √(2EₜΛ) + Λ)/(n−t)",
+            )
+            .claims("With probability ≥ 1−δ, the minimiser of Uₜ has risk ≤ Uₜ ≤ (M + 5√(2MΛ) + 34Λ)/n")
+            .note("Λ = ln(3n/δ). The last bound is vacuous below n = 338 at δ = 0.05.")
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Simulation {
+        let (seed, horizon, delta) =
+            (draw.below(1 << 32) as u32, draw.between(400..=700), Number::ratio(1, 2));
+        Simulation {
+            seed,
+            runs: runs_for_tail(&delta),
+            delta,
+            training: training(draw, 4, horizon),
+        }
+    }
+
+    fn landmarks(&self) -> Vec<Simulation> {
+        let noisy = |(odds, horizon)| Simulation {
+            seed: 1,
+            runs: 300,
+            delta: Number::ratio(1, 20),
+            training: noisy_plane(odds, horizon),
+        };
+        [(20, 2_000), (4, 100)].map(noisy).into()
+    }
+
+    fn usual_cases(&self) -> usize {
+        20
+    }
+
+    fn check<T: Real>(&self, case: &Simulation, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let (n, weights) = (case.training.horizon, &case.training.weights);
+        let log: f64 = selection_log(n, &case.delta);
+        let standing = |run: &Ensemble| {
+            let (chosen, u) = run.select(log);
+            let (risk, bound) =
+                (weights.mass::<f64>(&chosen.errs), guarantee(run.mistakes(), n, &log));
+            Standing { ratio: f64::max(risk / u, u / bound), is_informative: bound < 1.0 }
+        };
+        let label =
+            "(1−δ)-quantile of max(risk/Uₜ, Uₜ/bound) ≤ 1 (confidence limit of a simulation)";
+        case.judge(label, standing, judge)
+    }
+}
