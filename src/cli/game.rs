@@ -1,8 +1,32 @@
+use std::path::PathBuf;
+
 use super::{Console, Ended, Failure};
+use crate::engine::games::Solved;
+use crate::io::Source;
+use crate::io::games::GameFile;
+use crate::learner::games::most_self_play;
+use crate::report::games::GameReport;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "\
+Examples:
+  regretcheck game losses.csv
+  regretcheck game poker.nfg --play 10000")]
+pub(super) struct Args {
+    /// A CSV matrix of the row player's losses, a Gambit .nfg file of payoffs, or - for standard input
+    file: PathBuf,
+    /// Also let Hedge play itself for so many rounds, and check that the duality gap closes
+    #[arg(long, value_name = "n", value_parser = clap::value_parser!(u64).range(1..))]
+    play: Option<u64>,
+}
 
-pub(super) fn execute(_args: &Args, _console: &Console) -> Ended {
-    Err(Failure::usage("game is not built yet"))
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let source = Source::open(&args.file)?;
+    let game = GameFile::read(source.clone())?;
+    let (rounds, most) = (args.play.unwrap_or(0), most_self_play(&game.losses));
+    if rounds > most as u64 {
+        return Err(Failure::usage(format!("--play is past the limit of {most} rounds for this game")));
+    }
+    let solved = Solved::new(&game.losses, rounds as usize).map_err(|cause| source.error(cause))?;
+    console.report(&GameReport::new(source.name().to_owned(), game, solved))
 }

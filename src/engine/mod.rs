@@ -2,10 +2,10 @@
 
 mod check;
 pub mod experts;
-pub mod games;
+#[cfg(feature = "cli")]
+pub(crate) mod games;
 pub mod linear;
 mod progress;
-pub mod risk;
 pub mod verify;
 
 pub use check::{Check, Status};

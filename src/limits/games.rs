@@ -25,6 +25,10 @@ pub const RUNS: usize = 1_000_000;
 pub const SAMPLED_REGRETS: usize = 50_000_000;
 /// Runs times rounds times actions in a simulation.
 pub const SIMULATION_STEPS: f64 = 1e10;
+/// The same, in a simulation that `run` starts without being asked by `--runs`.
+pub const USUAL_SIMULATION_STEPS: f64 = 1e9;
+/// Cells of a table of losses that `run` keeps for a simulation.
+pub const HELD_CELLS: usize = 5_000_000;
 /// Hypotheses times rows times features in the selection from an ensemble.
 pub const SELECTION_STEPS: f64 = 2e10;
 /// States that a dynamic programme keeps.

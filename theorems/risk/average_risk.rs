@@ -50,7 +50,7 @@ impl Claim for AverageRisk {
         let horizon = draw.between(5..=30);
         let method = if draw.one_in(4) {
             // A classifier can fail with probability δ/2, which takes this many runs to tell from δ.
-            let (seed, delta) = (draw.below(1 << 32) as u32, Number::ratio(1, 2));
+            let (seed, delta) = (draw.below(1 << 32), Number::ratio(1, 2));
             Method::Simulation(Simulation {
                 seed,
                 runs: 600,

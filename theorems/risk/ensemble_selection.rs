@@ -19,7 +19,7 @@ impl Claim for EnsembleSelection {
 
     fn generate(&self, draw: &mut Draw) -> Simulation {
         let (seed, horizon, delta) =
-            (draw.below(1 << 32) as u32, draw.between(400..=700), Number::ratio(1, 2));
+            (draw.below(1 << 32), draw.between(400..=700), Number::ratio(1, 2));
         Simulation {
             seed,
             runs: runs_for_tail(&delta),

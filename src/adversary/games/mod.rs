@@ -66,7 +66,7 @@ pub(crate) fn late_leader(horizon: usize, lead: usize) -> Opponent {
 
 /// A simulation with a drawn seed.
 pub(crate) fn simulation(draw: &mut Draw, runs: usize) -> Method {
-    Method::Simulation { seed: draw.below(1 << 32) as u32, runs }
+    Method::Simulation { seed: draw.below(1 << 32), runs }
 }
 
 /// One column, in which only the last action loses nothing.

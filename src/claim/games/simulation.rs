@@ -12,7 +12,7 @@ use crate::setting::games::{Contest, History, Outcome, Player, play_round, rando
 pub(super) fn mean_regret<T: Field>(
     contest: &Contest,
     player: &dyn Player<f64>,
-    seed: u32,
+    seed: u64,
     runs: usize,
 ) -> Result<(T, T), Stop> {
     let (arena, spread) = (Arena::new(contest, player, seed), contest.regret_spread());
@@ -22,7 +22,7 @@ pub(super) fn mean_regret<T: Field>(
         mean_limits(&regrets, spread, contest.actions())
     };
     let (lower, upper): (Vec<_>, Vec<_>) = (0..contest.actions()).map(limits).unzip();
-    Ok((sampled(f64::largest(&lower))?, sampled(f64::largest(&upper))?))
+    Ok((sampled(f64::largest(&lower))?, sampled(f64::largest(&upper).smaller(&(contest.horizon as f64)))?))
 }
 
 /// Each run's largest regret within the stages, rescaled from its own stage's bound to the last.
@@ -30,7 +30,7 @@ pub(super) fn regrets<T: Field>(
     contest: &Contest,
     player: &dyn Player<f64>,
     stages: &[Stage<T>],
-    seed: u32,
+    seed: u64,
     runs: usize,
 ) -> Vec<f64> {
     let arena = Arena::new(contest, player, seed);
@@ -57,20 +57,20 @@ pub(super) fn regrets<T: Field>(
 struct Arena<'a> {
     contest: &'a Contest,
     player: &'a dyn Player<f64>,
-    seed: u32,
+    seed: u64,
     losses: Vec<Vec<f64>>,
     signals: Option<Vec<Vec<f64>>>,
 }
 
 impl<'a> Arena<'a> {
-    fn new(contest: &'a Contest, player: &'a dyn Player<f64>, seed: u32) -> Self {
+    fn new(contest: &'a Contest, player: &'a dyn Player<f64>, seed: u64) -> Self {
         let signals = contest.signals.as_ref().map(|signals| signals.columns_in());
         Self { contest, player, seed, losses: contest.losses.columns_in(), signals }
     }
 
     /// Shows `watch` the regrets after each round, and returns the last: NaN if a play broke down.
     fn play(&self, run: usize, mut watch: impl FnMut(usize, &[f64])) -> Vec<f64> {
-        let (mut player, mut random) = (self.player.fork(), random_stream(self.seed.into(), run));
+        let (mut player, mut random) = (self.player.fork(), random_stream(self.seed, run));
         let mut history = History::new(self.contest.actions());
         let mut regrets = vec![0.0; self.contest.actions()];
         while history.rounds < self.contest.horizon {

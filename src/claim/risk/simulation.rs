@@ -40,7 +40,7 @@ impl Training {
 /// Independent runs of one training.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Simulation {
-    pub(crate) seed: u32,
+    pub(crate) seed: u64,
     pub(crate) runs: usize,
     pub(crate) delta: Number,
     pub(crate) training: Training,
@@ -68,7 +68,7 @@ impl Simulation {
         let (classifier, probabilities) =
             (training.classifier()?, training.weights.probabilities());
         let run = |run: usize| {
-            let mut random = random_stream(self.seed.into(), run);
+            let mut random = random_stream(self.seed, run);
             let sample = (0..training.horizon).map(|_| pick(&probabilities, &mut random)).collect();
             Ensemble::train(classifier.clone(), training.points(), sample).map(|run| standing(&run))
         };

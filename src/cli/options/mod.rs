@@ -77,7 +77,8 @@ impl Name {
             "tie" | "intercept" | "passes" | "signed" | "positive" | "comparator" | "select" => {
                 family == Family::Linear
             }
-            "gamma" => family == Family::Feedback,
+            "gamma" | "runs" => family == Family::Feedback,
+            "signals" => self == Self::PartialMonitoring,
             "delta" => family != Family::Experts,
             "budget" => self == Self::LabelEfficient,
             _ => true,

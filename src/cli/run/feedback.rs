@@ -1,6 +1,147 @@
-use super::Args;
-use crate::cli::{Console, Ended, Failure};
+use std::io::Write;
+use std::path::PathBuf;
 
-pub(super) fn execute(_args: &Args, _console: &Console) -> Ended {
-    Err(Failure::usage("this algorithm is not built yet"))
+use super::Args;
+use crate::claim::games::Theorem;
+use crate::cli::options::Name;
+use crate::cli::{Console, Ended, Failure};
+use crate::engine::Progress;
+use crate::engine::games::{Playthrough, check_on_sequence};
+use crate::io::games::LossTable;
+use crate::io::{Forecasts, Source, write_whole};
+use crate::num::Expr;
+use crate::report::games::FeedbackReport;
+use crate::setting::experts::Loss;
+use crate::setting::games::{Contest, Parameters};
+use crate::theorems::games::{Exp3Auer, Exp3P, Exp3Regret, LabelEfficientRegret, PartialMonitoring};
+
+/// Rounds between two looks at the progress bar and Ctrl-C.
+const STRIDE: usize = 4_096;
+
+#[derive(clap::Args)]
+#[group(id = "simulation")]
+pub(super) struct Options {
+    /// Simulated runs behind the verdict on a randomised learner [default: as many as it needs]
+    #[arg(long, value_name = "K")]
+    runs: Option<usize>,
+    /// For partial-monitoring, what each action is shown in each round [default: its own loss]
+    #[arg(long, value_name = "FILE")]
+    signals: Option<PathBuf>,
+}
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    match args.algorithm {
+        Name::Exp3 => run(Exp3Regret, &["eta"], args, console),
+        Name::Exp3Auer => run(Exp3Auer, &["gamma"], args, console),
+        Name::Exp3P => run(Exp3P, &["eta", "gamma", "delta"], args, console),
+        Name::LabelEfficient => run(LabelEfficientRegret, &["budget", "delta"], args, console),
+        _ => run(PartialMonitoring, &["eta", "gamma", "delta"], args, console),
+    }
+}
+
+fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) -> Ended {
+    let table = open(args)?;
+    let mut notes = table.losses.notes().to_vec();
+    let parameters = parameters(flags, args, table.rounds, &mut notes)?;
+    let contest = Contest { parameters: parameters.clone(), ..table.contest()? };
+
+    let mut playthrough = Playthrough::new(&theorem, &contest, args.seed)?;
+    match &args.predictions {
+        Some(path) => write_whole(path, |out| play(&mut playthrough, &table, Some(out), console))?,
+        None => play(&mut playthrough, &table, None, console)?,
+    }
+    let (realised, actions) = (playthrough.finish(), table.losses.experts());
+    let (check, runs) =
+        check_on_sequence(theorem, contest, table.fits_in_memory(), args.seed, args.simulation.runs);
+    console.report(&FeedbackReport {
+        file: table.losses.name().to_owned(),
+        algorithm: args.algorithm.to_string(),
+        parameters,
+        seed: args.seed,
+        rounds: table.rounds,
+        actions: actions.to_vec(),
+        best_action: actions[realised.best_action].clone(),
+        realised,
+        runs,
+        checks: vec![check],
+        notes,
+    })
+}
+
+fn open(args: &Args) -> Result<LossTable, Failure> {
+    if args.options.loss.is_some_and(|loss| loss != Loss::Linear) {
+        let name = args.algorithm;
+        return Err(Failure::usage(format!("{name} reads a loss for each action, as --loss linear does")));
+    }
+    let columns = args.table.columns(false);
+    let signals = args.simulation.signals.as_deref().map(Source::open).transpose()?;
+    if let (Some(signals), Some(output)) = (&signals, &args.predictions)
+        && signals.is_same_file(output)
+    {
+        return Err(signals.error("is an input, so it cannot take the output too").into());
+    }
+    let signals = signals.map(|source| Forecasts::open(source, &columns)).transpose()?;
+    Ok(LossTable::new(Forecasts::open(args.source()?, &columns)?, signals, args.table.range.clone())?)
+}
+
+/// The values of the `flags` that the algorithm knows, with a note on each other one that is given.
+fn parameters(
+    flags: &[&str],
+    args: &Args,
+    rounds: usize,
+    notes: &mut Vec<String>,
+) -> Result<Parameters, Failure> {
+    let (eta, given) = (args.options.eta.as_ref(), &args.options.feedback);
+    let mut takes = |flag: &str, is_given: bool| {
+        let is_known = flags.contains(&flag);
+        notes.extend((is_given && !is_known).then(|| format!("{} makes no use of --{flag}", args.algorithm)));
+        is_known
+    };
+    let mut parameters = Parameters::default();
+    if takes("eta", eta.is_some()) {
+        let formula = eta.filter(|eta| !eta.trim().eq_ignore_ascii_case("tuned"));
+        parameters.eta = formula.map(|eta| eta.parse::<Expr>()).transpose().map_err(Failure::usage)?;
+    }
+    if takes("gamma", given.gamma.is_some()) {
+        parameters.gamma.clone_from(&given.gamma);
+    }
+    if takes("delta", given.delta.is_some()) {
+        parameters.delta = Some(given.delta_or_default());
+    }
+    if takes("budget", given.budget.is_some()) {
+        parameters.budgets = vec![given.budget.unwrap_or(rounds.div_ceil(10))];
+    }
+    Ok(parameters)
+}
+
+/// A round's prediction is the action drawn, from 0 as on the wire.
+fn play(
+    playthrough: &mut Playthrough,
+    table: &LossTable,
+    out: Option<&mut dyn Write>,
+    console: &Console,
+) -> Result<(), Failure> {
+    let failed = |cause: csv::Error| Failure::usage(format!("cannot write the predictions: {cause}"));
+    let (mut out, mut round) = (out.map(csv::Writer::from_writer), 0);
+    if let Some(out) = &mut out {
+        console.catch_interrupts();
+        let weights = table.losses.experts().iter().map(|name| format!("weight of {name}"));
+        let header = ["round", "prediction", "lo", "hi"].map(str::to_owned);
+        out.write_record(header.into_iter().chain(weights)).map_err(failed)?;
+    }
+    console.begin("playing", table.rounds as u64);
+    table.each_round(|losses, signals| {
+        round += 1;
+        if round % STRIDE == 0 {
+            console.advance(STRIDE as u64);
+            if console.is_cancelled() {
+                return Err(Failure::usage("interrupted"));
+            }
+        }
+        let weights = out.is_some().then(|| playthrough.distribution().to_vec());
+        let action = playthrough.play(losses, signals)?;
+        let row = (round, action, action, action, weights);
+        out.iter_mut().try_for_each(|out| out.serialize(&row)).map_err(failed)
+    })?;
+    out.iter_mut().try_for_each(|out| out.flush()).map_err(|cause| failed(cause.into()))
 }

@@ -32,6 +32,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
+    simulation: feedback::Options,
+    #[command(flatten)]
     options: Options,
     #[command(flatten)]
     table: TableOptions,

@@ -43,7 +43,7 @@ pub(crate) enum Method {
     /// The law of the total loss, for a forecaster and an opponent that both ignore the draws.
     Programme,
     Simulation {
-        seed: u32,
+        seed: u64,
         runs: usize,
     },
 }

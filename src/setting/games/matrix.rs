@@ -121,8 +121,4 @@ impl Matrix {
             false => Number::from_dashu((self.0[row][column].to_dashu() - &lo) / &spread),
         })
     }
-
-    pub(crate) fn negated(&self) -> Self {
-        Self::from_fn(self.actions(), self.outcomes(), |row, column| -&self.0[row][column])
-    }
 }

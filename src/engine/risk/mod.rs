@@ -1,1 +1,0 @@
-//! From mistakes to risk.
