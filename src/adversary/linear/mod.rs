@@ -1,1 +1,9 @@
-//! Linear classification.
+//! Labelled sequences: the ones that a theorist would try, and random mixtures of them.
+
+mod generator;
+mod stock;
+
+pub use generator::{any_classifier, kernel_perceptron, p_norm, perceptron, tuned_winnow, winnow};
+pub use stock::{
+    Labelled, along_the_boundary, dense_target, hadamard, orthonormal, separable, sparse_target,
+};

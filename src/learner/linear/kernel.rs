@@ -29,6 +29,11 @@ pub trait Kernel<T: Field> {
     /// K(x, z).
     fn value(&self, x: &Sparse<T>, z: &Sparse<T>) -> T;
 
+    /// K(x, x).
+    fn diagonal(&self, x: &Sparse<T>) -> T {
+        self.value(x, x)
+    }
+
     /// K(x, z) for each z, up to one positive factor.
     fn relative_values(&self, x: &Sparse<T>, support: &[Sparse<T>]) -> Vec<T> {
         support.iter().map(|z| self.value(x, z)).collect()
@@ -79,6 +84,10 @@ impl<T: Real> Kernel<T> for KernelKind {
             Self::Polynomial(degree) => PolynomialKernel(*degree).value(x, z),
             Self::Gaussian(g) => GaussianKernel(T::of(g)).value(x, z),
         }
+    }
+
+    fn diagonal(&self, x: &Sparse<T>) -> T {
+        if matches!(self, Self::Gaussian(_)) { T::one() } else { self.value(x, x) }
     }
 
     fn relative_values(&self, x: &Sparse<T>, support: &[Sparse<T>]) -> Vec<T> {

@@ -1,4 +1,4 @@
-//! The incremental form w ← ∇Φ((∇Φ)⁻¹(w) + y·x), which keeps the weights and not R.
+//! The incremental form w ← ∇Φ((∇Φ)⁻¹(w) + η·y·x), which keeps the weights and not R.
 
 use super::Scorer;
 use crate::learner::Fault;
@@ -57,17 +57,17 @@ impl<T: Real> Legendre<T> for HalfSquaredNorm<T> {
     }
 }
 
-/// Φ(R) = Σ exp(ηRᵢ)/η, whose gradient is Winnow's weights before they are normalised.
-#[derive(Clone, Debug)]
-pub struct SumOfExponentials<T>(pub T);
+/// Φ(R) = Σ exp(Rᵢ), whose gradient is Winnow's weights before they are normalised.
+#[derive(Clone, Copy, Debug)]
+pub struct SumOfExponentials;
 
-impl<T: Real> Legendre<T> for SumOfExponentials<T> {
+impl<T: Real> Legendre<T> for SumOfExponentials {
     fn gradient(&self, sums: &[T]) -> Vec<T> {
-        sums.iter().map(|sum| (sum.clone() * &self.0).exp()).collect()
+        sums.iter().map(T::exp).collect()
     }
 
     fn inverse(&self, weights: &[T]) -> Vec<T> {
-        weights.iter().map(|weight| weight.ln() / &self.0).collect()
+        weights.iter().map(T::ln).collect()
     }
 }
 
@@ -76,12 +76,13 @@ impl<T: Real> Legendre<T> for SumOfExponentials<T> {
 pub struct Incremental<T, P> {
     weights: Vec<T>,
     potential: P,
+    eta: T,
 }
 
 impl<T: Field, P: Legendre<T>> Incremental<T, P> {
     /// The classifier with the weights ∇Φ(0). It ignores coordinates past the dimension.
-    pub fn new(potential: P, dimension: usize) -> Self {
-        Self { weights: potential.gradient(&vec![T::zero(); dimension]), potential }
+    pub fn new(potential: P, eta: T, dimension: usize) -> Self {
+        Self { weights: potential.gradient(&vec![T::zero(); dimension]), potential, eta }
     }
 
     /// The current weights.
@@ -99,7 +100,7 @@ impl<T: Field, P: Legendre<T>> Scorer<T> for Incremental<T, P> {
     fn update(&mut self, x: &Vector, y: Label) {
         let steps = x.to_dense(self.weights.len());
         let sums = self.potential.inverse(&self.weights).into_iter().zip(&steps);
-        let sums: Vec<T> = sums.map(|(sum, step)| sum + y.times(T::of(step))).collect();
+        let sums: Vec<T> = sums.map(|(sum, step)| sum + y.times(T::of(step)) * &self.eta).collect();
         self.weights = self.potential.gradient(&sums);
     }
 }

@@ -92,6 +92,10 @@ impl Vector {
         &self.0.values
     }
 
+    pub(crate) fn is_nonnegative(&self) -> bool {
+        self.values().iter().all(|value| *value > Number::ZERO)
+    }
+
     /// The smallest dimension that holds it.
     pub(crate) fn span(&self) -> usize {
         self.0.indices.last().map_or(0, |&last| last as usize + 1)

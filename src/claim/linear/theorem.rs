@@ -1,0 +1,127 @@
+use super::{Measures, Transcript};
+use crate::claim::{Claim, Draw, Judge, Outcome, Scope, Statement, Stop, at_most, decide};
+use crate::num::Real;
+use crate::setting::linear::Sequence;
+
+/// A statement about every run that meets its hypotheses. [`OnMistakes`] makes it a [`Claim`].
+pub trait Theorem: Sync {
+    /// The claim in words.
+    fn statement(&self) -> Statement;
+
+    /// A case that meets the hypotheses by construction.
+    fn generate(&self, draw: &mut Draw) -> Sequence;
+
+    /// Hands each comparison to the judge.
+    ///
+    /// # Errors
+    /// As [`Claim::check`].
+    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop>;
+
+    /// Boundary and adversarial cases.
+    fn hard_cases(&self) -> Vec<Sequence> {
+        Vec::new()
+    }
+}
+
+/// A [`Theorem`] of the form M ≤ a formula.
+pub trait Bound: Sync {
+    /// The inequality as a reader knows it.
+    const INEQUALITY: &'static str;
+
+    /// The claim in words.
+    fn statement(&self) -> Statement;
+
+    /// A case that meets the hypotheses by construction.
+    fn generate(&self, draw: &mut Draw) -> Sequence;
+
+    /// The bound on M.
+    ///
+    /// # Errors
+    /// If a hypothesis is missed.
+    fn bound<T: Real>(&self, run: &Measures<T>) -> Result<T, Stop>;
+
+    /// What is taken off both sides before their ratio: a large D alone would bring it near 1.
+    fn baseline<T: Real>(&self, run: &Measures<T>) -> T {
+        run.D.clone()
+    }
+
+    /// Boundary and adversarial cases.
+    fn hard_cases(&self) -> Vec<Sequence> {
+        Vec::new()
+    }
+}
+
+impl<B: Bound> Theorem for B {
+    fn statement(&self) -> Statement {
+        Bound::statement(self)
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Sequence {
+        Bound::generate(self, draw)
+    }
+
+    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let run = Measures::<T>::of(run)?;
+        let (bound, baseline) = (self.bound(&run)?, self.baseline(&run));
+        let (part, whole) = (run.M.clone() - &baseline, bound.clone() - &baseline);
+        judge
+            .check(at_most(B::INEQUALITY, run.M, bound).vacuous_from(run.n).ratio_of(&part, &whole))
+    }
+
+    fn hard_cases(&self) -> Vec<Sequence> {
+        Bound::hard_cases(self)
+    }
+}
+
+/// A [`Theorem`] as a [`Claim`] about a case's recorded mistakes, or else the reference's.
+#[derive(Clone, Copy, Debug)]
+pub struct OnMistakes<H>(pub H);
+
+impl<H: Theorem> Claim for OnMistakes<H> {
+    type Case = Sequence;
+
+    fn statement(&self) -> Statement {
+        self.0.statement()
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Sequence {
+        self.0.generate(draw)
+    }
+
+    fn landmarks(&self) -> Vec<Sequence> {
+        self.0.hard_cases()
+    }
+
+    fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
+        self.0.check(&Transcript::of(case)?, judge)
+    }
+}
+
+/// A [`Bound`] without its type.
+pub trait AnyBound: Sync {
+    /// The claim in words.
+    fn about(&self) -> Statement;
+
+    /// The bound in plain floats, to steer the search for a comparator.
+    ///
+    /// # Errors
+    /// If a hypothesis is missed.
+    fn estimate(&self, run: &Measures<f64>) -> Result<f64, Stop>;
+
+    /// The certified outcome on a case.
+    fn outcome(&self, case: &Sequence) -> Outcome;
+}
+
+impl<B: Bound> AnyBound for OnMistakes<B> {
+    fn about(&self) -> Statement {
+        Bound::statement(&self.0)
+    }
+
+    fn estimate(&self, run: &Measures<f64>) -> Result<f64, Stop> {
+        self.0.bound(run)
+    }
+
+    fn outcome(&self, case: &Sequence) -> Outcome {
+        decide(self, case, &Scope::final_bounds())
+    }
+}

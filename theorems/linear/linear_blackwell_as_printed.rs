@@ -1,0 +1,24 @@
+use super::linear_blackwell::for_each_mistake;
+use super::prelude::*;
+use crate::claim::below;
+
+/// `linear-blackwell-as-printed`
+pub struct LinearBlackwellAsPrinted;
+
+impl Theorem for LinearBlackwellAsPrinted {
+    fn statement(&self) -> Statement {
+        Statement::new("linear-blackwell-as-printed", Origin::Erratum)
+            .source("Direct application of experts' framework")
+            .given("Any of the classifiers, on a mistake")
+            .claims("wₜ₋₁·rₜ < 0")
+            .note("The inequality is not strict. The Perceptron's first mistake is made at w = 0.")
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Sequence {
+        cases::perceptron(draw)
+    }
+
+    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
+        for_each_mistake(run, judge, |margin| below("w·r < 0", margin, T::zero()))
+    }
+}
