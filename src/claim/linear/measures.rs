@@ -3,7 +3,7 @@
 use super::Transcript;
 use crate::claim::Stop;
 use crate::learner::linear::{Kernel, norm};
-use crate::num::{Field, Real};
+use crate::num::{Field, Quantity, Real};
 use crate::setting::linear::{Algorithm, Comparator, Eta, Example, KernelKind, Sparse, Vector};
 
 /// The quantities of which a mistake bound is a formula.
@@ -79,6 +79,14 @@ impl<T: Real> Measures<T> {
             margin: if margins.is_empty() { T::one() } else { T::smallest(&margins) },
             is_nonnegative,
         })
+    }
+
+    /// The same as rational bounds, for a report.
+    pub(crate) fn quantities(self) -> Measures<Quantity> {
+        let Self { algorithm, parameter, n, d, M, X, U, D, margin, is_nonnegative } = self;
+        let [n, d, M, X, U, D, margin] = [n, d, M, X, U, D, margin].map(|value| value.quantity());
+        let parameter = parameter.map(|value| value.quantity());
+        Measures { algorithm, parameter, n, d, M, X, U, D, margin, is_nonnegative }
     }
 
     /// The p of the p-norm Perceptron, which is 2 for the Perceptron.
