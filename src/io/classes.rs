@@ -17,7 +17,8 @@ enum Meaning {
 
 impl Meaning {
     fn of(text: &[u8], number: Option<Number>) -> Self {
-        number.map_or_else(|| Self::Word(String::from_utf8_lossy(text).to_lowercase()), Self::Number)
+        number
+            .map_or_else(|| Self::Word(String::from_utf8_lossy(text).to_lowercase()), Self::Number)
     }
 }
 
@@ -33,9 +34,17 @@ pub(super) struct Classes {
 
 impl Classes {
     /// Takes the next row's label, with its value if it is a number.
-    pub(super) fn add(&mut self, text: &[u8], number: Option<Number>, line: u64) -> Result<(), String> {
+    pub(super) fn add(
+        &mut self,
+        text: &[u8],
+        number: Option<Number>,
+        line: u64,
+    ) -> Result<(), String> {
         if number.is_none() && is_missing(text) {
-            return Err(format!("{} is no label", if text.is_empty() { "an empty cell".to_owned() } else { quoted(text) }));
+            return Err(format!(
+                "{} is no label",
+                if text.is_empty() { "an empty cell".to_owned() } else { quoted(text) }
+            ));
         }
         let class = *self.numbers.entry(Meaning::of(text, number)).or_insert_with(|| {
             self.firsts.push((text.to_vec(), line));
@@ -50,7 +59,12 @@ impl Classes {
     }
 
     /// The sign of each class.
-    pub(super) fn signs(&self, source: &Source, positive: Option<&str>, notes: &mut Vec<String>) -> Result<Vec<Label>, InputError> {
+    pub(super) fn signs(
+        &self,
+        source: &Source,
+        positive: Option<&str>,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Label>, InputError> {
         let all = || listed(self.numbers.values().map(|&class| &self.firsts[class].0));
         let chosen = match (positive.map(str::trim), self.numbers.last_key_value()) {
             (Some(name), _) => {
@@ -59,10 +73,17 @@ impl Classes {
                 Some(*class.ok_or_else(|| source.error(cause()))?)
             }
             _ if self.firsts.len() > 2 => {
-                let cause = format!("is a third label. The labels are {}; --positive LABEL sets one against the rest", all());
+                let cause = format!(
+                    "is a third label. The labels are {}; --positive LABEL sets one against the rest",
+                    all()
+                );
                 return Err(self.error(source, 2, &cause));
             }
-            (_, Some((Meaning::Number(only), _))) if self.firsts.len() == 1 && *only <= Number::ZERO => None,
+            (_, Some((Meaning::Number(only), _)))
+                if self.firsts.len() == 1 && *only <= Number::ZERO =>
+            {
+                None
+            }
             (_, Some((Meaning::Word(_), &class))) => {
                 let name = quoted(&self.firsts[class].0);
                 notes.push(format!("the label {name} is taken as +1; --positive names another"));
@@ -75,17 +96,31 @@ impl Classes {
     }
 
     /// Each row's value as a prediction: all are labels of the file, or else all are −1, 0 or 1.
-    pub(super) fn as_predictions(&self, source: &Source, labels: &Self, signs: &[Label]) -> Result<Vec<Option<Label>>, InputError> {
+    pub(super) fn as_predictions(
+        &self,
+        source: &Source,
+        labels: &Self,
+        signs: &[Label],
+    ) -> Result<Vec<Option<Label>>, InputError> {
         let are_labels = self.numbers.keys().all(|meaning| labels.numbers.contains_key(meaning));
         let mut by_class = vec![None; self.firsts.len()];
         for (meaning, &class) in &self.numbers {
             by_class[class] = match meaning {
                 _ if are_labels => labels.numbers.get(meaning).map(|&label| signs[label]),
-                Meaning::Number(sign) if matches!(sign.to_integer(), Some(-1..=1)) => Label::try_from(sign.clone()).ok(),
+                Meaning::Number(sign) if matches!(sign.to_integer(), Some(-1..=1)) => {
+                    Label::try_from(sign.clone()).ok()
+                }
                 _ => {
                     let is_foreign = |entry: &(&Meaning, _)| !labels.numbers.contains_key(entry.0);
-                    let class = self.numbers.iter().filter(is_foreign).map(|entry| *entry.1).min().unwrap_or(class);
-                    let cause = "is no label of this file; predictions are all labels, or all -1, 0 or 1";
+                    let class = self
+                        .numbers
+                        .iter()
+                        .filter(is_foreign)
+                        .map(|entry| *entry.1)
+                        .min()
+                        .unwrap_or(class);
+                    let cause =
+                        "is no label of this file; predictions are all labels, or all -1, 0 or 1";
                     return Err(self.error(source, class, cause));
                 }
             };

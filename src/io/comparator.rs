@@ -15,7 +15,8 @@ impl Dataset {
     pub fn comparator(&self, source: &Source, setup: &Setup) -> Result<Comparator, InputError> {
         if matches!(setup.algorithm, Algorithm::Kernel(_)) {
             let alphas = read(source, self.examples.len(), 1, "one for each example")?;
-            let terms = alphas.entries().map(|(at, alpha)| (alpha.clone(), self.examples[at].x.clone()));
+            let terms =
+                alphas.entries().map(|(at, alpha)| (alpha.clone(), self.examples[at].x.clone()));
             return Ok(Comparator::Expansion(terms.collect()));
         }
         let meaning = match setup.intercept {
@@ -26,12 +27,18 @@ impl Dataset {
     }
 }
 
-fn read(source: &Source, size: usize, first_index: usize, meaning: &str) -> Result<Vector, InputError> {
+fn read(
+    source: &Source,
+    size: usize,
+    first_index: usize,
+    meaning: &str,
+) -> Result<Vector, InputError> {
     let (mut lines, mut entries, mut listed) = (Lines::new(source), Vec::new(), 0);
     while lines.advance()? {
         let text = lines.text().split(|&byte| byte == b'#').next().unwrap_or_default();
         let point = if text.contains(&b';') && text.contains(&b',') { b',' } else { b'.' };
-        let is_gap = |byte: &u8| *byte != point && (byte.is_ascii_whitespace() || b",;[]\"".contains(byte));
+        let is_gap =
+            |byte: &u8| *byte != point && (byte.is_ascii_whitespace() || b",;[]\"".contains(byte));
         let words = text.split(is_gap).filter(|word| !word.is_empty());
         let is_heading = |word: &[u8]| look(word) == Look::Word && !word.contains(&b':');
         if entries.is_empty() && words.clone().next().is_some_and(is_heading) {
@@ -42,13 +49,16 @@ fn read(source: &Source, size: usize, first_index: usize, meaning: &str) -> Resu
                 libsvm::pair(word).and_then(|(index, value)| {
                     let index = index.checked_sub(first_index).filter(|index| *index < size);
                     let last = size - 1 + first_index;
-                    let cause = || format!("{} has an index outside {first_index} to {last}", quoted(word));
+                    let cause =
+                        || format!("{} has an index outside {first_index} to {last}", quoted(word));
                     Ok((index.ok_or_else(cause)?, value))
                 })
             } else {
                 listed += 1;
                 let value = Number::parse(word, point);
-                value.map(|value| (listed - 1, value)).map_err(|cause| format!("{} {cause}", quoted(word)))
+                value
+                    .map(|value| (listed - 1, value))
+                    .map_err(|cause| format!("{} {cause}", quoted(word)))
             };
             entries.push(entry.map_err(|cause| lines.error(cause))?);
             if entries.len() > size {

@@ -58,9 +58,16 @@ impl Dataset {
     ///
     /// # Errors
     /// At the first flaw, or if there are more than two labels and none is named.
-    pub fn read(source: Source, columns: &Columns, positive: Option<&str>) -> Result<Self, InputError> {
+    pub fn read(
+        source: Source,
+        columns: &Columns,
+        positive: Option<&str>,
+    ) -> Result<Self, InputError> {
         let mut rows = if libsvm::is_format_of(&source)? {
-            if columns.outcome.is_some() || columns.prediction.is_some() || !columns.ignore.is_empty() {
+            if columns.outcome.is_some()
+                || columns.prediction.is_some()
+                || !columns.ignore.is_empty()
+            {
                 return Err(source.error("is a LIBSVM file, which has no columns to choose"));
             }
             libsvm::read(&source)?
@@ -87,12 +94,15 @@ fn read_table(source: Source, columns: &Columns) -> Result<Unlabelled, InputErro
     let name = |column: Option<usize>| column.map(|at| selection.table.names()[at].clone());
     rows.labels.column = name(selection.outcome);
     rows.predictions.column = name(selection.prediction);
-    let outcome = selection.outcome.ok_or(selection.table.source().error("needs a label column"))?;
+    let outcome =
+        selection.outcome.ok_or(selection.table.source().error("needs a label column"))?;
     while selection.advance(&mut cursor, &mut x)? {
-        let labelled = [(Some(outcome), &mut rows.labels), (selection.prediction, &mut rows.predictions)];
+        let labelled =
+            [(Some(outcome), &mut rows.labels), (selection.prediction, &mut rows.predictions)];
         for (column, classes) in labelled {
             if let Some(column) = column {
-                let added = classes.add(cursor.cell(column), cursor.parse(column).ok(), cursor.line());
+                let added =
+                    classes.add(cursor.cell(column), cursor.parse(column).ok(), cursor.line());
                 added.map_err(|cause| cursor.error(column, cause))?;
             }
         }

@@ -37,8 +37,12 @@ pub(super) fn is_format_of(source: &Source) -> Result<bool, InputError> {
         let mut words = words(lines.text());
         let Some(label) = words.next() else { continue };
         // A table's last cell may be a date and a time, and a title may end in one.
-        let is_label = !label.contains(&b';') && look(label) != Look::Date && !label.ends_with(b":")
-            && label.split(|&byte| byte == b',').all(|part| look(part) == Look::Number || part == label);
+        let is_label = !label.contains(&b';')
+            && look(label) != Look::Date
+            && !label.ends_with(b":")
+            && label
+                .split(|&byte| byte == b',')
+                .all(|part| look(part) == Look::Number || part == label);
         if is_label && words.clone().next().is_some() && words.all(is_pair) {
             return Ok(true);
         }
@@ -61,7 +65,8 @@ pub(super) fn read(source: &Source) -> Result<Unlabelled, InputError> {
 
 /// `None` at an index below the first.
 fn read_from(source: &Source, first_index: usize) -> Result<Option<Unlabelled>, InputError> {
-    let (mut lines, mut rows, mut entries) = (Lines::new(source), Unlabelled::default(), Vec::new());
+    let (mut lines, mut rows, mut entries) =
+        (Lines::new(source), Unlabelled::default(), Vec::new());
     (rows.size, rows.first_index) = (1, first_index);
     while lines.advance()? {
         let mut words = words(lines.text());

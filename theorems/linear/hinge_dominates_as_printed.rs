@@ -13,7 +13,7 @@ impl Theorem for HingeDominatesAsPrinted {
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {
-        cases::perceptron(draw)
+        super::hinge_dominates::HingeDominates.generate(draw)
     }
 
     fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {

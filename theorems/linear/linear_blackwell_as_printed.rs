@@ -15,7 +15,8 @@ impl Theorem for LinearBlackwellAsPrinted {
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {
-        cases::perceptron(draw)
+        let size = draw.between(1..=6);
+        cases::orthonormal(draw, size).for_classifier(Algorithm::Perceptron)
     }
 
     fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {

@@ -109,7 +109,8 @@ pub fn dense_target(draw: &mut Draw, size: usize) -> Labelled {
 
 /// Two features, and each instance orthogonal to the classifier's weights up to a rounding that
 /// makes it a mistake. They head back across the diagonal, and in the last `pushes` rounds they
-/// favour the first feature, which is the target. With a kernel there are no examples.
+/// favour the first feature, which is the target. A quarter as many easy rounds follow, so that
+/// a tight bound is not vacuous. With a kernel there are no examples.
 pub fn along_the_boundary(algorithm: &Algorithm, rounds: usize, pushes: usize) -> Labelled {
     const STEPS: i64 = 1_000_000;
     let mut examples = Vec::new();
@@ -133,6 +134,7 @@ pub fn along_the_boundary(algorithm: &Algorithm, rounds: usize, pushes: usize) -
             classifier.update(&x, Label::Plus);
             examples.push(Example { x, y: Label::Plus });
         }
+        examples.resize(rounds + rounds / 4, Example { x: ones, y: Label::Plus });
     }
     Labelled { size: 2, examples, target: unit_vector(0, Number::ONE) }
 }

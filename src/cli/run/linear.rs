@@ -1,6 +1,44 @@
+use std::io::{self, Write};
+
 use super::Args;
 use crate::cli::{Console, Ended, Failure};
+use crate::engine::Progress;
+use crate::engine::linear::assess;
+use crate::io::{Dataset, Source, write_whole};
+use crate::learner::linear::Run;
+use crate::report::linear::RunReport;
+use crate::setting::linear::Sequence;
 
-pub(super) fn execute(_args: &Args, _console: &Console) -> Ended {
-    Err(Failure::usage("this algorithm is not built yet"))
+/// The setup and examples that the arguments name, and what else is known of the file.
+pub(super) fn load(args: &Args) -> Result<(Sequence, Dataset), Failure> {
+    if let (Some(input), Some(output)) = (&args.options.linear.comparator, &args.predictions)
+        && input.is_file()
+        && Source::open(input)?.is_same_file(output)
+    {
+        return Err(Failure::usage("--predictions would overwrite the comparator"));
+    }
+    args.options.labelled(args.algorithm, args.source()?, &args.table.columns(true))
+}
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let (case, data) = load(args)?;
+    let assessment = assess(case)?;
+    if let Some(path) = &args.predictions {
+        console.catch_interrupts();
+        let failed = |cause| Failure::usage(format!("cannot write the predictions: {cause}"));
+        write_whole(path, |out| write_predictions(&assessment.run, out, console).map_err(failed))?;
+    }
+    console.report(&RunReport::new(data, assessment))
+}
+
+/// Each prediction is −1, 1, or 0 on a tie that counts as a mistake. It is exact.
+fn write_predictions(run: &Run, out: &mut dyn Write, console: &Console) -> io::Result<()> {
+    writeln!(out, "round,prediction,lo,hi")?;
+    run.predictions().zip(1u64..).try_for_each(|(prediction, round)| {
+        let sign = prediction.map_or(0, |label| label as i8);
+        match console.is_cancelled() {
+            true => Err(io::ErrorKind::Interrupted.into()),
+            false => writeln!(out, "{round},{sign},{sign},{sign}"),
+        }
+    })
 }

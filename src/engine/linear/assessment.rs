@@ -1,11 +1,11 @@
 use super::comparators::candidates;
-use crate::claim::linear::{AnyBound, Measures, OnMistakes, Transcript};
+use crate::claim::linear::{AnyBound, Bound, Measures, OnMistakes, Transcript};
 use crate::claim::{Case, Claim, Outcome, Scope, Statement, Stop, Verdict, decide};
 use crate::learner::Fault;
 use crate::learner::linear::{Run, Tuning};
 use crate::num::{Field, Interval, Precise, Quantity};
 use crate::setting::linear::{Algorithm, Comparator, Eta, Sequence};
-use crate::theorems::linear::{BOUNDS, SparseTarget};
+use crate::theorems::linear::{BOUNDS, PerceptronConvergence, SparseTarget};
 
 /// Cases with up to this many values also have their measures computed exactly, for display.
 const SMALL_CASE: usize = 2_000;
@@ -96,7 +96,13 @@ pub fn judge_mistakes(mut case: Sequence, mistakes: Vec<usize>, is_rounded: bool
         let statement = sparse_target.statement();
         bounds.push(Judged { statement, outcome, comparator: None, measures: None });
     }
-    for Judged { outcome, .. } in &mut bounds {
+    for Judged { outcome, statement, .. } in &mut bounds {
+        if case.comparator.is_none()
+            && statement.id == PerceptronConvergence.statement().id
+            && outcome.verdict == Verdict::NotApplicable
+        {
+            outcome.reason = Some("no comparator was found that separates the examples".to_owned());
+        }
         if is_rounded && outcome.verdict == Verdict::Violated {
             (outcome.verdict, outcome.sides, outcome.ratio) = (Verdict::NotApplicable, None, None);
             outcome.reason = Some("rounding caused an update that the theorem excludes".to_owned());
@@ -118,9 +124,11 @@ fn best(bound: &dyn AnyBound, tried: &[(Sequence, Result<Measures<f64>, Stop>)])
     }
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut outcomes = ranked.into_iter().map(|(_, case)| (bound.outcome(case), case));
-    let is_settled = |(outcome, _): &(Outcome, _)| matches!(outcome.verdict, Verdict::Holds | Verdict::Violated);
+    let is_settled =
+        |(outcome, _): &(Outcome, _)| matches!(outcome.verdict, Verdict::Holds | Verdict::Violated);
     let first = outcomes.next()?;
-    let (outcome, case) = if is_settled(&first) { first } else { outcomes.find(is_settled).unwrap_or(first) };
+    let (outcome, case) =
+        if is_settled(&first) { first } else { outcomes.find(is_settled).unwrap_or(first) };
     let run = Transcript::of(case).ok().filter(|_| outcome.verdict != Verdict::NotApplicable);
     let measures = run.and_then(|run| match case.size() {
         ..=SMALL_CASE if !matches!(case.setup.algorithm, Algorithm::Kernel(_)) => {

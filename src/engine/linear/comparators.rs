@@ -47,7 +47,9 @@ fn searched(case: &Sequence) -> Result<Vec<Comparator>, Stop> {
         let features = Features::new(kernel, &run.instances);
         let expansion = |u| {
             let terms = features.coefficients(u).into_iter().zip(&features.matrix.origins);
-            let term = |(alpha, &at): (f64, &usize)| (rounded(alpha, MARGIN_DIGITS), case.rounds[at].x.clone());
+            let term = |(alpha, &at): (f64, &usize)| {
+                (rounded(alpha, MARGIN_DIGITS), case.rounds[at].x.clone())
+            };
             Comparator::Expansion(terms.map(term).collect())
         };
         let widest = widest_margin(&features.matrix, measures.X);

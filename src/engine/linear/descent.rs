@@ -76,7 +76,8 @@ impl Effort {
             let Some(lower) = found else { return add(point, short, &step) };
             stalls = if value - lower <= STALL * value.abs() { stalls + 1 } else { 0 };
             step.iter_mut().for_each(|value| *value *= length);
-            let change: Vec<f64> = trial_gradient.iter().zip(&gradient).map(|(a, b)| a - b).collect();
+            let change: Vec<f64> =
+                trial_gradient.iter().zip(&gradient).map(|(a, b)| a - b).collect();
             let curvature = dot(&step, &change);
             if history.len() == self.memory {
                 history.pop_front();

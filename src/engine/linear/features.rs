@@ -27,7 +27,8 @@ impl Features {
         let most = (ENTRIES / points.len().max(1)).clamp(PIVOTS.0, PIVOTS.1);
         let (mut rows, mut pivots) = (vec![Vec::new(); points.len()], Vec::new());
         while pivots.len() < most
-            && let Some((pivot, &square)) = residuals.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))
+            && let Some((pivot, &square)) =
+                residuals.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))
             && square > floor
         {
             let known = rows[pivot].clone();

@@ -51,7 +51,12 @@ impl Matrix {
     }
 
     /// Σ loss(y·u·x), where `loss` also gives its derivative. The gradient is written.
-    pub(super) fn loss(&self, u: &[f64], gradient: &mut [f64], loss: impl Fn(f64) -> (f64, f64)) -> f64 {
+    pub(super) fn loss(
+        &self,
+        u: &[f64],
+        gradient: &mut [f64],
+        loss: impl Fn(f64) -> (f64, f64),
+    ) -> f64 {
         gradient.fill(0.0);
         let row_loss = |(columns, values): (&[u32], &[f64])| {
             let (value, slope) = loss(margin(columns, values, u));

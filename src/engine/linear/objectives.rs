@@ -34,7 +34,12 @@ fn norm(u: &[f64], q: f64, gradient: &mut [f64]) -> f64 {
 }
 
 /// The u with the smallest bound that a descent finds. `run` has the X and the parameter.
-pub(super) fn smallest_bound(matrix: &Matrix, bound: &dyn AnyBound, run: &Measures<f64>, passes: f64) -> Vec<f64> {
+pub(super) fn smallest_bound(
+    matrix: &Matrix,
+    bound: &dyn AnyBound,
+    run: &Measures<f64>,
+    passes: f64,
+) -> Vec<f64> {
     let q = match (&run.algorithm, run.parameter) {
         (Algorithm::Winnow(_), _) => 1.0,
         (_, Some(p)) => p / (p - 1.0),
@@ -44,7 +49,9 @@ pub(super) fn smallest_bound(matrix: &Matrix, bound: &dyn AnyBound, run: &Measur
     // Winnow's weights are squares, which keeps them from going negative.
     let weights = |point: &[f64], u: &mut Vec<f64>| {
         u.clear();
-        u.extend(point.iter().zip(&units).map(|(z, unit)| if is_winnow { z * z } else { *z } / unit));
+        u.extend(
+            point.iter().zip(&units).map(|(z, unit)| if is_winnow { z * z } else { *z } / unit),
+        );
     };
     let (mut u, mut norm_slopes, mut effort) = (Vec::new(), units.clone(), matrix.effort());
     let allowance = ALLOWANCE.min(effort.evaluations / (SMOOTHING.len() + 1));
@@ -56,7 +63,8 @@ pub(super) fn smallest_bound(matrix: &Matrix, bound: &dyn AnyBound, run: &Measur
             let (hinge, length) = (hinge + half_width * half_width, norm(&u, q, &mut norm_slopes));
             let value = formula(hinge, length);
             let mut slope = |a: f64, b: f64| (value - formula(hinge - a, length - b)) / (a + b);
-            let (by_hinge, by_norm) = (slope(1e-7 * hinge, 0.0), slope(0.0, 1e-7 * length + 1e-300));
+            let (by_hinge, by_norm) =
+                (slope(1e-7 * hinge, 0.0), slope(0.0, 1e-7 * length + 1e-300));
             for (j, slope) in gradient.iter_mut().enumerate() {
                 let chain = if is_winnow { 2.0 * point[j] } else { 1.0 } / units[j];
                 *slope = (by_hinge * *slope + by_norm * norm_slopes[j]) * chain;
@@ -93,7 +101,8 @@ pub(super) fn widest_margin(matrix: &Matrix, radius: f64) -> Option<Vec<f64>> {
     let mut best: Option<Vec<f64>> = None;
     for ridge in std::iter::successors(Some(radius * radius), |ridge| Some(ridge / 10.0)).take(24) {
         let (units, mut loss) = (matrix.units(ridge), 0.0);
-        let mut point: Vec<f64> = u.iter().zip(&units).map(|(weight, unit)| weight * unit).collect();
+        let mut point: Vec<f64> =
+            u.iter().zip(&units).map(|(weight, unit)| weight * unit).collect();
         let weights = |point: &[f64], u: &mut [f64]| {
             u.iter_mut().zip(point).zip(&units).for_each(|((weight, z), unit)| *weight = z / unit);
         };
@@ -110,7 +119,9 @@ pub(super) fn widest_margin(matrix: &Matrix, radius: f64) -> Option<Vec<f64>> {
         });
         weights(&point, &mut u);
         let (margin, square) = (matrix.worst_row(&u)?.1, dot(&u, &u));
-        if margin > 0.0 && best.as_ref().is_none_or(|best| square / (margin * margin) < dot(best, best)) {
+        if margin > 0.0
+            && best.as_ref().is_none_or(|best| square / (margin * margin) < dot(best, best))
+        {
             best = Some(u.iter().map(|weight| weight * (1.0 + 1e-8) / margin).collect());
         }
         let ridge_is_spent = ridge * square < 1e-7 * loss;

@@ -68,6 +68,11 @@ impl Run {
         Ok(Self { played, mistakes, examples: examples.len(), passes })
     }
 
+    /// The number of rounds in all passes.
+    pub fn rounds(&self) -> usize {
+        self.examples * self.passes
+    }
+
     /// The rounds of the mistakes, which are also those of the updates.
     pub fn mistakes(&self) -> &[usize] {
         &self.mistakes
@@ -76,11 +81,7 @@ impl Run {
     /// The prediction of each round. `None` is a tie that counts as a mistake.
     pub fn predictions(&self) -> impl Iterator<Item = Option<Label>> + '_ {
         let last_pass = &self.played[self.played.len().saturating_sub(self.examples)..];
-        self.played
-            .iter()
-            .chain(last_pass.iter().cycle())
-            .take(self.examples * self.passes)
-            .copied()
+        self.played.iter().chain(last_pass.iter().cycle()).take(self.rounds()).copied()
     }
 
     /// The first pass without a mistake, from 1.

@@ -1,0 +1,215 @@
+use std::cmp::Ordering;
+
+use regretcheck::adversary::{Draw, linear as cases};
+use regretcheck::learner::Fault;
+use regretcheck::learner::linear::*;
+use regretcheck::num::{Field, Interval, Number, Precise, Rational, Real};
+use regretcheck::setting::linear::*;
+
+use super::{kernel, p_norm, sequence, vector, winnow};
+
+/// The textbook loop on dense vectors, with weights sgn(R)|R|^(p−1) and every tie a mistake.
+fn textbook<T: Field>(case: &Sequence, p: u64) -> Vec<usize> {
+    let mut sums = vec![T::zero(); case.setup.size];
+    let errs = |round: &usize| {
+        let Example { x, y } = case.example(*round);
+        let step: Vec<T> =
+            x.to_dense(sums.len()).iter().map(|x| T::of(x) * T::int(*y as i64)).collect();
+        let weights: Vec<T> = sums.iter().map(|sum| sum.magnitude().power(p - 2) * sum).collect();
+        let errs = !T::dot(&weights, &step).is_positive();
+        if errs {
+            sums.iter_mut().zip(step).for_each(|(sum, step)| *sum = step + &*sum);
+        }
+        errs
+    };
+    (0..case.horizon()).filter(errs).collect()
+}
+
+fn mistakes(case: &Sequence) -> Vec<usize> {
+    Run::certified(case).unwrap().mistakes().to_vec()
+}
+
+/// The sign of the score of `x` after an update on each row.
+fn sign_after(algorithm: Algorithm, updates: &[&str], x: &str) -> Result<Ordering, Fault> {
+    let case = sequence(algorithm, updates);
+    let mut classifier = Classifier::new(Tuning::new(&case)?);
+    case.rounds.iter().for_each(|example| classifier.update(&example.x, example.y));
+    classifier.sign(&vector(x))
+}
+
+fn random(seed: u64, algorithm: Algorithm, value: impl Fn(&mut Draw) -> String) -> Sequence {
+    let draw = &mut Draw::seeded(seed, "signs", 0);
+    let mut row = |_| format!("{} {} {}", value(draw), value(draw), draw.pick(&["+", "-"]));
+    let rows: Vec<String> = (0..200).map(&mut row).collect();
+    sequence(algorithm, &rows.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+fn one_decimal(draw: &mut Draw) -> String {
+    format!("{:.1}", draw.integer(-9..=9) as f64 / 10.0)
+}
+
+#[test]
+fn the_four_points_that_tie_in_tenths() {
+    let rows = ["0.3 -0.1 +", "0.1 0.3 +", "-0.1 -0.3 +", "0.1 0.3 +"];
+    let case = sequence(Algorithm::Perceptron, &rows);
+    assert_eq!(mistakes(&case), [0, 1, 2, 3]);
+    assert_eq!(textbook::<Rational>(&case, 2), [0, 1, 2, 3]);
+}
+
+#[test]
+fn one_decimal_data_follows_the_rational_loop_where_floats_do_not() {
+    let mut floats_fail = 0;
+    for seed in 0..60 {
+        for (algorithm, p) in [(Algorithm::Perceptron, 2), (kernel("linear"), 2), (p_norm("3"), 3)]
+        {
+            let case = random(seed, algorithm, one_decimal);
+            let exact = textbook::<Rational>(&case, p);
+            assert_eq!(mistakes(&case), exact, "seed {seed}, {}", case.setup);
+            floats_fail += usize::from(textbook::<f64>(&case, p) != exact);
+        }
+    }
+    assert!(floats_fail > 30, "floats failed only {floats_fail} of 180 runs");
+}
+
+#[test]
+fn extreme_and_mixed_magnitudes_follow_the_rational_loop() {
+    let values = [
+        "0",
+        "1",
+        "-1",
+        "1/3",
+        "-2/3",
+        "1e-17",
+        "-1e-170",
+        "1e-330",
+        "1e170",
+        "-1e320",
+        "0.1",
+        "0.30000000000000004",
+    ];
+    for seed in 0..24 {
+        let pool = &values[seed % 5..7 + seed % 6];
+        let mut case =
+            random(seed as u64, Algorithm::Perceptron, |draw| draw.pick(pool).to_owned());
+        case.rounds.truncate(60);
+        assert_eq!(mistakes(&case), textbook::<Rational>(&case, 2), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_intercept_and_doubling_equal_changed_data() {
+    for (seed, algorithm) in
+        (0..).zip([Algorithm::Perceptron, p_norm("5/2"), winnow("1/2"), kernel("poly:2")])
+    {
+        let mut case = random(seed, algorithm.clone(), one_decimal);
+        let widened = case.rounds.iter().map(|Example { x, y }| {
+            let [a, b] = [x.get(0), x.get(1)];
+            Example {
+                x: Vector::dense([a.clone(), b.clone(), 1.into(), -&a, -&b, (-1).into()]),
+                y: *y,
+            }
+        });
+        let by_hand = Sequence::new(Setup::new(algorithm, 6), widened.collect());
+        (case.setup.intercept, case.setup.signed) = (true, true);
+        assert_eq!(mistakes(&case), mistakes(&by_hand), "{}", case.setup);
+    }
+}
+
+#[test]
+fn tie_rules_and_passes() {
+    let mut case = sequence(Algorithm::Perceptron, &["1 0 +", "0 1 -"]);
+    case.setup.passes = 4;
+    let (plus, minus) = (Some(Label::Plus), Some(Label::Minus));
+    for (tie, first_pass, errs) in [
+        (Tie::Mistake, [None, None], &[0, 1][..]),
+        (Tie::Plus, [plus, plus], &[1]),
+        (Tie::Minus, [minus, minus], &[0]),
+    ] {
+        case.setup.tie = tie;
+        let run = Run::certified(&case).unwrap();
+        let expected = [first_pass, [plus, minus], [plus, minus], [plus, minus]].concat();
+        assert_eq!(run.predictions().collect::<Vec<_>>(), expected);
+        assert_eq!((run.mistakes(), run.clean_pass()), (errs, Some(2)));
+    }
+}
+
+#[test]
+fn zeros_between_irrational_terms_are_exact() {
+    for (algorithm, updates, x) in [
+        (winnow("1/3"), &["0.1 0.3 0.7 +", "0.2 0 0 +"][..], "0.3 -0.3 0"),
+        (winnow("sqrt(2)"), &["1 1 2 2 +"], "0.1 -0.1 1/3 -1/3"),
+        (winnow("ln(2)"), &["1 0 +"], "0.1 -0.2"),
+        (kernel("gaussian:1/2"), &["0.1 0.7 +", "0.5 0.5 -"], "0 0"),
+        (p_norm("3/2"), &["8 3 2 12 +"], "1 2 -2 -1"),
+        (p_norm("e"), &["0.3 -0.3 0.1 +"], "1 1 0"),
+    ] {
+        assert_eq!(sign_after(algorithm.clone(), updates, x), Ok(Ordering::Equal), "{algorithm:?}");
+    }
+}
+
+#[test]
+fn a_term_far_below_the_smallest_double_decides() {
+    assert_eq!(sign_after(winnow("1"), &["400000 400000 0 +"], "1 -1 -1"), Ok(Ordering::Less));
+    let far = ["1 0 +", "0 1 -", "900 0 +"];
+    assert_eq!(sign_after(kernel("gaussian:1"), &far, "0 0"), Ok(Ordering::Greater));
+    // e is 2.71828182845904523536028747…
+    let near_e = |digits| {
+        sign_after(winnow("1"), &["1 0 +"], &format!("1 -2.718281828459045235360287{digits}"))
+    };
+    assert_eq!((near_e(4), near_e(5)), (Ok(Ordering::Greater), Ok(Ordering::Less)));
+}
+
+#[test]
+fn a_sign_that_cannot_be_told_is_reported() {
+    // This η is ln 2, in a form that exact arithmetic does not see through.
+    let case = sequence(winnow("ln(2)+e-e"), &["1 0 -", "2 -1 +"]);
+    let cause = "cannot tell the sign of the score in round 2";
+    assert_eq!(Run::certified(&case), Err(Fault::Undecided(cause.to_owned())));
+}
+
+#[test]
+fn parameters_outside_their_domain_are_refused() {
+    for algorithm in
+        [p_norm("1"), p_norm("ln(0)"), winnow("0"), winnow("-1"), winnow("1/0"), winnow("tuned")]
+    {
+        let result = Run::certified(&sequence(algorithm, &["1 0 +"]));
+        assert!(matches!(result, Err(Fault::Invalid(_))), "{result:?}");
+    }
+}
+
+#[test]
+fn the_incremental_form_agrees_for_irrational_parameters() {
+    let case = cases::separable(&mut Draw::seeded(1, "legendre", 0), (4, 4), 12, 10, true);
+    let (p, eta) = (Precise::one().exp(), Precise::int(2).sqrt());
+    let mut norm = Incremental::new(HalfSquaredNorm(p.clone()), Precise::one(), 4);
+    let mut exponential = Incremental::new(SumOfExponentials, eta.clone(), 4);
+    let mut sums = vec![Precise::zero(); 4];
+    for Example { x, y } in &case.examples {
+        norm.update(x, *y);
+        exponential.update(x, *y);
+        x.entries().for_each(|(i, value)| sums[i] = y.times(Precise::of(value)) + &sums[i]);
+    }
+    let direct = HalfSquaredNorm(p)
+        .gradient(&sums)
+        .into_iter()
+        .chain(sums.iter().map(|sum| (sum.clone() * &eta).exp()));
+    for (weight, direct) in norm.weights().iter().chain(exponential.weights()).zip(direct) {
+        let difference = (direct - weight).quantity();
+        assert!(difference.contains(&Number::ZERO) && difference.width() < 1e-12, "{difference:?}");
+    }
+}
+
+#[test]
+fn every_number_type_encloses_the_same_score() {
+    fn score<T: Real>(case: &Sequence) -> T {
+        let mut classifier = Reference::<T>::new(&Tuning::new(case).unwrap());
+        case.rounds[..20].iter().for_each(|example| classifier.update(&example.x, example.y));
+        classifier.score(&vector("0.7 -0.2")).unwrap()
+    }
+    for algorithm in [Algorithm::Perceptron, p_norm("7/3"), winnow("1/2"), kernel("gaussian:2")] {
+        let case = random(3, algorithm, one_decimal);
+        let (rough, precise) = (score::<Interval>(&case), score::<Precise>(&case));
+        assert!(rough.quantity().overlaps(&precise.quantity()) && rough.quantity().width() < 1e-10);
+        assert!((score::<f64>(&case) - precise.approx()).abs() < 1e-10);
+    }
+}
