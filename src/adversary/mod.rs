@@ -4,6 +4,8 @@ mod draw;
 pub mod experts;
 pub mod games;
 pub mod linear;
+mod nudge;
 pub mod risk;
 
 pub use draw::Draw;
+pub(crate) use nudge::rounded;

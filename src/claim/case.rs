@@ -20,6 +20,11 @@ pub trait Case: Clone + Debug + Send + Sync + Serialize + DeserializeOwned + 'st
         Ok(())
     }
 
+    /// The same case up to this round, counted from 1, if the later ones have no say in it.
+    fn up_to(&self, _round: usize) -> Option<Self> {
+        None
+    }
+
     /// Valid cases that are strictly simpler, the boldest first.
     fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
         Box::new(std::iter::empty())

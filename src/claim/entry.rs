@@ -1,5 +1,7 @@
 //! [`Claim`] is what an author implements; [`Entry`] and [`Trial`] are the same without its types.
 
+use std::any::Any;
+
 use serde_json::Value;
 
 use super::case::shrink;
@@ -64,6 +66,10 @@ pub trait Entry: Sync + sealed::Sealed {
     /// What is malformed or past a limit.
     fn read(&self, json: &str) -> Result<Trial<'_>, String>;
 
+    /// A trial of this case, if it has the claim's type of case.
+    #[doc(hidden)]
+    fn trial_of(&self, case: Box<dyn Any>) -> Option<Trial<'_>>;
+
     #[doc(hidden)]
     fn expert_theorem(&self) -> Option<&dyn AnyTheorem>;
 }
@@ -94,6 +100,10 @@ impl<C: Claim> Entry for C {
         let case: C::Case = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
         case.validate()?;
         Ok(Trial::new(self, case))
+    }
+
+    fn trial_of(&self, case: Box<dyn Any>) -> Option<Trial<'_>> {
+        case.downcast().ok().map(|case| Trial::new(self, *case))
     }
 
     fn expert_theorem(&self) -> Option<&dyn AnyTheorem> {
@@ -130,6 +140,16 @@ impl<'a> Trial<'a> {
         self.0.shrunk(scope)
     }
 
+    /// The case up to this round, if that is shorter and the later ones have no say in it.
+    pub(crate) fn up_to(&self, round: usize) -> Option<Self> {
+        self.0.up_to(round)
+    }
+
+    /// The case, if it has this type.
+    pub fn case<C: Case>(&self) -> Option<&C> {
+        self.0.case().downcast_ref()
+    }
+
     /// How many numbers the case holds.
     pub fn size(&self) -> usize {
         self.0.size()
@@ -138,6 +158,12 @@ impl<'a> Trial<'a> {
     /// The case as a witness that `replay` accepts.
     pub fn witness(&self) -> super::Witness {
         super::Witness::new(self.statement().id, self.0.to_json())
+    }
+}
+
+impl Clone for Trial<'_> {
+    fn clone(&self) -> Self {
+        self.0.duplicate()
     }
 }
 
@@ -152,6 +178,9 @@ trait AnyTrial<'a>: Send + Sync {
     fn decide(&self, scope: &Scope) -> Outcome;
     fn steer(&self) -> Option<f64>;
     fn shrunk(&self, scope: &Scope) -> Trial<'a>;
+    fn up_to(&self, round: usize) -> Option<Trial<'a>>;
+    fn duplicate(&self) -> Trial<'a>;
+    fn case(&self) -> &dyn Any;
     fn size(&self) -> usize;
     fn to_json(&self) -> Value;
 }
@@ -170,8 +199,32 @@ impl<'a, C: Claim> AnyTrial<'a> for (&'a C, C::Case) {
     }
 
     fn shrunk(&self, scope: &Scope) -> Trial<'a> {
-        let mut fails = |case: &C::Case| decide(self.0, case, scope).verdict == Verdict::Violated;
-        Trial::new(self.0, shrink(self.1.clone(), SHRINK_BUDGET, &mut fails))
+        let (claim, case) = self;
+        let cut = |case: C::Case| {
+            let round = decide(*claim, &case, scope).sides.and_then(|sides| sides.round);
+            round.and_then(|round| case.up_to(round)).unwrap_or(case)
+        };
+        // Where floats see the violation too, they turn most candidates down cheaply.
+        let seems_to_fail = |case: &C::Case| steer(*claim, case) > Some(1.0);
+        let floats_see_it = scope.scale.is_none() && seems_to_fail(case);
+        let mut fails = |case: &C::Case| {
+            (!floats_see_it || seems_to_fail(case)) && decide(*claim, case, scope).verdict == Verdict::Violated
+        };
+        let start = Some(cut(case.clone())).filter(&mut fails).unwrap_or_else(|| case.clone());
+        let shrunk = shrink(start, SHRINK_BUDGET, &mut fails);
+        Trial::new(*claim, Some(cut(shrunk.clone())).filter(fails).unwrap_or(shrunk))
+    }
+
+    fn up_to(&self, round: usize) -> Option<Trial<'a>> {
+        self.1.up_to(round).map(|case| Trial::new(self.0, case))
+    }
+
+    fn duplicate(&self) -> Trial<'a> {
+        Trial::new(self.0, self.1.clone())
+    }
+
+    fn case(&self) -> &dyn Any {
+        &self.1
     }
 
     fn size(&self) -> usize {

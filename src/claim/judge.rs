@@ -132,6 +132,11 @@ impl<T: Field> Judge<T> {
         !self.final_bounds_only && self.patience != Patience::Steering
     }
 
+    /// Whether floats only look for the largest ratio.
+    pub(crate) fn is_steering(&self) -> bool {
+        self.patience == Patience::Steering
+    }
+
     /// Judges one comparison.
     ///
     /// # Errors

@@ -26,6 +26,11 @@ impl Witness {
         Self { format: FORMAT, claim: claim.to_owned(), case }
     }
 
+    /// Adds a key in front of the case's own.
+    pub(crate) fn prepend(&mut self, key: &str, value: Value) {
+        self.case.shift_insert(0, key.to_owned(), value);
+    }
+
     /// The id of the claim.
     pub fn claim(&self) -> &str {
         &self.claim

@@ -89,6 +89,10 @@ impl Console {
         });
     }
 
+    pub(super) fn wants_json(&self) -> bool {
+        self.wants_json
+    }
+
     /// Prints the report as text or JSON.
     pub(super) fn report(&self, report: &impl Report) -> Ended {
         let text = match self.wants_json {

@@ -2,6 +2,7 @@
 
 mod console;
 mod game;
+mod hunt;
 mod options;
 mod replay;
 mod run;
@@ -9,7 +10,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::report::catalogue::{Explanation, List};
 use console::{Console, Ended, Failure};
@@ -45,6 +46,8 @@ enum Command {
     Verify(verify::Args),
     /// Run a reference learner on a file, and judge every bound that applies
     Run(Box<run::Args>),
+    /// Search for the input that comes closest to a bound, or breaks it
+    Hunt(Box<hunt::Args>),
     /// Judge a stored case again
     Replay(replay::Args),
     /// Solve a zero-sum game exactly
@@ -56,17 +59,19 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let Cli { command, json } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     let console = Console::new(json);
-    let ended = options::refuse_foreign_flags(&matches).and_then(|()| execute(command, &console));
+    let ended = options::refuse_foreign_flags(&matches).and_then(|()| execute(command, given, &console));
     console.exit_code(ended)
 }
 
-fn execute(command: Command, console: &Console) -> Ended {
+fn execute(command: Command, given: &ArgMatches, console: &Console) -> Ended {
     match command {
         Command::List => console.report(&List::new()),
         Command::Explain { id } => console.report(&Explanation::of(&id)?),
         Command::Verify(args) => verify::execute(&args, console),
         Command::Run(args) => run::execute(&args, console),
+        Command::Hunt(args) => hunt::execute(&args, given, console),
         Command::Replay(args) => replay::execute(&args, console),
         Command::Game(args) => game::execute(&args, console),
     }

@@ -3,7 +3,9 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use super::{Console, Ended, Failure};
-use crate::claim::Scope;
+use crate::claim::{Scope, Verdict, Witness};
+use crate::engine::Check;
+use crate::engine::hunt::{CONJECTURE, replay_conjecture};
 use crate::io::{InputError, Source};
 use crate::limits::WITNESS_BYTES;
 use crate::num::Number;
@@ -28,9 +30,17 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     if !args.command.is_empty() {
         return Err(Failure::usage("this witness is about a claim, so it takes no command"));
     }
-    let trial = theorems::read_witness(&json).map_err(|cause| source.error(cause))?;
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
-    console.report(&Replay::of(&trial, &scope))
+    console.report(&judge(&json, &scope).map_err(|cause| source.error(cause))?)
+}
+
+fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
+    if Witness::claim_in(json)? == CONJECTURE {
+        return Ok(Replay::new(replay_conjecture(json, scope)?, Verdict::Holds));
+    }
+    let trial = theorems::read_witness(json)?;
+    let statement = trial.statement();
+    Ok(Replay::new(Check::new(statement.id, trial.decide(scope)), statement.expected()))
 }
 
 /// The text of a witness or a report.

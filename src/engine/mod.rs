@@ -4,6 +4,7 @@ mod check;
 pub mod experts;
 #[cfg(feature = "cli")]
 pub(crate) mod games;
+pub mod hunt;
 pub mod linear;
 mod progress;
 pub mod verify;

@@ -23,3 +23,7 @@ pub const SIZE: usize = 100_000;
 pub const LOWER_BOUND: (usize, usize) = (2_000, 4_096);
 /// Generated cases per claim in one verification.
 pub const CASES: u64 = 1_000_000_000;
+/// Rounds in a game that a search tries.
+pub const HUNTED_ROUNDS: usize = 1_000_000;
+/// Rounds times experts in such a game.
+pub const HUNTED_VALUES: usize = 2_000_000;

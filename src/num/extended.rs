@@ -38,7 +38,6 @@ impl<T: Real> Extended<T> {
                 _ => a.pow(&b),
             }),
             (Infinite, '<', other) | (other, '<', Infinite) => other,
-            (Finite(a), '/', Infinite) => Finite(a * T::zero()),
             (_, '+' | '>', _) | (Infinite, '-', Finite(_)) => Infinite,
             (Infinite, '*' | '/' | '^', Finite(a)) | (Finite(a), '*', Infinite)
                 if a.is_positive() =>

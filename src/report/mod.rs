@@ -3,6 +3,7 @@
 pub(crate) mod catalogue;
 pub(crate) mod experts;
 pub(crate) mod games;
+pub(crate) mod hunt;
 pub(crate) mod linear;
 pub(crate) mod replay;
 pub(crate) mod risk;

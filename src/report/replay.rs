@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Report;
 use super::text::Detail;
-use crate::claim::{Scope, Trial, Verdict};
+use crate::claim::Verdict;
 use crate::engine::{Check, Status};
 
 /// One stored case, judged again.
@@ -16,10 +16,8 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    pub(crate) fn of(trial: &Trial, scope: &Scope) -> Self {
-        let statement = trial.statement();
-        let check = Check::new(statement.id, trial.decide(scope));
-        Self { expected: statement.expected(), ratio: check.ratio, checks: [check] }
+    pub(crate) fn new(check: Check, expected: Verdict) -> Self {
+        Self { expected, ratio: check.ratio, checks: [check] }
     }
 }
 

@@ -148,7 +148,7 @@ fn an_undefined_value_stays_undefined() {
         let result: T = value(formula);
         result.sign().is_none() && !result.is_nonnegative() && result.quantity().hi().is_none()
     }
-    let sources = ["1/0", "0/0", "ln(0)", "ln(-1)", "sqrt(-1)", "(-8)^(1/3)", "0^-1", "0^-0.5"];
+    let sources = ["-1/0", "0/0", "ln(0)", "ln(-1)", "sqrt(-1)", "(-8)^(1/3)", "0^-1", "0^-0.5"];
     let uses =
         "x|-x|0*x|x*0|x+0|x-x|x/x|0/x|x^0|x^2|1^x|0^x|exp(x)|sqrt(x)|max(x,1)|max(1,x)|min(x,1)";
     for source in sources {

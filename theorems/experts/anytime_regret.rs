@@ -20,7 +20,7 @@ impl Theorem for AnytimeRegret {
         run.require_hedge(Rate::Anytime, "it speaks of ηₜ = √(8(ln N)/t)")?;
         run.require_bounded_convex_loss()?;
         let (lambda, start) = (run.lambda.clone(), (run.lambda.clone() / T::int(8)).sqrt());
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             let bound = (T::int(2) * step.t() * &lambda).sqrt() + &start;
             judge.check(step.regret_at_most("R ≤ √(2n ln N) + √((ln N)/8)", bound + step.excess))
         }))

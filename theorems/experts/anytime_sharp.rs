@@ -23,7 +23,7 @@ impl Theorem for AnytimeSharp {
         run.require_hedge(Rate::Anytime, "it speaks of ηₜ = √(8(ln N)/t)")?;
         run.require_bounded_convex_loss()?;
         let per_round = T::ratio(9, 8) * &run.lambda;
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             let bound = (step.t() * &per_round).sqrt();
             judge.check(step.regret_at_most("R ≤ √(9n(ln N)/8)", bound + step.excess))
         }))

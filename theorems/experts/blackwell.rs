@@ -38,7 +38,7 @@ impl Theorem for Blackwell {
         run.require_weighted_average()?;
         run.require_convex_loss()?;
         let (run, mut past) = (run.clone(), Ledger::new(run.setup.size));
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             if step.ledger.rounds() == 0 {
                 return judge
                     .check(at_most("∇Φ(R)·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));

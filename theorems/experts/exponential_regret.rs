@@ -20,7 +20,7 @@ impl Theorem for ExponentialRegret {
         let eta = run.hedge_eta()?;
         run.require_bounded_convex_loss()?;
         let (start, per_round) = (run.lambda.clone() / &eta, eta / T::int(2));
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             let bound = step.t() * &per_round + &start;
             judge.check(step.regret_at_most("R ≤ (ln N)/η + ηn/2", bound + step.excess))
         }))

@@ -20,7 +20,7 @@ impl Theorem for ExponentialTuned {
         run.require_hedge(Rate::Taylor, "it speaks of η = √(2(ln N)/n)")?;
         run.require_bounded_convex_loss()?;
         let bound = (T::count(2) * T::count(run.horizon) * &run.lambda).sqrt();
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             judge.check(step.regret_at_most("R ≤ √(2n ln N)", bound.clone() + step.excess))
         }))
     }

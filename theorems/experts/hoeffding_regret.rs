@@ -22,7 +22,7 @@ impl Theorem for HoeffdingRegret {
         let (start, per_round) = (run.lambda.clone() / &eta, eta / T::int(8));
         let is_tuned = run.setup.algorithm == Algorithm::Hedge(Rate::Tuned);
         let tuned = is_tuned.then(|| (T::count(run.horizon) * &run.lambda / T::int(2)).sqrt());
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             let bound = step.t() * &per_round + &start;
             judge.check(step.regret_at_most("R ≤ (ln N)/η + ηn/8", bound + step.excess))?;
             tuned.iter().try_for_each(|bound| {

@@ -34,11 +34,11 @@ impl Theorem for MixableSquare {
 pub(super) fn mixable<'a, T: Real>(
     run: &Tuning<T>,
     eta: T,
-    known_gap: impl Fn(&Step<T>) -> Option<T> + 'a,
+    known_gap: impl Fn(&Step<T>) -> Option<T> + Clone + 'a,
 ) -> Predicate<'a, T> {
     let (run, start) = (run.clone(), run.lambda.clone() / &eta);
     let (mut past, mut total_gap) = (Ledger::new(run.setup.size), Some(T::zero()));
-    Box::new(move |step, judge| {
+    Predicate::<T>::new(move |step, judge| {
         let mut gap = known_gap(step);
         if judge.wants_steps() && step.ledger.rounds() > 0 {
             step.require_unrounded()?;

@@ -20,13 +20,13 @@ impl Theorem for PolynomialRegret {
         let p = run.polynomial_p()?;
         run.require_bounded_convex_loss()?;
         let per_round = (p.clone() - T::one()) * T::count(run.setup.size).pow(&(T::int(2) / p));
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             let bound = (step.t() * &per_round + step.excess).sqrt();
             judge.check(step.regret_at_most("R ≤ √(n(p−1)N^(2/p))", bound))
         }))
     }
 
-    fn allows_rounding(&self) -> bool {
-        true
+    fn unrounded_rounds(&self) -> usize {
+        UNROUNDED_ROUNDS
     }
 }

@@ -20,13 +20,13 @@ impl Theorem for PolynomialTuned {
         run.require_p("max(2,2*ln(N))", "it speaks of p = max(2, 2 ln N)")?;
         run.require_bounded_convex_loss()?;
         let per_round = T::int(2) * T::one().exp() * &run.lambda;
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             let bound = (step.t() * &per_round + step.excess).sqrt();
             judge.check(step.regret_at_most("R ≤ √(2en ln N)", bound))
         }))
     }
 
-    fn allows_rounding(&self) -> bool {
-        true
+    fn unrounded_rounds(&self) -> usize {
+        UNROUNDED_ROUNDS
     }
 }

@@ -23,7 +23,7 @@ impl Theorem for PolynomialTunedAsPrinted {
         run.require_p("2*ln(N)", "it speaks of p = 2 ln N")?;
         run.require_bounded_convex_loss()?;
         let per_round = T::int(2) * T::one().exp() * &run.lambda;
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             judge.check(step.regret_at_most("R ≤ √(2en ln N)", (step.t() * &per_round).sqrt()))
         }))
     }

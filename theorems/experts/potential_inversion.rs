@@ -21,14 +21,14 @@ impl Theorem for PotentialInversion {
         true
     }
 
-    fn allows_rounding(&self) -> bool {
-        true
+    fn unrounded_rounds(&self) -> usize {
+        UNROUNDED_ROUNDS
     }
 
     fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
         if let Some(eta) = run.eta.clone() {
             let potential = Exponential(eta);
-            return Ok(Box::new(move |step, judge| {
+            return Ok(Predicate::<T>::new(move |step, judge| {
                 let regret = step.ledger.regret();
                 let above = potential.above_largest(&step.ledger.relative_regrets());
                 let value = regret.clone() + &above;
@@ -36,7 +36,7 @@ impl Theorem for PotentialInversion {
             }));
         }
         let p = run.polynomial_p()?;
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             let (regrets, top) = (step.ledger.regrets(), step.ledger.regret().positive_part());
             let value = Polynomial(p.clone()).value(&regrets);
             // The leader's share is exactly 1, and the others only add to it.

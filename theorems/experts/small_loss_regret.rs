@@ -25,7 +25,7 @@ impl Theorem for SmallLossRegret {
         run.require_bounded_convex_loss()?;
         let (lambda, e) = (run.lambda.clone(), T::one().exp());
         let start = lambda.clone() * &e / (e - T::one());
-        Ok(Box::new(move |step, judge| {
+        Ok(Predicate::<T>::new(move |step, judge| {
             // A total of losses is not negative, though its enclosure may reach below zero.
             let best = step.ledger.best_loss().positive_part();
             let bound = T::ratio(12, 5) * (best * &lambda).sqrt() + &start + step.excess;

@@ -26,8 +26,8 @@ impl Theorem for TaylorPotential {
         true
     }
 
-    fn allows_rounding(&self) -> bool {
-        true
+    fn unrounded_rounds(&self) -> usize {
+        UNROUNDED_ROUNDS
     }
 
     fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
@@ -97,10 +97,10 @@ impl<T: Real> Expansion<T> {
 pub(super) fn summed<'a, T: Real>(
     size: usize,
     start: T,
-    expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + 'a,
+    expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + Clone + 'a,
 ) -> Predicate<'a, T> {
     let (mut past, mut bound, mut total_slack) = (Ledger::new(size), start, T::zero());
-    Box::new(move |step, judge| {
+    Predicate::<T>::new(move |step, judge| {
         let r = if step.x.is_empty() { vec![T::zero(); size] } else { step.losses.regrets() };
         let Expansion { before, after, slope, half_c, slack } = expand(&past, &r)?;
         past.record(step.losses);

@@ -123,6 +123,10 @@ impl Watcher {
         belief.filter(|belief| belief.is_finite()).map_or(0.5, |belief| belief.clamp(0.0, 1.0))
     }
 
+    pub(crate) fn regrets(&self) -> Vec<f64> {
+        self.game.ledger().regrets()
+    }
+
     pub(crate) fn observe(&mut self, round: &Round) {
         if let Some(play) = self.play(round) {
             self.game.close(play);

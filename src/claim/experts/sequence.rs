@@ -13,6 +13,13 @@ impl Case for Sequence {
         self.check_shape()
     }
 
+    fn up_to(&self, round: usize) -> Option<Self> {
+        let rounds = self.rounds.get(..round).filter(|_| round < self.rounds.len())?;
+        let mut case = Self::new(self.setup.clone(), rounds.to_vec());
+        case.setup.horizon = self.setup.algorithm.sees_horizon().then(|| self.horizon());
+        Some(case)
+    }
+
     fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
         let shorter =
             shorter_lists(&self.rounds).map(|rounds| Self::new(self.setup.clone(), rounds));

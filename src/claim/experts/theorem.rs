@@ -5,7 +5,30 @@ use crate::num::{Interval, Precise, Real};
 use crate::setting::experts::Sequence;
 
 /// Judges each round of a run as it ends. A game of no rounds gets one call, with no play.
-pub type Predicate<'a, T> = Box<dyn FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + 'a>;
+pub struct Predicate<'a, T>(Box<dyn Fold<'a, T> + 'a>);
+
+impl<'a, T> Predicate<'a, T> {
+    /// From a closure. It can be cloned with its state, so that games can share a prefix.
+    pub fn new(fold: impl FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + Clone + 'a) -> Self {
+        Self(Box::new(fold))
+    }
+}
+
+impl<T> Clone for Predicate<'_, T> {
+    fn clone(&self) -> Self {
+        self.0.duplicate()
+    }
+}
+
+trait Fold<'a, T>: FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> {
+    fn duplicate(&self) -> Predicate<'a, T>;
+}
+
+impl<'a, T, F: FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + Clone + 'a> Fold<'a, T> for F {
+    fn duplicate(&self) -> Predicate<'a, T> {
+        Predicate::new(self.clone())
+    }
+}
 
 /// A statement about every game that meets its hypotheses. [`OnRuns`] makes it a [`Claim`].
 ///
@@ -28,11 +51,12 @@ pub trait Theorem: Sync {
         false
     }
 
-    /// Whether it also holds for rounded plays, given [`Step::excess`].
+    /// The longest game in which the polynomial forecaster's plays must not be rounded.
     ///
-    /// Long runs of the polynomial forecaster are then rounded, which keeps their cost linear.
-    fn allows_rounding(&self) -> bool {
-        false
+    /// Rounding keeps the cost of long games linear. A theorem can allow it if it holds for any
+    /// plays, or adds [`Step::excess`] to its bound.
+    fn unrounded_rounds(&self) -> usize {
+        usize::MAX
     }
 
     /// Cases of its own, beside the generator's landmarks.
@@ -63,8 +87,9 @@ impl<H: Theorem> Claim for OnRuns<H> {
     fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
         let tuning = Tuning::new(&case.setup, case.horizon())?;
         let predicate = self.0.predicate(&tuning)?;
-        let player = match self.0.allows_rounding() {
-            true => Player::new(tuning, case.rounds.len())?,
+        // Floats round by themselves.
+        let player = match case.rounds.len() > self.0.unrounded_rounds() && !judge.is_steering() {
+            true => Player::rounding(tuning)?,
             false => Player::unrounded(tuning),
         };
         judge_reference(predicate, player, case, judge)
@@ -112,14 +137,14 @@ pub fn judge_forecaster<T: Real>(
     })
 }
 
-pub(super) fn judge_step<T: Real>(
+pub(crate) fn judge_step<T: Real>(
     predicate: &mut Predicate<'_, T>,
     step: &Step<T>,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
     Stop::unless(step.is_in_range, "the data lies outside [0,1]")?;
     judge.at_round(step.ledger.rounds());
-    predicate(step, judge)
+    (predicate.0)(step, judge)
 }
 
 /// A [`Theorem`] in the two certified number types, without its own type.

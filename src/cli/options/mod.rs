@@ -101,7 +101,7 @@ pub(super) fn refuse_foreign_flags(matches: &ArgMatches) -> Result<(), Failure> 
     }
 }
 
-fn refuse_flags_foreign_to(name: Name, command: &ArgMatches) -> Result<(), Failure> {
+pub(super) fn refuse_flags_foreign_to(name: Name, command: &ArgMatches) -> Result<(), Failure> {
     let is_given = |flag: &&str| command.value_source(flag) == Some(ValueSource::CommandLine);
     match command.ids().map(|id| id.as_str()).filter(is_given).find(|flag| !name.takes(flag)) {
         Some(flag) => Err(Failure::usage(format!("{name} has no option --{flag}"))),

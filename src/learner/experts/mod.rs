@@ -28,5 +28,5 @@ pub use forecaster::{Forecaster, WeightedAverage};
 pub use game::{Game, Step};
 pub use greedy::{Greedy, mix_loss};
 pub use reference::Reference;
-pub(crate) use reference::{Player, polynomial_excess};
+pub(crate) use reference::{Player, UNROUNDED_ROUNDS, polynomial_excess};
 pub use tuning::Tuning;

@@ -11,7 +11,7 @@ use crate::num::{Field, Number, Precise, Real};
 use crate::setting::experts::{Algorithm, Ledger, Loss, Losses, Play, Round};
 
 /// Polynomial runs up to this length are played without rounding.
-const UNROUNDED_ROUNDS: usize = 32;
+pub(crate) const UNROUNDED_ROUNDS: usize = 32;
 /// The precision whose bit budget decides how long the plays of a longer run stay exact.
 const EXACT_STAGE_BITS: usize = 64;
 
@@ -39,6 +39,7 @@ impl<T: Real> Forecaster<T> for Reference<'_, T> {
 }
 
 /// Plays a setup's forecaster through a game, round by round.
+#[derive(Clone)]
 pub(crate) struct Player<T> {
     pub(crate) game: Game<T>,
     stage: Stage,
@@ -48,6 +49,7 @@ pub(crate) struct Player<T> {
 
 /// Where the plays come from. The two shadow games do not depend on `T`, so every rung of the
 /// ladder judges the same plays.
+#[derive(Clone)]
 enum Stage {
     Unrounded,
     Exact(Box<Game<Precise>>),
@@ -57,7 +59,12 @@ enum Stage {
 impl<T: Real> Player<T> {
     /// For a game of this many rounds.
     pub(crate) fn new(tuning: Tuning<T>, rounds: usize) -> Result<Self, Fault> {
-        let stage = match tuning.p.is_some() && rounds > UNROUNDED_ROUNDS {
+        if rounds > UNROUNDED_ROUNDS { Self::rounding(tuning) } else { Ok(Self::unrounded(tuning)) }
+    }
+
+    /// One that rounds the polynomial forecaster's plays once exact ones get costly.
+    pub(crate) fn rounding(tuning: Tuning<T>) -> Result<Self, Fault> {
+        let stage = match tuning.p.is_some() {
             true => Stage::Exact(Box::new(Game::new(Tuning::new(&tuning.setup, tuning.horizon)?))),
             false => Stage::Unrounded,
         };

@@ -113,6 +113,14 @@ impl Algorithm {
         }
     }
 
+    /// Whether its parameter depends on the number of rounds.
+    pub fn sees_horizon(&self) -> bool {
+        match (self, self.rate()) {
+            (Self::Polynomial(formula), _) | (_, Some(Rate::Formula(formula))) => formula.uses("n"),
+            (_, rate) => matches!(rate, Some(Rate::Tuned | Rate::Taylor)),
+        }
+    }
+
     /// The learning rate, if the algorithm has one.
     pub fn rate(&self) -> Option<&Rate> {
         match self {

@@ -1,0 +1,106 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{ArgMatches, ValueEnum};
+
+use super::options::{Family, Name, Options, refuse_flags_foreign_to};
+use super::verify::save;
+use super::{Console, Ended, Failure};
+use crate::claim::Verdict;
+use crate::engine::Progress;
+use crate::engine::hunt::{Found, Hunt, conjecture, hunt};
+use crate::io::{InputError, write_whole};
+use crate::limits;
+use crate::num::{Expr, Number};
+use crate::report::hunt::HuntReport;
+use crate::theorems;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+A bound has + - * / ^, sqrt ln exp min max and e. For the regret of a forecaster it may use
+n N t Lstar eta p, and for the mistakes of a classifier n d D X U.
+
+Examples:
+  regretcheck hunt hoeffding-regret --out tight.json
+  regretcheck hunt hedge --loss linear --eta taylor --bound 'sqrt(n*ln(N)/2)'
+  regretcheck hunt perceptron --bound 'D + (X*U)^2'")]
+pub(super) struct Args {
+    /// A claim of the catalogue, or an algorithm together with --bound
+    #[arg(value_name = "ID|ALGORITHM")]
+    target: String,
+    /// Your own bound on the algorithm's regret or mistakes
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    bound: Option<Expr>,
+    /// How long to search [default: 10, and no limit with --cases]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Stop after about so many cases, which makes the result repeatable
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// The seed of the search
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Only so many experts or features
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::SIZE as u64))]
+    size: Option<u64>,
+    /// At most so many rounds
+    #[arg(long, value_name = "n", default_value_t = 10_000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=limits::HUNTED_ROUNDS as u64))]
+    rounds: u64,
+    /// Write the counterexample or the closest case to this file
+    #[arg(long, value_name = "WITNESS")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse::<Number>().map_err(|cause| cause.to_string())?.to_f64();
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| "give a positive number of seconds".to_owned())
+}
+
+pub(super) fn execute(args: &Args, given: &ArgMatches, console: &Console) -> Ended {
+    console.catch_interrupts();
+    let (found, saved) = match &args.out {
+        // Opening the file first spares a long search whose result cannot be kept.
+        Some(path) => write_whole(path, |out| {
+            let (found, name) = (search(args, given, console)?, path.to_string_lossy());
+            writeln!(out, "{}", found.witness).map_err(|cause| InputError::new(&name, cause))?;
+            Ok::<_, Failure>((found, Some(name.into_owned())))
+        })?,
+        None => {
+            let found = search(args, given, console)?;
+            let is_kept = found.check.verdict == Verdict::Violated || console.is_cancelled();
+            let saved = (is_kept && !console.wants_json()).then(|| save(&found.witness)).transpose()?;
+            (found, saved)
+        }
+    };
+    console.report(&HuntReport::new(args.seed, found, saved))
+}
+
+fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, Failure> {
+    let Args { target, options, .. } = args;
+    let plan = Hunt::new(args.seed).time(args.seconds).cases(args.cases);
+    let plan = plan.size(args.size.map(|size| size as usize)).rounds(args.rounds as usize);
+    Ok(match (Name::from_str(target, true), &args.bound) {
+        (Ok(name), Some(bound)) => {
+            refuse_flags_foreign_to(name, given)?;
+            let plan = match name.family() {
+                Family::Experts => plan.forecaster(options.forecaster(name)?).loss(options.expert_loss(name)),
+                _ => return Err(Failure::usage(format!("one run of {name} is random, so it refutes no bound"))),
+            };
+            conjecture(bound, &plan, console)?
+        }
+        (Ok(name), None) if theorems::find(target).is_err() => {
+            return Err(Failure::usage(format!("{name} is an algorithm; give its bound with --bound")));
+        }
+        (Err(_), Some(_)) => {
+            return Err(Failure::usage(format!("--bound goes with an algorithm such as hedge, not {target:?}")));
+        }
+        (_, None) => {
+            let plan = plan.loss(options.loss).parameters(options.rate()?, options.p.clone());
+            hunt(theorems::find(target)?, &plan, console)?
+        }
+    })
+}

@@ -1,0 +1,67 @@
+//! The search for any claim at all: over the choices that its generator draws.
+
+use super::search::{Space, search};
+use super::{Found, Hunt};
+use crate::claim::{Draw, Entry, Trial};
+use crate::engine::Progress;
+use crate::learner::Fault;
+
+/// Bytes of choices in a plan.
+const LENGTH: usize = 512;
+
+#[derive(Clone)]
+enum Plan {
+    Landmark(usize),
+    Choices(Vec<u8>),
+}
+
+struct Choices<'a> {
+    claim: &'a dyn Entry,
+    landmarks: Vec<Trial<'a>>,
+}
+
+pub(super) fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
+    let mut found = search(&Choices { claim, landmarks: claim.landmark_trials() }, plan, progress)?;
+    if plan.size.is_some() || plan.rounds != Hunt::new(0).rounds {
+        found.notes.push("this claim's generator sets the size and the rounds by itself".to_owned());
+    }
+    Ok(found)
+}
+
+impl<'a> Space<'a> for Choices<'a> {
+    type Plan = Plan;
+
+    fn openings(&self, _: &mut Draw) -> Vec<Plan> {
+        (0..self.landmarks.len()).map(Plan::Landmark).collect()
+    }
+
+    fn fresh(&self, draw: &mut Draw) -> Plan {
+        Plan::Choices((0..LENGTH).map(|_| draw.below(256) as u8).collect())
+    }
+
+    fn varied(&self, plan: &Plan, draw: &mut Draw) -> Plan {
+        let Plan::Choices(bytes) = plan else { return self.fresh(draw) };
+        let mut bytes = bytes.clone();
+        for _ in 0..draw.length(1..=6) {
+            // Early choices set the shape of a case, so they are varied most.
+            let byte = &mut bytes[draw.length(0..=LENGTH - 1)];
+            let options = [byte.wrapping_add(1), byte.wrapping_sub(1), 0, draw.below(256) as u8];
+            *byte = draw.pick(&options);
+        }
+        Plan::Choices(bytes)
+    }
+
+    fn trial(&self, plan: &Plan) -> Option<Trial<'a>> {
+        match plan {
+            Plan::Landmark(at) => self.landmarks.get(*at).cloned(),
+            Plan::Choices(bytes) => Some(self.claim.generated(&mut Draw::from_bytes(bytes))),
+        }
+    }
+
+    fn niche(&self, plan: &Plan) -> u64 {
+        match plan {
+            Plan::Landmark(_) => 0,
+            Plan::Choices(bytes) => 1 + u64::from(bytes[0] % 12),
+        }
+    }
+}

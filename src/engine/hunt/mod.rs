@@ -1,0 +1,138 @@
+//! Searches for the input that comes closest to a bound, or breaks it.
+//!
+//! Floats steer the search, and whatever it reports is certified. A claim about games with expert
+//! advice or about classifiers is searched over strategies; any other over its generator's choices.
+//!
+//! ```
+//! use regretcheck::claim::Verdict;
+//! use regretcheck::engine::hunt::{Hunt, conjecture};
+//! use regretcheck::setting::experts::{Algorithm, Loss, Rate};
+//!
+//! let plan = Hunt::new(0).cases(2_000).rounds(20);
+//! let plan = plan.forecaster(Algorithm::Hedge(Rate::Taylor)).loss(Loss::Linear);
+//! let found = conjecture(&"sqrt(n*ln(N)/2)".parse()?, &plan, &())?;
+//! assert_eq!(found.check.verdict, Verdict::Violated);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod choices;
+mod conjecture;
+mod experts;
+mod search;
+
+use std::time::Duration;
+
+use super::{Check, Progress};
+use crate::claim::{Draw, Entry, Witness};
+use crate::learner::Fault;
+use crate::num::Expr;
+use crate::setting::experts::{Algorithm, Loss, Rate, Sequence};
+pub use conjecture::conjecture;
+pub(crate) use conjecture::{CONJECTURE, replay_conjecture};
+
+/// How long to search, and among which inputs.
+#[derive(Clone, Debug)]
+pub struct Hunt {
+    seed: u64,
+    time: Option<Duration>,
+    cases: Option<u64>,
+    size: Option<usize>,
+    rounds: usize,
+    forecaster: Option<Algorithm>,
+    loss: Option<Loss>,
+    rate: Option<Rate>,
+    p: Option<Expr>,
+}
+
+impl Hunt {
+    /// The time that a search takes if it has no other limit.
+    const USUAL_TIME: Duration = Duration::from_secs(10);
+
+    /// Ten seconds among inputs of any size and up to 10⁴ rounds.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            time: None,
+            cases: None,
+            size: None,
+            rounds: 10_000,
+            forecaster: None,
+            loss: None,
+            rate: None,
+            p: None,
+        }
+    }
+
+    /// Ends after this time.
+    #[must_use]
+    pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
+        Self { time: time.into(), ..self }
+    }
+
+    /// Ends after about so many cases. Without a time limit the result then repeats exactly.
+    #[must_use]
+    pub fn cases(self, cases: impl Into<Option<u64>>) -> Self {
+        Self { cases: cases.into(), ..self }
+    }
+
+    /// Only with so many experts or features.
+    #[must_use]
+    pub fn size(self, size: impl Into<Option<usize>>) -> Self {
+        Self { size: size.into(), ..self }
+    }
+
+    /// With at most so many rounds.
+    #[must_use]
+    pub fn rounds(self, rounds: usize) -> Self {
+        Self { rounds: rounds.max(1), ..self }
+    }
+
+    /// Only against this forecaster.
+    #[must_use]
+    pub fn forecaster(self, forecaster: Algorithm) -> Self {
+        Self { forecaster: Some(forecaster), ..self }
+    }
+
+    /// Only under this loss.
+    #[must_use]
+    pub fn loss(self, loss: impl Into<Option<Loss>>) -> Self {
+        Self { loss: loss.into(), ..self }
+    }
+
+    /// Only with this rate or this p, whichever the forecaster has.
+    pub(crate) fn parameters(self, rate: Option<Rate>, p: Option<Expr>) -> Self {
+        Self { rate, p, ..self }
+    }
+
+    fn time_limit(&self) -> Option<Duration> {
+        self.time.or(self.cases.is_none().then_some(Self::USUAL_TIME))
+    }
+}
+
+/// The best that a search found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Found {
+    /// The certified result on the witness. `Holds` says nothing about other inputs.
+    pub check: Check,
+    /// A shrunk counterexample, or else the closest case.
+    pub witness: Witness,
+    /// How many cases were tried.
+    pub cases: u64,
+    /// What else a reader should know.
+    pub notes: Vec<String>,
+}
+
+/// Maximises `lhs / rhs` over a claim's inputs and parameters, on all cores.
+///
+/// It starts from no stored witness, and ends early with a certified counterexample.
+///
+/// # Errors
+/// If the claim applies to none of the cases that the limits allow.
+pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
+    let sample = claim.generated(&mut Draw::from_bytes(&[]));
+    if sample.case::<Sequence>().is_some_and(|game| game.setup.algorithm != Algorithm::Recorded) {
+        return experts::hunt(claim, plan, progress);
+    }
+    choices::hunt(claim, plan, progress)
+}
