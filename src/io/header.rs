@@ -9,7 +9,7 @@ use super::cell::{Look, counts_from};
 use super::dialect::Sampled;
 
 /// Names that make a row a header although its other names are numbers.
-const USUAL_NAMES: [&str; 6] = ["y", "outcome", "label", "target", "class", "date"];
+pub(super) const USUAL_NAMES: [&str; 6] = ["y", "outcome", "label", "target", "class", "date"];
 
 pub(super) struct Head {
     /// The column names, if the file has any. One that it leaves out is empty.

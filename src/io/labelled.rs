@@ -1,6 +1,7 @@
 use super::classes::Classes;
 use super::columns::{Outcomes, Selection};
-use super::{Columns, InputError, Source, libsvm};
+use super::header::USUAL_NAMES;
+use super::{Columns, InputError, Source, libsvm, quoted};
 use crate::limits::input::NON_ZEROS;
 use crate::setting::linear::{Example, Label, Vector};
 
@@ -26,6 +27,8 @@ pub struct Dataset {
     pub examples: Vec<Example>,
     /// A log's predictions, if a column was named for them. `None` is a logged 0 that is no label.
     pub predictions: Vec<Option<Label>>,
+    /// The name of the labels' column, in a table.
+    pub outcome: Option<String>,
     /// The index that the file gives its first feature: 0 or 1.
     pub first_index: usize,
     /// What the user should know about how the file was read.
@@ -81,8 +84,8 @@ impl Dataset {
         let predictions = rows.predictions.as_predictions(&source, &rows.labels, &signs)?;
         let example = |(x, class): (Vector, usize)| Example { x, y: signs[class] };
         let examples = rows.instances.into_iter().zip(rows.labels.by_row()).map(example).collect();
-        let Unlabelled { size, first_index, notes, .. } = rows;
-        Ok(Self { source, size, examples, predictions, first_index, notes })
+        let Unlabelled { size, first_index, notes, labels, .. } = rows;
+        Ok(Self { source, size, examples, predictions, outcome: labels.column, first_index, notes })
     }
 }
 
@@ -96,6 +99,13 @@ fn read_table(source: Source, columns: &Columns) -> Result<Unlabelled, InputErro
     rows.predictions.column = name(selection.prediction);
     let outcome =
         selection.outcome.ok_or(selection.table.source().error("needs a label column"))?;
+    let is_default = columns.outcome.is_none() && selection.table.has_header();
+    let label = &selection.table.names()[outcome];
+    if is_default && !USUAL_NAMES.iter().any(|usual| usual.eq_ignore_ascii_case(label)) {
+        let label = quoted(label);
+        rows.notes.push(format!("column {label} is taken as the label; --outcome names another"));
+        rows.notes.retain(|note| !note.contains("is taken as the outcome"));
+    }
     while selection.advance(&mut cursor, &mut x)? {
         let labelled =
             [(Some(outcome), &mut rows.labels), (selection.prediction, &mut rows.predictions)];

@@ -38,7 +38,8 @@ impl Records {
             let text = self.lines.text();
             let is_filler =
                 |byte: &u8| byte.is_ascii_whitespace() || [self.separator, b'"'].contains(byte);
-            if text.iter().all(is_filler) {
+            // A table that was pasted from Markdown still has its fences.
+            if text.iter().all(is_filler) || text.starts_with(b"```") {
                 continue;
             }
             self.line = self.lines.number();

@@ -94,6 +94,15 @@ fn every_generated_case_is_assessed_without_its_comparator() {
 }
 
 #[test]
+fn no_bound_is_worse_than_the_number_of_rounds() {
+    for rows in [["1e400 1 +", "1e-400 -1 -", "-1e300 3 -"], ["1 0 +", "1 0 -", "0 0 +"]] {
+        let bounds = assess(sequence(Algorithm::Perceptron, &rows)).unwrap().bounds;
+        assert_eq!(rhs(&bounds, "perceptron-mistakes"), 3.0);
+        assert!(find(&bounds, "perceptron-mistakes").outcome.vacuous);
+    }
+}
+
+#[test]
 fn a_learner_that_never_learns_violates_every_bound() {
     for algorithm in [Algorithm::Perceptron, p_norm("3"), winnow("1"), kernel("gaussian:1")] {
         let mut case = sequence(algorithm, &["1 -1 +", "-1 -1 -"]);

@@ -21,6 +21,7 @@ fn every_spelling_gives_the_same_examples() {
         "\u{feff}yes 1:0.5 3:2\nNo 2:-1\nYES\n",
         "a,b,c,y\n0.5,0,2,1\n0,-1,0,-1\n0,0,0,1\n",
         "Spam report\n\nY;date;a;b;c\nspam;2024-01-01 12:30;0,5;0;2\nham;2024-01-02 12:30;0;-1;0\nspam;2024-01-03 12:30;0;0;0\n",
+        "```csv\na,b,c,y\n0.5,0,2,1\n0,-1,0,-1\n0,0,0,1\n```\n",
         "0.5,0,2,True\n0,-1,0,False\n0,0,0,True\n",
         "0.5 0 2 4\n0 -1 0 2\n0 0 0 4\n",
     ] {
@@ -38,6 +39,16 @@ fn one_label_is_set_against_the_rest() {
     assert_eq!(labels("x,y\n1,cat\n2,Dog\n3,eel\n", Some("dog")), [-1, 1, -1]);
     assert_eq!((labels("-1 1:1\n", None), labels("0 1:1\n", None)), (vec![-1], vec![-1]));
     assert_eq!(labels("1 1:1\n", None), [1]);
+}
+
+#[test]
+fn a_guessed_label_is_named_in_a_note() {
+    let notes = |text| read(text, None).unwrap().notes;
+    assert!(notes("a,Class\n1,0\n2,1\n").is_empty());
+    assert!(
+        notes("a,class,checked\n1,0,1\n2,1,1\n")[0].contains("\"checked\" is taken as the label")
+    );
+    assert!(notes("a,y\n1,B\n2,M\n")[0].contains("\"M\" is taken as +1"));
 }
 
 #[test]

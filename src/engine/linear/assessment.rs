@@ -55,6 +55,7 @@ pub struct Assessment {
 pub fn assess(mut case: Sequence) -> Result<Assessment, Fault> {
     case.check_shape().map_err(Fault::Invalid)?;
     if case.setup.algorithm.needs_comparator() && case.comparator.is_none() {
+        // The best comparator does not depend on the mistakes, which depend on it.
         case.mistakes = Some(Vec::new());
         case.comparator = candidates(&case).pop();
         settle_hinge_bound(&mut case);

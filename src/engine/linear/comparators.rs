@@ -13,18 +13,22 @@ use crate::theorems::linear::BOUNDS;
 const DIGITS: usize = 8;
 const MARGIN_DIGITS: usize = 14;
 
-/// Comparators worth trying on a case whose mistakes are recorded. There is at least one, and for
-/// Winnow exactly one, which is not zero.
+/// Comparators worth trying on a case whose mistakes are recorded. There is at least one.
+///
+/// Zero, whose bound is n, is among them, unless η depends on the comparator.
 pub(super) fn candidates(case: &Sequence) -> Vec<Comparator> {
     let is_kernel = matches!(case.setup.algorithm, Algorithm::Kernel(_));
-    let plain = match is_kernel {
-        true => Comparator::Expansion(Vec::new()),
-        false => Comparator::Weights(Vector::dense([Number::ONE])),
-    };
-    let mut probe = case.clone().against(plain.clone());
-    if case.setup.algorithm.needs_comparator() {
-        probe.setup.algorithm = Algorithm::Winnow(Eta::Tuned(Some(Number::ZERO)));
+    if !case.setup.algorithm.needs_comparator() {
+        let zero = match is_kernel {
+            true => Comparator::Expansion(Vec::new()),
+            false => Comparator::Weights(Vector::default()),
+        };
+        let found = searched(&case.clone().against(zero.clone())).unwrap_or_default();
+        return [vec![zero], found].concat();
     }
+    let plain = Comparator::Weights(Vector::dense([Number::ONE]));
+    let mut probe = case.clone().against(plain.clone());
+    probe.setup.algorithm = Algorithm::Winnow(Eta::Tuned(Some(Number::ZERO)));
     let mut found = searched(&probe).unwrap_or_default();
     found.retain(|comparator| !matches!(comparator, Comparator::Weights(u) if u.span() == 0));
     if found.is_empty() { vec![plain] } else { found }

@@ -5,7 +5,7 @@ use crate::setting::linear::Example;
 
 /// Multiplications that one search may spend, and the fewest and most evaluations that this buys.
 const WORK: usize = 1_000_000_000;
-const EVALUATIONS: (usize, usize) = (120, 20_000);
+const EVALUATIONS: (usize, usize) = (70, 20_000);
 
 /// The rows y·x in doubles, over only the columns that occur.
 #[derive(Default)]

@@ -21,6 +21,8 @@ const LISTED_WEIGHTS: usize = 100_000;
 #[derive(Serialize)]
 pub(crate) struct RunReport {
     file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<String>,
     setup: Setup,
     rounds: usize,
     mistakes: usize,
@@ -79,6 +81,7 @@ impl RunReport {
         let check = |bound: &Judged| Check::new(bound.statement.id, bound.outcome.clone());
         Self {
             file: data.source.name().to_owned(),
+            outcome: data.outcome,
             setup,
             rounds: run.rounds(),
             mistakes: run.mistakes().len(),
