@@ -33,6 +33,11 @@ fn refusal(text: impl AsRef<[u8]>) -> String {
 const CLEAN: [&str; 2] = ["[0.5, 0.25] → 1", "[0.125, -2] → 0"];
 
 #[test]
+fn fractions_are_read_exactly() {
+    assert_eq!(read("a,b,y\n1/2,-2/6,1\n").unwrap(), ["[1/2, -1/3] → 1"]);
+}
+
+#[test]
 fn other_spellings_give_the_clean_rows() {
     for text in [
         "a,b,y\n0.5,0.25,1\n0.125,-2,0\n",
@@ -57,7 +62,7 @@ fn other_spellings_give_the_clean_rows() {
         "Forecasts\n0.5,0.25,1\n0.125,-2,0\n",
         "# 5\" disk\n#made by, me\na,b,y\n0.5,0.25,1\n# 1,1,1\n0.125,-2,0\n#end\n",
         "# y a b\n1.000e+00 5.000e-01  2.500e-01\n0.000e+00 1.250e-01 -2.000e+00\n",
-        "a,b,y\n1/2,2.5E-1,+1\n1/8,−2,0\n",
+        "a,b,y\n.5,2.5E-1,+1\n125e-3,−2,0\n",
         "0.5,0.25,1\n0.125,-2,0\n",
         "0.05,0.95,y\n0.5,0.25,1\n0.125,-2,0\n",
         ",a,b,y\n0,0.5,0.25,1\n1,0.125,-2,0\n",
