@@ -15,7 +15,7 @@ pub mod linear;
 pub mod risk;
 mod unchecked;
 
-use crate::claim::{Entry, Trial, Witness};
+use crate::claim::{Draw, Entry, Trial, Witness};
 pub use unchecked::UNCHECKED;
 
 /// The witnesses by file name: `ID` for a claim's tightest known input, and `ID.NAME` for others.
@@ -31,6 +31,15 @@ pub struct Group {
     pub title: &'static str,
     /// Its claims and errata.
     pub entries: &'static [&'static dyn Entry],
+}
+
+impl Group {
+    /// The claim and the case that a fuzzer's bytes choose, with the claim's index.
+    pub fn trial_from(&self, bytes: &[u8]) -> (usize, Trial<'static>) {
+        let draw = &mut Draw::from_bytes(bytes);
+        let index = draw.between(0..=self.entries.len() - 1);
+        (index, self.entries[index].generated(draw))
+    }
 }
 
 /// The catalogue by setting.

@@ -208,7 +208,8 @@ impl<'a, C: Claim> AnyTrial<'a> for (&'a C, C::Case) {
         let seems_to_fail = |case: &C::Case| steer(*claim, case) > Some(1.0);
         let floats_see_it = scope.scale.is_none() && seems_to_fail(case);
         let mut fails = |case: &C::Case| {
-            (!floats_see_it || seems_to_fail(case)) && decide(*claim, case, scope).verdict == Verdict::Violated
+            (!floats_see_it || seems_to_fail(case))
+                && decide(*claim, case, scope).verdict == Verdict::Violated
         };
         let start = Some(cut(case.clone())).filter(&mut fails).unwrap_or_else(|| case.clone());
         let shrunk = shrink(start, SHRINK_BUDGET, &mut fails);

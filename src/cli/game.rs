@@ -25,7 +25,9 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let game = GameFile::read(source.clone())?;
     let (rounds, most) = (args.play.unwrap_or(0), most_self_play(&game.losses));
     if rounds > most as u64 {
-        return Err(Failure::usage(format!("--play is past the limit of {most} rounds for this game")));
+        return Err(Failure::usage(format!(
+            "--play is past the limit of {most} rounds for this game"
+        )));
     }
     let solved = Solved::new(&game.losses, rounds as usize).map_err(|cause| source.error(cause))?;
     console.report(&GameReport::new(source.name().to_owned(), game, solved))

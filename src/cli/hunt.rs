@@ -72,7 +72,8 @@ pub(super) fn execute(args: &Args, given: &ArgMatches, console: &Console) -> End
         None => {
             let found = search(args, given, console)?;
             let is_kept = found.check.verdict == Verdict::Violated || console.is_cancelled();
-            let saved = (is_kept && !console.wants_json()).then(|| save(&found.witness)).transpose()?;
+            let saved =
+                (is_kept && !console.wants_json()).then(|| save(&found.witness)).transpose()?;
             (found, saved)
         }
     };
@@ -87,16 +88,26 @@ fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, F
         (Ok(name), Some(bound)) => {
             refuse_flags_foreign_to(name, given)?;
             let plan = match name.family() {
-                Family::Experts => plan.forecaster(options.forecaster(name)?).loss(options.expert_loss(name)),
-                _ => return Err(Failure::usage(format!("one run of {name} is random, so it refutes no bound"))),
+                Family::Experts => {
+                    plan.forecaster(options.forecaster(name)?).loss(options.expert_loss(name))
+                }
+                _ => {
+                    return Err(Failure::usage(format!(
+                        "one run of {name} is random, so it refutes no bound"
+                    )));
+                }
             };
             conjecture(bound, &plan, console)?
         }
         (Ok(name), None) if theorems::find(target).is_err() => {
-            return Err(Failure::usage(format!("{name} is an algorithm; give its bound with --bound")));
+            return Err(Failure::usage(format!(
+                "{name} is an algorithm; give its bound with --bound"
+            )));
         }
         (Err(_), Some(_)) => {
-            return Err(Failure::usage(format!("--bound goes with an algorithm such as hedge, not {target:?}")));
+            return Err(Failure::usage(format!(
+                "--bound goes with an algorithm such as hedge, not {target:?}"
+            )));
         }
         (_, None) => {
             let plan = plan.loss(options.loss).parameters(options.rate()?, options.p.clone());

@@ -3,10 +3,12 @@
 mod console;
 mod game;
 mod hunt;
+mod merge;
 mod options;
 mod replay;
 mod run;
 mod verify;
+mod witness;
 
 use std::process::ExitCode;
 
@@ -44,12 +46,16 @@ enum Command {
     },
     /// Check the catalogue on generated, adversarial and stored cases
     Verify(verify::Args),
+    /// Join the JSON reports of the shards of a `verify`
+    Merge(merge::Args),
     /// Run a reference learner on a file, and judge every bound that applies
     Run(Box<run::Args>),
     /// Search for the input that comes closest to a bound, or breaks it
     Hunt(Box<hunt::Args>),
     /// Judge a stored case again
     Replay(replay::Args),
+    /// Turn an input that a fuzz target saved into a witness
+    Witness(witness::Args),
     /// Solve a zero-sum game exactly
     Game(game::Args),
 }
@@ -61,7 +67,8 @@ pub fn main() -> ExitCode {
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let given = matches.subcommand().map_or(&matches, |(_, given)| given);
     let console = Console::new(json);
-    let ended = options::refuse_foreign_flags(&matches).and_then(|()| execute(command, given, &console));
+    let ended =
+        options::refuse_foreign_flags(&matches).and_then(|()| execute(command, given, &console));
     console.exit_code(ended)
 }
 
@@ -70,9 +77,11 @@ fn execute(command: Command, given: &ArgMatches, console: &Console) -> Ended {
         Command::List => console.report(&List::new()),
         Command::Explain { id } => console.report(&Explanation::of(&id)?),
         Command::Verify(args) => verify::execute(&args, console),
+        Command::Merge(args) => merge::execute(&args, console),
         Command::Run(args) => run::execute(&args, console),
         Command::Hunt(args) => hunt::execute(&args, given, console),
         Command::Replay(args) => replay::execute(&args, console),
+        Command::Witness(args) => witness::execute(&args, console),
         Command::Game(args) => game::execute(&args, console),
     }
 }

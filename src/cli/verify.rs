@@ -3,7 +3,8 @@ use std::io::Write;
 
 use super::{Console, Ended, Failure};
 use crate::claim::{Entry, Scope, Verdict, Witness};
-use crate::engine::verify::{Plan, Shard, verify};
+use crate::engine::exhaustive::exhaust;
+use crate::engine::verify::{Plan, Shard, Verification, verify};
 use crate::limits;
 use crate::num::Number;
 use crate::report::verify::VerifyReport;
@@ -14,6 +15,7 @@ use crate::theorems;
 Examples:
   regretcheck verify
   regretcheck verify hoeffding-regret blackwell --seed 7 --cases 5000
+  regretcheck verify hoeffding-regret --exhaustive --rounds 10
   regretcheck verify hoeffding-regret --scale 0.9")]
 pub(super) struct Args {
     /// The claims to check [default: all]
@@ -28,6 +30,15 @@ pub(super) struct Args {
     /// Try only part I of K of the cases; `merge` joins the JSON reports
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
+    /// Try every short game of extreme values instead, for the claims about such games
+    #[arg(long, conflicts_with_all = ["cases", "shard", "seed"])]
+    exhaustive: bool,
+    /// The number of experts in those games
+    #[arg(long, value_name = "N", default_value_t = 2, requires = "exhaustive")]
+    size: usize,
+    /// Their greatest length [default: as long as keeps them under 1.4 million]
+    #[arg(long, value_name = "n", requires = "exhaustive")]
+    rounds: Option<std::num::NonZero<usize>>,
     /// Multiply every bound by this factor, to see what a failure looks like
     #[arg(long, value_name = "Q")]
     scale: Option<Number>,
@@ -45,8 +56,12 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     }
     let requested_cases = args.cases.map(|cases| cases as usize);
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
-    let plan = Plan::new(args.seed).cases(requested_cases).shard(args.shard).scope(scope);
-    let checks: Vec<_> = claims.iter().map(|claim| verify(*claim, &plan, console)).collect();
+    let checks = if args.exhaustive {
+        exhaust_all(&claims, args, &scope, console)?
+    } else {
+        let plan = Plan::new(args.seed).cases(requested_cases).shard(args.shard).scope(scope);
+        claims.iter().map(|claim| verify(*claim, &plan, console)).collect()
+    };
 
     let failures = checks.iter().filter(|result| result.expected == Verdict::Holds);
     let saved = failures.filter_map(|result| result.witness.as_ref());
@@ -60,6 +75,32 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         saved: saved.collect::<Result<BTreeMap<_, _>, Failure>>()?,
         checks,
     })
+}
+
+/// Unless they are named, errata are left out: a counterexample may be longer than these games.
+fn exhaust_all(
+    claims: &[&dyn Entry],
+    args: &Args,
+    scope: &Scope,
+    console: &Console,
+) -> Result<Vec<Verification>, Failure> {
+    let (is_named, mut results) = (!args.ids.is_empty(), Vec::new());
+    for claim in
+        claims.iter().filter(|claim| is_named || claim.about().expected() == Verdict::Holds)
+    {
+        let statement = claim.about();
+        match exhaust(*claim, args.size, args.rounds.map(usize::from), scope, console)? {
+            Some(result) => results.push(result),
+            None if is_named => {
+                let mut result = Verification::empty(statement.id, statement.expected());
+                result.check.reason =
+                    Some("its cases are not games that can be enumerated".to_owned());
+                results.push(result);
+            }
+            None => {}
+        }
+    }
+    Ok(results)
 }
 
 /// Keeps a witness under a fresh name in the temporary folder, and returns the path.

@@ -1,6 +1,7 @@
 //! The jobs: verifying the catalogue, and running learners on data.
 
 mod check;
+pub mod exhaustive;
 pub mod experts;
 #[cfg(feature = "cli")]
 pub(crate) mod games;

@@ -129,6 +129,9 @@ pub struct Verification {
     pub held: Held,
     /// The cases that missed a hypothesis.
     pub not_applicable: usize,
+    /// What was enumerated, if the cases are all of some kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scope: Option<String>,
     /// The first violation, shrunk.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub witness: Option<Witness>,
@@ -164,6 +167,7 @@ impl Verification {
                 statistical: held_by(Evidence::Statistical),
             },
             not_applicable: is(Verdict::NotApplicable),
+            scope: None,
             witness: None,
             check,
         }

@@ -27,3 +27,7 @@ pub const CASES: u64 = 1_000_000_000;
 pub const HUNTED_ROUNDS: usize = 1_000_000;
 /// Rounds times experts in such a game.
 pub const HUNTED_VALUES: usize = 2_000_000;
+/// Games in the exhaustive check of one claim.
+pub const ENUMERATED_GAMES: u64 = 2_000_000_000;
+/// Experts in those games.
+pub const ENUMERATED_EXPERTS: usize = 16;

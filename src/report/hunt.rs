@@ -39,7 +39,9 @@ impl Display for HuntReport {
         let ([check], cases) = (&self.checks, counted(self.cases as usize, "case"));
         writeln!(out, "{}{}", Detail(check), Excerpt(&self.witness))?;
         match check.verdict {
-            Verdict::Violated => writeln!(out, "This is a certified counterexample, found in {cases}.")?,
+            Verdict::Violated => {
+                writeln!(out, "This is a certified counterexample, found in {cases}.")?
+            }
             _ => writeln!(
                 out,
                 "No counterexample in {cases}; the closest ratio was {:.4}. This is no proof.",

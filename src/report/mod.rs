@@ -5,6 +5,7 @@ pub(crate) mod experts;
 pub(crate) mod games;
 pub(crate) mod hunt;
 pub(crate) mod linear;
+pub(crate) mod merge;
 pub(crate) mod replay;
 pub(crate) mod risk;
 pub(crate) mod text;

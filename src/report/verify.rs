@@ -78,6 +78,16 @@ impl Report for VerifyReport {
 impl Display for VerifyReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}", self.table())?;
+        let mut scopes = Table::default();
+        for result in &self.checks {
+            result
+                .scope
+                .iter()
+                .for_each(|scope| _ = scopes.row(&[&harmless(&result.check.id), &harmless(scope)]));
+        }
+        if self.checks.iter().any(|result| result.scope.is_some()) {
+            writeln!(out, "Every game was tried within these scopes:\n{scopes}")?;
+        }
         let is_unexpected = |result: &&Verification| self.status_of(result) != Status::Passed;
         for result in self.checks.iter().filter(is_unexpected) {
             Detail(&result.check).fmt(out)?;

@@ -4,6 +4,7 @@
 mod catalogue;
 mod formats;
 mod run;
+mod search;
 
 use serde_json::Value;
 

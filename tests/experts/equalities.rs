@@ -59,6 +59,19 @@ fn a_bound_that_holds_by_less_than_any_precision_is_settled() {
 }
 
 #[test]
+fn mixability_is_settled_when_one_expert_has_nearly_all_the_weight() {
+    let rows = |first| [vec![first; 1500], vec!["0.3 0.6 0.45", "0.7 0.2 1"]].concat();
+    let square = decide(
+        &OnRuns(MixableSquare),
+        &game(greedy("2"), Loss::Square, &rows("0 1 0")),
+        &Scope::default(),
+    );
+    let case = game(greedy("9/10"), Loss::Entropy, &rows("0.01 0.99 0"));
+    let entropy = decide(&OnRuns(MixableEntropy), &case, &Scope::default());
+    assert_eq!([square.verdict, entropy.verdict], [Verdict::Holds; 2]);
+}
+
+#[test]
 fn a_regret_of_exactly_zero_survives_inexact_losses() {
     let rows = ["0.3 0.3 0.123456789123", "0.2 0.6 0.987654321987", "0.5 0.1 0"];
     assert_equality(&OnRuns(Blackwell), &game(polynomial("3"), Loss::Entropy, &rows));

@@ -19,7 +19,7 @@ impl Theorem for MixableSquare {
 
     fn generator(&self) -> Generator {
         let greedy = |draw: &mut Draw| Algorithm::Greedy(Generator::rate_up_to(2, draw));
-        Generator::new(greedy).under(&[Loss::Square]).up_to(60)
+        Generator::new(greedy).under(&[Loss::Square]).up_to(150)
     }
 
     fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
@@ -34,7 +34,7 @@ impl Theorem for MixableSquare {
 pub(super) fn mixable<'a, T: Real>(
     run: &Tuning<T>,
     eta: T,
-    known_gap: impl Fn(&Step<T>) -> Option<T> + Clone + 'a,
+    known_gap: impl Fn(&Step<T>) -> Option<T> + Clone + Sync + 'a,
 ) -> Predicate<'a, T> {
     let (run, start) = (run.clone(), run.lambda.clone() / &eta);
     let (mut past, mut total_gap) = (Ledger::new(run.setup.size), Some(T::zero()));
@@ -45,7 +45,11 @@ pub(super) fn mixable<'a, T: Real>(
             let gains: Vec<T> = step.losses.regrets().into_iter().map(|r| -r).collect();
             let direct = mix_loss(&run.weights(&past)?, &eta, &gains);
             past.record(step.losses);
-            let (own, slack) = (&step.losses.own, gap.get_or_insert(direct.clone()).clone());
+            let slack = gap.get_or_insert_with(|| match direct.is_nonnegative() {
+                true => direct.clone(),
+                false => step.greedy_gap(run.setup.loss, &eta).unwrap_or(direct.clone()),
+            });
+            let (own, slack) = (&step.losses.own, slack.clone());
             let mixable = at_most("loss ≤ mix loss", own.clone(), direct + own);
             judge.check(mixable.with_slack(slack).step())?;
         }

@@ -97,7 +97,7 @@ impl<T: Real> Expansion<T> {
 pub(super) fn summed<'a, T: Real>(
     size: usize,
     start: T,
-    expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + Clone + 'a,
+    expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + Clone + Sync + 'a,
 ) -> Predicate<'a, T> {
     let (mut past, mut bound, mut total_slack) = (Ledger::new(size), start, T::zero());
     Predicate::<T>::new(move |step, judge| {

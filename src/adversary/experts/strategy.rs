@@ -71,25 +71,32 @@ impl Strategy {
                 false => advice(loss, value.clone()),
             };
             let (levels, outcome) = (phase.levels.each_ref().map(shown), i64::from(is_mirrored));
-            let coins = &mut Draw::seeded(if let Rule::Coins(seed) = phase.rule { seed } else { 0 }, "", 0);
+            let coins =
+                &mut Draw::seeded(if let Rule::Coins(seed) = phase.rule { seed } else { 0 }, "", 0);
             for t in 0..phase.length {
                 let (x, y): (Vec<Number>, _) = match &phase.rule {
                     Rule::Block(block) => {
                         let (values, y) = &block[t % block.len()];
-                        let value = |i: usize| advice(loss, values[i.min(values.len() - 1)].clone());
+                        let value =
+                            |i: usize| advice(loss, values[i.min(values.len() - 1)].clone());
                         ((0..size).map(value).collect(), y.clone())
                     }
                     rule => {
-                        let mut is_hit = standings.hit(rule, phase.contenders, watcher.as_ref(), coins);
+                        let mut is_hit =
+                            standings.hit(rule, phase.contenders, watcher.as_ref(), coins);
                         is_hit.resize(size, true);
-                        (is_hit.iter().map(|&hit| levels[usize::from(hit)].clone()).collect(), outcome.into())
+                        (
+                            is_hit.iter().map(|&hit| levels[usize::from(hit)].clone()).collect(),
+                            outcome.into(),
+                        )
                     }
                 };
                 let y_double = y.to_f64();
                 for (total, value) in standings.totals.iter_mut().zip(&x) {
                     *total += loss.of(&value.to_f64(), &y_double);
                 }
-                let round = if loss == Loss::Linear { Round::losses(x) } else { Round::advice(x, y) };
+                let round =
+                    if loss == Loss::Linear { Round::losses(x) } else { Round::advice(x, y) };
                 watcher.iter_mut().for_each(|watcher| watcher.observe(&round));
                 rounds.push(round);
             }
@@ -106,7 +113,13 @@ struct Standings {
 
 impl Standings {
     /// Which of the contenders get the worse value.
-    fn hit(&mut self, rule: &Rule, contenders: usize, watcher: Option<&Watcher>, coins: &mut Draw) -> Vec<bool> {
+    fn hit(
+        &mut self,
+        rule: &Rule,
+        contenders: usize,
+        watcher: Option<&Watcher>,
+        coins: &mut Draw,
+    ) -> Vec<bool> {
         let totals = &self.totals[..contenders.clamp(1, self.totals.len())];
         let experts = 0..totals.len();
         match *rule {
@@ -117,7 +130,8 @@ impl Standings {
                 self.order.clear();
                 self.order.extend(experts.skip(usize::from(spares_first)));
                 if count < self.order.len() {
-                    let by_loss = |a: &usize, b: &usize| totals[*a].total_cmp(&totals[*b]).then(b.cmp(a));
+                    let by_loss =
+                        |a: &usize, b: &usize| totals[*a].total_cmp(&totals[*b]).then(b.cmp(a));
                     self.order.select_nth_unstable_by(count, by_loss);
                 }
                 let mut is_hit = vec![false; totals.len()];

@@ -42,7 +42,10 @@ impl Theorem for RegretBound {
         let mut eta = bound.uses("eta").then(|| run.rate(&Ledger::new(1)));
         Ok(Predicate::<T>::new(move |step, judge| {
             let t = step.ledger.rounds();
-            let rate = eta.as_mut().map(|eta| std::mem::replace(eta, run.rate(step.ledger))).transpose()?;
+            let rate = eta
+                .as_mut()
+                .map(|eta| std::mem::replace(eta, run.rate(step.ledger)))
+                .transpose()?;
             if t == 0 || (waits_for_end && t < run.horizon) {
                 return Ok(());
             }
@@ -57,7 +60,9 @@ impl Theorem for RegretBound {
             });
             // Where the formula has no finite value, it claims nothing.
             match value.map_err(|cause| Stop::NotApplicable(cause.to_string()))? {
-                Some(value) => judge.check(at_most("R ≤ the conjectured bound", step.ledger.regret(), value)),
+                Some(value) => {
+                    judge.check(at_most("R ≤ the conjectured bound", step.ledger.regret(), value))
+                }
                 None => Ok(()),
             }
         }))

@@ -4,6 +4,7 @@
 //! So one predicate serves the reference, a faulty learner, another process and a log.
 
 mod conjecture;
+mod greedy_gap;
 mod hypotheses;
 mod panel;
 mod sequence;
@@ -13,4 +14,5 @@ pub(crate) use conjecture::RegretBound;
 pub(crate) use panel::{Panel, Rung};
 #[doc(hidden)]
 pub use theorem::AnyTheorem;
+pub(crate) use theorem::judge_step;
 pub use theorem::{OnRuns, Predicate, Theorem, judge_forecaster};

@@ -9,7 +9,9 @@ pub struct Predicate<'a, T>(Box<dyn Fold<'a, T> + 'a>);
 
 impl<'a, T> Predicate<'a, T> {
     /// From a closure. It can be cloned with its state, so that games can share a prefix.
-    pub fn new(fold: impl FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + Clone + 'a) -> Self {
+    pub fn new(
+        fold: impl FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + Clone + Sync + 'a,
+    ) -> Self {
         Self(Box::new(fold))
     }
 }
@@ -20,11 +22,13 @@ impl<T> Clone for Predicate<'_, T> {
     }
 }
 
-trait Fold<'a, T>: FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> {
+trait Fold<'a, T>: FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + Sync {
     fn duplicate(&self) -> Predicate<'a, T>;
 }
 
-impl<'a, T, F: FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + Clone + 'a> Fold<'a, T> for F {
+impl<'a, T, F: FnMut(&Step<T>, &mut Judge<T>) -> Result<(), Stop> + Clone + Sync + 'a> Fold<'a, T>
+    for F
+{
     fn duplicate(&self) -> Predicate<'a, T> {
         Predicate::new(self.clone())
     }
@@ -96,7 +100,7 @@ impl<H: Theorem> Claim for OnRuns<H> {
     }
 
     fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {
-        (!self.0.is_step()).then_some(&self.0)
+        Some(&self.0)
     }
 }
 
@@ -151,6 +155,8 @@ pub(crate) fn judge_step<T: Real>(
 pub trait AnyTheorem: Sync {
     /// The claim in words.
     fn about(&self) -> Statement;
+    /// Whether it is only a step of a proof.
+    fn is_only_a_step(&self) -> bool;
     /// The predicate in `f64` intervals.
     fn in_intervals(&self, run: &Tuning<Interval>) -> Result<Predicate<'_, Interval>, Stop>;
     /// The predicate in exact values and precise intervals.
@@ -160,6 +166,10 @@ pub trait AnyTheorem: Sync {
 impl<H: Theorem> AnyTheorem for H {
     fn about(&self) -> Statement {
         self.statement()
+    }
+
+    fn is_only_a_step(&self) -> bool {
+        self.is_step()
     }
 
     fn in_intervals(&self, run: &Tuning<Interval>) -> Result<Predicate<'_, Interval>, Stop> {

@@ -22,7 +22,10 @@ pub(super) fn mean_regret<T: Field>(
         mean_limits(&regrets, spread, contest.actions())
     };
     let (lower, upper): (Vec<_>, Vec<_>) = (0..contest.actions()).map(limits).unzip();
-    Ok((sampled(f64::largest(&lower))?, sampled(f64::largest(&upper).smaller(&(contest.horizon as f64)))?))
+    Ok((
+        sampled(f64::largest(&lower))?,
+        sampled(f64::largest(&upper).smaller(&(contest.horizon as f64)))?,
+    ))
 }
 
 /// Each run's largest regret within the stages, rescaled from its own stage's bound to the last.

@@ -102,7 +102,9 @@ impl<'a, T: Real> Symbols<'a, T> {
     pub(crate) fn budget(&self) -> Result<usize, Stop> {
         match self.contest.parameters.budgets[..] {
             [budget] if (1..=self.contest.horizon).contains(&budget) => Ok(budget),
-            _ => Err(Stop::NotApplicable("the budget must be from 1 to the number of rounds".into())),
+            _ => {
+                Err(Stop::NotApplicable("the budget must be from 1 to the number of rounds".into()))
+            }
         }
     }
 

@@ -13,7 +13,9 @@ use crate::num::Expr;
 use crate::report::games::FeedbackReport;
 use crate::setting::experts::Loss;
 use crate::setting::games::{Contest, Parameters};
-use crate::theorems::games::{Exp3Auer, Exp3P, Exp3Regret, LabelEfficientRegret, PartialMonitoring};
+use crate::theorems::games::{
+    Exp3Auer, Exp3P, Exp3Regret, LabelEfficientRegret, PartialMonitoring,
+};
 
 /// Rounds between two looks at the progress bar and Ctrl-C.
 const STRIDE: usize = 4_096;
@@ -51,8 +53,13 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
         None => play(&mut playthrough, &table, None, console)?,
     }
     let (realised, actions) = (playthrough.finish(), table.losses.experts());
-    let (check, runs) =
-        check_on_sequence(theorem, contest, table.fits_in_memory(), args.seed, args.simulation.runs);
+    let (check, runs) = check_on_sequence(
+        theorem,
+        contest,
+        table.fits_in_memory(),
+        args.seed,
+        args.simulation.runs,
+    );
     console.report(&FeedbackReport {
         file: table.losses.name().to_owned(),
         algorithm: args.algorithm.to_string(),
@@ -71,7 +78,9 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
 fn open(args: &Args) -> Result<LossTable, Failure> {
     if args.options.loss.is_some_and(|loss| loss != Loss::Linear) {
         let name = args.algorithm;
-        return Err(Failure::usage(format!("{name} reads a loss for each action, as --loss linear does")));
+        return Err(Failure::usage(format!(
+            "{name} reads a loss for each action, as --loss linear does"
+        )));
     }
     let columns = args.table.columns(false);
     let signals = args.simulation.signals.as_deref().map(Source::open).transpose()?;
@@ -81,7 +90,11 @@ fn open(args: &Args) -> Result<LossTable, Failure> {
         return Err(signals.error("is an input, so it cannot take the output too").into());
     }
     let signals = signals.map(|source| Forecasts::open(source, &columns)).transpose()?;
-    Ok(LossTable::new(Forecasts::open(args.source()?, &columns)?, signals, args.table.range.clone())?)
+    Ok(LossTable::new(
+        Forecasts::open(args.source()?, &columns)?,
+        signals,
+        args.table.range.clone(),
+    )?)
 }
 
 /// The values of the `flags` that the algorithm knows, with a note on each other one that is given.
@@ -94,13 +107,16 @@ fn parameters(
     let (eta, given) = (args.options.eta.as_ref(), &args.options.feedback);
     let mut takes = |flag: &str, is_given: bool| {
         let is_known = flags.contains(&flag);
-        notes.extend((is_given && !is_known).then(|| format!("{} makes no use of --{flag}", args.algorithm)));
+        notes.extend(
+            (is_given && !is_known).then(|| format!("{} makes no use of --{flag}", args.algorithm)),
+        );
         is_known
     };
     let mut parameters = Parameters::default();
     if takes("eta", eta.is_some()) {
         let formula = eta.filter(|eta| !eta.trim().eq_ignore_ascii_case("tuned"));
-        parameters.eta = formula.map(|eta| eta.parse::<Expr>()).transpose().map_err(Failure::usage)?;
+        parameters.eta =
+            formula.map(|eta| eta.parse::<Expr>()).transpose().map_err(Failure::usage)?;
     }
     if takes("gamma", given.gamma.is_some()) {
         parameters.gamma.clone_from(&given.gamma);
@@ -121,7 +137,8 @@ fn play(
     out: Option<&mut dyn Write>,
     console: &Console,
 ) -> Result<(), Failure> {
-    let failed = |cause: csv::Error| Failure::usage(format!("cannot write the predictions: {cause}"));
+    let failed =
+        |cause: csv::Error| Failure::usage(format!("cannot write the predictions: {cause}"));
     let (mut out, mut round) = (out.map(csv::Writer::from_writer), 0);
     if let Some(out) = &mut out {
         console.catch_interrupts();

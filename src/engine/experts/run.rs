@@ -71,7 +71,7 @@ pub struct Played {
 /// The theorems that bound the regret of a whole run.
 pub(crate) fn final_bounds() -> impl Iterator<Item = &'static dyn AnyTheorem> {
     let claims = theorems::all().filter(|entry| entry.about().expected() == Verdict::Holds);
-    claims.filter_map(|entry| entry.expert_theorem())
+    claims.filter_map(|entry| entry.expert_theorem()).filter(|theorem| !theorem.is_only_a_step())
 }
 
 /// Plays the setup's forecaster and judges every bound that speaks of it, in every round.

@@ -38,7 +38,8 @@ impl Playthrough {
             Stop::NotApplicable(cause) => Fault::Invalid(cause),
             other => Fault::Undecided(format!("{other:?}")),
         })?;
-        let (totals, queries) = (Tally::new(contest.actions() + 1), player.query_probability().map(|_| 0));
+        let (totals, queries) =
+            (Tally::new(contest.actions() + 1), player.query_probability().map(|_| 0));
         Ok(Self { player, random: random_stream(seed, 0), totals, queries })
     }
 
@@ -50,13 +51,16 @@ impl Playthrough {
     /// Plays a round, and returns the action.
     pub(crate) fn play(&mut self, losses: &[Number], signals: &[Number]) -> Result<usize, Fault> {
         if !self.distribution().iter().all(|probability| probability.is_finite()) {
-            return Err(Fault::Invalid("the estimates overflow; scale the signals or η down".into()));
+            return Err(Fault::Invalid(
+                "the estimates overflow; scale the signals or η down".into(),
+            ));
         }
         let doubles = |row: &[Number]| row.iter().map(Number::to_f64).collect::<Vec<_>>();
         let outcome = Outcome { losses: &doubles(losses), signals: &doubles(signals) };
         let (action, queried) = play_round(&mut *self.player, &outcome, &mut self.random);
         self.queries = self.queries.map(|queries| queries + usize::from(queried));
-        self.totals.add(&losses.iter().chain([&losses[action]]).map(Interval::of).collect::<Vec<_>>());
+        self.totals
+            .add(&losses.iter().chain([&losses[action]]).map(Interval::of).collect::<Vec<_>>());
         Ok(action)
     }
 
@@ -89,7 +93,8 @@ pub(crate) fn check_on_sequence(
         let check = Check::not_applicable(id, &reason);
         (Check { verdict: Verdict::Undecided, evidence: Evidence::Statistical, ..check }, None)
     };
-    let needed = match (theorem.promise::<f64>(&Symbols::new(&contest)), &contest.parameters.delta) {
+    let needed = match (theorem.promise::<f64>(&Symbols::new(&contest)), &contest.parameters.delta)
+    {
         (Err(Stop::NotApplicable(reason)), _) => return (Check::not_applicable(id, &reason), None),
         _ if !is_whole => return skipped("the file is past the limit for a simulation".into()),
         (Ok(Promise::InTheMean(bound)), _) => runs_for_mean(contest.regret_spread(), bound),
@@ -104,7 +109,9 @@ pub(crate) fn check_on_sequence(
         }
         let steps = count as f64 * contest.horizon as f64 * contest.actions() as f64;
         if runs.is_none() && steps > USUAL_SIMULATION_STEPS {
-            return skipped(format!("it takes a long simulation; ask for that with --runs {count}"));
+            return skipped(format!(
+                "it takes a long simulation; ask for that with --runs {count}"
+            ));
         }
     }
     (Check::new(id, decide(&OnContests(theorem), &contest, &Scope::final_bounds())), simulated)

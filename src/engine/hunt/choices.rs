@@ -20,10 +20,16 @@ struct Choices<'a> {
     landmarks: Vec<Trial<'a>>,
 }
 
-pub(super) fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
+pub(super) fn hunt(
+    claim: &dyn Entry,
+    plan: &Hunt,
+    progress: &dyn Progress,
+) -> Result<Found, Fault> {
     let mut found = search(&Choices { claim, landmarks: claim.landmark_trials() }, plan, progress)?;
     if plan.size.is_some() || plan.rounds != Hunt::new(0).rounds {
-        found.notes.push("this claim's generator sets the size and the rounds by itself".to_owned());
+        found
+            .notes
+            .push("this claim's generator sets the size and the rounds by itself".to_owned());
     }
     Ok(found)
 }

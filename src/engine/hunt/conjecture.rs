@@ -24,8 +24,13 @@ pub fn conjecture(bound: &Expr, plan: &Hunt, progress: &dyn Progress) -> Result<
     let mut found = hunt(&OnRuns(RegretBound(bound.clone())), plan, progress)?;
 
     let rounds = found.witness.get("rounds").and_then(|rounds| rounds.as_array()).map(Vec::len);
-    if matches!(forecaster, Algorithm::Polynomial(_)) && rounds > Some(RegretBound::UNROUNDED_ROUNDS) {
-        found.notes.push("this long game is certified for plays that are rounded to doubles, as in `run`".to_owned());
+    if matches!(forecaster, Algorithm::Polynomial(_))
+        && rounds > Some(RegretBound::UNROUNDED_ROUNDS)
+    {
+        found.notes.push(
+            "this long game is certified for plays that are rounded to doubles, as in `run`"
+                .to_owned(),
+        );
     }
     found.witness.prepend("bound", bound.to_string().into());
     Ok(found)

@@ -27,7 +27,11 @@ struct Games<'a> {
     setups: Vec<Setup>,
 }
 
-pub(super) fn hunt(claim: &dyn Entry, limits: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
+pub(super) fn hunt(
+    claim: &dyn Entry,
+    limits: &Hunt,
+    progress: &dyn Progress,
+) -> Result<Found, Fault> {
     let setup = |index| {
         let trial = claim.generated(&mut Draw::seeded(limits.seed, "setups", index));
         trial.case::<Sequence>().map(|game| pinned(game.setup.clone(), limits))
@@ -85,7 +89,9 @@ fn vary_phase(phase: &mut Phase, size: usize, draw: &mut Draw) {
             block.insert(to, block[from].clone());
             phase.length += 1;
         }
-        (4, Rule::Block(block)) if block.len() > 1 => drop(block.remove(draw.between(0..=block.len() - 1))),
+        (4, Rule::Block(block)) if block.len() > 1 => {
+            drop(block.remove(draw.between(0..=block.len() - 1)))
+        }
         (_, Rule::Block(block)) => {
             let at = draw.between(0..=block.len() - 1);
             let (values, y) = &mut block[at];
@@ -158,7 +164,9 @@ impl Games<'_> {
         let longest = self.longest(plan.setup.size);
         plan.phases.truncate(longest.min(MOST_PHASES));
         while let Some(over) = plan.length().checked_sub(longest).filter(|over| *over > 0) {
-            let Some(phase) = plan.phases.iter_mut().max_by_key(|phase| phase.length) else { break };
+            let Some(phase) = plan.phases.iter_mut().max_by_key(|phase| phase.length) else {
+                break;
+            };
             phase.length -= over.min(phase.length / 2);
         }
         plan
@@ -191,7 +199,9 @@ impl<'a> Space<'a> for Games<'a> {
     fn openings(&self, draw: &mut Draw) -> Vec<Strategy> {
         let sizes = self.limits.size.map_or(vec![2, 3, 32], |size| vec![size]);
         let mut plans = Vec::new();
-        for (size, length) in [4, 40, 400, usize::MAX].iter().flat_map(|n| sizes.iter().map(move |s| (*s, *n))) {
+        for (size, length) in
+            [4, 40, 400, usize::MAX].iter().flat_map(|n| sizes.iter().map(move |s| (*s, *n)))
+        {
             let length = length.min(self.longest(size));
             let mut phases = vec![(Rule::Winner, 0), (Rule::Regretted(0.0), 0), (Rule::Halving, 0)];
             phases.push((Rule::Leaders { count: 1, spares_first: true }, 0));
@@ -236,7 +246,8 @@ impl<'a> Space<'a> for Games<'a> {
     }
 
     fn niche(&self, plan: &Strategy) -> u64 {
-        let class = |value: usize, steps: &[usize]| steps.iter().filter(|step| value > **step).count();
+        let class =
+            |value: usize, steps: &[usize]| steps.iter().filter(|step| value > **step).count();
         let Some(main) = plan.phases.iter().max_by_key(|phase| phase.length) else { return 0 };
         let is_narrow = (main.levels[1].to_f64() - main.levels[0].to_f64()).abs() < 0.4;
         let rule = match main.rule {
@@ -246,6 +257,7 @@ impl<'a> Space<'a> for Games<'a> {
             Rule::Block(_) => 4,
             _ => 5,
         };
-        (100 * rule + 10 * class(plan.length(), &[8, 100, 2000]) + class(plan.setup.size, &[2, 12])) as u64
+        (100 * rule + 10 * class(plan.length(), &[8, 100, 2000]) + class(plan.setup.size, &[2, 12]))
+            as u64
     }
 }

@@ -22,6 +22,8 @@ const CLIMB_WORK: usize = 12_000;
 const OVERHEAD: usize = 30;
 /// A float ratio above this is worth certifying at once. It only steers.
 const PROMISING: f64 = 1.0 + 1e-9;
+/// What a case of twice the size must gain in ratio to be preferred.
+const THRIFT: f64 = 1e-6;
 /// Plans that are certified at the end, at most.
 const FINALISTS: usize = 6;
 
@@ -59,7 +61,11 @@ struct Search<'a, 's, S: Space<'a>> {
     cases: u64,
 }
 
-pub(super) fn search<'a, S: Space<'a>>(space: &S, limits: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
+pub(super) fn search<'a, S: Space<'a>>(
+    space: &S,
+    limits: &Hunt,
+    progress: &dyn Progress,
+) -> Result<Found, Fault> {
     let (started, best_of_niche) = (Instant::now(), BTreeMap::new());
     let mut search = Search { space, limits, progress, started, best_of_niche, cases: 0 };
     progress.begin("hunting", 1000);
@@ -77,7 +83,7 @@ pub(super) fn search<'a, S: Space<'a>>(space: &S, limits: &Hunt, progress: &dyn 
         let done = (search.share_done().min(1.0) * 1000.0) as u64;
         progress.advance(done.saturating_sub(std::mem::replace(&mut shown, done)));
         if let Some(best) = search.ranked().first() {
-            progress.remark(&format!("best ratio {:.4}", best.score));
+            progress.remark(&format!("best ratio {:.3}", best.score));
         }
         if finalist.is_some() || search.is_over() {
             break;
@@ -88,7 +94,12 @@ pub(super) fn search<'a, S: Space<'a>>(space: &S, limits: &Hunt, progress: &dyn 
         Verdict::Violated => trial.shrunk(&Scope::default()),
         _ => check.sides.and_then(|sides| trial.up_to(sides.round?)).unwrap_or(trial),
     };
-    Ok(Found { check: certify(&trial), witness: trial.witness(), cases: search.cases, notes: Vec::new() })
+    Ok(Found {
+        check: certify(&trial),
+        witness: trial.witness(),
+        cases: search.cases,
+        notes: Vec::new(),
+    })
 }
 
 fn certify(trial: &Trial) -> Check {
@@ -100,9 +111,12 @@ type Climb<P> = (Option<Scored<P>>, u64);
 
 impl<'a, S: Space<'a>> Search<'a, '_, S> {
     fn share_done(&self) -> f64 {
-        let time = self.limits.time_limit().map(|time| self.started.elapsed().div_duration_f64(time));
+        let time =
+            self.limits.time_limit().map(|time| self.started.elapsed().div_duration_f64(time));
         let cases = self.limits.cases.map(|cases| self.cases as f64 / cases as f64);
-        time.into_iter().chain(cases).fold(0.0, |most, share| if share < most { most } else { share })
+        time.into_iter()
+            .chain(cases)
+            .fold(0.0, |most, share| if share < most { most } else { share })
     }
 
     fn is_over(&self) -> bool {
@@ -119,7 +133,10 @@ impl<'a, S: Space<'a>> Search<'a, '_, S> {
     fn score(&self, plan: S::Plan) -> (Option<Scored<S::Plan>>, usize) {
         let Some(trial) = self.space.trial(&plan) else { return (None, 10 * OVERHEAD) };
         let work = trial.size().saturating_add(OVERHEAD);
-        let score = trial.steer().map(|ratio| ratio - 1e-11 * f64::from(work.ilog2()));
+        let score = trial.steer().map(|ratio| match ratio > PROMISING {
+            true => ratio,
+            false => ratio - THRIFT * f64::from(work.ilog2()),
+        });
         (score.map(|score| Scored { plan, score, is_certified: false }), work)
     }
 
@@ -136,7 +153,8 @@ impl<'a, S: Space<'a>> Search<'a, '_, S> {
     fn climb_all(&self, generation: usize) -> Vec<Climb<S::Plan>> {
         let ranked = self.ranked();
         let climb = |at: usize| {
-            let draw = &mut Draw::seeded(self.limits.seed, "hunt", (generation * CLIMBS + at) as u64);
+            let draw =
+                &mut Draw::seeded(self.limits.seed, "hunt", (generation * CLIMBS + at) as u64);
             let rank = (draw.double().powi(3) * ranked.len() as f64) as usize;
             let start = ranked.get(rank).filter(|_| !draw.one_in(6));
             self.climb(start.copied(), draw)
@@ -156,7 +174,9 @@ impl<'a, S: Space<'a>> Search<'a, '_, S> {
             (work, cases) = (work.saturating_add(cost), cases + 1);
             // The first step is kept even if it goes down: it may open another niche.
             let is_kept = |next: &Scored<_>| match current {
-                Some(current) => next.score >= current.score || (best.is_none() && work >= CLIMB_WORK),
+                Some(current) => {
+                    next.score >= current.score || (best.is_none() && work >= CLIMB_WORK)
+                }
                 None => true,
             };
             best = next.filter(is_kept).or(best);
@@ -178,7 +198,8 @@ impl<'a, S: Space<'a>> Search<'a, '_, S> {
     /// Certifies the smallest plan that seems to break the bound. If floats misled, it loses its rank.
     fn counterexample(&mut self) -> Option<(Trial<'a>, Check)> {
         let space = self.space;
-        let promising = self.best_of_niche.values_mut().filter(|s| s.score > PROMISING && !s.is_certified);
+        let promising =
+            self.best_of_niche.values_mut().filter(|s| s.score > PROMISING && !s.is_certified);
         let trials = promising.filter_map(|scored| Some((space.trial(&scored.plan)?, scored)));
         let (trial, scored) = trials.min_by_key(|(trial, _)| trial.size())?;
         let check = certify(&trial);
@@ -213,6 +234,9 @@ impl<'a, S: Space<'a>> Search<'a, '_, S> {
         let plan = self.space.fresh(&mut Draw::from_bytes(&[]));
         let reason = self.space.trial(&plan).and_then(|trial| certify(&trial).reason);
         let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-        Fault::Invalid(format!("the claim applies to none of the {} cases tried{reason}", self.cases))
+        Fault::Invalid(format!(
+            "the claim applies to none of the {} cases tried{reason}",
+            self.cases
+        ))
     }
 }

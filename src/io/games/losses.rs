@@ -23,7 +23,9 @@ impl LossTable {
     ) -> Result<Self, InputError> {
         let (rounds, actions) = (losses.count_rows()?, losses.experts().len());
         if actions < 2 {
-            return Err(losses.source().error("needs a column of losses for each of 2 or more actions"));
+            return Err(losses
+                .source()
+                .error("needs a column of losses for each of 2 or more actions"));
         }
         if let Some(signals) = &signals
             && (signals.count_rows()?, signals.experts().len()) != (rounds, actions)
@@ -45,7 +47,8 @@ impl LossTable {
         mut visit: impl FnMut(&[Number], &[Number]) -> Result<(), E>,
     ) -> Result<(), E> {
         let scale = self.range.as_ref().map(Range::offset_and_width::<Rational>);
-        let scale = scale.map(|(lo, width)| (Number::from(lo).to_dashu(), Number::from(width).to_dashu()));
+        let scale =
+            scale.map(|(lo, width)| (Number::from(lo).to_dashu(), Number::from(width).to_dashu()));
         let (lo, hi) = self.range.as_ref().unwrap_or(&Range::UNIT).ends();
         let mut rows = self.losses.rows()?;
         let mut signals = self.signals.as_ref().map(Forecasts::rows).transpose()?;

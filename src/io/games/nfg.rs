@@ -72,7 +72,9 @@ impl<'a> Tokens<'a> {
         self.name()?;
         let players = self.list(Self::name)?.len();
         if players != 2 {
-            return Err(self.error(format!("a zero-sum game has 2 players, and this has {players}")));
+            return Err(
+                self.error(format!("a zero-sum game has 2 players, and this has {players}"))
+            );
         }
         let Ok([rows, columns]) = <[_; 2]>::try_from(self.strategies()?) else {
             return Err(self.error("there must be strategies for each of the 2 players"));
@@ -91,7 +93,11 @@ impl<'a> Tokens<'a> {
         let constant = sum(&cells[0]);
         if let Some(at) = cells.iter().position(|pair| sum(pair) != constant) {
             let place = |at: usize| {
-                format!("({}, {})", quoted(&rows[at % rows.len()]), quoted(&columns[at / rows.len()]))
+                format!(
+                    "({}, {})",
+                    quoted(&rows[at % rows.len()]),
+                    quoted(&columns[at / rows.len()])
+                )
             };
             return Err(self.source.error(format!(
                 "is not a constant-sum game: the payoffs add up to {constant:.40} at {} and to {:.40} at {}",
@@ -111,7 +117,9 @@ impl<'a> Tokens<'a> {
         self.list(|tokens| {
             players += 1;
             let names = match tokens.peek()? {
-                _ if players > 2 => return Err(tokens.error("there are strategies for a third player")),
+                _ if players > 2 => {
+                    return Err(tokens.error("there are strategies for a third player"));
+                }
                 Token::Open => tokens.list(Self::name)?,
                 _ => vec![""; tokens.whole("a number of strategies", GAME_CELLS)?],
             };

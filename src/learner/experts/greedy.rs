@@ -43,6 +43,6 @@ impl<T: Real> Forecaster<T> for Greedy<T> {
             Loss::Entropy => T::one() / (T::one() + (g1 - g0).exp()),
             _ => (T::one() + g0 - g1) / T::int(2),
         };
-        Ok(Play { weights: Some(weights), ..Play::predicting(prediction) })
+        Ok(Play { weights: Some(weights), is_greedy: true, ..Play::predicting(prediction) })
     }
 }

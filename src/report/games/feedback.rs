@@ -40,19 +40,29 @@ impl Display for FeedbackReport {
         gamma.iter().try_for_each(|gamma| write!(out, ", γ = {gamma}"))?;
         delta.iter().try_for_each(|delta| write!(out, ", δ = {delta}"))?;
         budgets.iter().try_for_each(|budget| write!(out, ", budget {budget}"))?;
-        let (rounds, actions) = (counted(self.rounds, "round"), counted(self.actions.len(), "action"));
+        let (rounds, actions) =
+            (counted(self.rounds, "round"), counted(self.actions.len(), "action"));
         writeln!(out, ": {rounds}, {actions}, seed {}\n", self.seed)?;
 
         let (run, mut table) = (&self.realised, Table::default());
         table.row(&[&"regret", &run.regret]).row(&[&"loss", &run.loss]);
-        table.row(&[&"best action", &format_args!("{} ({})", run.best_loss, harmless(&self.best_action))]);
+        table.row(&[
+            &"best action",
+            &format_args!("{} ({})", run.best_loss, harmless(&self.best_action)),
+        ]);
         if let Some(queries) = &run.queries {
             table.row(&[&"queries", queries]);
         }
         write!(out, "{table}\n{}", Bounds(&self.checks))?;
-        write!(out, "\nThe regret is that of one run, which neither confirms nor refutes the bound.")?;
+        write!(
+            out,
+            "\nThe regret is that of one run, which neither confirms nor refutes the bound."
+        )?;
         if let Some(runs) = self.runs {
-            write!(out, "\nThe verdict rests on {runs} runs, with confidence limits at level 10⁻⁶.")?;
+            write!(
+                out,
+                "\nThe verdict rests on {runs} runs, with confidence limits at level 10⁻⁶."
+            )?;
         }
         writeln!(out)?;
         self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))

@@ -46,8 +46,11 @@ impl GameReport {
             gap: checkpoint.gap().into(),
             bound: checkpoint.bound::<Precise>(&game.losses).quantity(),
         });
-        let (terms, value) =
-            if game.holds_payoffs { ("payoff", -&solution.value) } else { ("loss", solution.value) };
+        let (terms, value) = if game.holds_payoffs {
+            ("payoff", -&solution.value)
+        } else {
+            ("loss", solution.value)
+        };
         Self {
             file,
             terms,
@@ -82,9 +85,14 @@ impl Report for GameReport {
 
 impl Display for GameReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (rows, columns) = (counted(self.row.len(), "row"), counted(self.column.len(), "column"));
+        let (rows, columns) =
+            (counted(self.row.len(), "row"), counted(self.column.len(), "column"));
         let value = bold(self.value.exact().map(readable).unwrap_or_default());
-        writeln!(out, "{rows}, {columns}. The value is {value}, as the row player's {}.", self.terms)?;
+        writeln!(
+            out,
+            "{rows}, {columns}. The value is {value}, as the row player's {}.",
+            self.terms
+        )?;
         let players = [("row", &self.row_names), ("column", &self.column_names)];
         for ((player, names), strategy) in players.into_iter().zip(&self.strategies) {
             let mut table = Table::with_header(&[player, "probability"]);

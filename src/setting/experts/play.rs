@@ -67,6 +67,8 @@ pub struct Play<T> {
     pub weights: Option<Weights<T>>,
     /// Whether the play is, by construction, the average under `weights`.
     pub(crate) is_average: bool,
+    /// Whether the play is, by construction, the greedy one under `weights`.
+    pub(crate) is_greedy: bool,
     /// Whether the play was rounded to doubles. The steps of the proofs do not cover those.
     pub(crate) is_rounded: bool,
 }
@@ -75,12 +77,24 @@ impl<T: Field> Play<T> {
     /// The weighted average of the advice; with no advice, the distribution over actions.
     pub fn average(weights: Weights<T>, advice: Option<&[T]>) -> Self {
         let prediction = advice.map(|advice| weights.average(advice));
-        Self { prediction, weights: Some(weights), is_average: true, is_rounded: false }
+        Self {
+            prediction,
+            weights: Some(weights),
+            is_average: true,
+            is_greedy: false,
+            is_rounded: false,
+        }
     }
 
     /// A prediction made in any other way.
     pub fn predicting(prediction: T) -> Self {
-        Self { prediction: Some(prediction), weights: None, is_average: false, is_rounded: false }
+        Self {
+            prediction: Some(prediction),
+            weights: None,
+            is_average: false,
+            is_greedy: false,
+            is_rounded: false,
+        }
     }
 
     /// The weights, if the play is their average by construction.
@@ -94,6 +108,7 @@ impl<T: Field> Play<T> {
             prediction: self.prediction.as_ref().map(&convert),
             weights: self.weights.as_ref().map(|weights| weights.map(&convert)),
             is_average: self.is_average,
+            is_greedy: self.is_greedy,
             is_rounded: self.is_rounded,
         }
     }

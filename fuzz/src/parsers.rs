@@ -1,0 +1,75 @@
+//! No input may panic, and whatever is accepted must mean the same when it is written out again.
+
+use regretcheck::claim::Scope;
+use regretcheck::io::games::GameFile;
+use regretcheck::io::{Columns, Dataset, Forecasts, Source};
+use regretcheck::num::{Expr, Field, Interval, Number, Precise};
+use regretcheck::theorems;
+
+fn source(name: &str, bytes: &[u8]) -> Source {
+    Source::from_reader(name, bytes).expect("a temporary file")
+}
+
+pub fn number(bytes: &[u8]) {
+    let Ok(text) = std::str::from_utf8(bytes) else { return };
+    let Ok(number) = text.parse::<Number>() else { return };
+    assert!(Interval::of(&number).quantity().contains(&number), "{text}");
+    if let Ok(again) = number.to_string().parse::<Number>() {
+        assert_eq!(again, number, "{text}");
+    }
+    // The standard library is an independent reader of decimals.
+    if let Ok(double) = text.parse::<f64>() {
+        assert_eq!(number.to_f64(), double, "{text}");
+    }
+}
+
+pub fn expression(text: &str) {
+    let formula = match text.parse::<Expr>() {
+        Ok(formula) => formula,
+        Err(error) => return drop(error.to_string()),
+    };
+    assert!(formula.to_string().parse::<Expr>().is_ok(), "{text}");
+    let coarse = formula.evaluate(&|name| Some(Interval::count(name.len() - 1))).unwrap();
+    let fine = formula.evaluate(&|name| Some(Precise::count(name.len() - 1))).unwrap();
+    assert!(coarse.quantity().overlaps(&fine.quantity()), "{text}: {coarse:?}, {fine:?}");
+}
+
+/// The quick count of rows, to which η is tuned, must agree with the full pass.
+pub fn csv(bytes: &[u8]) {
+    let Ok(table) = Forecasts::open(source("input.csv", bytes), &Columns::default()) else {
+        return;
+    };
+    let Ok(mut rows) = table.rows() else { return };
+    let mut count = 0;
+    loop {
+        match rows.next_row() {
+            Ok(Some(row)) => assert_eq!(row.x.len(), table.experts().len()),
+            Ok(None) => return assert_eq!(table.count_rows().unwrap_or(0), count),
+            Err(_) => return,
+        }
+        count += 1;
+    }
+}
+
+pub fn libsvm(bytes: &[u8]) {
+    if let Ok(data) = Dataset::read(source("input.libsvm", bytes), &Columns::default(), None) {
+        assert!(!data.examples.is_empty());
+        assert!(data.examples.iter().all(|example| example.x.span() <= data.size));
+    }
+}
+
+/// Every game that is accepted has a solution that the independent checker confirms.
+pub fn nfg(bytes: &[u8]) {
+    if let Ok(game) = GameFile::read(source("input.nfg", bytes)) {
+        game.losses.solve().expect("a small game is solved");
+    }
+}
+
+pub fn witness(text: &str) {
+    let Ok(trial) = theorems::read_witness(text) else { return };
+    let written = trial.witness().to_string();
+    assert_eq!(theorems::read_witness(&written).unwrap().witness().to_string(), written);
+    if trial.size() < 200 {
+        trial.decide(&Scope::default());
+    }
+}

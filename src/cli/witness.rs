@@ -1,0 +1,47 @@
+use std::io::Read;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+
+use super::{Console, Ended, Failure};
+use crate::claim::{Scope, Verdict};
+use crate::engine::Check;
+use crate::io::{InputError, write_whole};
+use crate::report::replay::Replay;
+use crate::theorems::GROUPS;
+
+/// No generator reads more bytes than this.
+const CHOICES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The fuzz target
+    #[arg(value_parser = PossibleValuesParser::new(GROUPS.iter().map(|group| group.name)))]
+    target: String,
+    /// The input that it saved, under fuzz/artifacts
+    artifact: PathBuf,
+    /// The witness to write. As theorems/witnesses/ID.NAME.json, the tests replay it
+    #[arg(long, value_name = "WITNESS")]
+    out: PathBuf,
+}
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let failed = |path: &PathBuf, cause| InputError::new(&path.to_string_lossy(), cause);
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(&args.artifact)
+        .and_then(|file| file.take(CHOICES).read_to_end(&mut bytes));
+    read.map_err(|cause| failed(&args.artifact, cause))?;
+    let group = GROUPS.iter().find(|group| group.name == args.target);
+    let (_, mut trial) = group.ok_or(Failure::usage("there is no such target"))?.trial_from(&bytes);
+
+    let scope = Scope::default();
+    if trial.decide(&scope).verdict == Verdict::Violated {
+        trial = trial.shrunk(&scope);
+    }
+    write_whole(&args.out, |out| {
+        writeln!(out, "{}", trial.witness()).map_err(|cause| failed(&args.out, cause))
+    })?;
+    let statement = trial.statement();
+    console
+        .report(&Replay::new(Check::new(statement.id, trial.decide(&scope)), statement.expected()))
+}
