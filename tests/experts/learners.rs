@@ -130,7 +130,7 @@ fn a_weight_recovers_from_a_deficit_past_underflow() {
 
 #[test]
 fn a_long_polynomial_run_rounds_its_plays_and_carries_the_cost() {
-    let rows = ["0.1 0.9 0.4 1", "0.8 0.3 0.5 1", "0.6 0.2 0.9 0", "0.3 0.7 0.1 0", "0 0.4 0.5 0.3"].repeat(700);
+    let rows = ["0 1 0.5 0", "0 1 0.3 1", "0.9 0.2 0.6 1", "0.9 0.2 0.6 0"].repeat(700);
     let run = certified(&game(polynomial("3"), Loss::Absolute, &rows));
     assert!(run.rounded_from.is_some_and(|round| round > 1));
     assert!(run.excess.unwrap().hi() < Some(&number("1e-9")));
