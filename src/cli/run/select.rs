@@ -1,6 +1,15 @@
-use super::Args;
+use super::{Args, linear};
 use crate::cli::{Console, Ended, Failure};
+use crate::learner::risk::Selection;
+use crate::report::risk::{Chosen, SelectReport};
 
-pub(super) fn execute(_args: &Args, _console: &Console) -> Ended {
-    Err(Failure::usage("this algorithm is not built yet"))
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let (sample, data) = linear::load(args)?;
+    if sample.setup.algorithm.looks_ahead() {
+        return Err(Failure::usage("--select needs an η that is fixed before the data, such as --eta 1/4"));
+    }
+    let delta = args.options.feedback.delta_or_default();
+    let chosen = Selection::new(&sample, &delta)?;
+    let selection = Chosen::new(&sample, data.first_index, delta, &chosen);
+    console.report(&SelectReport { run: linear::report(sample, data, args, console)?, selection })
 }

@@ -17,6 +17,7 @@ mod matrix;
 mod monitoring;
 mod player;
 mod simplex;
+mod solver;
 
 pub use certificate::Solution;
 pub(crate) use contest::{Contest, History, Method, Opponent, Parameters};

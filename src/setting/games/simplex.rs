@@ -26,11 +26,7 @@ struct Tableau {
 }
 
 impl Matrix {
-    /// The exact value and optimal strategies of the game in which these are the row player's losses.
-    ///
-    /// # Errors
-    /// If the game is past [`GAME_CELLS`] or [`GAME_EFFORT`].
-    pub fn solve(&self) -> Result<Solution, GameError> {
+    pub(super) fn simplex(&self) -> Result<Solution, GameError> {
         let (actions, outcomes) = (self.actions(), self.outcomes());
         let mut lines = self.constraints()?;
         let scales: Vec<_> = lines.iter().map(|line| line[actions].clone()).collect();
@@ -59,13 +55,8 @@ impl Matrix {
         Ok(Solution { value, row, column })
     }
 
-    /// Refuses a game that [`solve`](Self::solve) would, without solving it.
-    pub(crate) fn check_solvable(&self) -> Result<(), GameError> {
-        self.constraints().map(drop)
-    }
-
     /// One line for each outcome, with the losses mapped onto [1,2].
-    fn constraints(&self) -> Result<Vec<Vec<IBig>>, GameError> {
+    pub(super) fn constraints(&self) -> Result<Vec<Vec<IBig>>, GameError> {
         let (cells, shorter) =
             (self.actions() * self.outcomes(), self.actions().min(self.outcomes()));
         if cells > GAME_CELLS {

@@ -1,0 +1,118 @@
+use serde_json::{Value, json};
+
+/// The exit code and the JSON report, for arguments that are split at spaces.
+fn report(arguments: &[&str], input: &str) -> (i32, Value) {
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("regretcheck");
+    let words = arguments[0].split(' ').chain(arguments[1..].iter().copied());
+    let output = command.args(words).arg("--json").write_stdin(input).output().unwrap();
+    (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap())
+}
+
+fn losses(rounds: usize) -> String {
+    format!("good,bad\n{}", "0,1\n".repeat(rounds))
+}
+
+#[test]
+fn game_gives_the_value_in_the_terms_of_its_file() {
+    let (code, table) = report(&["game -"], "2,0\n0,1\n");
+    assert_eq!((code, &table["value"]), (0, &json!({"lo": "2/3", "hi": "2/3"})));
+    assert_eq!((&table["row"], &table["column"]), (&json!(["1/3", "2/3"]), &json!(["1/3", "2/3"])));
+    assert_eq!(table["checks"][0]["evidence"], "exact");
+    // As payoffs the first player wants the 5; as losses it would want the 3.
+    let (_, payoffs) = report(&["game -"], "NFG 1 R \"\" { \"\" \"\" } { 2 1 } 3 7 5 5");
+    assert_eq!((&payoffs["value"]["lo"], &payoffs["row"]), (&json!("5"), &json!(["0", "1"])));
+}
+
+#[test]
+fn self_play_closes_the_gap_at_any_scale() {
+    let (code, game) = report(&["game - --play 5000"], "7e400,-2e400\n-3e400,5e400\n");
+    let gap = |at: usize| crate::number(game["self_play"][at]["gap"]["hi"].as_str().unwrap());
+    assert_eq!((code, &game["checks"][1]["verdict"]), (0, &json!("holds")));
+    // Uniform play concedes 2.5 and secures 1.
+    assert_eq!((gap(0), &game["self_play"][4]["round"]), (crate::number("1.5e400"), &json!(5000)));
+    assert!(gap(4) < crate::number("1e399"));
+}
+
+#[test]
+fn each_forecaster_learns_and_its_bound_is_judged() {
+    for algorithm in ["exp3", "exp3-auer", "exp3p", "label-efficient", "partial-monitoring"] {
+        let (code, run) = report(&["run", algorithm, "-", "--seed", "4"], &losses(2_000));
+        let check = &run["checks"][0];
+        assert_eq!((code, &check["id"], &check["vacuous"]), (0, &json!(algorithm), &json!(false)));
+        assert_eq!((&check["evidence"], &run["best_action"]), (&json!("statistical"), &json!("good")));
+        assert!(run["regret"]["hi"].as_str().unwrap().parse::<u32>().unwrap() < 500, "{run}");
+    }
+    let (code, short) = report(&["run exp3 -"], &losses(10));
+    assert_eq!((code, &short["checks"][0]["evidence"]), (0, &json!("interval")));
+}
+
+#[test]
+fn predictions_add_up_to_the_regret_and_follow_the_seed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.csv");
+    let run = |seed: &str| {
+        let arguments = ["run exp3 - --range 10:30 --seed", seed, "--predictions", path.to_str().unwrap()];
+        (report(&arguments, &"10,30\n".repeat(100)).1, std::fs::read_to_string(&path).unwrap())
+    };
+    let (first, text) = run("1");
+    let bad_draws = text.lines().filter(|line| line.split(',').nth(1) == Some("1")).count();
+    assert_eq!((text.lines().count(), &first["regret"]["lo"]), (101, &json!(bad_draws.to_string())));
+    assert_eq!(run("1").1, text);
+    assert_ne!(run("2").1, text);
+}
+
+#[test]
+fn what_cannot_be_judged_is_no_pass() {
+    for (arguments, verdict) in [
+        ("run exp3p - --gamma 1/2", "not-applicable"),
+        ("run exp3p - --runs 50", "undecided"),
+        ("run exp3p - --delta 1e-9", "undecided"),
+    ] {
+        let (code, run) = report(&[arguments], &losses(300));
+        assert_eq!((code, &run["checks"][0]["verdict"]), (3, &json!(verdict)), "{arguments}");
+    }
+}
+
+#[test]
+fn signals_must_determine_the_losses() {
+    let signals = tempfile::NamedTempFile::new().unwrap();
+    let run = |shown: &str| {
+        std::fs::write(&signals, shown.repeat(600)).unwrap();
+        report(&["run partial-monitoring - --signals", signals.path().to_str().unwrap()], &"0,1/2\n1/2,0\n".repeat(600))
+    };
+    let (code, sales) = run("1,0\n1,1\n");
+    assert_eq!((code, &sales["checks"][0]["vacuous"]), (0, &json!(false)));
+    let (code, blind) = run("1,1\n1,1\n");
+    assert!(code == 2 && blind["error"].as_str().unwrap().contains("no matrix K has L = KH"), "{blind}");
+}
+
+#[test]
+fn select_gives_a_hypothesis_its_bound_and_the_assumption() {
+    let (code, run) = report(&["run perceptron - --select --delta 0.1"], &format!("x,y\n{}", "2,1\n-3,-1\n".repeat(500)));
+    let chosen = &run["selection"];
+    assert_eq!((code, &chosen["round"], &chosen["errors"]), (0, &json!(1), &json!(0)));
+    assert_eq!(chosen["sums"].as_object().unwrap().values().collect::<Vec<_>>(), ["2"]);
+    let bound: f64 = chosen["risk_bound"]["hi"].as_str().unwrap().parse().unwrap();
+    assert!((bound - f64::ln(30_000.0) / 999.0).abs() < 1e-15);
+    assert!(chosen["assumption"].as_str().unwrap().contains("i.i.d."));
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    for (arguments, input, cause) in [
+        ("run exp3 -", "a,b\n0,1\n2,0\n", "row 3, column \"a\": the loss \"2\" lies outside [0, 1]"),
+        ("run exp3 -", "a\n0\n", "2 or more actions"),
+        ("run exp3 - --eta -1", "0,1\n", "η must be positive"),
+        ("run exp3 - --eta 1/(n-1)", "0,1\n", "η must be positive"),
+        ("run exp3 - --loss square", "0,1\n", "--loss linear"),
+        ("run exp3-auer - --gamma 2", "0,1\n", "γ must lie in (0,1]"),
+        ("run label-efficient - --budget 2", "0,1\n", "budget"),
+        ("run perceptron - --select --passes 2", "x,y\n1,1\n2,-1\n", "one pass"),
+        ("run perceptron - --delta 0.1", "x,y\n1,1\n2,-1\n", "--select"),
+        ("run winnow - --select", "x,y\n1,1\n2,-1\n", "--eta"),
+        ("game - --play 99999999999", "0,1\n", "limit"),
+    ] {
+        let (code, refusal) = report(&[arguments], input);
+        assert!(code == 2 && refusal["error"].as_str().unwrap().contains(cause), "{arguments}: {refusal}");
+    }
+}
