@@ -28,8 +28,8 @@ fn self_play_closes_the_gap_at_any_scale() {
     let (code, game) = report(&["game - --play 5000"], "7e400,-2e400\n-3e400,5e400\n");
     let gap = |at: usize| crate::number(game["self_play"][at]["gap"]["hi"].as_str().unwrap());
     assert_eq!((code, &game["checks"][1]["verdict"]), (0, &json!("holds")));
-    // Uniform play concedes 2.5 and secures 1.
-    assert_eq!((gap(0), &game["self_play"][4]["round"]), (crate::number("1.5e400"), &json!(5000)));
+    // Uniform play concedes 2 and secures 1.
+    assert_eq!((gap(0), &game["self_play"][4]["round"]), (crate::number("1e400"), &json!(5000)));
     assert!(gap(4) < crate::number("1e399"));
 }
 
@@ -39,7 +39,10 @@ fn each_forecaster_learns_and_its_bound_is_judged() {
         let (code, run) = report(&["run", algorithm, "-", "--seed", "4"], &losses(2_000));
         let check = &run["checks"][0];
         assert_eq!((code, &check["id"], &check["vacuous"]), (0, &json!(algorithm), &json!(false)));
-        assert_eq!((&check["evidence"], &run["best_action"]), (&json!("statistical"), &json!("good")));
+        assert_eq!(
+            (&check["evidence"], &run["best_action"]),
+            (&json!("statistical"), &json!("good"))
+        );
         assert!(run["regret"]["hi"].as_str().unwrap().parse::<u32>().unwrap() < 500, "{run}");
     }
     let (code, short) = report(&["run exp3 -"], &losses(10));
@@ -51,12 +54,16 @@ fn predictions_add_up_to_the_regret_and_follow_the_seed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.csv");
     let run = |seed: &str| {
-        let arguments = ["run exp3 - --range 10:30 --seed", seed, "--predictions", path.to_str().unwrap()];
+        let arguments =
+            ["run exp3 - --range 10:30 --seed", seed, "--predictions", path.to_str().unwrap()];
         (report(&arguments, &"10,30\n".repeat(100)).1, std::fs::read_to_string(&path).unwrap())
     };
     let (first, text) = run("1");
     let bad_draws = text.lines().filter(|line| line.split(',').nth(1) == Some("1")).count();
-    assert_eq!((text.lines().count(), &first["regret"]["lo"]), (101, &json!(bad_draws.to_string())));
+    assert_eq!(
+        (text.lines().count(), &first["regret"]["lo"]),
+        (101, &json!(bad_draws.to_string()))
+    );
     assert_eq!(run("1").1, text);
     assert_ne!(run("2").1, text);
 }
@@ -77,18 +84,27 @@ fn what_cannot_be_judged_is_no_pass() {
 fn signals_must_determine_the_losses() {
     let signals = tempfile::NamedTempFile::new().unwrap();
     let run = |shown: &str| {
-        std::fs::write(&signals, shown.repeat(600)).unwrap();
-        report(&["run partial-monitoring - --signals", signals.path().to_str().unwrap()], &"0,1/2\n1/2,0\n".repeat(600))
+        std::fs::write(&signals, shown.repeat(1_000)).unwrap();
+        report(
+            &["run partial-monitoring - --signals", signals.path().to_str().unwrap()],
+            &"0,1/2\n1/2,0\n".repeat(1_000),
+        )
     };
     let (code, sales) = run("1,0\n1,1\n");
     assert_eq!((code, &sales["checks"][0]["vacuous"]), (0, &json!(false)));
     let (code, blind) = run("1,1\n1,1\n");
-    assert!(code == 2 && blind["error"].as_str().unwrap().contains("no matrix K has L = KH"), "{blind}");
+    assert!(
+        code == 2 && blind["error"].as_str().unwrap().contains("no matrix K has L = KH"),
+        "{blind}"
+    );
 }
 
 #[test]
 fn select_gives_a_hypothesis_its_bound_and_the_assumption() {
-    let (code, run) = report(&["run perceptron - --select --delta 0.1"], &format!("x,y\n{}", "2,1\n-3,-1\n".repeat(500)));
+    let (code, run) = report(
+        &["run perceptron - --select --delta 0.1"],
+        &format!("x,y\n{}", "2,1\n-3,-1\n".repeat(500)),
+    );
     let chosen = &run["selection"];
     assert_eq!((code, &chosen["round"], &chosen["errors"]), (0, &json!(1), &json!(0)));
     assert_eq!(chosen["sums"].as_object().unwrap().values().collect::<Vec<_>>(), ["2"]);
@@ -100,7 +116,11 @@ fn select_gives_a_hypothesis_its_bound_and_the_assumption() {
 #[test]
 fn bad_input_is_refused_with_its_cause() {
     for (arguments, input, cause) in [
-        ("run exp3 -", "a,b\n0,1\n2,0\n", "row 3, column \"a\": the loss \"2\" lies outside [0, 1]"),
+        (
+            "run exp3 -",
+            "a,b\n0,1\n2,0\n",
+            "row 3, column \"a\": the loss \"2\" lies outside [0, 1]",
+        ),
         ("run exp3 -", "a\n0\n", "2 or more actions"),
         ("run exp3 - --eta -1", "0,1\n", "η must be positive"),
         ("run exp3 - --eta 1/(n-1)", "0,1\n", "η must be positive"),
@@ -113,6 +133,9 @@ fn bad_input_is_refused_with_its_cause() {
         ("game - --play 99999999999", "0,1\n", "limit"),
     ] {
         let (code, refusal) = report(&[arguments], input);
-        assert!(code == 2 && refusal["error"].as_str().unwrap().contains(cause), "{arguments}: {refusal}");
+        assert!(
+            code == 2 && refusal["error"].as_str().unwrap().contains(cause),
+            "{arguments}: {refusal}"
+        );
     }
 }

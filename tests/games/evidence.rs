@@ -19,7 +19,10 @@ fn decide(claim: &str, case: Value) -> Outcome {
 #[track_caller]
 fn assert_lhs(outcome: Outcome, expected: f64) {
     let lhs = outcome.sides.unwrap().lhs;
-    assert!((lhs.approx() - expected).abs() < 1e-11 && lhs.width() < 1e-10, "{lhs:?} is not {expected}");
+    assert!(
+        (lhs.approx() - expected).abs() < 1e-11 && lhs.width() < 1e-10,
+        "{lhs:?} is not {expected}"
+    );
 }
 
 fn pennies(horizon: usize, opponent: Value, method: Value, parameters: Value) -> Value {
@@ -30,7 +33,8 @@ fn pennies(horizon: usize, opponent: Value, method: Value, parameters: Value) ->
 #[test]
 fn a_tree_finds_the_mean_regret_and_the_worst_opponent() {
     // Action 0 always loses. It is drawn with probability 1/2, and then 1/5 if it was drawn before.
-    let exp3 = |opponent| decide("exp3", pennies(2, opponent, json!("tree"), json!({"eta": "ln(2)"})));
+    let exp3 =
+        |opponent| decide("exp3", pennies(2, opponent, json!("tree"), json!({"eta": "ln(2)"})));
     assert_lhs(exp3(json!({"cycle": [0]})), 0.5 + (0.2 + 0.5) / 2.0);
     assert_lhs(exp3(json!("worst")), 0.85);
     // Now the loss follows the last draw, and only after a draw of action 0 does that one lose twice.
@@ -45,7 +49,12 @@ fn a_tree_finds_the_mean_regret_and_the_worst_opponent() {
 #[test]
 fn the_programme_and_the_tree_find_one_tail() {
     // At n = 4 and δ = 0.7 the bound is 2.61, so only a loss of 4 against 1 breaks it.
-    let hannan = |method| decide("hannan", pennies(4, json!({"cycle": [0, 1, 0, 0]}), method, json!({"delta": "0.7"})));
+    let hannan = |method| {
+        decide(
+            "hannan",
+            pennies(4, json!({"cycle": [0, 1, 0, 0]}), method, json!({"delta": "0.7"})),
+        )
+    };
     let behind = |t: f64| 1.0 / (1.0 + f64::exp(f64::sqrt(8.0 * f64::ln(2.0) / t)));
     let all_lost = 0.5 * (1.0 - behind(2.0)) * 0.5 * behind(4.0);
     assert_lhs(hannan(json!("tree")), all_lost);
@@ -54,27 +63,34 @@ fn the_programme_and_the_tree_find_one_tail() {
 
 #[test]
 fn a_simulation_is_decided_only_outside_its_confidence_limits() {
-    let case = |method| pennies(12, json!({"against-favourite": [0, 1]}), method, json!({}));
+    let case = |method| pennies(12, json!({"against-last": [0, 0]}), method, json!({}));
     let exact = decide("exp3", case(json!("tree")));
     let trial = read("exp3", case(json!({"simulation": {"seed": 3, "runs": 20_000}}))).unwrap();
     let verdict = |cut: f64| {
-        let outcome = trial.decide(&Scope::scaled(number(&(exact.ratio.unwrap() * cut).to_string())));
+        let outcome =
+            trial.decide(&Scope::scaled(number(&(exact.ratio.unwrap() * cut).to_string())));
         assert_eq!(outcome.evidence, Evidence::Statistical);
         outcome.verdict
     };
-    assert_eq!([1.3, 1.0, 0.7].map(verdict), [Verdict::Holds, Verdict::Undecided, Verdict::Violated]);
+    assert_eq!(
+        [1.3, 1.0, 0.7].map(verdict),
+        [Verdict::Holds, Verdict::Undecided, Verdict::Violated]
+    );
 
     // With no failure at all it takes 270 runs to bring the binomial limit under 1/20.
     let sampled = |runs: usize| {
         let method = json!({"simulation": {"seed": 3, "runs": runs}});
-        decide("exp3p", pennies(300, json!({"cycle": [0]}), method, json!({"delta": "1/20"}))).verdict
+        decide("exp3p", pennies(300, json!({"cycle": [0]}), method, json!({"delta": "1/20"})))
+            .verdict
     };
     assert_eq!([269, 270].map(sampled), [Verdict::Undecided, Verdict::Holds]);
 }
 
 #[test]
 fn bernstein_meets_its_closed_forms() {
-    let walk = |sum, variance| decide("bernstein", json!({"grid": 1, "steps": [[1, 1]], "sum": sum, "variance": variance}));
+    let walk = |sum, variance| {
+        decide("bernstein", json!({"grid": 1, "steps": [[1, 1]], "sum": sum, "variance": variance}))
+    };
     assert_eq!((walk("1", "1").ratio.unwrap() * 100.0).round(), 73.0);
     // By reflection, a walk of 10 steps reaches 4 with probability P(S ≥ 4) + P(S > 4).
     assert_lhs(walk("3.5", "10.9"), (176.0 + 56.0) / 1024.0);
@@ -83,21 +99,31 @@ fn bernstein_meets_its_closed_forms() {
 #[test]
 fn the_worst_learner_fails_average_risk_about_half_as_often_as_it_may() {
     let worst = |horizon, grid| {
-        decide("average-risk", json!({"method": {"programme": {"horizon": horizon, "grid": grid, "delta": "0.05"}}}))
+        decide(
+            "average-risk",
+            json!({"method": {"programme": {"horizon": horizon, "grid": grid, "delta": "0.05"}}}),
+        )
     };
     let outcome = worst(150, 20);
     let failure = outcome.sides.as_ref().unwrap().lhs.clone();
     assert_eq!((outcome.verdict, outcome.evidence), (Verdict::Holds, Evidence::Interval));
-    assert!(failure.lo().unwrap() > &number("0.02") && failure.hi().unwrap() < &number("0.05"), "{failure}");
+    assert!(
+        failure.lo().unwrap() > &number("0.02") && failure.hi().unwrap() < &number("0.05"),
+        "{failure}"
+    );
     // With risks of 0, 1/2 and 1, the one way past ln 40 = 3.69 is eight halves and no mistake.
     assert_lhs(worst(8, 2), 1.0 / 256.0);
 }
 
 #[test]
 fn the_sums_over_samples_meet_their_closed_forms() {
-    let rare = json!({"horizon": 1000, "delta": "1/20", "weights": [997, 3], "errs": [[false, true]]});
+    let rare =
+        json!({"horizon": 1000, "delta": "1/20", "weights": [997, 3], "errs": [[false, true]]});
     assert_lhs(decide("finite-class", rare), f64::powi(0.997, 1000));
-    let printed = decide("average-risk-as-printed", json!({"horizon": 2, "risk": "3/4", "c": "1e9", "delta": "1/20"}));
+    let printed = decide(
+        "average-risk-as-printed",
+        json!({"horizon": 2, "risk": "3/4", "c": "1e9", "delta": "1/20"}),
+    );
     assert_eq!(printed.verdict, Verdict::Violated);
     assert_eq!(printed.sides.unwrap().lhs.exact(), Some(&number("3/8")));
 }
@@ -108,7 +134,11 @@ fn selection_is_vacuous_below_338_examples() {
         let setup = json!({"algorithm": "perceptron", "size": 1, "tie": "plus"});
         let support = json!({"setup": setup, "rounds": [{"x": ["1"], "y": "1"}]});
         let training = json!({"horizon": horizon, "weights": [1], "support": support});
-        decide("ensemble-selection", json!({"seed": 0, "runs": 270, "delta": "0.05", "training": training})).vacuous
+        decide(
+            "ensemble-selection",
+            json!({"seed": 0, "runs": 270, "delta": "0.05", "training": training}),
+        )
+        .vacuous
     };
     assert_eq!([337, 338].map(is_vacuous), [true, false]);
 }
@@ -157,11 +187,31 @@ fn malformed_and_oversized_cases_are_refused() {
         ("exp3", contest(5, json!({"against-last": [0]}), json!("tree")), "each action"),
         ("exp3", contest(1_000_000, json!({"cycle": [0]}), runs(1_000_000)), "limit"),
         ("hannan", contest(100_000, json!({"cycle": [0]}), json!("programme")), "limit"),
-        ("bernstein", json!({"grid": 1, "steps": [[2, 1]], "sum": "1", "variance": "1"}), "from 1 to the grid"),
-        ("bernstein", json!({"grid": 1, "steps": [[1, 1]], "sum": "1", "variance": "1e99"}), "limit"),
-        ("average-risk", json!({"method": {"programme": {"horizon": 9999, "grid": 20, "delta": "0.1"}}}), "limit"),
-        ("finite-class", json!({"horizon": 9999, "delta": "0.1", "weights": [1, 1, 1, 1], "errs": [[true, true, true, true]]}), "limit"),
-        ("finite-class", json!({"horizon": 9, "delta": "0.1", "weights": [0], "errs": [[true]]}), "positive"),
+        (
+            "bernstein",
+            json!({"grid": 1, "steps": [[2, 1]], "sum": "1", "variance": "1"}),
+            "from 1 to the grid",
+        ),
+        (
+            "bernstein",
+            json!({"grid": 1, "steps": [[1, 1]], "sum": "1", "variance": "1e99"}),
+            "limit",
+        ),
+        (
+            "average-risk",
+            json!({"method": {"programme": {"horizon": 9999, "grid": 20, "delta": "0.1"}}}),
+            "limit",
+        ),
+        (
+            "finite-class",
+            json!({"horizon": 9999, "delta": "0.1", "weights": [1, 1, 1, 1], "errs": [[true, true, true, true]]}),
+            "limit",
+        ),
+        (
+            "finite-class",
+            json!({"horizon": 9, "delta": "0.1", "weights": [0], "errs": [[true]]}),
+            "positive",
+        ),
         ("game-value", json!({"losses": [["1"]], "path": [[0, 1]], "self_play": 0}), "cells"),
     ] {
         let message = read(claim, case).unwrap_err();

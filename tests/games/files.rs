@@ -24,7 +24,10 @@ fn both_forms_of_nfg_give_one_matrix() {
 #[test]
 fn a_flawed_nfg_names_its_cause() {
     for (body, cause) in [
-        ("{ 1 2 }\n1 -1 2 -1", "not a constant-sum game: the payoffs add up to 0 at (\"1\", \"1\") and to 1"),
+        (
+            "{ 1 2 }\n1 -1 2 -1",
+            "not a constant-sum game: the payoffs add up to 0 at (\"1\", \"1\") and to 1",
+        ),
         ("{ 1 2 }\n1 -1 2", "row 3: expected a payoff, found the end"),
         ("{ 1 1 }\n1 -1 2 -2", "expected the end of the file"),
         ("{ 1 1 }\n1 x", "row 3: \"x\""),
@@ -37,7 +40,11 @@ fn a_flawed_nfg_names_its_cause() {
         let message = read(&format!("{HEAD}{body}")).unwrap_err();
         assert!(message.contains(cause), "{body}: {message}");
     }
-    assert!(read("NFG 1 R \"\" { \"a\" \"b\" \"c\" } { 1 1 1 } 0 0 0").unwrap_err().contains("this has 3"));
+    assert!(
+        read("NFG 1 R \"\" { \"a\" \"b\" \"c\" } { 1 1 1 } 0 0 0")
+            .unwrap_err()
+            .contains("this has 3")
+    );
     assert!(read("EFG 2 R \"\"").unwrap_err().contains("game tree"));
 }
 
@@ -68,7 +75,8 @@ fn a_table_may_name_its_rows_and_columns() {
 #[test]
 #[ignore = "needs REGRETCHECK_DATA"]
 fn gambits_games_have_their_known_values() {
-    let folder = std::path::PathBuf::from(std::env::var_os("REGRETCHECK_DATA").unwrap()).join("games");
+    let folder =
+        std::path::PathBuf::from(std::env::var_os("REGRETCHECK_DATA").unwrap()).join("games");
     for (name, payoff) in [
         ("2x2const", "2/3"),
         ("csg1", "0"),
@@ -81,7 +89,8 @@ fn gambits_games_have_their_known_values() {
         ("oneill", "-1/5"),
         ("zero", "0"),
     ] {
-        let game = GameFile::read(Source::open(&folder.join(format!("{name}.nfg"))).unwrap()).unwrap();
+        let game =
+            GameFile::read(Source::open(&folder.join(format!("{name}.nfg"))).unwrap()).unwrap();
         let solution = game.losses.solve().unwrap();
         assert_eq!(-&solution.value, number(payoff), "{name}");
         assert!(solution.is_optimal_for(&game.losses), "{name}");

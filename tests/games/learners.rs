@@ -47,7 +47,8 @@ fn the_tunings_follow_their_formulas() {
     assert_near(*exp3p.gamma(), 1.05 * f64::sqrt(size * lambda / n));
     assert_near(exp3p.beta(), f64::sqrt(f64::ln(40.0) / (n * size)));
 
-    let (log, monitor) = (f64::ln(60.0), PartialMonitor::confident(4, &Monitoring::BANDIT, 1000, &0.1));
+    let (log, monitor) =
+        (f64::ln(60.0), PartialMonitor::confident(4, &Monitoring::BANDIT, 1000, &0.1));
     let s = f64::cbrt(n * n * size * log);
     assert_near(*monitor.gamma(), 2.0 * s / n);
     assert_near(*monitor.eta(), 2.0 * log / s);
@@ -58,7 +59,11 @@ fn partial_monitoring_reads_only_its_signal() {
     let monitoring = Monitoring::new(&matrix("1 0; 0 1"), &Monitoring::sales(2)).unwrap();
     let mut seller = PartialMonitor::new(2, &monitoring, Precise::int(2).ln(), Precise::zero());
     // A sale at the higher price gives the estimates (−2, 2), so the weights are (4, 1/4).
-    seller.observe(1, false, &Outcome { losses: &[], signals: &[Precise::int(99), Precise::one()] });
+    seller.observe(
+        1,
+        false,
+        &Outcome { losses: &[], signals: &[Precise::int(99), Precise::one()] },
+    );
     assert_first(&seller, 16, 17);
 }
 
@@ -66,14 +71,20 @@ fn partial_monitoring_reads_only_its_signal() {
 fn the_randomised_forecaster_lowers_its_rate() {
     let mut forecaster = Randomised::new(2);
     observe(&mut forecaster, 1, false, [1.0, 0.0]);
-    assert_near(forecaster.distribution()[0], 1.0 / (1.0 + f64::exp(f64::sqrt(4.0 * f64::ln(2.0)))));
+    assert_near(
+        forecaster.distribution()[0],
+        1.0 / (1.0 + f64::exp(f64::sqrt(4.0 * f64::ln(2.0)))),
+    );
 }
 
 #[test]
 fn a_label_efficient_forecaster_learns_from_its_budget_alone() {
     let mut forecaster = LabelEfficient::capped(2, 2, 10);
     observe(&mut forecaster, 0, false, [0.0, 1.0]);
-    assert_eq!((forecaster.distribution(), forecaster.query_probability()), (&[0.5, 0.5][..], Some(&0.1)));
+    assert_eq!(
+        (forecaster.distribution(), forecaster.query_probability()),
+        (&[0.5, 0.5][..], Some(&0.1))
+    );
     (0..3).for_each(|_| observe(&mut forecaster, 0, true, [1.0, 0.0]));
     assert_eq!(forecaster.query_probability(), None);
     let eta = f64::sqrt(4.0 * f64::ln(2.0));

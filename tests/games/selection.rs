@@ -31,7 +31,8 @@ fn the_choice_is_the_minimiser_over_all_rounds() {
             x: Vector::dense(x.map(Number::from)),
             y: Number::from(*y).try_into().unwrap(),
         };
-        let sample = Sequence::new(Setup::new(Algorithm::Perceptron, 2), rows.iter().map(example).collect());
+        let sample =
+            Sequence::new(Setup::new(Algorithm::Perceptron, 2), rows.iter().map(example).collect());
         let chosen = Selection::new(&sample, &Number::ratio(1, 10)).unwrap();
         let (bound, round, errors) = by_definition(&rows, 0.1);
         assert_eq!((chosen.round(), chosen.errors()), (round, errors));

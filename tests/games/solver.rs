@@ -20,9 +20,13 @@ fn known_games_have_their_closed_form_values() {
         // Rounding hides which row is better.
         ("0 1.00000000000000000002; 0 1.00000000000000000001; 0 9", "1.00000000000000000001"),
     ] {
-        let (losses, (top, bottom)) = (matrix(losses), value.split_once('/').unwrap_or((value, "1")));
+        let (losses, (top, bottom)) =
+            (matrix(losses), value.split_once('/').unwrap_or((value, "1")));
         let solution = losses.solve().unwrap();
-        assert_eq!(solution.value.to_rational(), number(top).to_rational() / number(bottom).to_rational());
+        assert_eq!(
+            solution.value.to_rational(),
+            number(top).to_rational() / number(bottom).to_rational()
+        );
         assert!(solution.is_optimal_for(&losses), "{losses:?}");
     }
 }
@@ -43,7 +47,8 @@ fn games_that_differ_only_in_late_digits_are_solved() {
 fn a_large_skew_symmetric_game_is_fair() {
     let mut draw = Draw::seeded(1, "skew", 0);
     let noise = Matrix::from_fn(60, 60, |_, _| Number::ratio(draw.integer(0..=1 << 40), 1 << 40));
-    let skew = |i: usize, y: usize| noise.rows()[i][y].to_rational() - noise.rows()[y][i].to_rational();
+    let skew =
+        |i: usize, y: usize| noise.rows()[i][y].to_rational() - noise.rows()[y][i].to_rational();
     let losses = Matrix::from_fn(60, 60, |i, y| skew(i, y).into());
     let solution = losses.solve().unwrap();
     assert!(solution.value.is_zero() && solution.is_optimal_for(&losses));
@@ -53,7 +58,8 @@ fn a_large_skew_symmetric_game_is_fair() {
 fn the_checker_refuses_a_solution_that_is_off_by_a_hair() {
     let losses = matrix("1 0; 0 1");
     let mut solution = losses.solve().unwrap();
-    solution.row = vec![number("0.5000000000000000000000001"), number("0.4999999999999999999999999")];
+    solution.row =
+        vec![number("0.5000000000000000000000001"), number("0.4999999999999999999999999")];
     assert!(!solution.is_optimal_for(&losses));
     // These weights guarantee the value, but they are no distribution.
     let losses = matrix("1; 1");
@@ -73,9 +79,15 @@ fn games_past_the_limits_are_refused() {
 fn the_pricing_game_factors_by_differences() {
     let mut draw = Draw::seeded(1, "pricing", 0);
     let losses = Matrix::from_fn(5, 5, |_, _| draw.grid(10));
-    let loss = |i: usize, y: Option<usize>| y.map_or(Rational::zero(), |y| losses.rows()[i][y].to_rational());
-    let differences = Matrix::from_fn(5, 5, |i, j| (loss(i, Some(j)) - loss(i, j.checked_sub(1))).into());
-    assert_eq!(Monitoring::new(&losses, &Monitoring::sales(5)).unwrap().factor(), Some(&differences));
+    let loss = |i: usize, y: Option<usize>| {
+        y.map_or(Rational::zero(), |y| losses.rows()[i][y].to_rational())
+    };
+    let differences =
+        Matrix::from_fn(5, 5, |i, j| (loss(i, Some(j)) - loss(i, j.checked_sub(1))).into());
+    assert_eq!(
+        Monitoring::new(&losses, &Monitoring::sales(5)).unwrap().factor(),
+        Some(&differences)
+    );
 }
 
 #[test]

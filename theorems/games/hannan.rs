@@ -52,6 +52,7 @@ impl Theorem for Hannan {
         vec![
             against(Opponent::Worst, 9, Method::Tree, 2),
             against(late_leader(400, 40), 400, Method::Programme, 2),
+            against(late_leader(400, 30), 400, Method::Simulation { seed: 1, runs: 2_000 }, 20),
             against(late_leader(2_000, 90), 2_000, Method::Programme, 20),
         ]
     }

@@ -22,13 +22,23 @@ pub(super) fn load(args: &Args) -> Result<(Sequence, Dataset), Failure> {
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let (case, data) = load(args)?;
+    console.report(&report(case, data, args, console)?)
+}
+
+/// Runs the classifier, judges its bounds, and writes its predictions if they are wanted.
+pub(super) fn report(
+    case: Sequence,
+    data: Dataset,
+    args: &Args,
+    console: &Console,
+) -> Result<RunReport, Failure> {
     let assessment = assess(case)?;
     if let Some(path) = &args.predictions {
         console.catch_interrupts();
         let failed = |cause| Failure::usage(format!("cannot write the predictions: {cause}"));
         write_whole(path, |out| write_predictions(&assessment.run, out, console).map_err(failed))?;
     }
-    console.report(&RunReport::new(data, assessment))
+    Ok(RunReport::new(data, assessment))
 }
 
 /// Each prediction is −1, 1, or 0 on a tie that counts as a mistake. It is exact.

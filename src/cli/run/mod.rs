@@ -54,6 +54,9 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     match args.algorithm.family() {
         Family::Experts => experts::execute(args, console),
         Family::Linear if args.select => select::execute(args, console),
+        Family::Linear if args.options.feedback.delta.is_some() => {
+            Err(Failure::usage("a classifier takes --delta only with --select"))
+        }
         Family::Linear => linear::execute(args, console),
         Family::Feedback => feedback::execute(args, console),
     }

@@ -6,7 +6,9 @@ use crate::report::risk::{Chosen, SelectReport};
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let (sample, data) = linear::load(args)?;
     if sample.setup.algorithm.looks_ahead() {
-        return Err(Failure::usage("--select needs an η that is fixed before the data, such as --eta 1/4"));
+        return Err(Failure::usage(
+            "--select needs an η that is fixed before the data, such as --eta 1/4",
+        ));
     }
     let delta = args.options.feedback.delta_or_default();
     let chosen = Selection::new(&sample, &delta)?;

@@ -46,7 +46,12 @@ pub(crate) struct Chosen {
 }
 
 impl Chosen {
-    pub(crate) fn new(sample: &Sequence, first_index: usize, delta: Number, chosen: &Selection) -> Self {
+    pub(crate) fn new(
+        sample: &Sequence,
+        first_index: usize,
+        delta: Number,
+        chosen: &Selection,
+    ) -> Self {
         let mut sums = Coordinates::<Rational>::new();
         for example in chosen.updates().iter().map(|&round| &sample.rounds[round]) {
             let x = sample.setup.instance(&example.x);
@@ -85,16 +90,28 @@ impl Display for SelectReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (chosen, mut table) = (&self.selection, Table::default());
         let updates = counted(chosen.updates.len(), "update");
-        table.row(&[&"hypothesis", &format_args!("the one after round {} ({updates})", chosen.round)]);
+        table.row(&[
+            &"hypothesis",
+            &format_args!("the one after round {} ({updates})", chosen.round),
+        ]);
         table.row(&[&"score", &chosen.score]);
         if let Some(sums) = chosen.sums.as_ref().filter(|sums| !sums.is_empty()) {
-            let shown = sums.iter().take(SHOWN).map(|(at, sum)| format!("{at}:{:.6}", Quantity::from(sum.clone())));
+            let shown = sums
+                .iter()
+                .take(SHOWN)
+                .map(|(at, sum)| format!("{at}:{:.6}", Quantity::from(sum.clone())));
             let more = (sums.len() > SHOWN).then(|| "… (--json lists all)".to_owned());
             table.row(&[&"R", &shown.chain(more).collect::<Vec<_>>().join(" ")]);
         }
-        table.row(&[&"errors", &format_args!("{} in {}", chosen.errors, counted(chosen.tests, "later row"))]);
+        table.row(&[
+            &"errors",
+            &format_args!("{} in {}", chosen.errors, counted(chosen.tests, "later row")),
+        ]);
         let (bound, remark) = (&chosen.risk_bound, if chosen.vacuous { " (vacuous)" } else { "" });
-        table.row(&[&"risk bound", &format_args!("{bound}, with probability ≥ 1 − {}{remark}", chosen.delta)]);
+        table.row(&[
+            &"risk bound",
+            &format_args!("{bound}, with probability ≥ 1 − {}{remark}", chosen.delta),
+        ]);
         table.row(&[&"bound from M alone", &chosen.guarantee]);
         write!(out, "{}\n{}\n{table}\nNote: {ASSUMPTION}\n", self.run, bold("Selected"))
     }
