@@ -10,7 +10,8 @@ use crate::limits::SIZE;
 use crate::num::Number;
 
 /// First cells of the rows that a spreadsheet adds below its data.
-const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
+pub(super) const SUMMARIES: [&str; 6] =
+    ["total", "totals", "grand total", "sum", "average", "mean"];
 
 /// The user's choice of columns, each by its name in any letter case or its position from 1.
 #[derive(Clone, Debug)]

@@ -15,7 +15,7 @@ pub const MONITORED_ACTIONS: usize = 100;
 pub const MONITORED_OUTCOMES: usize = 1_000;
 /// Rounds in a case of a probabilistic theorem.
 pub const CASE_ROUNDS: usize = 1_000_000;
-/// Leaves of a probability tree.
+/// Paths in a probability tree, each counted once for every ten actions.
 pub const TREE_LEAVES: f64 = 2e6;
 /// Steps of a dynamic programme.
 pub const PROGRAMME_STEPS: f64 = 2e9;

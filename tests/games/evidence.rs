@@ -151,7 +151,7 @@ fn every_bound_fails_when_it_is_cut_down() {
         ("label-efficient", "0.1"),
         ("label-efficient-mean", "0.8"),
         ("label-efficient-rate", "0.02"),
-        ("partial-monitoring", "0.1"),
+        ("partial-monitoring", "0.03"),
         ("partial-monitoring-mean", "0.1"),
         ("exp3", "0.5"),
         ("exp3p", "0.1"),

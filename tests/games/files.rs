@@ -69,6 +69,9 @@ fn a_table_may_name_its_rows_and_columns() {
     assert_eq!(read("3\n1\n").unwrap().losses, matrix("3; 1"));
     assert_eq!(read("3,1").unwrap().losses, matrix("3 1"));
     assert!(read("1,2\n3,x\n5,6\n").unwrap_err().contains("row 2, column \"2\""));
+    assert!(read(",a,b\nx,1,2\ny,3,4\nTotal,4,6\n").unwrap_err().contains("row 4"));
+    assert!(read("a,b,Sum\n1,2,3\n3,4,7\n").unwrap_err().contains("summary"));
+    assert!(read("0,1,2\n5,4,7\n").unwrap().notes[0].contains("not as a header"));
     assert!(read("1,2,3\n4,5\n6,7,8\n").unwrap_err().contains("row 2"));
 }
 

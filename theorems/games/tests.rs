@@ -104,7 +104,7 @@ fn hannan_fails_for_the_wrong_sign_by_all_three_methods() {
 
 #[test]
 fn label_efficient_bounds_fail_for_the_wrong_sign() {
-    let long = steady(0, 1_022, runs(400));
+    let long = steady(0, 1_022, runs(2_000));
     catches(|| LabelEfficientRegret, Flaw::WrongSign, &long.clone().with_budgets(vec![100]));
     catches(|| LabelEfficientMean, Flaw::WrongSign, &long.clone().with_budgets(vec![10]));
     catches(
@@ -119,8 +119,8 @@ fn label_efficient_bounds_fail_for_the_wrong_sign() {
 #[test]
 fn bandit_bounds_fail_without_importance_weights() {
     let flaw = Flaw::NoImportanceWeights;
-    catches(|| Exp3Regret, flaw, &steady(5, 1_000, runs(600)));
-    catches(|| Exp3Auer, flaw, &steady(5, 2_000, runs(600)));
+    catches(|| Exp3Regret, flaw, &steady(5, 1_000, runs(2_500)));
+    catches(|| Exp3Auer, flaw, &steady(5, 2_000, runs(2_000)));
     catches(|| Exp3P, flaw, &steady(5, 5_000, runs(40)));
 }
 

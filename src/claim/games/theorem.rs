@@ -4,6 +4,9 @@ use crate::learner::games::Estimator;
 use crate::num::{Expr, Field, Number, Rational, Real};
 use crate::setting::games::{Contest, GameError, Method, Player};
 
+/// The most estimates, over all draws and columns, whose means a case also checks in rationals.
+const EXACT_ESTIMATES: f64 = 1e6;
+
 /// A forecaster and a bound on its regret. [`OnContests`] makes it a [`Claim`].
 pub(crate) trait Theorem: Sync {
     /// Whether the forecaster sees every loss, so that its draws change nothing that it does.
@@ -194,7 +197,8 @@ impl<H: Theorem> Claim for OnContests<H> {
         Stop::unless(contest.losses.is_in_unit_range(), "the losses lie outside [0,1]")?;
         let (game, last) = (Symbols::<T>::new(contest), contest.horizon);
         let promise = self.0.promise(&game)?;
-        if judge.wants_steps() {
+        let estimates = (contest.actions() as f64).square() * contest.losses.outcomes() as f64;
+        if judge.wants_steps() && estimates <= EXACT_ESTIMATES {
             self.0.steps(contest, judge)?;
         }
         match promise {

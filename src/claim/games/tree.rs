@@ -30,9 +30,12 @@ pub(super) fn failure_probability<T: Real>(
 }
 
 /// The number of paths, if each round has `coins` outcomes of a query's coin.
+///
+/// A path carries a regret for each action, so it counts once for every ten of them.
 pub(super) fn leaves(contest: &Contest, coins: usize) -> f64 {
     let columns = contest.columns_after(&History::new(contest.actions())).len();
     ((contest.actions() * columns * coins) as f64).powf(contest.horizon as f64)
+        * contest.actions().div_ceil(10) as f64
 }
 
 struct Path<T> {

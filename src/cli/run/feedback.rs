@@ -48,11 +48,6 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
     let contest = Contest { parameters: parameters.clone(), ..table.contest()? };
 
     let mut playthrough = Playthrough::new(&theorem, &contest, args.seed)?;
-    match &args.predictions {
-        Some(path) => write_whole(path, |out| play(&mut playthrough, &table, Some(out), console))?,
-        None => play(&mut playthrough, &table, None, console)?,
-    }
-    let (realised, actions) = (playthrough.finish(), table.losses.experts());
     let (check, runs) = check_on_sequence(
         theorem,
         contest,
@@ -60,6 +55,11 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
         args.seed,
         args.simulation.runs,
     );
+    match &args.predictions {
+        Some(path) => write_whole(path, |out| play(&mut playthrough, &table, Some(out), console))?,
+        None => play(&mut playthrough, &table, None, console)?,
+    }
+    let (realised, actions) = (playthrough.finish(), table.losses.experts());
     console.report(&FeedbackReport {
         file: table.losses.name().to_owned(),
         algorithm: args.algorithm.to_string(),

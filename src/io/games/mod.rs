@@ -9,9 +9,17 @@ use std::io::Read;
 #[cfg(feature = "cli")]
 pub(crate) use losses::LossTable;
 
+use super::cell::counts_from;
+use super::columns::SUMMARIES;
 use super::{InputError, Kind, Source, Table};
 use crate::limits::games::GAME_CELLS;
 use crate::setting::games::{GameError, Matrix};
+
+const SUMMARY: &str = "is named like a summary; delete it, or rename it if it is an action";
+
+fn is_summary(name: &[u8]) -> bool {
+    SUMMARIES.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(name))
+}
 
 /// A two-player zero-sum game as a file gives it.
 ///
@@ -63,13 +71,25 @@ impl GameFile {
     fn from_table(table: &Table) -> Result<Self, InputError> {
         let first = usize::from(matches!(table.kinds()[0], Kind::Words | Kind::RowLabels));
         let (width, mut cursor) = (table.names().len(), table.cursor());
-        let (mut rows, mut cells) = (Vec::new(), Vec::new());
+        let (mut rows, mut cells, mut notes) = (Vec::new(), Vec::new(), table.notes().to_vec());
+        if let Some(name) = table.names()[first..].iter().find(|name| is_summary(name.as_bytes())) {
+            return Err(table.source().error(SUMMARY).in_column(name));
+        }
         while cursor.advance()? {
             if (cells.len() + 1) * (width - first) > GAME_CELLS {
                 return Err(table.source().error(GameError::TooManyCells));
             }
             if table.kinds()[0] == Kind::Words && cursor.parse(0).is_ok() {
                 return Err(cursor.error(0, "is a number in a column of names"));
+            }
+            if first == 1 && is_summary(cursor.cell(0)) {
+                return Err(cursor.error(0, SUMMARY));
+            }
+            let may_be_header = cells.is_empty() && !table.has_header() && width - first > 2;
+            if may_be_header
+                && matches!(counts_from((first..width).map(|at| cursor.cell(at))), Some(0 | 1))
+            {
+                notes.push(format!("row {} is read as losses, not as a header", cursor.line()));
             }
             cells.push((first..width).map(|at| cursor.number(at)).collect::<Result<Vec<_>, _>>()?);
             rows.push(match first {
@@ -83,7 +103,7 @@ impl GameFile {
             name if table.has_header() => name.clone(),
             _ => (at + 1 - first).to_string(),
         };
-        let (columns, notes) = ((first..width).map(name).collect(), table.notes().to_vec());
+        let columns = (first..width).map(name).collect();
         Ok(Self { losses, holds_payoffs: false, rows, columns, notes })
     }
 }
