@@ -12,7 +12,8 @@ pub struct Comparison<T> {
     relation: Relation,
     slack: Option<T>,
     trivial: Option<T>,
-    ratio: Option<f64>,
+    /// The two sides plus a common term, whose ratio says more than their own.
+    shifted: Option<(T, T)>,
     pub(super) is_step: bool,
 }
 
@@ -33,7 +34,7 @@ pub fn at_most<T>(label: &'static str, lhs: T, rhs: T) -> Comparison<T> {
         relation,
         slack: None,
         trivial: None,
-        ratio: None,
+        shifted: None,
         is_step: false,
     }
 }
@@ -83,13 +84,20 @@ impl<T: Field> Comparison<T> {
     }
 
     /// Measures closeness by `part / whole`, where `lhs / rhs` would say nothing.
+    ///
+    /// They must be the two sides plus one common term.
     pub fn ratio_of(self, part: &T, whole: &T) -> Self {
-        Self { ratio: closeness(part.approx(), whole.approx()), ..self }
+        Self { shifted: Some((part.clone(), whole.clone())), ..self }
     }
 
-    /// The same comparison against `factor × rhs`, to which the slack no longer belongs.
+    /// The same with its ratio divided by `factor`. The slack no longer belongs to it.
     pub(super) fn scaled(self, factor: &T) -> Self {
-        Self { rhs: self.rhs * factor, slack: None, ..self }
+        let rhs = match &self.shifted {
+            Some((_, whole)) => (factor.clone() - T::one()) * whole + &self.rhs,
+            None => self.rhs * factor,
+        };
+        let shifted = self.shifted.map(|(part, whole)| (part, whole * factor));
+        Self { rhs, shifted, slack: None, ..self }
     }
 
     pub(super) fn is_vacuous(&self) -> bool {
@@ -98,9 +106,10 @@ impl<T: Field> Comparison<T> {
 
     /// How close it is to failing: 1 at equality and above 1 beyond. It only steers and informs.
     pub(super) fn closeness(&self) -> Option<f64> {
-        match self.relation {
-            Relation::Equal => Some(1.0),
-            _ => self.ratio.or_else(|| closeness(self.lhs.approx(), self.rhs.approx())),
+        match (self.relation, &self.shifted) {
+            (Relation::Equal, _) => Some(1.0),
+            (_, Some((part, whole))) => closeness(part.approx(), whole.approx()),
+            _ => closeness(self.lhs.approx(), self.rhs.approx()),
         }
     }
 
@@ -132,7 +141,7 @@ impl Comparison<Rational> {
     /// The same comparison in another number type, with the exact slack that settles a tie.
     pub(crate) fn rounded<T: Field>(self) -> Comparison<T> {
         let round = |value: Rational| T::of(&value.into());
-        let Self { label, lhs, rhs, relation, trivial, ratio, is_step, .. } = self;
+        let Self { label, lhs, rhs, relation, trivial, shifted, is_step, .. } = self;
         let (slack, trivial) = (Some(round(&rhs - &lhs)), trivial.map(round));
         Comparison {
             label,
@@ -141,7 +150,7 @@ impl Comparison<Rational> {
             relation,
             slack,
             trivial,
-            ratio,
+            shifted: shifted.map(|(part, whole)| (round(part), round(whole))),
             is_step,
         }
     }

@@ -4,3 +4,4 @@ mod docs;
 mod ladder;
 mod properties;
 mod registry;
+mod tightness;

@@ -1,10 +1,11 @@
+use regretcheck::adversary::experts::Adversary;
 use regretcheck::claim::{Draw, Verdict};
 use regretcheck::engine::experts::{Run, run};
 use regretcheck::learner::Fault;
 use regretcheck::learner::experts::{Forecaster, WeightedAverage};
 use regretcheck::learner::potential::{Exponential, Potential, RationalBase, WholePolynomial};
 use regretcheck::num::{Field, Interval, Precise, Rational, Real};
-use regretcheck::setting::experts::{Algorithm, Ledger, Loss, Losses, Rate, Sequence};
+use regretcheck::setting::experts::{Algorithm, Ledger, Loss, Losses, Rate, Sequence, Setup};
 
 use crate::{game, greedy, hedge, number, polynomial};
 
@@ -130,8 +131,8 @@ fn a_weight_recovers_from_a_deficit_past_underflow() {
 
 #[test]
 fn a_long_polynomial_run_rounds_its_plays_and_carries_the_cost() {
-    let rows = ["0 1 0.5 0", "0 1 0.3 1", "0.9 0.2 0.6 1", "0.9 0.2 0.6 0"].repeat(700);
-    let run = certified(&game(polynomial("3"), Loss::Absolute, &rows));
+    let setup = Setup::new(polynomial("3"), 4, Loss::Absolute);
+    let run = certified(&Adversary::FairCoins.against(setup, 3_000, &mut Draw::seeded(0, "long", 0)));
     assert!(run.rounded_from.is_some_and(|round| round > 1));
     assert!(run.excess.unwrap().hi() < Some(&number("1e-9")));
     assert!(run.regret.width() < 1e-9);
