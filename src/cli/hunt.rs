@@ -8,7 +8,7 @@ use super::verify::save;
 use super::{Console, Ended, Failure};
 use crate::claim::Verdict;
 use crate::engine::Progress;
-use crate::engine::hunt::{Found, Hunt, conjecture, hunt};
+use crate::engine::hunt::{Found, Hunt, Pins, conjecture, hunt, is_about_classifiers};
 use crate::io::{InputError, write_whole};
 use crate::limits;
 use crate::num::{Expr, Number};
@@ -18,7 +18,7 @@ use crate::theorems;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A bound has + - * / ^, sqrt ln exp min max and e. For the regret of a forecaster it may use
-n N t Lstar eta p, and for the mistakes of a classifier n d D X U.
+n N t Lstar eta p, and for the mistakes of a classifier n d D X U eta p.
 
 Examples:
   regretcheck hunt hoeffding-regret --out tight.json
@@ -82,6 +82,11 @@ pub(super) fn execute(args: &Args, given: &ArgMatches, console: &Console) -> End
 
 fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, Failure> {
     let Args { target, options, .. } = args;
+    if options.linear.comparator.is_some() || options.linear.positive.is_some() {
+        return Err(Failure::usage(
+            "hunt makes its own examples and comparator, so it takes neither --comparator nor --positive",
+        ));
+    }
     let plan = Hunt::new(args.seed).time(args.seconds).cases(args.cases);
     let plan = plan.size(args.size.map(|size| size as usize)).rounds(args.rounds as usize);
     Ok(match (Name::from_str(target, true), &args.bound) {
@@ -91,7 +96,8 @@ fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, F
                 Family::Experts => {
                     plan.forecaster(options.forecaster(name)?).loss(options.expert_loss(name))
                 }
-                _ => {
+                Family::Linear => plan.classifier(options.classifier(name, 1)?),
+                Family::Feedback => {
                     return Err(Failure::usage(format!(
                         "one run of {name} is random, so it refutes no bound"
                     )));
@@ -110,8 +116,32 @@ fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, F
             )));
         }
         (_, None) => {
-            let plan = plan.loss(options.loss).parameters(options.rate()?, options.p.clone());
-            hunt(theorems::find(target)?, &plan, console)?
+            let claim = theorems::find(target)?;
+            let plan = match is_about_classifiers(claim) {
+                true => plan.pins(pins(options)?),
+                false => plan.loss(options.loss).parameters(options.rate()?, options.p.clone()),
+            };
+            hunt(claim, &plan, console)?
         }
+    })
+}
+
+fn pins(options: &Options) -> Result<Pins, Failure> {
+    let Options { eta, p, linear, .. } = options;
+    if options.loss.is_some() || options.beta.is_some() {
+        return Err(Failure::usage("a claim about classifiers takes neither --loss nor --beta"));
+    }
+    if linear.passes == Some(0) {
+        return Err(Failure::usage("there must be at least one pass"));
+    }
+    let eta = eta.as_deref().map(str::parse).transpose();
+    Ok(Pins {
+        eta: eta.map_err(|cause| Failure::usage(format!("--eta: {cause}")))?,
+        p: p.clone(),
+        kernel: linear.kernel.clone(),
+        tie: linear.tie,
+        passes: linear.passes,
+        intercept: linear.intercept.then_some(true),
+        signed: linear.signed.then_some(true),
     })
 }

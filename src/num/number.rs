@@ -64,6 +64,15 @@ impl Number {
         Self::from_dashu(RBig::from_parts_signed(numerator.into(), denominator.into()))
     }
 
+    /// `digits / 10^places`.
+    #[inline]
+    pub(crate) fn decimal(mut digits: i64, mut places: i32) -> Self {
+        while places > 0 && digits % 10 == 0 {
+            (digits, places) = (digits / 10, places - 1);
+        }
+        Self(Spelling::Decimal { digits, exponent: -places })
+    }
+
     /// The exact value of a double, unless it is NaN or infinite.
     #[inline]
     pub fn from_f64(value: f64) -> Option<Self> {

@@ -37,7 +37,10 @@ pub(super) fn for_each_mistake<T: Real>(
         // A sum of exponentials that is zero is known to be so only by algebra.
         let is_tie = exact.sign(x)?.is_eq();
         judge.at_round(round + 1);
-        judge.check(if is_tie { comparison.with_slack(T::zero()) } else { comparison })?;
+        judge.check(match is_tie {
+            true => comparison.with_slack(T::zero()).ratio_of(&T::one(), &T::one()),
+            false => comparison,
+        })?;
         w.update(x, *y);
         exact.update(x, *y);
     }

@@ -3,11 +3,13 @@
 //! A [`Theorem`] judges a [`Transcript`]: examples, and the rounds in which some classifier erred
 //! on them. A [`Bound`] is a theorem that bounds the mistakes by a formula of [`Measures`].
 
+mod conjecture;
 mod measures;
 mod sequence;
 mod theorem;
 mod transcript;
 
+pub(crate) use conjecture::MistakeBound;
 pub use measures::Measures;
 pub use theorem::{AnyBound, Bound, OnMistakes, Theorem};
 pub use transcript::Transcript;

@@ -2,12 +2,14 @@
 
 use crate::claim::{Case, shorter_lists, simpler_numbers};
 use crate::num::Number;
-use crate::setting::linear::{Comparator, Example, Sequence, Setup, Vector};
+use crate::setting::linear::{Algorithm, Comparator, Example, Sequence, Setup, Vector};
 
 impl Case for Sequence {
     fn size(&self) -> usize {
-        self.rounds.iter().map(|example| example.x.values().len() + 1).sum::<usize>()
-            * self.setup.passes.min(10)
+        // With a kernel each round meets the earlier mistakes, at a small part of its own cost.
+        let is_kernel = matches!(self.setup.algorithm, Algorithm::Kernel(_));
+        let values: usize = self.rounds.iter().map(|example| example.x.values().len() + 1).sum();
+        values * self.setup.passes.min(10) * if is_kernel { 1 + self.rounds.len() / 32 } else { 1 }
     }
 
     fn validate(&self) -> Result<(), String> {
@@ -35,9 +37,15 @@ impl Case for Sequence {
             Comparator::Expansion(_) => None,
         });
         let against = |u| self.clone().against(Comparator::Weights(u));
+        let terms = self.comparator.iter().filter_map(|comparator| match comparator {
+            Comparator::Weights(_) => None,
+            Comparator::Expansion(terms) => Some(terms),
+        });
+        let fewer_terms = terms.flat_map(|terms| shorter_lists(terms)).map(Comparator::Expansion);
         Box::new(
             (one_pass.into_iter().chain(shorter))
                 .chain(features.map(|feature| self.without_feature(feature)))
+                .chain(fewer_terms.map(|f| self.clone().against(f)))
                 .chain(rounder)
                 .chain(weights.flat_map(simpler_vectors).map(against)),
         )

@@ -93,7 +93,9 @@ impl<H: Theorem> Claim for OnMistakes<H> {
     }
 
     fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
-        self.0.check(&Transcript::of(case)?, judge)
+        let run =
+            if judge.is_steering() { Transcript::estimated(case) } else { Transcript::of(case) };
+        self.0.check(&run?, judge)
     }
 }
 

@@ -1,4 +1,5 @@
 use crate::claim::Stop;
+use crate::learner::Fault;
 use crate::learner::linear::{Run, Tuning};
 use crate::limits::SIZE;
 use crate::num::{Field, Real};
@@ -25,13 +26,27 @@ impl<'a> Transcript<'a> {
     /// If the case is malformed, or the sign of a score cannot be told.
     pub fn of(case: &'a Sequence) -> Result<Self, Stop> {
         case.check_shape().map_err(Stop::NotApplicable)?;
+        Self::with(case, Tuning::new(case)?, |tuning| Run::certified_with(case, tuning.clone()))
+    }
+
+    /// The same with the classifier in plain floats, which steers a search and certifies nothing.
+    pub(super) fn estimated(case: &'a Sequence) -> Result<Self, Stop> {
+        case.check_shape().map_err(Stop::NotApplicable)?;
+        Self::with(case, Tuning::estimated(case)?, |tuning| Run::estimated(case, tuning))
+    }
+
+    fn with(
+        case: &'a Sequence,
+        tuning: Tuning,
+        play: impl FnOnce(&Tuning) -> Result<Run, Fault>,
+    ) -> Result<Self, Stop> {
         let mistakes = match &case.mistakes {
             Some(recorded) => recorded.clone(),
-            None => Run::certified(case)?.mistakes().to_vec(),
+            None => play(&tuning)?.mistakes().to_vec(),
         };
         let instance = |e: &Example| Example { x: case.setup.instance(&e.x), y: e.y };
         let instances = case.rounds.iter().map(instance).collect();
-        Ok(Self { case, tuning: Tuning::new(case)?, instances, mistakes })
+        Ok(Self { case, tuning, instances, mistakes })
     }
 
     /// Each mistake's round and instance.

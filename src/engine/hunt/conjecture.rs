@@ -4,22 +4,60 @@ use serde::Deserialize;
 
 use super::{Found, Hunt, hunt};
 use crate::claim::experts::{OnRuns, RegretBound};
+use crate::claim::linear::{MistakeBound, OnMistakes};
 use crate::claim::{Entry, Scope};
 use crate::engine::{Check, Progress};
 use crate::learner::Fault;
-use crate::num::Expr;
+use crate::num::{Expr, ExprError};
 use crate::setting::experts::Algorithm;
+use crate::setting::linear;
 
 /// The claim that a conjecture's witness names. Its formula is under the key `bound`.
 pub(crate) const CONJECTURE: &str = RegretBound::ID;
 
-/// Hunts for a counterexample to a bound on the regret of the plan's forecaster.
+/// Hunts for a counterexample to a bound on the regret of the plan's forecaster, or on the
+/// mistakes of its classifier.
 ///
 /// # Errors
 /// If the plan names no learner, or the formula has a variable that the learner lacks.
 pub fn conjecture(bound: &Expr, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
-    let invalid = |cause: crate::num::ExprError| Fault::Invalid(cause.to_string());
-    let forecaster = plan.forecaster.as_ref().ok_or(Fault::Invalid("name a learner".to_owned()))?;
+    let mut found = match (&plan.forecaster, &plan.classifier) {
+        (Some(forecaster), None) => on_regret(bound, forecaster, plan, progress)?,
+        (None, Some(setup)) => on_mistakes(bound, &setup.algorithm, plan, progress)?,
+        _ => return Err(Fault::Invalid("name one learner".to_owned())),
+    };
+    found.witness.prepend("bound", bound.to_string().into());
+    Ok(found)
+}
+
+fn invalid(cause: ExprError) -> Fault {
+    Fault::Invalid(cause.to_string())
+}
+
+fn on_mistakes(
+    bound: &Expr,
+    classifier: &linear::Algorithm,
+    plan: &Hunt,
+    progress: &dyn Progress,
+) -> Result<Found, Fault> {
+    bound.allow_only(&MistakeBound::variables(classifier)).map_err(invalid)?;
+    let mut found = hunt(&OnMistakes(MistakeBound(bound.clone())), plan, progress)?;
+    found.notes.push(
+        match bound.uses("D") {
+            true => "the ratio is (M − D)/(bound − D), as a large D alone would bring it near 1",
+            false => "the bound has no D, yet it is held against comparators of any hinge loss",
+        }
+        .to_owned(),
+    );
+    Ok(found)
+}
+
+fn on_regret(
+    bound: &Expr,
+    forecaster: &Algorithm,
+    plan: &Hunt,
+    progress: &dyn Progress,
+) -> Result<Found, Fault> {
     bound.allow_only(&RegretBound::variables(forecaster)).map_err(invalid)?;
     let mut found = hunt(&OnRuns(RegretBound(bound.clone())), plan, progress)?;
 
@@ -32,7 +70,6 @@ pub fn conjecture(bound: &Expr, plan: &Hunt, progress: &dyn Progress) -> Result<
                 .to_owned(),
         );
     }
-    found.witness.prepend("bound", bound.to_string().into());
     Ok(found)
 }
 
@@ -41,8 +78,16 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
     #[derive(Deserialize)]
     struct Head {
         bound: Expr,
+        setup: Learner,
     }
-    let Head { bound } = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
-    let claim = OnRuns(RegretBound(bound));
+    #[derive(Deserialize)]
+    struct Learner {
+        algorithm: String,
+    }
+    let Head { bound, setup } = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
+    let claim: &dyn Entry = match linear::Algorithm::NAMES.contains(&setup.algorithm.as_str()) {
+        true => &OnMistakes(MistakeBound(bound)),
+        false => &OnRuns(RegretBound(bound)),
+    };
     Ok(Check::new(CONJECTURE, claim.read(json)?.decide(scope)))
 }

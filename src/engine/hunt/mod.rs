@@ -18,6 +18,7 @@
 mod choices;
 mod conjecture;
 mod experts;
+mod linear;
 mod search;
 
 use std::time::Duration;
@@ -27,8 +28,10 @@ use crate::claim::{Draw, Entry, Witness};
 use crate::learner::Fault;
 use crate::num::Expr;
 use crate::setting::experts::{Algorithm, Loss, Rate, Sequence};
+use crate::setting::linear as classifiers;
 pub use conjecture::conjecture;
 pub(crate) use conjecture::{CONJECTURE, replay_conjecture};
+pub(crate) use linear::Pins;
 
 /// How long to search, and among which inputs.
 #[derive(Clone, Debug)]
@@ -42,6 +45,8 @@ pub struct Hunt {
     loss: Option<Loss>,
     rate: Option<Rate>,
     p: Option<Expr>,
+    classifier: Option<classifiers::Setup>,
+    pins: Pins,
 }
 
 impl Hunt {
@@ -60,6 +65,8 @@ impl Hunt {
             loss: None,
             rate: None,
             p: None,
+            classifier: None,
+            pins: Pins::default(),
         }
     }
 
@@ -91,6 +98,17 @@ impl Hunt {
     #[must_use]
     pub fn forecaster(self, forecaster: Algorithm) -> Self {
         Self { forecaster: Some(forecaster), ..self }
+    }
+
+    /// Only against this classifier, with its options. The number of features is still searched.
+    #[must_use]
+    pub fn classifier(self, classifier: classifiers::Setup) -> Self {
+        Self { classifier: Some(classifier), ..self }
+    }
+
+    /// Only with these options, whichever classifier the claim speaks of.
+    pub(crate) fn pins(self, pins: Pins) -> Self {
+        Self { pins, ..self }
     }
 
     /// Only under this loss.
@@ -134,5 +152,12 @@ pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<F
     if sample.case::<Sequence>().is_some_and(|game| game.setup.algorithm != Algorithm::Recorded) {
         return experts::hunt(claim, plan, progress);
     }
+    if is_about_classifiers(claim) {
+        return linear::hunt(claim, plan, progress);
+    }
     choices::hunt(claim, plan, progress)
+}
+
+pub(crate) fn is_about_classifiers(claim: &dyn Entry) -> bool {
+    claim.generated(&mut Draw::from_bytes(&[])).case::<classifiers::Sequence>().is_some()
 }

@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use super::{Additive, KernelPerceptron, Mirrored, Positive, Scorer, Spherical, Tuning};
 use crate::learner::Fault;
 use crate::learner::potential::{Exponential, Polynomial};
@@ -41,6 +43,24 @@ impl<T: Real> Reference<T> {
             State::Winnow(state) => Some(&state.sums),
             State::Kernel(_) => None,
         }
+    }
+}
+
+impl Reference<f64> {
+    /// The same, but the Perceptron stands in for the linear kernel, which it equals at less cost.
+    pub(crate) fn for_steering(tuning: &Tuning) -> Self {
+        let mut classifier = Self::new(tuning);
+        if classifier.setup.algorithm == Algorithm::Kernel(KernelKind::Linear) {
+            classifier.state = State::Perceptron(Additive::new(Spherical));
+        }
+        classifier
+    }
+
+    /// The sign of the score, where one that is lost in rounding is taken for a tie. It only steers.
+    pub(crate) fn likely_sign(&self, x: &Vector) -> Ordering {
+        let terms = self.terms(x).unwrap_or_default();
+        let (score, magnitude) = terms.iter().fold((0.0, 0.0), |(s, m), t| (s + t, m + t.abs()));
+        if f64::abs(score) > 1e-13 * magnitude { score.total_cmp(&0.0) } else { Ordering::Equal }
     }
 }
 

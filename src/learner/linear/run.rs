@@ -1,4 +1,4 @@
-use super::{Classifier, Scorer, Tuning};
+use super::{Classifier, Reference, Scorer, Tuning};
 use crate::learner::Fault;
 use crate::num::Field;
 use crate::setting::linear::{Example, Label, Sequence, Tie};
@@ -19,8 +19,24 @@ impl Run {
     /// # Errors
     /// If a parameter is outside its domain, or a sign cannot be told.
     pub fn certified(case: &Sequence) -> Result<Self, Fault> {
-        let mut classifier = Classifier::new(Tuning::new(case)?);
+        Self::certified_with(case, Tuning::new(case)?)
+    }
+
+    pub(crate) fn certified_with(case: &Sequence, tuning: Tuning) -> Result<Self, Fault> {
+        let mut classifier = Classifier::new(tuning);
         Self::record(&case.rounds, case.setup.passes, |example| classifier.play(example))
+    }
+
+    /// The same run in plain floats, which steers a search and certifies nothing.
+    pub(crate) fn estimated(case: &Sequence, tuning: &Tuning) -> Result<Self, Fault> {
+        let mut classifier = Reference::for_steering(tuning);
+        Self::record(&case.rounds, case.setup.passes, |Example { x, y }| {
+            let prediction = case.setup.tie.predict(classifier.likely_sign(x));
+            if prediction != Some(*y) {
+                classifier.update(x, *y);
+            }
+            Ok(prediction)
+        })
     }
 
     /// One pass of any classifier, in its own number type.

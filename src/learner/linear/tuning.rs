@@ -30,28 +30,47 @@ impl Tuning {
     /// # Errors
     /// If p is not above 1, η is not positive, or η needs a comparator and there is none.
     pub fn new(case: &Sequence) -> Result<Self, Fault> {
+        Self::measured::<Rational>(case, Number::from)
+    }
+
+    /// The same with X, U and D in plain floats, which steers a search and certifies nothing.
+    pub(crate) fn estimated(case: &Sequence) -> Result<Self, Fault> {
+        Self::measured(case, double)
+    }
+
+    /// For examples that are still to be made, from a guess at X, U and D.
+    pub(crate) fn assuming(setup: &Setup, horizon: usize, guess: [f64; 3]) -> Result<Self, Fault> {
+        Self::with(setup, horizon, ["X", "U", "D"].into_iter().zip(guess.map(double)).collect())
+    }
+
+    fn measured<T: Field>(case: &Sequence, number: fn(T) -> Number) -> Result<Self, Fault> {
         let (setup, mut values) = (&case.setup, Vec::new());
         let instances = || case.rounds.iter().map(|example| setup.instance(&example.x));
-        let magnitude = |value: &Number| value.clone().max(-value);
+        let magnitude = |value: &Number| T::of(value).magnitude();
         if setup.algorithm.looks_ahead() {
-            let top = instances().filter_map(|x| x.values().iter().map(magnitude).max()).max();
-            values.push(("X", top.unwrap_or(Number::ZERO)));
+            // Rounding to the nearest double keeps the order, so the largest is among these leaders.
+            let rough = |value: &Number| value.to_f64().abs();
+            let values_of = || case.rounds.iter().flat_map(|example| example.x.values());
+            let rough_top = values_of().map(rough).fold(0.0, f64::max);
+            let leaders = values_of().filter(|value| rough(value) == rough_top);
+            let constant = T::int((setup.intercept && !case.rounds.is_empty()).into());
+            values.push(("X", number(leaders.fold(constant, |top, x| top.larger(&magnitude(x))))));
         }
         if setup.algorithm.needs_comparator() {
             let Some(Comparator::Weights(u)) = &case.comparator else {
                 return Err(Fault::Invalid("this η needs a comparator".to_owned()));
             };
-            let total = Rational::total(u.values().iter().map(|w| magnitude(w).to_rational()));
             let hinge = match &setup.algorithm {
                 Algorithm::Winnow(Eta::Tuned(Some(bound))) => bound.clone(),
                 _ => {
-                    let u = Coordinates::<Rational>::of(&setup.lifted(u));
+                    let u = Coordinates::<T>::of(&setup.lifted(u));
                     let margins = instances().zip(&case.rounds).map(|(x, e)| e.y.times(u.dot(&x)));
-                    let losses = margins.map(|margin| (Rational::one() - margin).positive_part());
-                    (Rational::total(losses) * Rational::count(setup.passes)).into()
+                    let losses = margins.map(|margin| (T::one() - margin).positive_part());
+                    number(T::total(losses) * T::count(setup.passes))
                 }
             };
-            values.extend([("U", total.into()), ("D", hinge)]);
+            values
+                .extend([("U", number(T::total(u.values().iter().map(magnitude)))), ("D", hinge)]);
         }
         Self::with(setup, case.horizon(), values)
     }
@@ -96,4 +115,8 @@ impl Tuning {
     pub(crate) fn value(&self, name: &str) -> Option<&Number> {
         self.values.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
     }
+}
+
+fn double(value: f64) -> Number {
+    Number::from_f64(value).unwrap_or(Number::ZERO)
 }

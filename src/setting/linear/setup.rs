@@ -112,6 +112,8 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
+    pub(crate) const NAMES: [&str; 4] = ["perceptron", "p-norm", "winnow", "kernel-perceptron"];
+
     /// The name in commands and witnesses.
     pub fn name(&self) -> &'static str {
         match self {

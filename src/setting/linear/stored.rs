@@ -68,7 +68,7 @@ impl TryFrom<StoredSetup> for Setup {
             ("kernel-perceptron", None, None, kernel) => {
                 Algorithm::Kernel(kernel.as_deref().unwrap_or("linear").parse()?)
             }
-            ("perceptron" | "p-norm" | "winnow" | "kernel-perceptron", ..) => Err(
+            (name, ..) if Algorithm::NAMES.contains(&name) => Err(
                 "\"p\" goes with p-norm, \"eta\" with winnow, \"kernel\" with kernel-perceptron",
             )?,
             (other, ..) => Err(format!("{other:?} is no classifier"))?,

@@ -1,0 +1,67 @@
+use crate::learner::Fault;
+use crate::num::Expr;
+use crate::setting::linear::{Algorithm, Eta, KernelKind, Setup, Tie};
+
+/// The options of a classifier that a search must not vary.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pins {
+    pub(crate) eta: Option<Eta>,
+    pub(crate) p: Option<Expr>,
+    pub(crate) kernel: Option<KernelKind>,
+    pub(crate) tie: Option<Tie>,
+    pub(crate) passes: Option<usize>,
+    pub(crate) intercept: Option<bool>,
+    pub(crate) signed: Option<bool>,
+}
+
+impl Pins {
+    /// Everything but the number of features.
+    pub(in crate::engine::hunt) fn all_of(setup: &Setup) -> Self {
+        let (mut eta, mut p, mut kernel) = (None, None, None);
+        match setup.algorithm.clone() {
+            Algorithm::Perceptron => {}
+            Algorithm::PNorm(formula) => p = Some(formula),
+            Algorithm::Winnow(rate) => eta = Some(rate),
+            Algorithm::Kernel(kind) => kernel = Some(kind),
+        }
+        let (tie, passes) = (Some(setup.tie), Some(setup.passes));
+        Self {
+            eta,
+            p,
+            kernel,
+            tie,
+            passes,
+            intercept: Some(setup.intercept),
+            signed: Some(setup.signed),
+        }
+    }
+
+    /// Those of the setups that have the pinned parameters.
+    pub(super) fn select(&self, mut setups: Vec<Setup>) -> Result<Vec<Setup>, Fault> {
+        let owners = [
+            ("eta", self.eta.is_some(), "winnow"),
+            ("p", self.p.is_some(), "p-norm"),
+            ("kernel", self.kernel.is_some(), "kernel-perceptron"),
+        ];
+        for (flag, _, owner) in owners.into_iter().filter(|owner| owner.1) {
+            setups.retain(|setup| setup.algorithm.name() == owner);
+            if setups.is_empty() {
+                return Err(Fault::Invalid(format!("this claim's classifier has no {flag}")));
+            }
+        }
+        Ok(setups)
+    }
+
+    pub(super) fn apply(&self, setup: &mut Setup) {
+        match (&mut setup.algorithm, self) {
+            (Algorithm::Winnow(eta), Self { eta: Some(pin), .. }) => eta.clone_from(pin),
+            (Algorithm::PNorm(p), Self { p: Some(pin), .. }) => p.clone_from(pin),
+            (Algorithm::Kernel(kernel), Self { kernel: Some(pin), .. }) => kernel.clone_from(pin),
+            _ => {}
+        }
+        setup.tie = self.tie.unwrap_or(setup.tie);
+        setup.passes = self.passes.unwrap_or(setup.passes);
+        setup.intercept = self.intercept.unwrap_or(setup.intercept);
+        setup.signed = self.signed.unwrap_or(setup.signed);
+    }
+}
