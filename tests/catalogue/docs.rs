@@ -1,4 +1,5 @@
-//! Generates the catalogue and the errata. `UPDATE_DOCS=1 cargo test --test catalogue` writes them.
+//! Generates the catalogue, the errata and the limits.
+//! `UPDATE_DOCS=1 cargo test --test catalogue` writes them.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -8,7 +9,7 @@ use regretcheck::claim::{Origin, Scope, Statement};
 use regretcheck::theorems::{self, GROUPS, UNCHECKED};
 
 const NOTICE: &str =
-    "<!-- Generated from theorems/ by `UPDATE_DOCS=1 cargo test --test catalogue`. -->\n";
+    "<!-- Generated from the source by `UPDATE_DOCS=1 cargo test --test catalogue`. -->\n";
 
 const CATALOGUE: &str = "# Catalogue
 
@@ -91,9 +92,34 @@ fn errata() -> String {
     page + MISPRINTS
 }
 
+/// Each constant of `src/limits` with its documentation.
+fn limits() -> String {
+    let mut page = format!("{NOTICE}# Limits\n\nInput past a limit is refused with exit code 2 and a message that names it.\n");
+    let files = [("mod", "Numbers, cases and searches"), ("input", "Files"), ("games", "Games and probability"), ("wire", "Subjects")];
+    for (file, heading) in files {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/limits/{file}.rs"));
+        let Ok(source) = fs::read_to_string(path) else { continue };
+        writeln!(page, "\n## {heading}\n\n| What | Limit |\n|---|---|").unwrap();
+        let mut what = Vec::new();
+        for line in source.lines() {
+            what.extend(line.strip_prefix("/// "));
+            if let Some((_, value)) = line.split_once(" = ").filter(|_| line.contains("const ")) {
+                let units = [(" << 10", " KiB"), (" << 20", " MiB"), (" << 30", " GiB")];
+                let mut value = value.replace("Duration::from_secs", "").replace('_', ",").replace(['(', ')', ';'], "");
+                if what.concat().contains("ytes") {
+                    value = units.iter().fold(value, |value, (shift, unit)| value.replace(shift, unit));
+                }
+                writeln!(page, "| {} | {value} |", what.join(" ").trim_end_matches('.')).unwrap();
+                what.clear();
+            }
+        }
+    }
+    page
+}
+
 #[test]
 fn the_generated_pages_are_current() {
-    for (name, page) in [("catalogue.md", catalogue()), ("errata.md", errata())] {
+    for (name, page) in [("catalogue.md", catalogue()), ("errata.md", errata()), ("limits.md", limits())] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
         if env::var_os("UPDATE_DOCS").is_some() {
             fs::write(&path, &page).unwrap();

@@ -2,6 +2,7 @@
 
 mod docs;
 mod ladder;
+mod layers;
 mod properties;
 mod registry;
 mod tightness;
