@@ -22,7 +22,9 @@ pub(crate) use exp3_auer::Exp3Auer;
 pub(crate) use exp3p::Exp3P;
 pub(crate) use game_value::GameValue;
 pub(crate) use label_efficient::LabelEfficientRegret;
-pub(crate) use minimax::{Minimax, judge_solution};
+pub(crate) use minimax::Minimax;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) use minimax::judge_solution;
 pub(crate) use partial_monitoring::PartialMonitoring;
 
 use crate::claim::Entry;

@@ -9,7 +9,9 @@ mod simulation;
 mod theorem;
 mod tree;
 
-pub(crate) use confidence::{Quantile, runs_for_mean, runs_for_tail};
+#[cfg(feature = "cli")]
+pub(crate) use confidence::runs_for_mean;
+pub(crate) use confidence::{Quantile, runs_for_tail};
 pub(crate) use self_play::judge_self_play;
 pub(crate) use theorem::{OnContests, Promise, Stage, Symbols, Theorem, confidence, failure};
 pub(crate) use theorem::{check_unbiased, tail_at_most};

@@ -20,7 +20,9 @@ mod simplex;
 mod solver;
 
 pub use certificate::Solution;
-pub(crate) use contest::{Contest, History, Method, Opponent, Parameters};
+#[cfg(feature = "cli")]
+pub(crate) use contest::Parameters;
+pub(crate) use contest::{Contest, History, Method, Opponent};
 pub use matrix::{GameError, Matrix};
 pub use monitoring::Monitoring;
 pub use player::{Outcome, Player};
