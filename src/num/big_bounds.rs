@@ -21,7 +21,7 @@ type End = Repr<2>;
 thread_local! {
     /// Any precision is sound, so a thread's setting can cost tightness and nothing else.
     pub(super) static PRECISION: Cell<usize> = const { Cell::new(PRECISION_BITS.0) };
-    static CONSTANTS: RefCell<ConstCache> = RefCell::new(ConstCache::new());
+    static CONSTANTS: RefCell<ConstCache> = const { RefCell::new(ConstCache::new()) };
 }
 
 /// `exp` takes arguments below 2 to this power.
