@@ -10,6 +10,8 @@ pub mod io;
 pub mod learner;
 pub mod limits;
 pub mod num;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+pub mod oracle;
 #[cfg(feature = "cli")]
 mod report;
 pub mod setting;

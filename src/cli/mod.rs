@@ -1,5 +1,7 @@
 //! The command-line tool.
 
+mod audit;
+mod conform;
 mod console;
 mod game;
 mod hunt;
@@ -7,6 +9,8 @@ mod merge;
 mod options;
 mod replay;
 mod run;
+mod serve;
+mod vectors;
 mod verify;
 mod witness;
 
@@ -50,6 +54,14 @@ enum Command {
     Merge(merge::Args),
     /// Run a reference learner on a file, and judge every bound that applies
     Run(Box<run::Args>),
+    /// Judge another program's logged predictions
+    Audit(Box<audit::Args>),
+    /// Test another program live, and say what is wrong with it
+    Conform(Box<conform::Args>),
+    /// Answer the wire protocol as the reference
+    Serve,
+    /// Export test vectors, each of which exposes a known fault
+    Vectors(vectors::Args),
     /// Search for the input that comes closest to a bound, or breaks it
     Hunt(Box<hunt::Args>),
     /// Judge a stored case again
@@ -80,6 +92,10 @@ fn execute(command: Command, given: &ArgMatches, console: &Console) -> Ended {
         Command::Merge(args) => merge::execute(&args, console),
         Command::Run(args) => run::execute(&args, console),
         Command::Hunt(args) => hunt::execute(&args, given, console),
+        Command::Audit(args) => audit::execute(&args, console),
+        Command::Conform(args) => conform::execute(&args, console),
+        Command::Serve => serve::execute(),
+        Command::Vectors(args) => vectors::execute(&args, console),
         Command::Replay(args) => replay::execute(&args, console),
         Command::Witness(args) => witness::execute(&args, console),
         Command::Game(args) => game::execute(&args, console),

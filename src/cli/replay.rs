@@ -2,6 +2,7 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::PathBuf;
 
+use super::conform::{self, Judging, Patience};
 use super::{Console, Ended, Failure};
 use crate::claim::{Scope, Verdict, Witness};
 use crate::engine::Check;
@@ -9,6 +10,7 @@ use crate::engine::hunt::{CONJECTURE, replay_conjecture};
 use crate::io::{InputError, Source};
 use crate::limits::WITNESS_BYTES;
 use crate::num::Number;
+use crate::oracle::{CLAIM, Case};
 use crate::report::replay::Replay;
 use crate::theorems;
 
@@ -19,6 +21,10 @@ pub(super) struct Args {
     /// Multiply the bound by this factor
     #[arg(long, value_name = "Q")]
     scale: Option<Number>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    patience: Patience,
     /// The subject to play against, for a witness that `conform` wrote
     #[arg(last = true)]
     command: Vec<OsString>,
@@ -27,8 +33,17 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let source = Source::open(&args.witness)?;
     let json = read_json(&source)?;
-    if !args.command.is_empty() {
-        return Err(Failure::usage("this witness is about a claim, so it takes no command"));
+    if Witness::claim_in(&json).is_ok_and(|claim| claim == CLAIM) {
+        if args.scale.is_some() {
+            return Err(Failure::usage("this witness is about a subject, so it takes no --scale"));
+        }
+        let case = Case::from_witness(&json).map_err(|cause| source.error(cause))?;
+        return conform::replay(&case, &args.command, (&args.judging, &args.patience), console);
+    }
+    if !args.command.is_empty() || args.judging.junit.is_some() || args.judging.tolerance.is_some()
+    {
+        let cause = "this witness is about a claim, so it takes no command, --junit or --tolerance";
+        return Err(Failure::usage(cause));
     }
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
     console.report(&judge(&json, &scope).map_err(|cause| source.error(cause))?)

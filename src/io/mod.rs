@@ -1,6 +1,8 @@
 //! Reading and writing files.
 
 mod cell;
+#[cfg(feature = "cli")]
+mod child;
 mod classes;
 mod columns;
 mod comparator;
@@ -16,7 +18,10 @@ mod output;
 mod records;
 mod rounds;
 mod source;
+#[cfg(feature = "cli")]
+mod subject;
 mod table;
+pub mod wire;
 
 pub use columns::Columns;
 pub use error::InputError;
@@ -25,4 +30,6 @@ pub use forecasts::{Forecasts, Row, Rows};
 pub use labelled::Dataset;
 pub(crate) use output::write_whole;
 pub use source::Source;
+#[cfg(feature = "cli")]
+pub(crate) use subject::Program;
 pub(crate) use table::{Kind, Table};

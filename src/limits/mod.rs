@@ -2,6 +2,7 @@
 
 pub mod games;
 pub mod input;
+pub mod wire;
 
 /// Characters in one number.
 pub const NUMBER_LENGTH: usize = 2_500;

@@ -1,0 +1,88 @@
+use std::path::PathBuf;
+
+use super::conform::Judging;
+use super::options::{Family, Name, Options, TableOptions};
+use super::{Console, Ended, Failure};
+use crate::io::{Columns, Forecasts, Source};
+use crate::oracle::{Allowance, Digits, Precision, Report, audit_classifier, audit_forecaster};
+use crate::report::conform::Conformance;
+use crate::setting::experts::{Loss, Setup};
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("tie", |arg| arg.help("Require this tie rule: mistake, plus or minus [default: any one]")),
+    after_help = "\
+Examples:
+  regretcheck audit hedge log.csv --prediction forecast --loss square --eta 50
+  regretcheck audit perceptron log.csv --prediction predicted --outcome label --intercept"
+)]
+pub(super) struct Args {
+    /// What the program claims to be
+    #[arg(ignore_case = true)]
+    algorithm: Name,
+    /// A CSV file with a row for each round, or - for standard input
+    file: PathBuf,
+    /// The column of the program's predictions; under linear loss, of its plays' mean losses
+    #[arg(long, value_name = "COLUMN")]
+    prediction: String,
+    /// What the program computed in
+    #[arg(long, default_value = "f64", ignore_case = true)]
+    precision: Precision,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    table: TableOptions,
+}
+
+impl Args {
+    fn columns(&self, has_outcome: bool) -> Columns {
+        Columns { prediction: Some(self.prediction.clone()), ..self.table.columns(has_outcome) }
+    }
+
+    fn allowance(&self) -> Allowance {
+        Allowance { precision: self.precision, fixed: self.judging.tolerance }
+    }
+
+    fn forecaster(&self, source: Source, console: &Console) -> Result<Report, Failure> {
+        let Self { algorithm, options, .. } = self;
+        let (forecaster, loss) = (options.forecaster(*algorithm)?, options.expert_loss(*algorithm));
+        let table = Forecasts::open(source, &self.columns(loss != Loss::Linear))?;
+        let mut setup = Setup::new(forecaster, table.experts().len(), loss);
+        setup.range = self.table.range.clone();
+        let (mut digits, mut rows) = (Digits::default(), table.rows()?);
+        while let Some(row) = rows.next_row()? {
+            digits.see(&row.prediction_text);
+        }
+        let mut report = audit_forecaster(&setup, &table, digits, self.allowance(), console)?;
+        report.notes.extend_from_slice(table.notes());
+        Ok(report)
+    }
+
+    fn classifier(&self, source: Source, console: &Console) -> Result<Report, Failure> {
+        let (case, data) = self.options.labelled(self.algorithm, source, &self.columns(true))?;
+        let tie = self.options.linear.tie;
+        let mut report = audit_classifier(case, &data.predictions, tie, self.allowance(), console)?;
+        report.notes.extend(data.notes);
+        Ok(report)
+    }
+}
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let source = Source::open(&args.file)?;
+    if args.judging.junit.as_ref().is_some_and(|path| source.is_same_file(path)) {
+        return Err(source.error("is the input, so it cannot take the output too").into());
+    }
+    let name = source.name().to_owned();
+    let report = match args.algorithm.family() {
+        Family::Experts => args.forecaster(source, console)?,
+        Family::Linear => args.classifier(source, console)?,
+        Family::Feedback => {
+            let cause =
+                "a column of predictions cannot hold a randomised learner's weights; use conform";
+            return Err(Failure::usage(cause));
+        }
+    };
+    args.judging.deliver(&Conformance::of_log(report, name), console)
+}

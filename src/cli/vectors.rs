@@ -1,0 +1,41 @@
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::{Console, Ended, Failure};
+use crate::io::{InputError, write_whole};
+use crate::oracle::{Algorithm, SCHEMA, Vectors};
+use crate::report::conform::Exported;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The folder for ALGORITHM.json and schema.json
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    std::fs::create_dir_all(&args.out).map_err(|cause| unwritable(&args.out, cause))?;
+    let all: Result<Vec<_>, _> = Algorithm::ALL.par_iter().map(|&one| Vectors::of(one)).collect();
+    let mut exported = Exported::new(&args.out);
+    console.catch_interrupts();
+    for (algorithm, vectors) in Algorithm::ALL.iter().zip(all?) {
+        let name = format!("{algorithm}.json");
+        save(
+            &args.out.join(&name),
+            &(serde_json::to_string(&vectors).map_err(Failure::usage)? + "\n"),
+        )?;
+        exported.add(name, vectors.count());
+    }
+    save(&args.out.join("schema.json"), SCHEMA)?;
+    console.report(&exported)
+}
+
+fn unwritable(path: &Path, cause: std::io::Error) -> InputError {
+    InputError::new(&path.to_string_lossy(), format!("cannot be written: {cause}"))
+}
+
+/// Writes a text file whole or not at all.
+pub(super) fn save(path: &Path, text: &str) -> Result<(), InputError> {
+    write_whole(path, |out| out.write_all(text.as_bytes()).map_err(|cause| unwritable(path, cause)))
+}

@@ -1,0 +1,24 @@
+//! Limits on a subject under test, and on the work spent on it.
+
+/// Bytes in one line of the wire protocol.
+pub const LINE_BYTES: usize = 4 << 20;
+/// Bytes kept from the end of a subject's standard error.
+pub const STDERR_BYTES: usize = 2_000;
+/// Seconds that a subject has for one reply, unless `--timeout` says otherwise. The first has twice that.
+pub const REPLY_SECONDS: f64 = 10.0;
+/// Seconds after which `conform` begins no further round, unless `--seconds` says otherwise.
+pub const SESSION_SECONDS: f64 = 600.0;
+/// Crashes and breaches of the protocol after which a subject is not started again.
+pub const RESTARTS: usize = 8;
+/// Experts, actions or features that `conform` can be pinned to.
+pub const SIZE: usize = 10_000;
+/// Rounds that `conform` can be pinned to.
+pub const ROUNDS: usize = 1_000_000;
+/// Values in one run of `conform`, and in the part of a log that is kept to explain a finding.
+pub const RUN_VALUES: usize = 2_000_000;
+/// Attempts, rounds and seconds spent on shrinking one finding.
+pub const SHRINKING: (usize, usize, f64) = (1_500, 40_000, 5.0);
+/// Histories of updates that are followed at once for one classifier.
+pub const HISTORIES: usize = 256;
+/// The chance that fair draws are called biased in one run.
+pub const FALSE_ALARM: f64 = 1e-9;

@@ -1,0 +1,113 @@
+//! Tests any implementation of a learner, and says what is wrong with it.
+//!
+//! Implement [`Subject`] and call [`assert_conforms`] from a test. It plays named scenarios, random
+//! cases and adaptive adversaries, and requires each play to be within rounding error of the exact
+//! one. On a failure it panics with a shrunk witness and the likely cause.
+//!
+//! ```
+//! use regretcheck::oracle::{Algorithm, Feedback, Play, Start, Subject, assert_conforms};
+//! use regretcheck::setting::experts::Loss;
+//!
+//! #[derive(Default)]
+//! struct MyHedge {
+//!     eta: f64,
+//!     totals: Vec<f64>,
+//! }
+//!
+//! impl Subject for MyHedge {
+//!     fn start(&mut self, start: &Start) -> bool {
+//!         *self = Self { eta: start.eta.unwrap(), totals: vec![0.0; start.size] };
+//!         start.loss == Some(Loss::Linear)
+//!     }
+//!
+//!     fn predict(&mut self, _: &[f64]) -> Play {
+//!         let best = self.totals.iter().copied().fold(f64::INFINITY, f64::min);
+//!         let weights = self.totals.iter().map(|total| (self.eta * (best - total)).exp());
+//!         let sum: f64 = weights.clone().sum();
+//!         Play::weights(weights.map(|weight| weight / sum).collect())
+//!     }
+//!
+//!     fn update(&mut self, feedback: &Feedback) {
+//!         if let Feedback::Losses(losses) = feedback {
+//!             self.totals.iter_mut().zip(losses).for_each(|(total, loss)| *total += loss);
+//!         }
+//!     }
+//! }
+//!
+//! assert_conforms(Algorithm::Hedge, MyHedge::default);
+//! ```
+//!
+//! The features `proptest` and `quickcheck` supply [`Case`]s for [`check_case`].
+
+mod audit;
+mod case;
+mod diagnose;
+mod finding;
+mod judge;
+mod names;
+mod plan;
+mod quirk;
+mod record;
+mod reference;
+mod report;
+mod scenario;
+mod session;
+mod shrink;
+mod simpler;
+mod sitting;
+mod start;
+#[cfg(any(feature = "proptest", feature = "quickcheck"))]
+mod strategies;
+mod subject;
+mod vectors;
+
+pub use case::Case;
+pub use finding::{Blame, Finding, Kind, Trace};
+pub use names::{Algorithm, Kernel, Precision, Schedule};
+pub use plan::Plan;
+pub use report::{Coverage, Report};
+pub use start::Start;
+#[cfg(feature = "proptest")]
+pub use strategies::cases;
+pub use subject::{Feedback, Play, Subject};
+
+pub(crate) use audit::{Digits, audit_classifier, audit_forecaster};
+pub(crate) use case::CLAIM;
+pub(crate) use judge::Allowance;
+pub(crate) use names::Family;
+pub(crate) use reference::Reference;
+pub(crate) use session::Session;
+pub(crate) use subject::{Breach, Halt, Link, Traces};
+pub(crate) use vectors::{SCHEMA, Vectors};
+
+use crate::engine::Status;
+use crate::learner::Fault;
+use subject::InProcess;
+
+/// Tests a subject. `make` is called again whenever one is needed that remembers nothing.
+///
+/// # Errors
+/// If the plan pins a parameter to a value outside its domain.
+pub fn conform<S: Subject>(plan: &Plan, make: impl Fn() -> S) -> Result<Report, Fault> {
+    Session { launch: &|| Ok(Box::new(InProcess(make()))), progress: &() }.conform(plan)
+}
+
+/// Plays one case against a new subject.
+///
+/// # Errors
+/// If a parameter of the case cannot be evaluated.
+pub fn check_case<S: Subject>(case: &Case, make: impl Fn() -> S) -> Result<Report, Fault> {
+    Session { launch: &|| Ok(Box::new(InProcess(make()))), progress: &() }.replay(case, None)
+}
+
+/// Runs [`conform`] on an [`Algorithm`] or a [`Plan`].
+///
+/// # Panics
+/// Unless the subject passes. One that supports no run does not pass.
+#[track_caller]
+pub fn assert_conforms<S: Subject>(plan: impl Into<Plan>, make: impl Fn() -> S) {
+    match conform(&plan.into(), make) {
+        Ok(report) => assert!(report.status() == Status::Passed, "{report}"),
+        Err(fault) => panic!("the plan is invalid: {fault}"),
+    }
+}

@@ -1,0 +1,160 @@
+//! The two answers about a subject: conformance, and the guarantees on its plays.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use super::{Algorithm, Finding, Precision};
+use crate::claim::Verdict;
+use crate::engine::{Check, Status};
+
+/// What was played under one scenario's name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The scenario.
+    pub name: String,
+    /// The runs that the subject took on.
+    pub runs: usize,
+    /// Those that it skipped.
+    pub unsupported: usize,
+    /// Those in which it departed from the algorithm or the protocol.
+    pub failed: usize,
+    /// The rounds played.
+    pub rounds: usize,
+}
+
+/// The result of testing a subject or a log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// What the subject claims to be.
+    pub algorithm: Algorithm,
+    /// What it declared that it computes in.
+    pub precision: Precision,
+    /// Whether something was judged, nothing was left out, and there is no finding.
+    pub conforms: bool,
+    /// The runs that the subject took on.
+    pub runs: usize,
+    /// Those that it skipped.
+    pub unsupported: usize,
+    /// The rounds played.
+    pub rounds: usize,
+    /// Those whose tolerance was narrow enough to rule a play out.
+    pub sharp_rounds: usize,
+    /// Those whose play was outside the tolerance.
+    pub wrong_rounds: usize,
+    /// The tie rules that explain a classifier, such as "minus".
+    pub tie: Option<String>,
+    /// The faults, the plainest first.
+    pub findings: Vec<Finding>,
+    /// Each final bound on the subject's plays, on the run where it did worst.
+    pub checks: Vec<Check>,
+    /// The most that rounding within the tolerance added to a bound, or for `polynomial` to its potential.
+    pub excess: f64,
+    /// What was played.
+    pub scenarios: Vec<Coverage>,
+    /// What else a reader should know.
+    pub notes: Vec<String>,
+}
+
+/// Orders the outcomes of one bound, the most telling last.
+fn gravity(check: &Check) -> (u8, f64) {
+    let rank = match check.verdict {
+        Verdict::NotApplicable => 0,
+        Verdict::Holds => 2 - u8::from(check.vacuous),
+        Verdict::Undecided => 3,
+        Verdict::Violated => 4,
+    };
+    (rank, check.ratio)
+}
+
+impl Report {
+    pub(super) fn new(algorithm: Algorithm) -> Self {
+        Self {
+            algorithm,
+            precision: Precision::F64,
+            conforms: false,
+            runs: 0,
+            unsupported: 0,
+            rounds: 0,
+            sharp_rounds: 0,
+            wrong_rounds: 0,
+            tie: None,
+            findings: Vec::new(),
+            checks: Vec::new(),
+            excess: 0.0,
+            scenarios: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, scenario: &str, record: &Record) {
+        let known = self.scenarios.iter().position(|coverage| coverage.name == scenario);
+        let at = known.unwrap_or(self.scenarios.len());
+        if known.is_none() {
+            self.scenarios.push(Coverage { name: scenario.to_owned(), ..Coverage::default() });
+        }
+        let (coverage, skipped) = (&mut self.scenarios[at], usize::from(record.is_unsupported));
+        coverage.runs += 1 - skipped;
+        coverage.unsupported += skipped;
+        coverage.failed += usize::from(!record.departures.is_empty());
+        coverage.rounds += record.rounds;
+        self.runs += 1 - skipped;
+        self.unsupported += skipped;
+        self.rounds += record.rounds;
+        self.sharp_rounds += record.sharp;
+        self.wrong_rounds += record.wrong;
+        self.excess = self.excess.max(record.excess);
+        for check in &record.checks {
+            match self.checks.iter_mut().find(|kept| kept.id == check.id) {
+                Some(kept) if gravity(check) > gravity(kept) => *kept = check.clone(),
+                Some(_) => {}
+                None => self.checks.push(check.clone()),
+            }
+        }
+    }
+
+    /// Settles `conforms`. `shortfall` says why not everything was judged.
+    pub(super) fn finish(mut self, shortfall: Option<String>) -> Self {
+        let nothing = match (self.runs, self.sharp_rounds) {
+            (0, _) if self.unsupported > 0 => Some("the subject supports none of the runs"),
+            (_, 0) if self.findings.is_empty() => {
+                Some("in no round could a play have been ruled out")
+            }
+            _ => None,
+        };
+        self.conforms = self.findings.is_empty() && shortfall.is_none() && nothing.is_none();
+        self.notes.extend(shortfall.into_iter().chain(nothing.map(str::to_owned)));
+        self
+    }
+
+    /// How conformance alone came out.
+    pub fn conformance(&self) -> Status {
+        match (self.conforms, self.findings.is_empty()) {
+            (true, _) => Status::Passed,
+            (_, true) => Status::Inconclusive,
+            _ => Status::Failed,
+        }
+    }
+
+    /// How the whole test came out. Where no bound applies, conformance decides alone.
+    pub fn status(&self) -> Status {
+        let applicable = self.checks.iter().filter(|check| check.verdict != Verdict::NotApplicable);
+        applicable.map(|check| Status::of([check])).fold(self.conformance(), Status::max)
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { algorithm, runs, rounds, .. } = self;
+        let verdict = if self.conforms { "conforms" } else { "does not pass" };
+        writeln!(out, "the subject {verdict} as {algorithm} (runs: {runs}, rounds: {rounds})")?;
+        self.findings.iter().try_for_each(|finding| write!(out, "\n{finding}"))?;
+        self.checks
+            .iter()
+            .try_for_each(|check| write!(out, "\n{}: {}", check.id, check.verdict))?;
+        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}"))
+    }
+}

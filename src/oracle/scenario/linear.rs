@@ -1,0 +1,110 @@
+//! Scenarios for classifiers.
+
+use super::{Maker, Tactic, exponent_within, first_and_rest, label, values};
+use crate::adversary::Draw;
+use crate::learner::Fault;
+use crate::oracle::case::Round;
+use crate::oracle::plan::Wish;
+use crate::oracle::{Algorithm, Kernel, Start};
+
+fn random(start: &Start, draw: &mut Draw, _: usize) -> Round {
+    Round::new(values(start, || 2.0 * draw.double() - 1.0), label(draw))
+}
+
+/// The first feature gives the label with a wide margin, so that the mistake bounds bite.
+fn separable(start: &Start, draw: &mut Draw, t: usize) -> Round {
+    let mut round = random(start, draw, t);
+    round.x[0] = round.y * (1.0 - draw.double() / 4.0);
+    round
+}
+
+pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
+    for size in [3, 2, 5, 2, 8, 1, 17] {
+        let wish = maker.wish(size, 60);
+        maker.add("random", wish, Tactic::Plain, random)?;
+    }
+    maker.add_repeats(random)?;
+    for (run, size) in [1, 2, 2, 3, 3, 4, 6, 6].into_iter().enumerate() {
+        let (wish, least) = (maker.wish(size, 40), if run < 6 { -1 } else { 0 });
+        maker.add("exact ties", wish, Tactic::Plain, |start, draw, t| match t {
+            0 => Round::new(first_and_rest(start, 1.0, 0.0), [1.0, -1.0][run % 2]),
+            _ => Round::new(values(start, || draw.integer(least..=1) as f64), label(draw)),
+        })?;
+    }
+    for size in [2, 3] {
+        let wish = maker.wish(size, 80);
+        maker.add("one-decimal inputs", wish, Tactic::Plain, |start, draw, _| {
+            Round::new(values(start, || draw.integer(-9..=9) as f64 / 10.0), label(draw))
+        })?;
+    }
+    for size in [2, 5] {
+        let wish = maker.wish_at(size, 150, 0.5);
+        maker.add("separable", wish, Tactic::Separable, separable)?;
+    }
+    let wish = maker.wish_at(4, 60, 0.25);
+    maker.add("features outside [-1,1]", wish, Tactic::Plain, |start, draw, _| {
+        Round::new(
+            values(start, || (2.0 * draw.double() - 1.0) * (4.0 * draw.double()).exp2()),
+            label(draw),
+        )
+    })?;
+    for (size, rounds) in [(130, 30), (1_100, 10)] {
+        let wish = maker.wish(size, rounds);
+        maker.add("many features", wish, Tactic::Plain, random)?;
+    }
+    for size in [2, 3, 3, 4, 6] {
+        let wish = maker.wish(size, 60);
+        maker.add("near the boundary", wish, Tactic::Probe { from: 4 }, random)?;
+    }
+    let wish = maker.wish_at(3, 1_130, 0.125);
+    maker.add("hostile", wish, Tactic::Probe { from: 1_100 }, random)?;
+    // A kernel machine's time grows with its mistakes, so the labels are mostly right.
+    let wish = maker.wish_at(3, maker.plan.rounds.unwrap_or(2_500), 0.125);
+    maker.add("long run", wish, Tactic::Plain, |start, draw, t| match draw.one_in(12) {
+        true => random(start, draw, t),
+        false => separable(start, draw, t),
+    })?;
+    add_scales(maker)?;
+    if maker.plan.algorithm == Algorithm::Winnow { add_deficits(maker) } else { Ok(()) }
+}
+
+fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
+    let (precision, reach) = (maker.precision, maker.precision.reach());
+    for wanted in [-reach / 3, -reach * 2 / 3, 3 - reach, reach / 3, reach - 2] {
+        let name = if wanted < 0 { "tiny scale" } else { "large scale" };
+        let wish = maker.wish(3, 30);
+        maker.add(name, wish, Tactic::Plain, |start, draw, t| {
+            let degree = match start.kernel {
+                Some(Kernel::Polynomial(degree)) => 2.0 * f64::from(degree),
+                _ => start.p.unwrap_or(2.0),
+            };
+            let exponent = exponent_within(precision, wanted.abs(), degree) * wanted.signum();
+            let mut round = random(start, draw, t);
+            round.x.iter_mut().for_each(|x| *x *= 2f64.powi(exponent));
+            round
+        })?;
+    }
+    Ok(())
+}
+
+/// Winnow's weights are positive, so an instance with no positive feature is always a mistake.
+fn add_deficits(maker: &mut Maker) -> Result<(), Fault> {
+    let step = |start: &Start, first: f64, rest: f64| {
+        let unit = 32.0 / start.eta.unwrap_or(1.0);
+        Round::new(first_and_rest(start, -first * unit, -rest * unit), 1.0)
+    };
+    let wish = maker.wish_at(2, 1, 1.0);
+    let lead = (1.5 * maker.precision.exp_range() / 32.0) as usize + 1;
+    let name = "a large common loss";
+    maker.add(name, Wish { rounds: lead + 20, ..wish }, Tactic::Plain, |start, draw, t| {
+        if t < lead { step(start, 1.0, 1.0) } else { random(start, draw, t) }
+    })?;
+    let name = "a change of leader after a deep deficit";
+    maker.add(name, Wish { rounds: 2 * lead + 20, ..wish }, Tactic::Plain, |start, draw, t| match t
+        / lead
+    {
+        0 => step(start, 0.125, 1.125),
+        1 => step(start, 1.125, 0.125),
+        _ => random(start, draw, t),
+    })
+}

@@ -1,0 +1,162 @@
+//! Finds a short input with the same symptom, and confirms it on a new subject.
+
+use std::time::Instant;
+
+use super::case::Case;
+use super::diagnose::Diagnosis;
+use super::record::{Record, Symptom};
+use super::session::{Session, Suspect};
+use super::sitting::Sitting;
+use super::{Blame, Finding, Kind, Plan};
+use crate::learner::Fault;
+use crate::limits::wire::SHRINKING;
+
+/// Times in a row that a subject which draws at random must fail on a candidate.
+const REPEATS: usize = 5;
+
+/// A case that showed the symptom, and how it went.
+type Shown = (Case, Record);
+
+pub(super) struct Shrinker<'a, 's> {
+    session: &'s Session<'a>,
+    plan: &'s Plan,
+    /// A subject that is used again, because starting one can take seconds.
+    warm: Option<Sitting<'a>>,
+    attempts: usize,
+    rounds: usize,
+}
+
+impl<'a, 's> Shrinker<'a, 's> {
+    pub(super) fn new(session: &'s Session<'a>, plan: &'s Plan) -> Self {
+        Self { session, plan, warm: None, attempts: 0, rounds: 0 }
+    }
+
+    pub(super) fn finding(
+        mut self,
+        suspect: Suspect,
+        mut diagnosis: Diagnosis,
+    ) -> Result<Finding, Fault> {
+        let symptom = suspect.departure.symptom;
+        // Every further hang would cost the whole timeout.
+        let shown = if symptom.0 == Kind::Hang { None } else { self.reproduce(&suspect)? };
+        let reproduced = (symptom.0 != Kind::Hang).then_some(shown.is_some());
+        let (case, record) = match shown {
+            Some(shown) if symptom.0 != Kind::Draws => self.shrink_and_confirm(shown, symptom)?,
+            Some(shown) => shown,
+            None => (Case::alone(suspect.record.script.clone()), (*suspect.record).clone()),
+        };
+        let is_about_values = matches!(symptom.0, Kind::Mismatch | Kind::NotFinite);
+        if is_about_values && !case.earlier.is_empty() && !record.is_random() {
+            let cause = "It goes wrong only after an earlier run in the same process, so \"start\" \
+                         leaves some state behind";
+            let (id, cause) = (Some("stale-state"), Some(cause.to_owned()));
+            diagnosis = Diagnosis { blame: Some(Blame::Formula), id, cause };
+        }
+        let departure = record.departure(symptom).unwrap_or(&suspect.departure);
+        let finding = Finding::new(departure, suspect.scenario, diagnosis);
+        Ok(finding.traced(&record, departure, |value| value).witnessed(&case, reproduced))
+    }
+
+    /// The run alone, else after the one before it, else after all before it.
+    fn reproduce(&mut self, suspect: &Suspect) -> Result<Option<Shown>, Fault> {
+        let all = suspect.earlier.len();
+        let mut counts = vec![0, all.min(1), all];
+        counts.dedup();
+        for count in counts {
+            let earlier =
+                suspect.earlier[all - count..].iter().map(|run| (**run).clone()).collect();
+            let case = Case { earlier, run: suspect.record.script.clone() };
+            if let Some(shown) = self.attempt(case, suspect.departure.symptom, true, 1)? {
+                return Ok(Some(shown));
+            }
+        }
+        Ok(None)
+    }
+
+    fn shrink_and_confirm(&mut self, shown: Shown, symptom: Symptom) -> Result<Shown, Fault> {
+        if shown.0.earlier.is_empty() {
+            let (case, _) = self.shrink(shown.clone(), symptom, false)?;
+            if let Some(confirmed) = self.attempt(case, symptom, true, 1)? {
+                return Ok(confirmed);
+            }
+        }
+        self.shrink(shown, symptom, true)
+    }
+
+    fn shrink(
+        &mut self,
+        mut best: Shown,
+        symptom: Symptom,
+        is_fresh: bool,
+    ) -> Result<Shown, Fault> {
+        let (attempts, rounds, seconds) = SHRINKING;
+        let (began, repeats) = (Instant::now(), if best.1.is_random() { REPEATS } else { 1 });
+        (self.attempts, self.rounds) = (0, 0);
+        let mut from = 0;
+        loop {
+            let mut found = None;
+            for (index, candidate) in best.0.simpler(self.plan, from) {
+                let is_spent = self.attempts > attempts || self.rounds > rounds;
+                if is_spent || began.elapsed().as_secs_f64() > seconds {
+                    return Ok(best);
+                }
+                found = self
+                    .attempt(candidate, symptom, is_fresh, repeats)?
+                    .map(|shown| (index, shown));
+                if found.is_some() {
+                    break;
+                }
+            }
+            match found {
+                // A much shorter run has other edits, so the search begins anew.
+                Some((index, shown)) => {
+                    let is_halved = 2 * shown.0.run.rounds.len() <= best.0.run.rounds.len();
+                    (from, best) = (if is_halved { 0 } else { index }, shown);
+                }
+                None if from == 0 => return Ok(best),
+                None => from = 0,
+            }
+        }
+    }
+
+    /// Plays a case, and returns it cut off at the symptom if that shows every time.
+    fn attempt(
+        &mut self,
+        mut case: Case,
+        symptom: Symptom,
+        is_fresh: bool,
+        repeats: usize,
+    ) -> Result<Option<Shown>, Fault> {
+        let mut last = None;
+        for _ in 0..repeats {
+            if is_fresh {
+                self.warm = None;
+            }
+            let mut sitting = match self.warm.take() {
+                Some(sitting) => sitting,
+                None => match self.session.sit(self.plan.tolerance)? {
+                    Ok(sitting) => sitting,
+                    Err(_) => return Ok(None),
+                },
+            };
+            let record = sitting.play_case(&case)?;
+            self.warm = (!record.is_broken).then_some(sitting);
+            self.attempts += 1;
+            self.rounds +=
+                record.rounds + case.earlier.iter().map(|run| run.rounds.len()).sum::<usize>();
+            if record.departure(symptom).is_none() || record.script.start != case.run.start {
+                return Ok(None);
+            }
+            last = Some(record);
+        }
+        Ok(last.map(|record| {
+            let round = record.departure(symptom).map_or(0, |departure| departure.round);
+            // A subject that draws may need more rounds next time.
+            if !record.is_random() {
+                case.run = record.script.clone();
+                case.run.rounds.truncate(round);
+            }
+            (case, record)
+        }))
+    }
+}

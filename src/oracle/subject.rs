@@ -1,0 +1,194 @@
+//! The implementation under test, in this process or behind a wire.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Kind, Precision, Start};
+use crate::learner::Fault;
+
+/// An implementation under test. Its methods are the messages of the wire protocol.
+pub trait Subject {
+    /// Forgets the last run and prepares for this one. `false` skips the run as unsupported.
+    fn start(&mut self, start: &Start) -> bool;
+
+    /// The play for this advice or instance. `x` is empty under linear loss and for bandits.
+    fn predict(&mut self, x: &[f64]) -> Play;
+
+    /// Learns how the round ended.
+    fn update(&mut self, feedback: &Feedback);
+
+    /// The format that it computes in, which sets the tolerance.
+    fn precision(&self) -> Precision {
+        Precision::F64
+    }
+}
+
+impl<S: Subject + ?Sized> Subject for Box<S> {
+    fn start(&mut self, start: &Start) -> bool {
+        (**self).start(start)
+    }
+
+    fn predict(&mut self, x: &[f64]) -> Play {
+        (**self).predict(x)
+    }
+
+    fn update(&mut self, feedback: &Feedback) {
+        (**self).update(feedback);
+    }
+
+    fn precision(&self) -> Precision {
+        (**self).precision()
+    }
+}
+
+/// A subject's move.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Play {
+    /// A forecast, or a classifier's −1, 1, or 0 on a tie.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prediction: Option<f64>,
+    /// The distribution over actions. Beside a forecast it is optional, and need not add up to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weights: Option<Vec<f64>>,
+    /// The action, from 0, of a bandit that draws its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<usize>,
+}
+
+impl Play {
+    /// A forecast or a label.
+    pub fn prediction(prediction: f64) -> Self {
+        Self { prediction: Some(prediction), ..Self::default() }
+    }
+
+    /// A distribution over actions.
+    pub fn weights(weights: Vec<f64>) -> Self {
+        Self { weights: Some(weights), ..Self::default() }
+    }
+
+    /// A distribution, and the action that the subject drew from it.
+    pub fn drawn(weights: Vec<f64>, action: usize) -> Self {
+        Self { action: Some(action), ..Self::weights(weights) }
+    }
+
+    /// The weight with this index, or with none the prediction. It is NaN if it is missing.
+    pub(super) fn value(&self, index: Option<usize>) -> f64 {
+        let weight = |index| self.shares().get(index).copied();
+        index.map_or(self.prediction, weight).unwrap_or(f64::NAN)
+    }
+
+    pub(super) fn shares(&self) -> &[f64] {
+        self.weights.as_deref().unwrap_or_default()
+    }
+}
+
+/// How a round ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Feedback {
+    /// The outcome, or a classifier's label −1 or 1.
+    Outcome(f64),
+    /// Every action's loss.
+    Losses(Vec<f64>),
+    /// The loss of the one action that was drawn.
+    Bandit {
+        /// The action, from 0.
+        action: usize,
+        /// Its loss, in [0, 1].
+        loss: f64,
+    },
+}
+
+/// The keys of an `update` message.
+impl Serialize for Feedback {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut keys = serializer.serialize_map(None)?;
+        match self {
+            // A typed language may read a label into an integer.
+            Self::Outcome(y) if y.abs() == 1.0 => keys.serialize_entry("y", &(*y as i8))?,
+            Self::Outcome(y) => keys.serialize_entry("y", y)?,
+            Self::Losses(losses) => keys.serialize_entry("losses", losses)?,
+            Self::Bandit { action, loss } => {
+                keys.serialize_entry("action", action)?;
+                keys.serialize_entry("loss", loss)?;
+            }
+        }
+        keys.end()
+    }
+}
+
+/// A subject's failure to answer at all.
+#[derive(Clone, Debug)]
+pub(crate) struct Breach {
+    pub(crate) kind: Kind,
+    /// What happened and what to fix.
+    pub(crate) message: String,
+    pub(crate) traces: Traces,
+}
+
+/// What a process last wrote.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Traces {
+    pub(crate) line: Option<String>,
+    pub(crate) stderr: Option<String>,
+}
+
+/// Why a conversation cannot go on.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Breach(Breach),
+    /// No fault of the subject's: it cannot be started, or the user has interrupted.
+    Abort(Fault),
+}
+
+/// A running subject that may fail at any step.
+pub(crate) trait Link {
+    fn precision(&self) -> Precision;
+    fn start(&mut self, start: &Start) -> Result<bool, Halt>;
+    fn predict(&mut self, x: Option<&[f64]>) -> Result<Play, Halt>;
+    fn update(&mut self, feedback: &Feedback) -> Result<(), Halt>;
+
+    /// Ends the conversation in good order.
+    fn close(&mut self) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn traces(&self) -> Traces {
+        Traces::default()
+    }
+}
+
+/// Starts a subject that remembers nothing.
+pub(crate) type Launch<'a> = dyn Fn() -> Result<Box<dyn Link + 'a>, Halt> + 'a;
+
+/// A [`Subject`] whose panics are crashes.
+pub(super) struct InProcess<S>(pub(super) S);
+
+fn guarded<R>(call: impl FnOnce() -> R) -> Result<R, Halt> {
+    catch_unwind(AssertUnwindSafe(call)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let message = format!("the subject panicked: {text}");
+        Halt::Breach(Breach { kind: Kind::Crash, message, traces: Traces::default() })
+    })
+}
+
+impl<S: Subject> Link for InProcess<S> {
+    fn precision(&self) -> Precision {
+        self.0.precision()
+    }
+
+    fn start(&mut self, start: &Start) -> Result<bool, Halt> {
+        guarded(|| self.0.start(start))
+    }
+
+    fn predict(&mut self, x: Option<&[f64]>) -> Result<Play, Halt> {
+        guarded(|| self.0.predict(x.unwrap_or_default()))
+    }
+
+    fn update(&mut self, feedback: &Feedback) -> Result<(), Halt> {
+        guarded(|| self.0.update(feedback))
+    }
+}
