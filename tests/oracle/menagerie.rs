@@ -1,0 +1,70 @@
+//! Every faulty learner is caught, and no correct one is flagged.
+
+use rayon::prelude::*;
+use regretcheck::claim::Verdict;
+use regretcheck::engine::Status;
+use regretcheck::oracle::{Case, Finding, Report, check_case};
+
+use crate::zoo::{self, Animal};
+
+/// The animals whose status is another one on some seed, with their reports.
+fn strays(animals: &[Animal], seeds: std::ops::Range<u64>, status: Status) -> String {
+    let stray = |animal: &Animal| {
+        let mut reports = seeds.clone().map(|seed| (seed, animal.test(seed)));
+        let (seed, report) = reports.find(|(_, report)| report.status() != status)?;
+        Some(format!("== {} on seed {seed}: {report}\n", animal.name))
+    };
+    animals.par_iter().filter_map(stray).collect()
+}
+
+#[test]
+fn no_correct_learner_is_flagged() {
+    let strays = strays(&zoo::correct(), 0..1, Status::Passed);
+    assert!(strays.is_empty(), "{strays}");
+}
+
+#[test]
+#[ignore = "slow without --release"]
+fn the_verdicts_hold_on_twenty_seeds() {
+    let strays = strays(&zoo::correct(), 1..21, Status::Passed)
+        + &strays(&zoo::faulty(), 1..21, Status::Failed);
+    assert!(strays.is_empty(), "{strays}");
+}
+
+fn summary(animal: &Animal, report: &Report) -> String {
+    let line = |finding: &Finding| {
+        let blame = finding.blame.map(|blame| format!(", {blame:?}").to_lowercase());
+        let cause = finding.explanation.as_ref().map(|id| format!(": {id}"));
+        format!(
+            "  {} ({}){}{}\n",
+            finding.kind,
+            finding.scenario,
+            blame.unwrap_or_default(),
+            cause.unwrap_or_default()
+        )
+    };
+    let violated = report.checks.iter().filter(|check| check.verdict == Verdict::Violated);
+    let violated: String = violated.map(|check| format!("  violates {}\n", check.id)).collect();
+    format!("{}\n{}{violated}", animal.name, report.findings.iter().map(line).collect::<String>())
+}
+
+#[test]
+fn each_faulty_learner_is_caught_with_a_witness_that_replays() {
+    let caught = |animal: &Animal| {
+        let report = animal.test(0);
+        assert!(!report.conforms && !report.findings.is_empty(), "{} is not caught", animal.name);
+        for finding in &report.findings {
+            assert_eq!(finding.reproduced, Some(true), "{}: {finding}", animal.name);
+            let case = Case::from_witness(&finding.witness.as_ref().unwrap().to_string()).unwrap();
+            let again = check_case(&case, &animal.make).unwrap().findings;
+            let is_same =
+                |other: &Finding| (other.kind, other.round) == (finding.kind, finding.round);
+            assert!(again.iter().any(is_same), "{}: {finding}", animal.name);
+        }
+        summary(animal, &report)
+    };
+    insta::assert_snapshot!(
+        "which_check_catches_which",
+        zoo::faulty().par_iter().map(caught).collect::<String>()
+    );
+}
