@@ -36,7 +36,10 @@ pub struct Group {
 impl Group {
     /// The claim and the case that a fuzzer's bytes choose, with the claim's index.
     pub fn trial_from(&self, bytes: &[u8]) -> (usize, Trial<'static>) {
-        let draw = &mut Draw::from_bytes(bytes);
+        // A fuzzer begins with a few bytes, and the zeros after them would make every case trivial.
+        let mut filler = Draw::seeded(0, "filler", 0);
+        let bytes = [bytes, &[0; 128].map(|_| filler.below(256) as u8)].concat();
+        let draw = &mut Draw::from_bytes(&bytes);
         let index = draw.between(0..=self.entries.len() - 1);
         (index, self.entries[index].generated(draw))
     }
