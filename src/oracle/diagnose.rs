@@ -32,19 +32,17 @@ struct Excerpt<'a> {
 
 /// How far another play is from the subject's, as a share of the scale of `x`.
 fn distance(start: &Start, x: &[f64], shown: &Play, other: &Play) -> f64 {
-    let apart = |a: f64, b: f64| match (a.is_finite(), b.is_finite()) {
-        (true, true) => (a - b).abs(),
+    let apart = |a: f64, b: f64, scale: f64| match (a.is_finite(), b.is_finite()) {
+        (true, true) => (a - b).abs() / a.abs().max(scale),
         (false, false) => 0.0,
         _ => f64::INFINITY,
     };
     match (shown.prediction, other.prediction) {
-        (Some(a), Some(b)) if start.algorithm.family() == Family::Linear => {
-            f64::from(b != 0.0 && a != b)
-        }
+        (Some(a), Some(b)) if start.algorithm.family() == Family::Linear => f64::from(a != b),
         (Some(a), _) => {
             let average = || x.iter().zip(other.shares()).map(|(x, weight)| x * weight).sum();
             let scale = x.iter().fold(f64::MIN_POSITIVE, |top, x| x.abs().max(top));
-            apart(a, other.prediction.unwrap_or_else(average)) / scale
+            apart(a, other.prediction.unwrap_or_else(average), scale)
         }
         // One infinite weight makes the rest NaN or 0, as the order of operations has it.
         _ if [shown, other].iter().all(|play| play.shares().iter().any(|w| !w.is_finite())) => 0.0,
@@ -52,7 +50,7 @@ fn distance(start: &Start, x: &[f64], shown: &Play, other: &Play) -> f64 {
             .shares()
             .iter()
             .zip(other.shares())
-            .map(|(a, b)| apart(*a, *b))
+            .map(|(a, b)| apart(*a, *b, 1.0))
             .fold(0.0, f64::max),
     }
 }
@@ -64,7 +62,14 @@ impl<'a> Excerpt<'a> {
 
     fn worst(&self, plays: impl Iterator<Item = Play>) -> f64 {
         let start = &self.record.script.start;
-        let compared = self.turns().zip(plays).skip(self.from);
+        let mut on_ties = None;
+        let compared = self.turns().zip(plays).skip(self.from).map(|((round, turn), mut other)| {
+            // A classifier may show anything on a tie, but one that always ties explains nothing.
+            if start.algorithm.family() == Family::Linear && other.prediction == Some(0.0) {
+                other.prediction = *on_ties.get_or_insert(turn.play.prediction);
+            }
+            ((round, turn), other)
+        });
         compared
             .map(|((round, turn), other)| distance(start, &round.x, &turn.play, &other))
             .fold(0.0, f64::max)
@@ -132,8 +137,10 @@ pub(super) fn diagnose(
     blur: f64,
 ) -> Diagnosis {
     let (start, (kind, phase)) = (&record.script.start, departure.symptom);
-    if !matches!(kind, Kind::Mismatch | Kind::NotFinite) {
-        return Diagnosis::default();
+    match kind {
+        Kind::Mismatch | Kind::NotFinite => {}
+        Kind::Crash if phase > Phase::Ordinary => return unexplained(phase, kind, 1.0, false),
+        _ => return Diagnosis::default(),
     }
     // A fault of the first round alone has a finding of its own.
     let from = usize::from(departure.round > 1);
@@ -147,7 +154,8 @@ pub(super) fn diagnose(
 
     let best = |origin: Excerpt, others: &[Excerpt], quirks: &mut dyn Iterator<Item = Quirk>| {
         let ties = if is_linear { &[Some(Tie::Mistake), Some(Tie::Plus)][..] } else { &[None] };
-        let bar = origin.departure().min(1.0) / 4.0;
+        let error = origin.departure().min(1.0);
+        let bar = f64::min(error / 4.0, error / 100.0 + 2.0 * blur + 8.0 * precision.epsilon());
         let residual = |quirk: Quirk, tie: Option<Tie>| {
             let residual = origin.residual(quirk, tie, blur).filter(|residual| *residual <= bar)?;
             let holds = |other: &Excerpt| {
@@ -211,7 +219,7 @@ fn unexplained(phase: Phase, kind: Kind, size: f64, is_linear: bool) -> Diagnosi
             "It goes wrong on very small or very large inputs; look for a fixed threshold, an added \
              constant or clipping",
         ),
-        _ if kind == Kind::NotFinite => return Diagnosis::default(),
+        _ if kind != Kind::Mismatch => return Diagnosis::default(),
         _ if is_linear && 0.0 < size && size < 1e-3 => (
             None,
             "It is wrong only near the boundary; look for a slightly wrong parameter, a threshold, \

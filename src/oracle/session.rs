@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::case::{Case, Script};
 use super::diagnose::{Diagnosis, diagnose};
 use super::judge::{Allowance, Phase, Rules};
-use super::record::{Departure, Record};
+use super::record::{Departure, Record, Symptom};
 use super::shrink::Shrinker;
 use super::sitting::Sitting;
 use super::subject::Launch;
@@ -77,7 +77,14 @@ impl<'a> Session<'a> {
             tour.suspects.into_iter().map(|suspect| (cause(&suspect), suspect)).collect();
         for (diagnosis, suspect) in distinct(diagnosed) {
             self.progress.begin("shrinking", 1);
-            report.findings.push(Shrinker::new(self, plan).finding(suspect, diagnosis)?);
+            let finding = Shrinker::new(self, plan).finding(suspect, diagnosis)?;
+            // Only shrinking shows that two symptoms both come from state left behind.
+            let is_told = |known: &Finding| {
+                known.explanation.is_some() && known.explanation == finding.explanation
+            };
+            if !report.findings.iter().any(is_told) {
+                report.findings.push(finding);
+            }
         }
         report.findings.extend(tour.outside.map(outside_finding));
         if plan.algorithm.family() == Family::Bandit {
@@ -200,25 +207,30 @@ fn outside_finding((when, breach): (&str, Breach)) -> Finding {
     Finding::new(&Departure::of(breach, 0), when, Diagnosis::default())
 }
 
+impl Suspect {
+    /// The symptom, where a first round that begins a wrong run counts as an ordinary one.
+    fn class(&self) -> Symptom {
+        match self.departure.symptom {
+            (kind, Phase::FirstRound) if self.record.wrong > 2 => (kind, Phase::Ordinary),
+            symptom => symptom,
+        }
+    }
+}
+
 /// Drops what another suspect accounts for: one cause is one finding, and a subject that is wrong
 /// on ordinary input is also wrong on extreme input.
 fn distinct(all: Vec<(Diagnosis, Suspect)>) -> Vec<(Diagnosis, Suspect)> {
-    let is_plainly_wrong =
-        all.iter().any(|(_, Suspect { departure, record, .. })| match departure.symptom {
-            (Kind::Mismatch, Phase::FirstRound) => record.wrong > 2,
-            symptom => symptom == (Kind::Mismatch, Phase::Ordinary),
-        });
-    let mut kept: Vec<(Diagnosis, Suspect)> = Vec::new();
-    for (diagnosis, suspect) in all {
-        let (kind, phase) = suspect.departure.symptom;
-        let is_told =
-            diagnosis.id.is_some() && kept.iter().any(|(known, _)| known.id == diagnosis.id);
-        let is_echo = is_plainly_wrong
-            && (kind == Kind::Tie || kind == Kind::Mismatch && phase > Phase::Ordinary)
-            && diagnosis.id.is_none();
-        if !is_told && !is_echo {
-            kept.push((diagnosis, suspect));
+    let marks: Vec<_> =
+        all.iter().map(|(diagnosis, suspect)| (diagnosis.id, suspect.class())).collect();
+    let is_told_by = |own: usize, other: usize| {
+        let ((id, (kind, phase)), (other_id, class)) = (marks[own], marks[other]);
+        match id {
+            Some(_) => other_id == id && other < own,
+            None if class == (kind, phase) => other_id.is_some() || other < own,
+            None if kind == Kind::Tie => class.0 == Kind::Mismatch,
+            None => class == (kind, Phase::Ordinary) && phase > Phase::Ordinary,
         }
-    }
-    kept
+    };
+    let is_new = |own: &usize| !(0..marks.len()).any(|other| is_told_by(*own, other));
+    all.into_iter().enumerate().filter(|(own, _)| is_new(own)).map(|(_, kept)| kept).collect()
 }

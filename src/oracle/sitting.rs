@@ -48,7 +48,13 @@ impl Sitting<'_> {
             Err(Halt::Abort(fault)) => return Err(fault),
             Err(Halt::Breach(breach)) => {
                 record.is_broken = true;
-                record.departures.push(Departure::of(breach, record.script.rounds.len()));
+                let mut departure = Departure::of(breach, record.script.rounds.len());
+                if let (Kind::Crash, Some(last)) =
+                    (departure.symptom.0, record.script.rounds.last())
+                {
+                    departure.symptom.1 = judge.phase_with(last);
+                }
+                record.departures.push(departure);
             }
         }
         if let Judge::Classifier(judge) = &judge {

@@ -9,7 +9,10 @@ pub(in crate::oracle) enum Quirk {
     Scaled(f64),
     NeverLearns,
     Gains,
-    Vanishes,
+    /// Weights that have all become 0 are still divided by their sum, or are left alone.
+    Vanishes {
+        divides: bool,
+    },
     Underflow,
     Unshifted,
     Floor(f64),
@@ -63,9 +66,9 @@ impl Quirk {
         NoExploration, Swapped, NoOptimism, RestsOnTies, ZeroOneLabels, Intercept(1.0),
         Intercept(0.0), Intercept(0.01), InterceptPerFeature, AlwaysUpdates, Margin, Sigmoid,
         UnitInstances, PlainPerceptron, LostSigns, Threshold, Scaled(2.0), Scaled(0.5),
-        FollowTheLeader, Vanishes, Underflow, Unshifted, Floor(1e-12), Floor(1e-6), Floor(1e-8),
-        Floor(1e-9), Floor(1e-10), Floor(1e-15), Floor(1e-16), Floor(1e-30), Floor(1e-100),
-        Floor(1e-300),
+        FollowTheLeader, Vanishes { divides: false }, Vanishes { divides: true }, Underflow,
+        Unshifted, Floor(1e-12), Floor(1e-6), Floor(1e-8), Floor(1e-9), Floor(1e-10), Floor(1e-15),
+        Floor(1e-16), Floor(1e-30), Floor(1e-100), Floor(1e-300),
     ];
 
     pub(in crate::oracle) fn suits(self, start: &Start) -> bool {
@@ -81,7 +84,7 @@ impl Quirk {
             Gains => family != Family::Linear,
             Underflow | Floor(_) => has_exponentials && is_fixed,
             Unshifted => has_exponentials,
-            Vanishes => algorithm == Hedge && is_fixed,
+            Vanishes { .. } => algorithm == Hedge && is_fixed,
             UnnormalisedStart => matches!(algorithm, Hedge | Polynomial),
             Unnormalised => algorithm == Polynomial || algorithm == Hedge && is_fixed,
             Linearised => family == Family::Experts && start.shows_x(),
@@ -105,7 +108,7 @@ impl Quirk {
 
     pub(in crate::oracle) fn blame(self) -> Blame {
         match self {
-            Vanishes | Underflow | Unshifted | Floor(_) | Sigmoid => Blame::Numerics,
+            Vanishes { .. } | Underflow | Unshifted | Floor(_) | Sigmoid => Blame::Numerics,
             _ => Blame::Formula,
         }
     }
@@ -125,7 +128,7 @@ impl Quirk {
             }
             NeverLearns => ("never-learns", "with no update at all"),
             Gains => ("gains", "with losses taken for gains"),
-            Vanishes => (
+            Vanishes { .. } => (
                 "common-loss",
                 "with weights that all underflow to 0 on a large common loss, though only differences \
                  matter; subtract the smallest loss before exp",

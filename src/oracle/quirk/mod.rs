@@ -77,7 +77,9 @@ impl Exponentials {
         let weight = |exponent: &f64| self.held((rate * (exponent - top)).exp());
         match self.quirk {
             Quirk::Underflow | Quirk::Unnormalised => self.products.clone(),
-            Quirk::Vanishes if f64::largest(&self.products) == 0.0 => self.products.clone(),
+            Quirk::Vanishes { divides } if f64::largest(&self.products) == 0.0 => {
+                vec![if divides { f64::NAN } else { 0.0 }; self.products.len()]
+            }
             Quirk::Floor(_) => normalised(&self.products),
             _ => normalised(&self.exponents.iter().map(weight).collect::<Vec<_>>()),
         }

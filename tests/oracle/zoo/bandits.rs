@@ -29,6 +29,7 @@ enum Way {
     DrawsWithoutExploring,
     DrawsSkewed,
     DrawsOneNumber,
+    DrawsFromLastRound,
 }
 
 use Way::*;
@@ -46,13 +47,15 @@ struct Bandit<F> {
 }
 
 impl<F: Real> Bandit<F> {
-    fn draw(&mut self) -> Option<usize> {
+    fn draw(&mut self, last: &[F]) -> Option<usize> {
         let (uniform, weights): (f64, _) = (self.random.random(), doubles(&self.weights));
         let (mut rest, weights) = match self.way {
             Draws | DrawsAlike => (uniform, weights),
             DrawsWithoutExploring => (uniform, doubles(&self.unmixed)),
             DrawsSkewed => (uniform.powf(1.5), weights),
             DrawsOneNumber => (0.6, weights),
+            DrawsFromLastRound if last.len() == weights.len() => (uniform, doubles(last)),
+            DrawsFromLastRound => (uniform, weights),
             DrawsTheLikeliest => {
                 return weights.iter().position(|weight| *weight == largest(&weights));
             }
@@ -85,6 +88,7 @@ impl<F: Real> Subject for Bandit<F> {
             NoOptimism => (eta, gamma, F::zero()),
             _ => (eta, gamma, beta),
         };
+        self.weights.clear();
         self.is_on_losses = start.algorithm == Algorithm::Exp3;
         self.state = vec![of(f64::from(self.way == Multiplies)); start.size];
         if self.way == DrawsAlike {
@@ -94,7 +98,7 @@ impl<F: Real> Subject for Bandit<F> {
     }
 
     fn predict(&mut self, _: &[f64]) -> Play {
-        let Self { eta, gamma, .. } = *self;
+        let (eta, gamma, last) = (self.eta, self.gamma, self.weights.clone());
         self.unmixed = match self.way {
             NormalisedLogs => softmax(&self.state),
             Multiplies => normalised(&self.state),
@@ -111,7 +115,7 @@ impl<F: Real> Subject for Bandit<F> {
             self.weights[0] = self.weights[0] + gamma;
         }
         let mut play = Play::weights(doubles(&self.weights));
-        play.action = self.draw();
+        play.action = self.draw(&last);
         play
     }
 
@@ -182,7 +186,8 @@ pub fn faulty() -> Vec<Animal> {
             DrawsTheLikeliest, DrawsSkewed, DrawsOneNumber,
         ]),
         (Algorithm::Exp3Auer, &[
-            ExploresOneArm, LossForGain, DividesBeforeMixing, Multiplies, NeverShifts, DrawsWithoutExploring,
+            ExploresOneArm, LossForGain, DividesBeforeMixing, Multiplies, NeverShifts,
+            DrawsWithoutExploring, DrawsFromLastRound,
         ]),
         (Algorithm::Exp3P, &[Swapped, NoOptimism, Multiplies]),
     ];

@@ -1,0 +1,149 @@
+//! Subjects that misbehave as processes.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::tool::{BINARY, assert_says, tool};
+
+/// A shell subject that does `start`, `predict` and `update` on those messages.
+fn subject(start: &str, predict: &str, update: &str) -> String {
+    format!(
+        r#"while read -r line; do case "$line" in
+            *hello*) echo '{{"type":"hello","protocol":1}}';;
+            *start*) {start};;
+            *predict*) {predict};;
+            *) {update};;
+        esac; done"#
+    )
+}
+
+const READY: &str = r#"echo '{"type":"ready"}'"#;
+
+fn playing(keys: &str) -> String {
+    format!(r#"echo '{{"type":"play",{keys}}}'"#)
+}
+
+fn conform(flags: &str, script: &str, code: i32) -> Value {
+    let words = format!("conform hedge --loss linear --size 2 --rounds 3 --json {flags} -- sh -c");
+    tool(&words, &[script], "").report(code)
+}
+
+fn first_finding(script: &str) -> Value {
+    conform("--timeout 60", script, 1)["findings"][0].clone()
+}
+
+#[test]
+fn a_crash_shows_the_end_of_standard_error() {
+    let finding = first_finding(&subject(READY, "seq 5000 >&2; echo boom >&2; exit 7", ":"));
+    assert_eq!((&finding["kind"], &finding["round"]), (&"crash".into(), &1.into()));
+    assert_says(&finding["message"], "exit status: 7");
+    assert!(finding["stderr"].as_str().unwrap().ends_with("5000\nboom"));
+}
+
+#[test]
+fn a_bad_reply_is_quoted_with_what_to_fix() {
+    let half = playing(r#""weights":[0.5,0.5]"#);
+    for (script, kind, line, advice) in [
+        (subject(READY, "echo thinking", ":"), "protocol", "thinking", "standard error"),
+        (subject(READY, &half, READY), "protocol", "ready", "\"update\" not at all"),
+        (subject(READY, &playing(r#""weights":[1]"#), ":"), "protocol", "[1]", "length 1"),
+        (
+            subject(READY, &playing(r#""prediction":1"#), ":"),
+            "protocol",
+            "prediction",
+            "no \"weights\"",
+        ),
+        (subject(READY, &playing(r#""weights":[NaN,0.5]"#), ":"), "not-finite", "NaN", "overflow"),
+        (
+            r#"echo '{"type":"hello","protocol":2}'"#.to_owned(),
+            "protocol",
+            "2",
+            "speaks protocol 2",
+        ),
+        ("yes".to_owned(), "protocol", "y", "not JSON"),
+        ("yes | tr -d '\\n'".to_owned(), "protocol", "yyy", "floods"),
+    ] {
+        let finding = first_finding(&script);
+        assert_eq!(finding["kind"], kind, "{finding}");
+        assert_says(&finding["line"], line);
+        assert_says(&finding["message"], advice);
+    }
+}
+
+#[test]
+fn a_missing_flush_is_told_from_a_hang() {
+    let buffered = r#"cat >/dev/null; echo '{"type":"hello","protocol":1}'"#;
+    for (script, advice) in
+        [(buffered, "once its input was closed"), ("sleep 600", "reads line by line")]
+    {
+        let finding = &conform("--timeout 0.1", script, 1)["findings"][0];
+        assert_eq!(finding["kind"], "hang");
+        assert_says(&finding["message"], advice);
+    }
+}
+
+#[test]
+fn supporting_nothing_is_no_pass() {
+    let report = conform("--seed 1", &subject(r#"echo '{"type":"unsupported"}'"#, ":", ":"), 3);
+    assert_eq!((&report["conforms"], &report["runs"]), (&false.into(), &0.into()));
+}
+
+#[test]
+fn a_witness_and_junit_are_written_and_the_witness_replays() {
+    let folder = tempfile::tempdir().unwrap();
+    let [witness, junit] =
+        ["w.json", "j.xml"].map(|name| folder.path().join(name).display().to_string());
+    let uniform = subject(READY, &playing(r#""weights":[0.5,0.5]"#), ":");
+    let flags = ["--out", &witness, "--junit", &junit, "--", "sh", "-c", &uniform];
+    let report =
+        tool("conform hedge --loss linear --size 2 --rounds 9 --json", &flags, "").report(1);
+    assert_eq!(report["findings"][0]["explanation"], "never-learns");
+    assert_eq!(report["findings"][0]["trace"]["received"], serde_json::json!([0.5, 0.5]));
+
+    let again = tool("replay --json", &[&witness, "--", "sh", "-c", &uniform], "").report(1);
+    assert_eq!(again["findings"][0]["round"], 2);
+    tool("replay --json --tolerance 0.5", &[&witness, "--", "sh", "-c", &uniform], "").report(0);
+    tool("replay --json", &[&witness, "--", BINARY, "serve"], "").report(0);
+    let xml = std::fs::read_to_string(junit).unwrap();
+    assert!(xml.contains(r#"name="random"><failure message="mismatch in round 2"#), "{xml}");
+    assert!(xml.contains("&#34;conformance&#34;") && !xml.contains('\u{1b}'), "{xml}");
+}
+
+/// Waits until the file holds a process id.
+fn pid_in(file: &std::path::Path) -> String {
+    let read = || std::fs::read_to_string(file).ok().filter(|text| text.ends_with('\n'));
+    eventually(|| read().is_some());
+    read().unwrap().trim().to_owned()
+}
+
+fn eventually(is_so: impl Fn() -> bool) {
+    let pauses =
+        (0..3_000).take_while(|_| !is_so()).map(|_| std::thread::sleep(Duration::from_millis(10)));
+    assert!(pauses.count() < 3_000);
+}
+
+fn is_running(pid: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+    !matches!(state.trim_ascii().first(), None | Some(b'Z'))
+}
+
+#[test]
+fn no_process_is_left_behind_after_a_hang_or_an_interrupt() {
+    for (timeout, code) in [("0.5", 1), ("600", 130)] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("pid");
+        let mut tool = Command::new(BINARY);
+        tool.args(["conform", "hedge", "--timeout", timeout, "--", "sh", "-c"]);
+        tool.arg(r#"sleep 600 & echo $! > "$0"; wait"#).arg(&file);
+        let mut tool = tool.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let grandchild = pid_in(&file);
+        if code == 130 {
+            assert!(is_running(&grandchild));
+            Command::new("kill").args(["-INT", &tool.id().to_string()]).status().unwrap();
+        }
+        assert_eq!(tool.wait().unwrap().code(), Some(code));
+        eventually(|| !is_running(&grandchild));
+    }
+}

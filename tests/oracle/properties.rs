@@ -1,0 +1,47 @@
+//! The exported generators find a fault and shrink it, and pass a correct learner.
+
+use regretcheck::oracle::{Case, check_case};
+
+use crate::zoo;
+
+fn passes(name: &str, case: &Case) -> bool {
+    let animal =
+        zoo::faulty().into_iter().chain(zoo::correct()).find(|animal| animal.name == name).unwrap();
+    animal.plan.algorithm != case.start().algorithm
+        || check_case(case, animal.make).unwrap().findings.is_empty()
+}
+
+fn rounds(case: &Case) -> usize {
+    case.witness().get("rounds").unwrap().as_array().unwrap().len()
+}
+
+#[cfg(feature = "proptest")]
+#[test]
+fn proptest_shrinks_to_two_rounds() {
+    use proptest::test_runner::{TestError, TestRunner};
+    use regretcheck::oracle::{Algorithm, cases};
+
+    let run = |name: &str| {
+        TestRunner::deterministic().run(&cases(Algorithm::Hedge), |case| {
+            proptest::prop_assert!(passes(name, &case));
+            Ok(())
+        })
+    };
+    assert!(run("hedge f32 LogWeights").is_ok());
+    let Err(TestError::Fail(_, case)) = run("hedge f64 HalfRate") else { panic!("not found") };
+    assert_eq!((rounds(&case), case.start().size), (2, 2));
+}
+
+#[cfg(feature = "quickcheck")]
+#[test]
+fn quickcheck_shrinks_to_two_rounds() {
+    use quickcheck::{Arbitrary, Gen};
+
+    let mut source = Gen::from_size_and_seed(10, 1);
+    let cases: Vec<Case> = (0..200).map(|_| Case::arbitrary(&mut source)).collect();
+    assert!(cases.iter().all(|case| passes("hedge f64 Totals", case)));
+    let fails = |case: &Case| !passes("hedge f64 HalfRate", case);
+    let smallest =
+        std::iter::successors(cases.into_iter().find(fails), |case| case.shrink().find(fails));
+    assert_eq!(rounds(&smallest.last().unwrap()), 2);
+}
