@@ -4,7 +4,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: [&str; 12] = [
-    "limits", "num", "setting", "learner", "adversary", "claim", "theorems", "engine", "oracle", "io", "report", "cli",
+    "limits",
+    "num",
+    "setting",
+    "learner",
+    "adversary",
+    "claim",
+    "theorems",
+    "engine",
+    "oracle",
+    "io",
+    "report",
+    "cli",
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -16,7 +27,11 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 fn no_layer_imports_a_later_one() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     for (at, layer) in LAYERS.iter().enumerate() {
-        let files = sources(&if *layer == "theorems" { root.join(layer) } else { root.join("src").join(layer) });
+        let files = sources(&if *layer == "theorems" {
+            root.join(layer)
+        } else {
+            root.join("src").join(layer)
+        });
         for path in files {
             let text = fs::read_to_string(&path).unwrap();
             let code: String = text.lines().filter(|line| !line.trim().starts_with("//")).collect();

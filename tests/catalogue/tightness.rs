@@ -50,7 +50,8 @@ fn every_bound_is_refuted_when_it_is_cut_to_just_under_its_best_ratio() {
     let statements = theorems::all().map(|claim| claim.about());
     for id in statements.filter(|claim| claim.expected() == Verdict::Holds).map(|claim| claim.id) {
         let (trial, ratio) = (theorems::tightest(id).unwrap(), stored_ratio(id));
-        let cut = |share: f64| trial.decide(&Scope::scaled(Number::from_f64(ratio * share).unwrap()));
+        let cut =
+            |share: f64| trial.decide(&Scope::scaled(Number::from_f64(ratio * share).unwrap()));
         let mut outcome = cut(0.999);
         // A simulation's ratio is its upper confidence limit, and only the lower one can refute.
         if (outcome.evidence, outcome.verdict) == (Evidence::Statistical, Verdict::Undecided) {

@@ -132,7 +132,8 @@ fn a_weight_recovers_from_a_deficit_past_underflow() {
 #[test]
 fn a_long_polynomial_run_rounds_its_plays_and_carries_the_cost() {
     let setup = Setup::new(polynomial("3"), 4, Loss::Absolute);
-    let run = certified(&Adversary::FairCoins.against(setup, 3_000, &mut Draw::seeded(0, "long", 0)));
+    let run =
+        certified(&Adversary::FairCoins.against(setup, 3_000, &mut Draw::seeded(0, "long", 0)));
     assert!(run.rounded_from.is_some_and(|round| round > 1));
     assert!(run.excess.unwrap().hi() < Some(&number("1e-6")));
     assert!(run.regret.width() < 1e-9);

@@ -4,6 +4,8 @@ mod bounds;
 #[cfg(feature = "cli")]
 mod command;
 mod files;
+#[cfg(feature = "cli")]
+mod hunt;
 mod real_data;
 mod signs;
 

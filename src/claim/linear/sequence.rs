@@ -9,7 +9,10 @@ impl Case for Sequence {
         // With a kernel each round meets the earlier mistakes, at a small part of its own cost.
         let is_kernel = matches!(self.setup.algorithm, Algorithm::Kernel(_));
         let values: usize = self.rounds.iter().map(|example| example.x.values().len() + 1).sum();
-        values * self.setup.passes.min(10) * if is_kernel { 1 + self.rounds.len() / 32 } else { 1 }
+        // Unused features cost a little too, until the dimension is high enough to be kept sparse.
+        (values + self.setup.size.min(2_048) / 16)
+            * self.setup.passes.min(10)
+            * if is_kernel { 1 + self.rounds.len() / 32 } else { 1 }
     }
 
     fn validate(&self) -> Result<(), String> {

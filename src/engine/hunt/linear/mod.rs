@@ -21,6 +21,8 @@ const MOST_PHASES: usize = 6;
 const MOST_FEATURES: usize = 4_096;
 /// The values in a run, unless its pinned size or its two features need more.
 const USUAL_VALUES: usize = 270_000;
+/// The values in a run for a claim that is an equality, and so needs exact arithmetic.
+const IDENTITY_VALUES: usize = 64;
 /// Rounds times values with the linear kernel and with another: each round meets every mistake.
 const KERNEL_WORK: [usize; 2] = [18_000_000, 1_000_000];
 
@@ -43,6 +45,8 @@ struct Runs<'a> {
     pins: Pins,
     /// The user's classifier, or else setups from the claim's generator, which meet its hypotheses.
     setups: Vec<Setup>,
+    /// Whether the claim is an equality in every case, so that a long run brings it no closer.
+    is_identity: bool,
 }
 
 pub(super) fn hunt(
@@ -70,8 +74,16 @@ pub(super) fn hunt(
     if limits.classifier.is_some() && !sample.algorithm.looks_ahead() {
         Tuning::online(&sample, limits.rounds)?;
     }
-    let runs = Runs { claim, limits, pins, setups };
+    let ratio = |index| claim.generated(&mut Draw::seeded(limits.seed, "setups", index)).steer();
+    let is_identity = limits.classifier.is_none() && (0..64).all(|index| ratio(index) == Some(1.0));
+    let runs = Runs { claim, limits, pins, setups, is_identity };
     let mut found = search(&runs, limits, progress)?;
+    if is_identity {
+        found.notes.push(
+            "no case comes closer to this claim than another, so only short runs are tried"
+                .to_owned(),
+        );
+    }
     let longest = runs.longest(&sample, 1) * sample.passes;
     if matches!(sample.algorithm, Algorithm::Kernel(_)) && longest < limits.rounds / 2 {
         found
@@ -85,6 +97,7 @@ impl Runs<'_> {
     /// The most examples, if each has so many values.
     fn longest(&self, setup: &Setup, width: usize) -> usize {
         let values = match self.limits.size {
+            _ if self.is_identity => IDENTITY_VALUES,
             Some(_) => HUNTED_VALUES,
             None => USUAL_VALUES.max(self.limits.rounds.saturating_mul(2)),
         };
@@ -110,6 +123,9 @@ impl Runs<'_> {
     /// The plan within the limits. The longest phase or the padding gives way.
     fn confined(&self, mut plan: Strategy) -> Strategy {
         self.pins.apply(&mut plan.setup);
+        if self.is_identity && self.limits.size.is_none() {
+            plan.setup.size = plan.setup.size.min(IDENTITY_VALUES.isqrt());
+        }
         let longest = self.longest_like(&plan);
         plan.phases.truncate(longest.min(MOST_PHASES));
         while let Some(over) = plan.length().checked_sub(longest).filter(|over| *over > 0) {
@@ -165,6 +181,7 @@ impl Runs<'_> {
         let mut pinned = case.setup.clone();
         self.pins.apply(&mut pinned);
         pinned == case.setup
+            && case.rounds.iter().any(|example| example.x.span() > 0)
             && self.limits.size.is_none_or(|size| size == pinned.size)
             && case.horizon() <= self.limits.rounds
     }
@@ -207,7 +224,11 @@ impl<'a> Space<'a> for Runs<'a> {
 
     fn trial(&self, plan: &Plan) -> Option<Trial<'a>> {
         match plan {
-            Plan::Played(strategy) => self.claim.trial_of(Box::new(strategy.case()?)),
+            Plan::Played(strategy) => {
+                // Instances that are all zero make M, D and many a bound equal, which shows nothing.
+                let has_values = |case: &Sequence| case.rounds.iter().any(|e| e.x.span() > 0);
+                self.claim.trial_of(Box::new(strategy.case().filter(has_values)?))
+            }
             Plan::Generated(index) => {
                 let trial =
                     self.claim.generated(&mut Draw::seeded(self.limits.seed, "cases", *index));
