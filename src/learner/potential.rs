@@ -54,19 +54,13 @@ impl<T: Real> Exponential<T> {
     /// Φ(R) − max Rᵢ, without that subtraction.
     pub fn above_largest(&self, regrets: &[T]) -> T {
         // The leader's term is exactly 1, which intervals around its regret would blur.
-        T::total(self.terms(regrets)).larger(&T::one()).ln() / &self.0
-    }
-
-    /// exp(η(Rᵢ − max R)), which neither overflows nor underflows for all experts at once.
-    fn terms(&self, regrets: &[T]) -> Vec<T> {
-        let top = T::largest(regrets);
-        regrets.iter().map(|regret| ((regret.clone() - &top) * &self.0).exp()).collect()
+        T::sum(&T::relative_exps(regrets, &self.0)).larger(&T::one()).ln() / &self.0
     }
 }
 
 impl<T: Real> Potential<T> for Exponential<T> {
     fn weights(&self, regrets: &[T]) -> Result<Vec<T>, Fault> {
-        Ok(self.terms(regrets))
+        Ok(T::relative_exps(regrets, &self.0))
     }
 
     fn ignores_common_shift(&self) -> bool {

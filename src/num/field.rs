@@ -147,6 +147,18 @@ pub trait Field:
         Self::total(left.iter().zip(right).map(|(a, b)| a.clone() * b))
     }
 
+    /// The sum of a slice, which intervals enclose at less cost than [`total`](Field::total).
+    #[inline]
+    fn sum(values: &[Self]) -> Self {
+        Self::total(values.iter().cloned())
+    }
+
+    /// Σ wᵢ(vᵢ − centre), for weights and values of one length.
+    #[inline]
+    fn centred_dot(weights: &[Self], values: &[Self], centre: &Self) -> Self {
+        stepwise_centred_dot(weights, values, centre)
+    }
+
     /// The largest value, and zero if there is none.
     #[inline]
     fn largest(values: &[Self]) -> Self {
@@ -169,6 +181,12 @@ pub trait Real: Field {
     /// `e` to this power.
     fn exp(&self) -> Self;
 
+    /// exp(rate × (v − max v)) for each v. They cannot overflow, nor all underflow.
+    fn relative_exps(values: &[Self], rate: &Self) -> Vec<Self> {
+        let top = Self::largest(values);
+        values.iter().map(|value| ((value.clone() - &top) * rate).exp()).collect()
+    }
+
     /// The natural logarithm.
     fn ln(&self) -> Self;
 
@@ -180,6 +198,11 @@ pub trait Real: Field {
 
     /// A value known only to lie between these two. For `f64` it is their midpoint.
     fn hull(&self, other: &Self) -> Self;
+}
+
+#[inline]
+pub(super) fn stepwise_centred_dot<T: Field>(weights: &[T], values: &[T], centre: &T) -> T {
+    T::total(weights.iter().zip(values).map(|(weight, value)| (value.clone() - centre) * weight))
 }
 
 /// Implements the four operators, by value and by reference, from methods on references.

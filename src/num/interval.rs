@@ -11,9 +11,10 @@ use std::ops::Neg;
 
 use dashu_base::{Approximation, Sign};
 
-use super::field::{operators, whole_power};
+use super::directed::{below, product_down, quotient_down, sum_down};
+use super::field::{operators, stepwise_centred_dot, whole_power};
 use super::number::{EXACT_INTEGERS, POWERS_OF_TEN, Spelling};
-use super::{Field, Number, Quantity, Real};
+use super::{Field, Number, Quantity, Real, bulk};
 
 /// A closed interval of doubles that contains the true result of the operations that made it.
 ///
@@ -93,6 +94,8 @@ impl Interval {
             Self::rounded(product, self.lo.mul_add(other.lo, -product))
         } else if self.lo >= 0.0 && other.lo >= 0.0 {
             Self { lo: product_down(self.lo, other.lo), hi: -product_down(-self.hi, other.hi) }
+        } else if other.lo >= 0.0 && !self.is_undefined() {
+            self.by_signs(other.lo, other.hi, product_down)
         } else {
             self.corners(other, product_down)
         }
@@ -103,11 +106,21 @@ impl Interval {
         if self.are_tame_points(other) {
             let quotient = self.lo / other.lo;
             Self::rounded(quotient, (-quotient).mul_add(other.lo, self.lo) * other.lo.signum())
-        } else if other.lo > 0.0 || other.hi < 0.0 {
+        } else if other.lo > 0.0 {
+            self.by_signs(other.hi, other.lo, quotient_down)
+        } else if other.hi < 0.0 {
             self.corners(other, quotient_down)
         } else {
             Self::UNDEFINED
         }
+    }
+
+    /// A product or quotient by an argument that is not negative, of which the end `shrinking`
+    /// gives the smaller magnitude. Two corners are enough then.
+    #[inline]
+    fn by_signs(&self, shrinking: f64, growing: f64, down: impl Fn(f64, f64) -> f64) -> Self {
+        let least = |end: f64| down(end, if end >= 0.0 { shrinking } else { growing });
+        Self { lo: least(self.lo), hi: -least(-self.hi) }
     }
 
     /// The hull of an operation that is monotone in each argument and odd in the first.
@@ -151,38 +164,6 @@ impl Interval {
             },
         }
     }
-}
-
-/// The largest double that is at most `a + b`.
-#[inline]
-fn sum_down(a: f64, b: f64) -> f64 {
-    let sum = a + b;
-    // Knuth's two-sum: the exact rounding error, or NaN after an overflow.
-    let b_part = sum - a;
-    let error = (a - (sum - b_part)) + (b - b_part);
-    if !error.is_finite() {
-        return sum.next_down();
-    }
-    // A sum with an error is not zero, so its neighbour is one step away in the bit pattern.
-    // Half of all sums round up, and a branch on that would be mispredicted.
-    let bits = sum.to_bits() as i64;
-    f64::from_bits((bits - i64::from(error < 0.0) * (1 | (bits >> 63))) as u64)
-}
-
-/// A double at most the true value that rounded to `nearest`. Positive underflow stays at zero.
-#[inline]
-fn below(nearest: f64) -> f64 {
-    if nearest.to_bits() == 0 { 0.0 } else { nearest.next_down() }
-}
-
-#[inline]
-fn product_down(a: f64, b: f64) -> f64 {
-    if a == 0.0 || b == 0.0 { 0.0 } else { below(a * b) }
-}
-
-#[inline]
-fn quotient_down(a: f64, b: f64) -> f64 {
-    if a == 0.0 { 0.0 } else { below(a / b) }
 }
 
 operators!(Interval: Add add plus, Sub sub minus, Mul mul times, Div div over);
@@ -247,6 +228,23 @@ impl Field for Interval {
         Self { lo: self.lo.larger(&other.lo), hi: self.hi.larger(&other.hi) }
     }
 
+    fn sum(values: &[Self]) -> Self {
+        bulk::sum(values).unwrap_or_else(|| Self::total(values.iter().copied()))
+    }
+
+    fn centred_dot(weights: &[Self], values: &[Self], centre: &Self) -> Self {
+        bulk::centred_dot(weights, values, centre)
+            .unwrap_or_else(|| stepwise_centred_dot(weights, values, centre))
+    }
+
+    fn largest(values: &[Self]) -> Self {
+        bulk::largest(values)
+    }
+
+    fn smallest(values: &[Self]) -> Self {
+        bulk::smallest(values)
+    }
+
     #[inline]
     fn approx(&self) -> f64 {
         self.lo.midpoint(self.hi)
@@ -272,6 +270,10 @@ impl Real for Interval {
             hi = hi.min(1.0);
         }
         Self { lo, hi }
+    }
+
+    fn relative_exps(values: &[Self], rate: &Self) -> Vec<Self> {
+        bulk::relative_exps(values, rate)
     }
 
     fn ln(&self) -> Self {

@@ -20,8 +20,10 @@
 //! ```
 
 mod big_bounds;
+mod bulk;
 mod closed_form;
 mod convert;
+mod directed;
 mod expr;
 mod extended;
 mod field;

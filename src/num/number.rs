@@ -92,8 +92,24 @@ impl Number {
             {
                 digits as f64 / POWERS_OF_TEN[exponent.unsigned_abs() as usize]
             }
-            _ => self.to_dashu().to_f64().value(),
+            _ => self.uncommon_to_f64(),
         }
+    }
+
+    fn uncommon_to_f64(&self) -> f64 {
+        let Spelling::Decimal { digits: digits @ (..=-1 | 1..), exponent: exponent @ -27..=0 } =
+            self.0
+        else {
+            return self.to_dashu().to_f64().value();
+        };
+        // 5²⁷ is below 2⁶³, so the quotient has 64 bits or more. With a last bit for the remainder
+        // it rounds as the true one does, and the power of two is exact.
+        let (magnitude, places) = (u128::from(digits.unsigned_abs()), exponent.unsigned_abs());
+        let (shift, divisor) = (magnitude.leading_zeros(), u128::from(5u64.pow(places)));
+        let scaled = magnitude << shift;
+        let quotient = (scaled / divisor) | u128::from(!scaled.is_multiple_of(divisor));
+        let unit = f64::from_bits(u64::from(1023 - shift - places) << 52);
+        (quotient as f64 * unit).copysign(digits as f64)
     }
 
     /// The same value as a [`Rational`].

@@ -55,27 +55,61 @@ impl Number {
     }
 }
 
-/// The common case, in one pass: a sign, digits that fit a machine word and a decimal mark.
+/// The common case: a sign, digits that fit a machine word, a decimal mark and a short exponent.
 #[inline]
 fn short_decimal(text: &[u8], point: u8) -> Option<Number> {
     let (negative, body) = split_sign(text);
-    let (mut digits, mut mark) = (0u64, None);
-    for (at, &byte) in body.iter().enumerate() {
-        let digit = byte.wrapping_sub(b'0');
-        if digit < 10 && digits < 100_000_000_000_000_000 {
-            digits = digits * 10 + u64::from(digit);
-        } else if byte == point && mark.is_none() {
-            mark = Some(at);
-        } else {
-            return None;
+    let (mut digits, mut rest) = more_digits(0, body);
+    let (whole, mut places) = (body.len() - rest.len(), 0);
+    if let Some(mut decimals) = rest.strip_prefix(&[point]) {
+        places = decimals.len();
+        while digits < 10_000_000_000
+            && let Some((word, tail)) = decimals.split_first_chunk()
+            && let Some(value) = eight_digits(*word)
+        {
+            (digits, decimals) = (digits * 100_000_000 + value, tail);
         }
+        (digits, rest) = more_digits(digits, decimals);
+        places -= rest.len();
     }
-    if body.len() <= usize::from(mark.is_some()) || body.len() > 40 {
+    if !(1..=40).contains(&(whole + places)) {
         return None;
     }
-    let exponent = mark.map_or(0, |at| at as i32 + 1 - body.len() as i32);
-    let digits = if negative { -(digits as i64) } else { digits as i64 };
-    Some(Number(Spelling::Decimal { digits, exponent }))
+    let mut exponent = -(places as i32);
+    if let [mark, power @ ..] = rest {
+        matches!((mark, power.len()), (b'e' | b'E', ..=4)).then_some(())?;
+        exponent += power_of_ten(power).ok()?;
+        // `%.18e`, the default of NumPy, pads short values with zeros.
+        while digits % 10 == 0 && digits > 0 {
+            (digits, exponent) = (digits / 10, exponent + 1);
+        }
+        exponent = if digits == 0 { 0 } else { exponent };
+    }
+    Some(Number(Spelling::Decimal { digits: if negative { -digits } else { digits }, exponent }))
+}
+
+/// Appends the leading digits of the text for as long as any digit would fit, and gives the rest.
+#[inline]
+fn more_digits(mut digits: i64, mut text: &[u8]) -> (i64, &[u8]) {
+    while let [byte @ b'0'..=b'9', rest @ ..] = text
+        && digits < i64::MAX / 10
+    {
+        (digits, text) = (digits * 10 + i64::from(byte - b'0'), rest);
+    }
+    (digits, text)
+}
+
+/// The value of eight bytes, if all are digits, by adding up neighbours in pairs, fours and eights.
+#[inline]
+fn eight_digits(bytes: [u8; 8]) -> Option<i64> {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let word = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
+    if (word | word.wrapping_add(EACH * 6)) & (EACH * 0xF0) != 0 {
+        return None;
+    }
+    let pairs = (word * 10 + (word >> 8)) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+    Some(((fours & 0xFFFF) * 10_000 + (fours >> 32)) as i64)
 }
 
 fn any_number(text: &[u8], point: u8) -> Result<Number, NumberError> {

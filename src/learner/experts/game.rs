@@ -87,7 +87,10 @@ impl<T: Real> Game<T> {
         }
         let mut x = std::mem::take(&mut self.x);
         x.clear();
-        x.extend(round.x.iter().map(|value| self.onto_unit(value)));
+        match self.scale {
+            Some(_) => x.extend(round.x.iter().map(|value| self.onto_unit(value))),
+            None => x.extend(round.x.iter().map(T::of)),
+        }
         self.x = x;
         self.y = round.y.as_ref().map_or(T::zero(), |value| self.onto_unit(value));
 

@@ -41,7 +41,13 @@ impl<T: Field> Losses<T> {
     where
         T: Real,
     {
-        Self::new(play, values, |value| loss.of(value, outcome))
+        // With the loss known at compile time, the loop over the experts has no branch.
+        match loss {
+            Loss::Absolute => Self::new(play, values, |value| Loss::Absolute.of(value, outcome)),
+            Loss::Square => Self::new(play, values, |value| Loss::Square.of(value, outcome)),
+            Loss::Linear => Self::new(play, values, T::clone),
+            _ => Self::new(play, values, |value| loss.of(value, outcome)),
+        }
     }
 }
 

@@ -30,7 +30,7 @@ impl Loss {
     pub const CONVEX: [Self; 4] = [Self::Linear, Self::Absolute, Self::Square, Self::Entropy];
 
     /// The loss of `prediction` on `outcome`. Under linear loss a prediction is its own loss.
-    #[inline]
+    #[inline(always)]
     pub fn of<T: Real>(self, prediction: &T, outcome: &T) -> T {
         self.without_logs(prediction, outcome).unwrap_or_else(|| {
             let against = |value: &T| T::one() - value;
@@ -39,7 +39,7 @@ impl Loss {
     }
 
     /// The same in any field, or `None` for relative entropy.
-    #[inline]
+    #[inline(always)]
     pub fn without_logs<T: Field>(self, prediction: &T, outcome: &T) -> Option<T> {
         match self {
             Self::Absolute | Self::ZeroOne => Some((prediction.clone() - outcome).magnitude()),

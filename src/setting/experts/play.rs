@@ -14,7 +14,7 @@ impl<T: Field> Weights<T> {
         let heaviest = relative.iter().map(T::approx).enumerate();
         let heaviest =
             heaviest.fold((0, 0.0), |best, next| if next.1 > best.1 { next } else { best });
-        Self { total: T::total(relative.iter().cloned()), heaviest: heaviest.0, relative }
+        Self { total: T::sum(&relative), heaviest: heaviest.0, relative }
     }
 
     /// Equal weights.
@@ -43,7 +43,7 @@ impl<T: Field> Weights<T> {
     /// back unanimous values exactly, whatever the weights.
     pub fn average(&self, values: &[T]) -> T {
         let Some(centre) = values.get(self.heaviest) else { return T::zero() };
-        self.average_of(|i| values[i].clone() - centre) + centre
+        T::centred_dot(&self.relative, values, centre) / &self.total + centre
     }
 
     /// The weighted average of `value(i)`, as a plain sum, which keeps the sign of its terms.

@@ -1,0 +1,238 @@
+"""Measure regretcheck beside NumPy, Arb and Fraction loops, and check that they agree.
+
+    pip install -r scripts/requirements.txt
+    python scripts/compare_peers.py
+
+It builds in release mode, takes about a minute, and exits 1 if a target is missed.
+Each peer is this script again, in a process of its own that imports only what it needs.
+"""
+
+import argparse
+import csv
+import json
+import math
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+ROUNDS, SIZE = 20_000, 100
+# The values that one sample of benches/learners.rs goes through.
+BENCH_VALUES = 2_000 * 100
+
+
+def numpy_hedge(path: str) -> dict[str, Any]:
+    import numpy as np
+    import pandas as pd
+
+    table = pd.read_csv(path).to_numpy()
+    advice, outcomes = np.ascontiguousarray(table[:, :-1]), table[:, -1]
+    rounds, size = advice.shape
+    eta, totals, own = math.sqrt(8 * math.log(size) / rounds), np.zeros(size), 0.0
+    for x, y in zip(advice, outcomes):
+        weights = np.exp(eta * (totals.min() - totals))
+        own += abs(weights @ x / weights.sum() - y)
+        totals += np.abs(x - y)
+    return {"regret": float(own - totals.min())}
+
+
+def arb_hedge(path: str) -> dict[str, Any]:
+    from flint import arb
+
+    with open(path, newline="") as file:
+        rows = list(csv.reader(file))[1:]
+    size = len(rows[0]) - 1
+    rate = -(8 * arb(size).log() / len(rows)).sqrt()
+    totals, own = [arb(0)] * size, arb(0)
+    for row in rows:
+        *x, y = map(arb, row)
+        weights = [(rate * total).exp() for total in totals]
+        mean = sum((w * f for w, f in zip(weights, x)), arb(0)) / sum(weights, arb(0))
+        own += abs(mean - y)
+        totals = [total + abs(f - y) for total, f in zip(totals, x)]
+    best = totals[0]
+    for total in totals:
+        best = best.min(total)
+    regret = own - best
+    return {"lo": float(regret.lower()), "hi": float(regret.upper())}
+
+
+def fraction_perceptron(path: str) -> dict[str, Any]:
+    with open(path, newline="") as file:
+        rows = [list(map(Fraction, row)) for row in list(csv.reader(file))[1:]]
+    started = time.process_time()
+    weights, mistakes = [Fraction(0)] * SIZE, 0
+    for *x, y in rows:
+        if y * sum(w * value for w, value in zip(weights, x)) <= 0:
+            weights = [w + y * value for w, value in zip(weights, x)]
+            mistakes += 1
+    return {"mistakes": mistakes, "loop": time.process_time() - started}
+
+
+PEERS = {peer.__name__: peer for peer in (numpy_hedge, arb_hedge, fraction_perceptron)}
+
+
+@dataclass
+class Measured:
+    seconds: float
+    report: dict[str, Any]
+
+
+def measure(*command: object, repeats: int = 3) -> Measured:
+    """The least user and system time of a whole process, and its JSON output."""
+    runs = []
+    for _ in range(repeats):
+        with subprocess.Popen(
+            list(map(str, command)),
+            stdout=subprocess.PIPE,
+            # Idle BLAS threads would add to NumPy's CPU time.
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        ) as process:
+            assert process.stdout
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            sys.exit(f"{command} failed")
+        runs.append(Measured(usage.ru_utime + usage.ru_stime, json.loads(output)))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def peak_megabytes(*command: object) -> float:
+    """Through GNU time, as a child of Python would inherit Python's own peak."""
+    timed = ["/usr/bin/time", "-f", "%M", *map(str, command)]
+    result = subprocess.run(timed, capture_output=True, text=True, check=True)
+    return int(result.stderr.split()[-1]) / 1024
+
+
+def peer(name: str, path: Path, repeats: int = 1) -> Measured:
+    return measure(sys.executable, __file__, "--peer", name, path, repeats=repeats)
+
+
+def write_table(path: Path, rounds: int, size: int, row: Callable[[], list[str]]) -> Path:
+    with path.open("w") as file:
+        print(*(f"x{i}" for i in range(size)), "y", sep=",", file=file)
+        file.writelines(",".join(row()) + "\n" for _ in range(rounds))
+    return path
+
+
+def forecasts(folder: Path, rounds: int, size: int, spelling: str) -> Path:
+    def row() -> list[str]:
+        advice = [format(random.random(), spelling) for _ in range(size)]
+        return [*advice, random.choice("01")]
+
+    return write_table(folder / "forecasts.csv", rounds, size, row)
+
+
+def labelled_row() -> list[str]:
+    x = [f"{random.uniform(-1, 1):.4f}" for _ in range(SIZE)]
+    return [*x, "1" if sum(map(float, x)) > 0 else "-1"]
+
+
+def nanoseconds_per_value(bench: list[str], name: str) -> float:
+    """From the fastest sample in divan's table."""
+    table = subprocess.check_output([*bench, name], cwd=ROOT, text=True)
+    fastest = re.search(r"([\d.]+) ([nµm]?)s ", table)
+    if not fastest:
+        sys.exit(f"no time for {name} in:\n{table}")
+    unit = {"n": 1, "µ": 1e3, "m": 1e6, "": 1e9}[fastest[2]]
+    return float(fastest[1]) * unit / BENCH_VALUES
+
+
+class Comparison:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program, self.folder, self.misses = program, folder, 0
+
+    def require(self, is_met: bool, line: str) -> None:
+        self.misses += not is_met
+        print("  ok  " if is_met else "  MISS", line, flush=True)
+
+    def run(self, *arguments: object) -> Measured:
+        return measure(self.program, "run", *arguments, "--json")
+
+    def hedge(self, cells: str, spelling: str) -> None:
+        path = forecasts(self.folder, ROUNDS, SIZE, spelling)
+        ours, numpy, arb = self.run("hedge", path), peer("numpy_hedge", path, 3), peer("arb_hedge", path)
+        lo, hi = (float(ours.report["regret"][end]) for end in ("lo", "hi"))
+        print(f"run hedge, {ROUNDS} x {SIZE}, {cells}: {ours.seconds:.3f} s")
+        for name, other, least in ("pandas and NumPy", numpy, 2), ("Arb", arb, 40):
+            ratio = other.seconds / ours.seconds
+            self.require(ratio >= least, f"{name}: {other.seconds:.2f} s, {ratio:.1f} times ours")
+        arb_lo, arb_hi = arb.report["lo"], arb.report["hi"]
+        self.require(
+            max(lo, arb_lo) <= min(hi, arb_hi) and math.isclose(numpy.report["regret"], lo, abs_tol=1e-7),
+            f"all agree on the regret {lo:.6f}; ours is {hi - lo:.0e} wide, Arb's {arb_hi - arb_lo:.0e}",
+        )
+
+    def certification(self, bench: list[str]) -> None:
+        print("Hedge in process, per expert and round")
+        for loss in "absolute", "square":
+            plain, certified = (nanoseconds_per_value(bench, f"hedge::{kind}::{loss}") for kind in ("f64", "Interval"))
+            ratio = certified / plain
+            self.require(ratio <= 3, f"{loss} loss: certified {certified:.1f} ns, f64 {plain:.1f} ns, {ratio:.2f} times")
+
+    def perceptron(self, bench: list[str]) -> None:
+        rounds = BENCH_VALUES // SIZE
+        path = write_table(self.folder / "labelled.csv", rounds, SIZE, labelled_row)
+        target = self.folder / "target.txt"
+        target.write_text("1 " * SIZE)
+        ours, theirs = self.run("perceptron", path, "--comparator", target), peer("fraction_perceptron", path, 3)
+        print(f"Perceptron, {rounds} x {SIZE}")
+        own, loop = nanoseconds_per_value(bench, "perceptron"), theirs.report["loop"] * 1e9 / BENCH_VALUES
+        self.require(loop >= 100 * own, f"per value: {own:.1f} ns, Fraction {loop:.0f} ns, {loop / own:.0f} times ours")
+        mistakes = ours.report["mistakes"]
+        self.require(mistakes == theirs.report["mistakes"], f"both make {mistakes} mistakes")
+        print(
+            f"       whole process, ours with its bounds: {ours.seconds:.3f} s,",
+            f"Fraction {theirs.seconds:.2f} s, {theirs.seconds / ours.seconds:.0f} times ours",
+        )
+
+    def growth(self, algorithm: str, rounds: int) -> None:
+        print(f"run {algorithm}, 10 experts, from {rounds} to {10 * rounds} rounds")
+        seconds, peaks = [], []
+        for length in rounds, 10 * rounds:
+            path = forecasts(self.folder, length, 10, ".4f")
+            seconds.append(self.run(algorithm, path).seconds)
+            peaks.append(peak_megabytes(self.program, "run", algorithm, path))
+        ratio = seconds[1] / seconds[0]
+        self.require(ratio <= 12, f"time: {seconds[0]:.3f} s to {seconds[1]:.3f} s, {ratio:.1f}-fold")
+        self.require(peaks[1] <= 1.2 * peaks[0], f"peak memory: {peaks[0]:.1f} MB to {peaks[1]:.1f} MB")
+
+
+def build() -> tuple[Path, list[str]]:
+    """The program, and the command that runs a benchmark."""
+    command = ["cargo", "bench", "--no-run", "--bench", "learners", "--message-format", "json"]
+    messages = map(json.loads, subprocess.check_output(command, cwd=ROOT).splitlines())
+    built = {m["target"]["name"]: m["executable"] for m in messages if m.get("executable")}
+    return Path(built["regretcheck"]), [built["learners"], "--bench"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--peer", nargs=2, metavar=("NAME", "CSV"), help=f"only run one of {', '.join(PEERS)}")
+    if chosen := parser.parse_args().peer:
+        print(json.dumps(PEERS[chosen[0]](chosen[1])))
+        return
+    program, bench = build()
+    random.seed(0)
+    with tempfile.TemporaryDirectory() as folder:
+        comparison = Comparison(program, Path(folder))
+        comparison.hedge("4 decimal places", ".4f")
+        comparison.hedge("17 digits", ".17g")
+        comparison.certification(bench)
+        comparison.perceptron(bench)
+        comparison.growth("hedge", 100_000)
+        comparison.growth("polynomial", 10_000)
+    sys.exit(comparison.misses > 0)
+
+
+if __name__ == "__main__":
+    main()
