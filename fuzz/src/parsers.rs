@@ -2,6 +2,7 @@
 
 use regretcheck::claim::Scope;
 use regretcheck::io::games::GameFile;
+use regretcheck::io::wire::{Reply, Request};
 use regretcheck::io::{Columns, Dataset, Forecasts, Source};
 use regretcheck::num::{Expr, Field, Interval, Number, Precise};
 use regretcheck::theorems;
@@ -71,5 +72,17 @@ pub fn witness(text: &str) {
     assert_eq!(theorems::read_witness(&written).unwrap().witness().to_string(), written);
     if trial.size() < 200 {
         trial.decide(&Scope::default());
+    }
+}
+
+/// Each line is read in both directions. NaN is not equal to itself, so the texts are compared.
+pub fn wire(bytes: &[u8]) {
+    for line in bytes.split(|byte| *byte == b'\n') {
+        if let Ok(written) = Request::parse(line).map(|request| request.to_string()) {
+            assert_eq!(Request::parse(written.as_bytes()).unwrap().to_string(), written);
+        }
+        if let Ok(written) = Reply::parse(line).map(|reply| reply.to_string()) {
+            assert_eq!(Reply::parse(written.as_bytes()).unwrap().to_string(), written);
+        }
     }
 }
