@@ -64,9 +64,7 @@ DECIMALS = """
 def scatter(label: str, count: int, lowest: int, highest: int) -> Iterator[float]:
     """Doubles with full mantissas and binary exponents in a range, the same on every run."""
     for index in range(count):
-        word = int.from_bytes(
-            hashlib.sha256(f"{label}{index}".encode()).digest(), "big"
-        )
+        word = int.from_bytes(hashlib.sha256(f"{label}{index}".encode()).digest(), "big")
         exponent = lowest + (word >> 64) % (highest - lowest + 1)
         yield float((1 + Fraction(word % 2**52, 2**52)) * Fraction(2) ** exponent)
 
@@ -83,9 +81,7 @@ def result(value: Fraction, *, is_exact: bool = True) -> str:
     if abs(value) >= Fraction(2) ** (exponent + BITS):
         exponent += 1
     mantissa, rest = divmod(value, Fraction(2) ** exponent)
-    return (
-        f"= {dyadic(value)}" if is_exact and rest == 0 else f"> {mantissa:x}p{exponent}"
-    )
+    return f"= {dyadic(value)}" if is_exact and rest == 0 else f"> {mantissa:x}p{exponent}"
 
 
 def function(name: str, *arguments: float) -> str:

@@ -55,7 +55,9 @@ pub fn csv(bytes: &[u8]) {
 pub fn libsvm(bytes: &[u8]) {
     if let Ok(data) = Dataset::read(source("input.libsvm", bytes), &Columns::default(), None) {
         assert!(!data.examples.is_empty());
-        assert!(data.examples.iter().all(|example| example.x.entries().all(|(at, _)| at < data.size)));
+        assert!(
+            data.examples.iter().all(|example| example.x.entries().all(|(at, _)| at < data.size))
+        );
     }
 }
 

@@ -18,7 +18,7 @@ mod verdict;
 mod witness;
 
 pub use case::Case;
-pub(crate) use case::{shorter_lists, shrink, simpler_numbers};
+pub(crate) use case::{shorter_lists, simpler_numbers};
 pub use comparison::{Comparison, at_most, below, equal};
 pub use entry::{Claim, Entry, Trial};
 pub(crate) use judge::Patience;
