@@ -27,7 +27,7 @@ class Hedge:
         return [weight / mass for weight in weights]
 
     def learn(self, losses: list[float]) -> None:
-        self.totals = [total + loss for total, loss in zip(self.totals, losses)]
+        self.totals = [total + loss for total, loss in zip(self.totals, losses, strict=True)]
 
 
 def reply(**message: object) -> None:
@@ -47,8 +47,8 @@ for line in sys.stdin:
     elif message["type"] == "predict" and loss == "linear":
         reply(type="play", weights=learner.weights())
     elif message["type"] == "predict":
-        advice = message["x"]
-        reply(type="play", prediction=sum(w * x for w, x in zip(learner.weights(), advice)))
+        advice, weights = message["x"], learner.weights()
+        reply(type="play", prediction=sum(w * x for w, x in zip(weights, advice, strict=True)))
     elif loss == "linear":
         learner.learn(message["losses"])
     else:

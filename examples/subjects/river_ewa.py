@@ -3,7 +3,6 @@
 from typing import Any
 
 from river import base, ensemble, optim
-
 from wire import Message, serve
 
 LOSSES = {"absolute": optim.losses.Absolute, "square": optim.losses.Squared}

@@ -3,7 +3,6 @@
 from typing import Any
 
 from river import bandit
-
 from wire import Message, serve
 
 

@@ -1,7 +1,6 @@
 """regretcheck conform perceptron -- python river_perceptron.py"""
 
 from river import linear_model, optim
-
 from wire import Message, serve
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from sklearn.linear_model import Perceptron
-
 from wire import Message, serve
 
 

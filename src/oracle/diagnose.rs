@@ -10,6 +10,8 @@ use crate::setting::linear::Tie;
 pub(super) const SEQUEL: usize = 60;
 /// Values up to a departure, past which no rate is fitted.
 const FITTED_VALUES: usize = 20_000;
+/// The most rates that are fitted to one play.
+const FITTED_RATES: usize = 3;
 /// A classifier shows one bit a round, so fewer rounds than this fit too many explanations.
 const FEWEST_SIGNS: usize = 30;
 
@@ -31,7 +33,7 @@ struct Excerpt<'a> {
 }
 
 /// How far another play is from the subject's, as a share of the scale of `x`.
-fn distance(start: &Start, x: &[f64], shown: &Play, other: &Play) -> f64 {
+pub(super) fn distance(start: &Start, x: &[f64], shown: &Play, other: &Play) -> f64 {
     let apart = |a: f64, b: f64, scale: f64| match (a.is_finite(), b.is_finite()) {
         (true, true) => (a - b).abs() / a.abs().max(scale),
         (false, false) => 0.0,
@@ -102,9 +104,10 @@ impl<'a> Excerpt<'a> {
         (residual <= noise).then_some(residual)
     }
 
-    /// The factor on the rate that reproduces the play in the last round.
-    fn fitted_factor(&self, part: Part) -> Option<f64> {
-        let (round, turn) = self.turns().last()?;
+    /// The factors on the rate that reproduce the play in the last round. A play need not be
+    /// monotone in the rate, so there may be several.
+    fn fitted_factors(&self, part: Part) -> Vec<f64> {
+        let Some((round, turn)) = self.turns().last() else { return Vec::new() };
         let value = |play: &Play| match (part, play.prediction) {
             (Part::Weight(index), None) => play.value(Some(index)),
             (_, Some(prediction)) => prediction,
@@ -114,16 +117,20 @@ impl<'a> Excerpt<'a> {
             let play = self.plays(Quirk::Scaled(log.exp2()), None).last();
             play.is_some_and(|play| value(&play) > value(&turn.play))
         };
-        // Outward from the rate that was asked for, so that the nearest solution is found.
-        let side = is_above(0.0);
-        let steps = (1..=32).flat_map(|step| [f64::from(step) / 2.0, -f64::from(step) / 2.0]);
-        let mut far = steps.into_iter().find(|log| is_above(*log) != side)?;
-        let mut near = far - far.signum() / 2.0;
-        for _ in 0..52 {
-            let middle = (near + far) / 2.0;
-            *if is_above(middle) == side { &mut near } else { &mut far } = middle;
-        }
-        Some(near.exp2())
+        let bisected = |(mut low, side): (f64, bool)| {
+            let mut high = low + 0.5;
+            for _ in 0..52 {
+                let middle = (low + high) / 2.0;
+                *if is_above(middle) == side { &mut low } else { &mut high } = middle;
+            }
+            low.exp2()
+        };
+        let logs = (-32..=32).map(|step| f64::from(step) / 2.0);
+        let sides: Vec<_> = logs.map(|log| (log, is_above(log))).collect();
+        let mut crossings: Vec<_> =
+            sides.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[0]).collect();
+        crossings.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+        crossings.into_iter().take(FITTED_RATES).map(bisected).collect()
     }
 }
 
@@ -178,10 +185,10 @@ pub(super) fn diagnose(
         let part = departure.detail.as_ref().ok().filter(|_| !is_linear && from == 1)?.part;
         let is_short = departure.round * start.size <= FITTED_VALUES
             && origin.turns().count() >= departure.round + 2;
-        let factor =
-            is_short.then(|| Excerpt { to: departure.round, ..origin }.fitted_factor(part))??;
+        let ends = is_short.then_some(departure.round..=departure.round + 1)?;
+        let factors = ends.flat_map(|to| Excerpt { to, ..origin }.fitted_factors(part));
         // The factor may be another one in every run, as for a rate that ignores what it is told.
-        best(origin, &[], &mut [Quirk::Scaled(factor)].into_iter())
+        best(origin, &[], &mut factors.map(Quirk::Scaled))
     };
     let at_first = || {
         let firsts: Vec<Excerpt> = others.iter().map(|other| Excerpt { to: 1, ..*other }).collect();

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::case::{Case, Script};
+use super::diagnose::distance;
 use super::judge::Rules;
 use super::quirk::{Quirk, Quirky};
 use super::record::Record;
@@ -76,6 +77,17 @@ impl Vectors {
     }
 }
 
+/// Whether a learner that is off by far more than rounding still stays near these plays. Exp3 and
+/// the polynomial forecaster learn from their own plays, which can make any error grow.
+fn is_stable(right: &Record) -> bool {
+    let mut nudged = Quirk::Scaled(1.0 + 1e-11).mimic(&right.script.start, Precision::F64);
+    right.script.rounds.iter().zip(&right.turns).all(|(round, turn)| {
+        let play = nudged.play(&round.x);
+        nudged.learn(round, &play);
+        distance(&right.script.start, &round.x, &turn.play, &play) <= TOLERANCE / 10.0
+    })
+}
+
 /// The scenario up to where the quirk shows, if it does and if rounding decides nothing before.
 fn exposing(quirk: Quirk, scenario: &Scenario) -> Result<Option<TestVector>, Fault> {
     let is_linear = scenario.script.start.algorithm.family() == Family::Linear;
@@ -92,6 +104,7 @@ fn exposing(quirk: Quirk, scenario: &Scenario) -> Result<Option<TestVector>, Fau
         right.turns.iter().all(|turn| turn.is_sharp && 10.0 * turn.tolerance <= TOLERANCE);
     // The reference may have been dealt other actions, on which the quirk must still show.
     let shows = !faulty.play_case(&Case::alone(right.script.clone()))?.departures.is_empty();
+    let is_clear = is_clear && (is_linear || is_stable(&right));
     let Record { script: Script { start, rounds }, turns, .. } = right;
     let exchanges = rounds.iter().zip(turns).map(|(round, turn)| Exchange {
         x: start.shows_x().then(|| round.x.clone()),

@@ -104,7 +104,7 @@ fn a_witness_and_junit_are_written_and_the_witness_replays() {
 
     let again = tool("replay --json", &[&witness, "--", "sh", "-c", &uniform], "").report(1);
     assert_eq!(again["findings"][0]["round"], 2);
-    tool("replay --json --tolerance 0.5", &[&witness, "--", "sh", "-c", &uniform], "").report(0);
+    tool("replay --json --tolerance 0.24", &[&witness, "--", "sh", "-c", &uniform], "").report(0);
     tool("replay --json", &[&witness, "--", BINARY, "serve"], "").report(0);
     let xml = std::fs::read_to_string(junit).unwrap();
     assert!(xml.contains(r#"name="random"><failure message="mismatch in round 2"#), "{xml}");

@@ -60,10 +60,10 @@ impl Quirk {
     /// The likelier of two that explain a run comes first.
     #[rustfmt::skip]
     pub(in crate::oracle) const ALL: &[Self] = &[
-        UnnormalisedStart, Unnormalised, NeverLearns, Gains, Linearised, OtherLoss, Base,
+        UnnormalisedStart, Unnormalised, RestsOnTies, NeverLearns, Gains, Linearised, OtherLoss, Base,
         ComplementBase, Prod, LastRoundOnly, OneRoundLate, Average, ClippedRegrets, AbsoluteRegrets,
         NoImportance, OtherEstimate, ExploreOne { is_last: false }, ExploreOne { is_last: true },
-        NoExploration, Swapped, NoOptimism, RestsOnTies, ZeroOneLabels, Intercept(1.0),
+        NoExploration, Swapped, NoOptimism, ZeroOneLabels, Intercept(1.0),
         Intercept(0.0), Intercept(0.01), InterceptPerFeature, AlwaysUpdates, Margin, Sigmoid,
         UnitInstances, PlainPerceptron, LostSigns, Threshold, Scaled(2.0), Scaled(0.5),
         FollowTheLeader, Vanishes { divides: false }, Vanishes { divides: true }, Underflow,
