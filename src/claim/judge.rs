@@ -99,6 +99,8 @@ pub struct Judge<T> {
     has_rounding: bool,
     is_statistical: bool,
     sample_is_too_small: bool,
+    /// The label and about both sides of each comparison, if they are recorded in place of a ruling.
+    recorded: Option<Vec<(&'static str, f64, f64)>>,
 }
 
 impl<T: Field> Judge<T> {
@@ -119,7 +121,20 @@ impl<T: Field> Judge<T> {
             has_rounding: false,
             is_statistical: false,
             sample_is_too_small: false,
+            recorded: None,
         }
+    }
+
+    /// One that rules on nothing, and only notes the final bounds for a plot.
+    #[cfg(feature = "cli")]
+    pub(crate) fn recording() -> Self {
+        Self { recorded: Some(Vec::new()), ..Self::new(&Scope::final_bounds(), Patience::LastRung) }
+    }
+
+    /// What was noted since the last call.
+    #[cfg(feature = "cli")]
+    pub(crate) fn take_recorded(&mut self) -> impl Iterator<Item = (&'static str, f64, f64)> {
+        self.recorded.iter_mut().flat_map(|recorded| recorded.drain(..))
     }
 
     /// Attributes the next comparisons to this round, counted from 1.
@@ -143,6 +158,10 @@ impl<T: Field> Judge<T> {
     /// [`Stop::Judged`] once further comparisons can change nothing.
     pub fn check(&mut self, comparison: Comparison<T>) -> Result<(), Stop> {
         if comparison.is_step && !self.wants_steps() {
+            return Ok(());
+        }
+        if let Some(recorded) = &mut self.recorded {
+            recorded.push((comparison.label, comparison.lhs.approx(), comparison.rhs.approx()));
             return Ok(());
         }
         let comparison = match &self.scale {

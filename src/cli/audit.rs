@@ -2,9 +2,12 @@ use std::path::PathBuf;
 
 use super::conform::Judging;
 use super::options::{Family, Name, Options, TableOptions};
+use super::outputs::{PageFile, vet};
 use super::{Console, Ended, Failure};
+use crate::engine::experts::final_bounds;
+use crate::engine::trace::{Curve, Measure, Trace};
 use crate::io::{Columns, Forecasts, Source};
-use crate::oracle::{Allowance, Digits, Precision, Report, audit_classifier, audit_forecaster};
+use crate::oracle::{Allowance, Digits, Precision, audit_classifier, audit_forecaster};
 use crate::report::conform::Conformance;
 use crate::setting::experts::{Loss, Setup};
 
@@ -29,6 +32,8 @@ pub(super) struct Args {
     #[arg(long, default_value = "f64", ignore_case = true)]
     precision: Precision,
     #[command(flatten)]
+    page: PageFile,
+    #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
     options: Options,
@@ -45,7 +50,7 @@ impl Args {
         Allowance { precision: self.precision, fixed: self.judging.tolerance }
     }
 
-    fn forecaster(&self, source: Source, console: &Console) -> Result<Report, Failure> {
+    fn forecaster(&self, source: Source, console: &Console) -> Result<Conformance, Failure> {
         let Self { algorithm, options, .. } = self;
         let (forecaster, loss) = (options.forecaster(*algorithm)?, options.expert_loss(*algorithm));
         let table = Forecasts::open(source, &self.columns(loss != Loss::Linear))?;
@@ -57,24 +62,37 @@ impl Args {
         }
         let mut report = audit_forecaster(&setup, &table, digits, self.allowance(), console)?;
         report.notes.extend_from_slice(table.notes());
+        let report = Conformance::of_log(report, table.name().to_owned());
+        self.page.write(console, || {
+            let trace =
+                Trace::of_game(&setup, &table, &final_bounds().collect::<Vec<_>>(), console)?;
+            Ok(report.page(Some((&trace, table.experts()))))
+        })?;
         Ok(report)
     }
 
-    fn classifier(&self, source: Source, console: &Console) -> Result<Report, Failure> {
+    fn classifier(&self, source: Source, console: &Console) -> Result<Conformance, Failure> {
         let (case, data) = self.options.labelled(self.algorithm, source, &self.columns(true))?;
+        let rounds = case.rounds.len();
+        let is_wrong = |round: &usize| data.predictions[*round] != Some(case.rounds[*round].y);
+        let logged = Some(Curve::counting(rounds, (0..rounds).filter(is_wrong)));
         let tie = self.options.linear.tie;
         let mut report = audit_classifier(case, &data.predictions, tie, self.allowance(), console)?;
         report.notes.extend(data.notes);
+        let report = Conformance::of_log(report, data.source.name().to_owned());
+        self.page.write(console, || {
+            let trace = Trace { logged, ..Trace::empty(Measure::Mistakes) };
+            let trace = trace.with_mistake_bounds(rounds, &report.report.checks);
+            Ok(report.page(Some((&trace, &[]))))
+        })?;
         Ok(report)
     }
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let inputs = [Some(args.file.clone()), args.options.linear.comparator.clone()];
+    vet(&[&args.judging.junit, &args.page.report], &Vec::from_iter(inputs.into_iter().flatten()))?;
     let source = Source::open(&args.file)?;
-    if args.judging.junit.as_ref().is_some_and(|path| source.is_same_file(path)) {
-        return Err(source.error("is the input, so it cannot take the output too").into());
-    }
-    let name = source.name().to_owned();
     let report = match args.algorithm.family() {
         Family::Experts => args.forecaster(source, console)?,
         Family::Linear => args.classifier(source, console)?,
@@ -84,5 +102,5 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
             return Err(Failure::usage(cause));
         }
     };
-    args.judging.deliver(&Conformance::of_log(report, name), console)
+    args.judging.deliver(&report, console)
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::options::{Family, Name, Options};
-use super::vectors::save;
+use super::outputs::{PageFile, save, vet};
 use super::{Console, Ended, Failure};
 use crate::io::Program;
 use crate::learner::Fault;
@@ -52,6 +52,8 @@ pub(super) struct Args {
     /// Begin no round after this time, and call the result incomplete
     #[arg(long, value_name = "S", default_value_t = SESSION_SECONDS, value_parser = positive)]
     seconds: f64,
+    #[command(flatten)]
+    page: PageFile,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -188,6 +190,7 @@ impl Args {
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let plan = args.plan()?;
+    vet(&[&args.out, &args.judging.junit, &args.page.report], &words(&args.command))?;
     let report =
         args.patience.with_subject(&args.command, console, |session| session.conform(&plan))?;
     let mut report = Conformance::of_command(report, &args.command);
@@ -196,7 +199,13 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         save(path, &format!("{witness}\n"))?;
         report.saved_to(path);
     }
+    args.page.write(console, || Ok(report.page(None)))?;
     args.judging.deliver(&report, console)
+}
+
+/// Each word of a command may name a file of the subject, such as its script.
+pub(super) fn words(command: &[OsString]) -> Vec<PathBuf> {
+    command.iter().map(PathBuf::from).collect()
 }
 
 /// Plays a witness against a subject.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -17,6 +18,7 @@ use crate::theorems::UnknownId;
 
 /// Work that ends sooner than this shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
+const SPINNER_TICK: Duration = Duration::from_millis(200);
 const BAD_INPUT: u8 = 2;
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -89,6 +91,28 @@ impl Console {
         });
     }
 
+    /// Does a job that tells nothing of its progress, and shows that time passes.
+    pub(super) fn busy<R>(&self, stage: &'static str, job: impl FnOnce() -> R) -> R {
+        self.bar.finish_and_clear();
+        let (running, ended) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            // Without the thread there is only no spinner.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                let style = ProgressStyle::with_template("{msg} {spinner} {elapsed}");
+                let style = style.unwrap_or_else(|_| ProgressStyle::default_spinner());
+                let spinner = ProgressBar::new_spinner().with_style(style).with_message(stage);
+                let mut wait = QUIET_TIME;
+                while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                    spinner.tick();
+                    wait = SPINNER_TICK;
+                }
+                spinner.finish_and_clear();
+            });
+            let _running = running;
+            job()
+        })
+    }
+
     pub(super) fn wants_json(&self) -> bool {
         self.wants_json
     }
@@ -136,7 +160,7 @@ impl Console {
 impl Progress for Console {
     fn begin(&self, stage: &str, total: u64) {
         self.bar.set_prefix(stage.to_owned());
-        self.bar.set_position(0);
+        self.bar.reset();
         self.bar.set_length(total);
     }
 

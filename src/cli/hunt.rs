@@ -4,12 +4,13 @@ use std::time::Duration;
 use clap::{ArgMatches, ValueEnum};
 
 use super::options::{Family, Name, Options, refuse_flags_foreign_to};
+use super::outputs::{self, PageFile, vet};
 use super::verify::save;
 use super::{Console, Ended, Failure};
 use crate::claim::Verdict;
 use crate::engine::Progress;
 use crate::engine::hunt::{Found, Hunt, Pins, conjecture, hunt, is_about_classifiers};
-use crate::io::{InputError, write_whole};
+use crate::engine::trace::Trace;
 use crate::limits;
 use crate::num::{Expr, Number};
 use crate::report::hunt::HuntReport;
@@ -51,6 +52,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "WITNESS")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    page: PageFile,
+    #[command(flatten)]
     options: Options,
 }
 
@@ -61,23 +64,23 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub(super) fn execute(args: &Args, given: &ArgMatches, console: &Console) -> Ended {
+    vet(&[&args.out, &args.page.report], &[])?;
     console.catch_interrupts();
-    let (found, saved) = match &args.out {
-        // Opening the file first spares a long search whose result cannot be kept.
-        Some(path) => write_whole(path, |out| {
-            let (found, name) = (search(args, given, console)?, path.to_string_lossy());
-            writeln!(out, "{}", found.witness).map_err(|cause| InputError::new(&name, cause))?;
-            Ok::<_, Failure>((found, Some(name.into_owned())))
-        })?,
+    let found = search(args, given, console)?;
+    let saved = match &args.out {
+        Some(path) => {
+            outputs::save(path, &format!("{}\n", found.witness))?;
+            Some(path.to_string_lossy().into_owned())
+        }
         None => {
-            let found = search(args, given, console)?;
             let is_kept = found.check.verdict == Verdict::Violated || console.is_cancelled();
-            let saved =
-                (is_kept && !console.wants_json()).then(|| save(&found.witness)).transpose()?;
-            (found, saved)
+            (is_kept && !console.wants_json()).then(|| save(&found.witness)).transpose()?
         }
     };
-    console.report(&HuntReport::new(args.seed, found, saved))
+    let report = HuntReport::new(args.seed, found, saved);
+    let trace = || Trace::of_witness(&report.witness, &report.checks[0]);
+    args.page.write(console, || Ok(report.page(trace().as_ref())))?;
+    console.report(&report)
 }
 
 fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, Failure> {

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::outputs::{PageFile, vet};
 use super::replay::read_json;
 use super::{Console, Ended, Failure};
 use crate::io::Source;
@@ -14,14 +15,19 @@ pub(super) struct Args {
     /// The JSON reports of every shard of one `verify`
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
+    #[command(flatten)]
+    page: PageFile,
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    vet(&[&args.page.report], &args.reports)?;
     let read = |path: &PathBuf| {
         let source = Source::open(path)?;
         let report = read_report(&read_json(&source)?).map_err(|cause| source.error(cause))?;
         Ok((source.name().to_owned(), report))
     };
     let parts = args.reports.iter().map(read).collect::<Result<_, Failure>>()?;
-    console.report(&merge(parts).map_err(Failure::usage)?)
+    let report = merge(parts).map_err(Failure::usage)?;
+    args.page.write(console, || Ok(report.page()))?;
+    console.report(&report)
 }

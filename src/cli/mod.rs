@@ -1,12 +1,14 @@
 //! The command-line tool.
 
 mod audit;
+mod completions;
 mod conform;
 mod console;
 mod game;
 mod hunt;
 mod merge;
 mod options;
+mod outputs;
 mod replay;
 mod run;
 mod serve;
@@ -70,6 +72,8 @@ enum Command {
     Witness(witness::Args),
     /// Solve a zero-sum game exactly
     Game(game::Args),
+    /// Print a script with which a shell completes the commands and options
+    Completions(completions::Args),
 }
 
 /// Runs the command in the process's arguments.
@@ -99,5 +103,6 @@ fn execute(command: Command, given: &ArgMatches, console: &Console) -> Ended {
         Command::Replay(args) => replay::execute(&args, console),
         Command::Witness(args) => witness::execute(&args, console),
         Command::Game(args) => game::execute(&args, console),
+        Command::Completions(args) => completions::execute(&args, console),
     }
 }

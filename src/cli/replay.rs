@@ -3,6 +3,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use super::conform::{self, Judging, Patience};
+use super::outputs::vet;
 use super::{Console, Ended, Failure};
 use crate::claim::{Scope, Verdict, Witness};
 use crate::engine::Check;
@@ -31,6 +32,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let inputs = [vec![args.witness.clone()], conform::words(&args.command)].concat();
+    vet(&[&args.judging.junit], &inputs)?;
     let source = Source::open(&args.witness)?;
     let json = read_json(&source)?;
     if Witness::claim_in(&json).is_ok_and(|claim| claim == CLAIM) {

@@ -1,9 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::outputs::{save, unwritable};
 use super::{Console, Ended, Failure};
-use crate::io::{InputError, write_whole};
 use crate::oracle::{Algorithm, SCHEMA, Vectors};
 use crate::report::conform::Exported;
 
@@ -29,13 +29,4 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     }
     save(&args.out.join("schema.json"), SCHEMA)?;
     console.report(&exported)
-}
-
-fn unwritable(path: &Path, cause: std::io::Error) -> InputError {
-    InputError::new(&path.to_string_lossy(), format!("cannot be written: {cause}"))
-}
-
-/// Writes a text file whole or not at all.
-pub(super) fn save(path: &Path, text: &str) -> Result<(), InputError> {
-    write_whole(path, |out| out.write_all(text.as_bytes()).map_err(|cause| unwritable(path, cause)))
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
+use super::outputs::{PageFile, vet};
 use super::{Console, Ended, Failure};
 use crate::claim::{Entry, Scope, Verdict, Witness};
 use crate::engine::exhaustive::exhaust;
@@ -42,9 +43,12 @@ pub(super) struct Args {
     /// Multiply every bound by this factor, to see what a failure looks like
     #[arg(long, value_name = "Q")]
     scale: Option<Number>,
+    #[command(flatten)]
+    page: PageFile,
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    vet(&[&args.page.report], &[])?;
     let mut claims: Vec<&dyn Entry> = Vec::new();
     for id in &args.ids {
         let claim = theorems::find(id)?;
@@ -66,7 +70,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let failures = checks.iter().filter(|result| result.expected == Verdict::Holds);
     let saved = failures.filter_map(|result| result.witness.as_ref());
     let saved = saved.map(|witness| Ok((witness.claim().to_owned(), save(witness)?)));
-    console.report(&VerifyReport {
+    let report = VerifyReport {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         seed: args.seed,
         requested_cases,
@@ -74,7 +78,9 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         shard: args.shard,
         saved: saved.collect::<Result<BTreeMap<_, _>, Failure>>()?,
         checks,
-    })
+    };
+    args.page.write(console, || Ok(report.page()))?;
+    console.report(&report)
 }
 
 /// Unless they are named, errata are left out: a counterexample may be longer than these games.

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 
+use super::outputs::{save, vet};
 use super::{Console, Ended, Failure};
 use crate::claim::{Scope, Verdict};
 use crate::engine::Check;
-use crate::io::{InputError, write_whole};
+use crate::io::InputError;
 use crate::report::replay::Replay;
 use crate::theorems::GROUPS;
 
@@ -26,6 +27,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    vet(&[&Some(args.out.clone())], std::slice::from_ref(&args.artifact))?;
     let failed = |path: &PathBuf, cause| InputError::new(&path.to_string_lossy(), cause);
     let mut bytes = Vec::new();
     let read = std::fs::File::open(&args.artifact)
@@ -38,9 +40,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     if trial.decide(&scope).verdict == Verdict::Violated {
         trial = trial.shrunk(&scope);
     }
-    write_whole(&args.out, |out| {
-        writeln!(out, "{}", trial.witness()).map_err(|cause| failed(&args.out, cause))
-    })?;
+    save(&args.out, &format!("{}\n", trial.witness()))?;
     let statement = trial.statement();
     console
         .report(&Replay::new(Check::new(statement.id, trial.decide(&scope)), statement.expected()))

@@ -8,6 +8,8 @@ pub(crate) mod games;
 pub mod hunt;
 pub mod linear;
 mod progress;
+#[cfg(feature = "cli")]
+pub(crate) mod trace;
 pub mod verify;
 
 pub use check::{Check, Status};

@@ -29,6 +29,8 @@ pub(crate) use error::quoted;
 pub use forecasts::{Forecasts, Row, Rows};
 pub use labelled::Dataset;
 pub(crate) use output::write_whole;
+#[cfg(feature = "cli")]
+pub(crate) use output::{probe_output, would_overwrite};
 pub use source::Source;
 #[cfg(feature = "cli")]
 pub(crate) use subject::Program;

@@ -31,6 +31,29 @@ pub(crate) fn write_whole<R, E: From<InputError>>(
     Ok(result)
 }
 
+/// Tries whether `write_whole` could begin, and returns the file that it would replace, if any.
+#[cfg(feature = "cli")]
+pub(crate) fn probe_output(path: &Path) -> io::Result<Option<PathBuf>> {
+    // To open and close a named pipe would end its reader's input.
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+        return Ok(None);
+    }
+    let Some((draft, target)) = begin(path)?.1 else { return Ok(None) };
+    let name = target
+        .file_name()
+        .filter(|name| target.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()));
+    let name = name.ok_or_else(|| io::Error::other("it is not the name of a file"))?;
+    Ok(Some(draft.path().canonicalize()?.with_file_name(name)))
+}
+
+/// Whether `output` is the file `input`, under whatever name or link. `-` is standard input.
+#[cfg(feature = "cli")]
+pub(crate) fn would_overwrite(output: &Path, input: &Path) -> bool {
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
+    input.is_some() && input == handle(output)
+}
+
 /// A temporary file and the path that it will take over.
 type Draft = (NamedTempFile, PathBuf);
 

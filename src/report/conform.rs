@@ -7,9 +7,14 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Report;
+use super::html::Page;
 use super::text::{Bounds, Table, bold, counted, harmless, painted, shell_word};
 use crate::engine::Status;
+use crate::engine::trace::Trace;
 use crate::oracle;
+
+/// Findings that get a plot on a page.
+const PLOTTED: usize = 3;
 
 #[derive(Serialize)]
 pub(crate) struct Conformance {
@@ -35,6 +40,77 @@ impl Conformance {
     pub(crate) fn saved_to(&mut self, path: &Path) {
         self.witness_file = Some(path.to_string_lossy().into_owned());
     }
+
+    fn title(&self) -> String {
+        let (report, subject) = (&self.report, harmless(&self.subject));
+        let (runs, rounds) = (counted(report.runs, "run"), counted(report.rounds, "round"));
+        let (algorithm, precision) = (bold(report.algorithm), report.precision);
+        let title = format!("{algorithm} in {precision}, {subject}: {runs}, {rounds}");
+        match report.unsupported {
+            0 => title,
+            skipped => format!("{title}; {} unsupported", counted(skipped, "run")),
+        }
+    }
+
+    fn verdict(&self) -> String {
+        match self.report.conformance() {
+            Status::Passed => "every play is within rounding error of the exact one".to_owned(),
+            Status::Inconclusive => "not established".to_owned(),
+            Status::Failed => counted(self.report.findings.len(), "finding"),
+        }
+    }
+
+    fn replay(&self) -> Option<String> {
+        let (path, subject) = (shell_word(self.witness_file.as_ref()?), harmless(&self.subject));
+        Some(format!("Play it again: regretcheck replay {path} -- {subject}"))
+    }
+
+    fn allowance(&self) -> Option<String> {
+        let excess = Some(self.report.excess).filter(|excess| *excess > 0.0)?;
+        Some(format!("They allow up to {excess:.1e} for rounding within the tolerance."))
+    }
+
+    fn coverage(&self) -> Table {
+        let mut table =
+            Table::with_header(&["scenario", "runs", "failed", "unsupported", "rounds"]);
+        for oracle::Coverage { name, runs, failed, unsupported, rounds, .. } in
+            &self.report.scenarios
+        {
+            table.row(&[name, runs, failed, unsupported, rounds]);
+        }
+        table
+    }
+
+    /// The page of `conform`, or that of `audit` with the log's course and its experts' names.
+    pub(crate) fn page(&self, log: Option<(&Trace, &[String])>) -> Page {
+        let (report, bounds) = (&self.report, Bounds(&self.report.checks));
+        let mut page = Page::new(if log.is_some() { "audit" } else { "conform" }, &self.title());
+        page.banner(report.conformance(), &format!("Conformance: {}.", self.verdict()));
+        page.banner(Status::of(&report.checks), &format!("Guarantees: {}", bounds.summary()));
+        report.tie.iter().for_each(|rule| _ = page.paragraph(&format!("Tie rule: {rule}")));
+        for (finding, number) in report.findings.iter().zip(1..) {
+            let text = finding.to_string();
+            let (heading, detail) = text.split_once('\n').unwrap_or((&text, ""));
+            page.heading(&format!("Finding {number}: {heading}")).block(detail);
+            if let Some(trace) = finding.trace.as_ref().filter(|_| number <= PLOTTED) {
+                page.departure(trace, finding.round);
+            }
+        }
+        self.replay().iter().for_each(|replay| _ = page.block(replay));
+        if !report.checks.is_empty() {
+            page.heading("Certified verdicts on these plays").table(&bounds.table());
+            self.allowance().iter().for_each(|allowance| _ = page.paragraph(allowance));
+        }
+        if let Some((trace, names)) = log {
+            page.course(trace, names, report.findings.iter().map(|finding| finding.round).min());
+        }
+        page.tightness(&report.checks);
+        if log.is_none() {
+            page.heading("What was played").table(&self.coverage());
+        }
+        page.notes(&report.notes);
+        page
+    }
 }
 
 impl Report for Conformance {
@@ -46,30 +122,13 @@ impl Report for Conformance {
 impl Display for Conformance {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let report = &self.report;
-        let (runs, rounds) = (counted(report.runs, "run"), counted(report.rounds, "round"));
-        let subject = harmless(&self.subject);
-        write!(
-            out,
-            "{} in {}, {subject}: {runs}, {rounds}",
-            bold(report.algorithm),
-            report.precision
-        )?;
-        if report.unsupported > 0 {
-            write!(out, "; {} unsupported", counted(report.unsupported, "run"))?;
-        }
-        let verdict = match report.conformance() {
-            Status::Passed => "every play is within rounding error of the exact one".to_owned(),
-            Status::Inconclusive => "not established".to_owned(),
-            Status::Failed => counted(report.findings.len(), "finding"),
-        };
-        writeln!(out, "\n\n{} {}", bold("Conformance:"), painted(report.conformance(), verdict))?;
+        let verdict = painted(report.conformance(), self.verdict());
+        writeln!(out, "{}\n\n{} {verdict}", self.title(), bold("Conformance:"))?;
         report.tie.iter().try_for_each(|rule| writeln!(out, "Tie rule: {rule}"))?;
         for (finding, number) in report.findings.iter().zip(1..) {
             write!(out, "\n{} {finding}", bold(format_args!("{number}.")))?;
         }
-        if let Some(path) = &self.witness_file {
-            writeln!(out, "\nPlay it again: regretcheck replay {} -- {subject}", shell_word(path))?;
-        }
+        self.replay().iter().try_for_each(|replay| writeln!(out, "\n{replay}"))?;
 
         write!(out, "\n{} ", bold("Guarantees:"))?;
         match report.checks.is_empty() {
@@ -80,13 +139,7 @@ impl Display for Conformance {
                 Bounds(&report.checks)
             )?,
         }
-        if report.excess > 0.0 {
-            writeln!(
-                out,
-                "They allow up to {:.1e} for rounding within the tolerance.",
-                report.excess
-            )?;
-        }
+        self.allowance().iter().try_for_each(|allowance| writeln!(out, "{allowance}"))?;
         report.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
     }
 }

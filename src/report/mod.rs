@@ -1,9 +1,11 @@
-//! Results as the commands print them: text for people, JSON for programs.
+//! Results as the commands print them: text and pages for people, JSON for programs.
 
 pub(crate) mod catalogue;
+pub(crate) mod completions;
 pub(crate) mod conform;
 pub(crate) mod experts;
 pub(crate) mod games;
+pub(crate) mod html;
 pub(crate) mod hunt;
 pub(crate) mod junit;
 pub(crate) mod linear;

@@ -41,34 +41,58 @@ pub(crate) fn harmless(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// `text` without its colour codes.
+pub(crate) fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// Rows of cells in aligned columns.
 #[derive(Default)]
 pub(crate) struct Table {
-    rows: Vec<Vec<String>>,
+    pub(super) header: Vec<&'static str>,
+    pub(super) rows: Vec<Row>,
+}
+
+pub(super) struct Row {
+    pub(super) cells: Vec<String>,
+    /// That of the verdict in the second cell, if there is one.
+    pub(super) status: Option<Status>,
 }
 
 impl Table {
-    pub(crate) fn with_header(header: &[&str]) -> Self {
-        Self { rows: vec![header.iter().map(bold).collect()] }
+    pub(crate) fn with_header(header: &[&'static str]) -> Self {
+        Self { header: header.to_vec(), rows: Vec::new() }
     }
 
     pub(crate) fn row(&mut self, cells: &[&dyn Display]) -> &mut Self {
-        self.rows.push(cells.iter().map(ToString::to_string).collect());
+        self.judged_row(None, cells)
+    }
+
+    /// A row whose second cell is a verdict.
+    pub(crate) fn judged_row(
+        &mut self,
+        status: Option<Status>,
+        cells: &[&dyn Display],
+    ) -> &mut Self {
+        self.rows.push(Row { cells: cells.iter().map(ToString::to_string).collect(), status });
         self
     }
 }
 
 impl Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = |cell: &str| anstream::adapter::strip_str(cell).flat_map(str::chars).count();
+        let header: Vec<String> = self.header.iter().map(bold).collect();
+        let header = Some(&header).filter(|header| !header.is_empty());
+        let rows = || header.into_iter().chain(self.rows.iter().map(|row| &row.cells));
+        let width = |cell: &str| plain(cell).chars().count();
         // A row's last cell may run long without widening its column.
         let column_width = |column: usize| {
-            let rows = self.rows.iter().filter(|row| column + 1 < row.len());
+            let rows = rows().filter(|row| column + 1 < row.len());
             rows.map(|row| width(&row[column])).max().unwrap_or(0)
         };
-        let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
+        let columns = rows().map(Vec::len).max().unwrap_or(0);
         let widths: Vec<usize> = (0..columns).map(column_width).collect();
-        for row in &self.rows {
+        for row in rows() {
             let padded = row.iter().zip(&widths).map(|(cell, column)| {
                 format!("{cell}{}", " ".repeat(column.saturating_sub(width(cell)) + 2))
             });
@@ -87,23 +111,48 @@ pub(crate) fn verdict(check: &Check) -> String {
 /// The bounds of one run, each with both sides or the reason why it has none.
 pub(crate) struct Bounds<'a>(pub(crate) &'a [Check]);
 
-impl Display for Bounds<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Bounds<'_> {
+    /// How they came out, in a sentence.
+    pub(crate) fn summary(&self) -> &'static str {
+        let is_judged = |check: &Check| check.verdict != Verdict::NotApplicable;
+        match Status::of(self.0) {
+            Status::Passed
+                if self.0.iter().filter(|check| is_judged(check)).all(|check| check.vacuous) =>
+            {
+                "Every bound that applies holds, but none is better than the trivial one."
+            }
+            Status::Passed => "Every bound that applies holds.",
+            Status::Failed => "A bound is violated.",
+            Status::Inconclusive if self.0.iter().any(is_judged) => "A bound is undecided.",
+            Status::Inconclusive => "No bound applies, so nothing was checked.",
+        }
+    }
+
+    pub(crate) fn table(&self) -> Table {
         let mut table =
             Table::with_header(&["bound", "verdict", "evidence", "lhs", "rhs", "claim"]);
         for check in self.0 {
-            let (id, verdict) = (&check.id, verdict(check));
+            let (id, verdict, status) = (&check.id, verdict(check), Some(Status::of([check])));
             match &check.sides {
                 Some(Sides { inequality, lhs, rhs, round, .. }) => {
                     let round = round.filter(|_| check.verdict != Verdict::Holds);
                     let at = round.map(|round| format!(", in round {round}")).unwrap_or_default();
                     let claim = format!("{inequality}{at}");
-                    table.row(&[id, &verdict, &check.evidence, lhs, rhs, &claim])
+                    table.judged_row(status, &[id, &verdict, &check.evidence, lhs, rhs, &claim])
                 }
-                None => table.row(&[id, &verdict, &check.reason.as_deref().unwrap_or_default()]),
+                None => table.judged_row(
+                    status,
+                    &[id, &verdict, &check.reason.as_deref().unwrap_or_default()],
+                ),
             };
         }
-        table.fmt(out)
+        table
+    }
+}
+
+impl Display for Bounds<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.table().fmt(out)
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use super::Report;
+use super::html::Page;
 use super::text::{Detail, Excerpt, Table, counted, harmless, painted, shell_word};
 use crate::claim::Verdict;
 use crate::engine::Status;
@@ -53,17 +54,73 @@ impl VerifyReport {
                 }
                 _ => check.evidence.to_string(),
             };
-            table.row(&[
-                &harmless(&check.id),
-                &painted(self.status_of(result), verdict),
-                &evidence,
-                &result.cases,
-                &result.vacuous_cases,
-                &result.undecided,
-                &format_args!("{:.4}", check.ratio),
-            ]);
+            let status = self.status_of(result);
+            table.judged_row(
+                Some(status),
+                &[
+                    &harmless(&check.id),
+                    &painted(status, verdict),
+                    &evidence,
+                    &result.cases,
+                    &result.vacuous_cases,
+                    &result.undecided,
+                    &format_args!("{:.4}", check.ratio),
+                ],
+            );
         }
         table
+    }
+
+    /// What was enumerated, if anything was.
+    fn scopes(&self) -> Option<Table> {
+        let mut table = Table::default();
+        for result in &self.checks {
+            if let Some(scope) = &result.scope {
+                table.row(&[&harmless(&result.check.id), &harmless(scope)]);
+            }
+        }
+        Some(table).filter(|table| !table.rows.is_empty())
+    }
+
+    fn unexpected(&self) -> impl Iterator<Item = &Verification> {
+        self.checks.iter().filter(|result| self.status_of(result) != Status::Passed)
+    }
+
+    fn detail(&self, result: &Verification) -> String {
+        let mut text = Detail(&result.check).to_string();
+        text.extend(result.witness.iter().map(|witness| Excerpt(witness).to_string()));
+        if let Some(path) = self.saved.get(&result.check.id) {
+            let scale = self.scale.as_ref().map(|scale| format!(" --scale={scale}"));
+            let (path, scale) = (shell_word(path), scale.unwrap_or_default());
+            text += &format!("  Replay it: regretcheck replay {path}{scale}\n");
+        }
+        text
+    }
+
+    fn summary(&self) -> String {
+        let cases = self.checks.iter().fold(0usize, |sum, result| sum.saturating_add(result.cases));
+        let expected = self.checks.len() - self.unexpected().count();
+        let part = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+        let claims = format!("{expected} of {} as expected", counted(self.checks.len(), "claim"));
+        let (claims, cases) = (painted(self.status(), claims), counted(cases, "case"));
+        format!("{claims} on {cases} (seed {}{part}).", self.seed)
+    }
+
+    pub(crate) fn page(&self) -> Page {
+        let scale = self.scale.as_ref().map(|scale| format!(", each bound times {scale}"));
+        let title = counted(self.checks.len(), "claim") + &scale.unwrap_or_default();
+        let mut page = Page::new("verify", &title);
+        page.banner(self.status(), &self.summary());
+        if self.unexpected().next().is_some() {
+            page.heading("Not as expected");
+            self.unexpected().for_each(|result| _ = page.block(&self.detail(result)));
+        }
+        page.tightness(self.checks.iter().map(|result| &result.check));
+        page.heading("Certified verdicts").table(&self.table());
+        if let Some(scopes) = self.scopes() {
+            page.heading("Scopes within which every game was tried").table(&scopes);
+        }
+        page
     }
 }
 
@@ -78,39 +135,10 @@ impl Report for VerifyReport {
 impl Display for VerifyReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}", self.table())?;
-        let mut scopes = Table::default();
-        for result in &self.checks {
-            result
-                .scope
-                .iter()
-                .for_each(|scope| _ = scopes.row(&[&harmless(&result.check.id), &harmless(scope)]));
-        }
-        if self.checks.iter().any(|result| result.scope.is_some()) {
+        if let Some(scopes) = self.scopes() {
             writeln!(out, "Every game was tried within these scopes:\n{scopes}")?;
         }
-        let is_unexpected = |result: &&Verification| self.status_of(result) != Status::Passed;
-        for result in self.checks.iter().filter(is_unexpected) {
-            Detail(&result.check).fmt(out)?;
-            if let Some(witness) = &result.witness {
-                Excerpt(witness).fmt(out)?;
-            }
-            if let Some(path) = self.saved.get(&result.check.id) {
-                write!(out, "  Replay it: regretcheck replay {}", shell_word(path))?;
-                self.scale.iter().try_for_each(|scale| write!(out, " --scale={scale}"))?;
-                writeln!(out)?;
-            }
-            writeln!(out)?;
-        }
-        let cases = self.checks.iter().fold(0usize, |sum, result| sum.saturating_add(result.cases));
-        let expected = self.checks.len() - self.checks.iter().filter(is_unexpected).count();
-        let part = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-        let summary = format!("{expected} of {} as expected", counted(self.checks.len(), "claim"));
-        writeln!(
-            out,
-            "{} on {} (seed {}{part}). This is testing, not proof.",
-            painted(self.status(), summary),
-            counted(cases, "case"),
-            self.seed
-        )
+        self.unexpected().try_for_each(|result| writeln!(out, "{}", self.detail(result)))?;
+        writeln!(out, "{} This is testing, not proof.", self.summary())
     }
 }

@@ -2,14 +2,16 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::Args;
+use crate::claim::Verdict;
 use crate::claim::games::Theorem;
 use crate::cli::options::Name;
 use crate::cli::{Console, Ended, Failure};
 use crate::engine::Progress;
-use crate::engine::games::{Playthrough, check_on_sequence};
+use crate::engine::games::{Playthrough, check_on_sequence, promised};
+use crate::engine::trace::{Curve, Measure, Shares, Trace};
 use crate::io::games::LossTable;
 use crate::io::{Forecasts, Source, write_whole};
-use crate::num::Expr;
+use crate::num::{Expr, Number};
 use crate::report::games::FeedbackReport;
 use crate::setting::experts::Loss;
 use crate::setting::games::{Contest, Parameters};
@@ -28,7 +30,7 @@ pub(super) struct Options {
     runs: Option<usize>,
     /// For partial-monitoring, what each action is shown in each round [default: its own loss]
     #[arg(long, value_name = "FILE")]
-    signals: Option<PathBuf>,
+    pub(super) signals: Option<PathBuf>,
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
@@ -48,19 +50,21 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
     let contest = Contest { parameters: parameters.clone(), ..table.contest()? };
 
     let mut playthrough = Playthrough::new(&theorem, &contest, args.seed)?;
-    let (check, runs) = check_on_sequence(
-        theorem,
-        contest,
-        table.fits_in_memory(),
-        args.seed,
-        args.simulation.runs,
-    );
+    let course =
+        args.page.report.as_ref().map(|_| trace(&theorem, &contest, &table, args.seed, console));
+    let mut course = course.transpose()?;
+    let (check, runs) = console.busy("judging the bound", || {
+        check_on_sequence(theorem, contest, table.fits_in_memory(), args.seed, args.simulation.runs)
+    });
+    if check.verdict == Verdict::NotApplicable {
+        course.iter_mut().for_each(|course| course.bounds.clear());
+    }
     match &args.predictions {
         Some(path) => write_whole(path, |out| play(&mut playthrough, &table, Some(out), console))?,
         None => play(&mut playthrough, &table, None, console)?,
     }
     let (realised, actions) = (playthrough.finish(), table.losses.experts());
-    console.report(&FeedbackReport {
+    let report = FeedbackReport {
         file: table.losses.name().to_owned(),
         algorithm: args.algorithm.to_string(),
         parameters,
@@ -72,6 +76,55 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
         runs,
         checks: vec![check],
         notes,
+    };
+    if let Some(course) = course {
+        args.page.write(console, || Ok(report.page(&course)))?;
+    }
+    console.report(&report)
+}
+
+/// The course of the run that this seed gives.
+fn trace(
+    theorem: &impl Theorem,
+    contest: &Contest,
+    table: &LossTable,
+    seed: u64,
+    console: &Console,
+) -> Result<Trace, Failure> {
+    let (regret, weights) = Shares::of_heaviest(contest.actions(), table.rounds, |shares| {
+        let mut playthrough = Playthrough::new(theorem, contest, seed)?;
+        let mut regret = Curve::new(0, table.rounds);
+        regret.push(0, 0.0);
+        each_round("plotting", table, console, |round, losses, signals| {
+            shares.push(round, playthrough.distribution());
+            playthrough.play(losses, signals)?;
+            regret.push(round, playthrough.regret());
+            Ok(())
+        })
+        .map(|()| regret)
+    })?;
+    let (reference, bounds) = (Some(regret), Vec::from_iter(promised(theorem, contest)));
+    Ok(Trace { reference, bounds, weights: Some(weights), ..Trace::empty(Measure::Regret) })
+}
+
+/// Hands over each round's number, losses and signals, under a progress bar.
+fn each_round(
+    stage: &str,
+    table: &LossTable,
+    console: &Console,
+    mut visit: impl FnMut(usize, &[Number], &[Number]) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let mut round = 0;
+    console.begin(stage, table.rounds as u64);
+    table.each_round(|losses, signals| {
+        round += 1;
+        if round % STRIDE == 0 {
+            console.advance(STRIDE as u64);
+            if console.is_cancelled() {
+                return Err(Failure::usage("interrupted"));
+            }
+        }
+        visit(round, losses, signals)
     })
 }
 
@@ -84,14 +137,9 @@ fn open(args: &Args) -> Result<LossTable, Failure> {
     }
     let columns = args.table.columns(false);
     let signals = args.simulation.signals.as_deref().map(Source::open).transpose()?;
-    if let (Some(signals), Some(output)) = (&signals, &args.predictions)
-        && signals.is_same_file(output)
-    {
-        return Err(signals.error("is an input, so it cannot take the output too").into());
-    }
     let signals = signals.map(|source| Forecasts::open(source, &columns)).transpose()?;
     Ok(LossTable::new(
-        Forecasts::open(args.source()?, &columns)?,
+        Forecasts::open(Source::open(&args.file)?, &columns)?,
         signals,
         args.table.range.clone(),
     )?)
@@ -139,22 +187,14 @@ fn play(
 ) -> Result<(), Failure> {
     let failed =
         |cause: csv::Error| Failure::usage(format!("cannot write the predictions: {cause}"));
-    let (mut out, mut round) = (out.map(csv::Writer::from_writer), 0);
+    let mut out = out.map(csv::Writer::from_writer);
     if let Some(out) = &mut out {
         console.catch_interrupts();
         let weights = table.losses.experts().iter().map(|name| format!("weight of {name}"));
         let header = ["round", "prediction", "lo", "hi"].map(str::to_owned);
         out.write_record(header.into_iter().chain(weights)).map_err(failed)?;
     }
-    console.begin("playing", table.rounds as u64);
-    table.each_round(|losses, signals| {
-        round += 1;
-        if round % STRIDE == 0 {
-            console.advance(STRIDE as u64);
-            if console.is_cancelled() {
-                return Err(Failure::usage("interrupted"));
-            }
-        }
+    each_round("playing", table, console, |round, losses, signals| {
         let weights = out.is_some().then(|| playthrough.distribution().to_vec());
         let action = playthrough.play(losses, signals)?;
         let row = (round, action, action, action, weights);

@@ -10,19 +10,17 @@ use crate::report::linear::RunReport;
 use crate::setting::linear::Sequence;
 
 /// The setup and examples that the arguments name, and what else is known of the file.
-pub(super) fn load(args: &Args) -> Result<(Sequence, Dataset), Failure> {
-    if let (Some(input), Some(output)) = (&args.options.linear.comparator, &args.predictions)
-        && input.is_file()
-        && Source::open(input)?.is_same_file(output)
-    {
-        return Err(Failure::usage("--predictions would overwrite the comparator"));
-    }
-    args.options.labelled(args.algorithm, args.source()?, &args.table.columns(true))
+pub(super) fn load(args: &Args, console: &Console) -> Result<(Sequence, Dataset), Failure> {
+    let (options, source, columns) =
+        (&args.options, Source::open(&args.file)?, args.table.columns(true));
+    console.busy("reading", || options.labelled(args.algorithm, source, &columns))
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
-    let (case, data) = load(args)?;
-    console.report(&report(case, data, args, console)?)
+    let (case, data) = load(args, console)?;
+    let report = report(case, data, args, console)?;
+    args.page.write(console, || Ok(report.page()))?;
+    console.report(&report)
 }
 
 /// Runs the classifier, judges its bounds, and writes its predictions if they are wanted.
@@ -32,7 +30,7 @@ pub(super) fn report(
     args: &Args,
     console: &Console,
 ) -> Result<RunReport, Failure> {
-    let assessment = assess(case)?;
+    let assessment = console.busy("playing, and seeking a comparator", || assess(case))?;
     if let Some(path) = &args.predictions {
         console.catch_interrupts();
         let failed = |cause| Failure::usage(format!("cannot write the predictions: {cause}"));

@@ -6,13 +6,13 @@ mod select;
 use std::path::PathBuf;
 
 use super::options::{Family, Name, Options, TableOptions};
+use super::outputs::{PageFile, vet};
 use super::{Console, Ended, Failure};
-use crate::io::Source;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  regretcheck run hedge forecasts.csv --predictions out.csv
+  regretcheck run hedge forecasts.csv --predictions out.csv --report out.html
   regretcheck run hedge polls.csv --outcome result --range 0:100 --eta anytime
   regretcheck run perceptron data.libsvm --intercept
   regretcheck run exp3 losses.csv --seed 1")]
@@ -25,6 +25,8 @@ pub(super) struct Args {
     /// Write the columns round,prediction,lo,hi to this file
     #[arg(long, value_name = "OUT.csv")]
     predictions: Option<PathBuf>,
+    #[command(flatten)]
+    page: PageFile,
     /// Choose one of a classifier's hypotheses and bound its risk, assuming i.i.d. rows
     #[arg(long)]
     select: bool,
@@ -39,18 +41,10 @@ pub(super) struct Args {
     table: TableOptions,
 }
 
-impl Args {
-    /// Opens the file, unless an output would overwrite it.
-    fn source(&self) -> Result<Source, Failure> {
-        let source = Source::open(&self.file)?;
-        match self.predictions.iter().find(|path| source.is_same_file(path)) {
-            Some(_) => Err(source.error("is the input, so it cannot take the output too").into()),
-            None => Ok(source),
-        }
-    }
-}
-
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+    let others = [&args.options.linear.comparator, &args.simulation.signals].into_iter().flatten();
+    let inputs: Vec<PathBuf> = others.chain([&args.file]).cloned().collect();
+    vet(&[&args.predictions, &args.page.report], &inputs)?;
     match args.algorithm.family() {
         Family::Experts => experts::execute(args, console),
         Family::Linear if args.select => select::execute(args, console),

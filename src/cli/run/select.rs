@@ -4,14 +4,16 @@ use crate::learner::risk::Selection;
 use crate::report::risk::{Chosen, SelectReport};
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
-    let (sample, data) = linear::load(args)?;
+    let (sample, data) = linear::load(args, console)?;
     if sample.setup.algorithm.looks_ahead() {
         return Err(Failure::usage(
             "--select needs an η that is fixed before the data, such as --eta 1/4",
         ));
     }
     let delta = args.options.feedback.delta_or_default();
-    let chosen = Selection::new(&sample, &delta)?;
+    let chosen = console.busy("selecting", || Selection::new(&sample, &delta))?;
     let selection = Chosen::new(&sample, data.first_index, delta, &chosen);
-    console.report(&SelectReport { run: linear::report(sample, data, args, console)?, selection })
+    let report = SelectReport { run: linear::report(sample, data, args, console)?, selection };
+    args.page.write(console, || Ok(report.page()))?;
+    console.report(&report)
 }

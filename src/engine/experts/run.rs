@@ -53,7 +53,7 @@ pub struct Run {
     pub checks: Vec<Check>,
     /// The precision that settled it, if `f64` intervals did not.
     #[serde(skip)]
-    bits: Option<usize>,
+    pub(in crate::engine) bits: Option<usize>,
 }
 
 /// One round's play.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::claim::games::{OnContests, Promise, Symbols, Theorem, runs_for_mean, runs_for_tail};
 use crate::claim::{Case, Evidence, Scope, Stop, Verdict, decide};
 use crate::engine::Check;
+use crate::engine::trace::{Curve, Side};
 use crate::learner::Fault;
 use crate::limits::games::USUAL_SIMULATION_STEPS;
 use crate::num::{Field, Interval, Number, Quantity, Tally};
@@ -64,6 +65,12 @@ impl Playthrough {
         Ok(action)
     }
 
+    /// About the regret so far.
+    pub(crate) fn regret(&self) -> f64 {
+        let (actions, loss) = self.totals.sums().split_at(self.distribution().len());
+        (loss[0] - Interval::smallest(actions)).approx()
+    }
+
     pub(crate) fn finish(self) -> Realised {
         let (actions, loss) = self.totals.sums().split_at(self.distribution().len());
         let least = Interval::smallest(actions);
@@ -76,6 +83,19 @@ impl Playthrough {
             queries: self.queries,
         }
     }
+}
+
+/// What the theorem says of the regret, in the rounds that it speaks of.
+pub(crate) fn promised(theorem: &impl Theorem, contest: &Contest) -> Option<Side> {
+    let last = contest.horizon;
+    let (kind, curve) = match theorem.promise::<f64>(&Symbols::new(contest)).ok()? {
+        Promise::InTheMean(bound) => ("in the mean", Curve::point(last, bound)),
+        Promise::Likely(bound) => ("with probability 1 − δ", Curve::point(last, bound)),
+        Promise::LikelyThroughout(stages) => {
+            ("with probability 1 − δ", Curve::point(last, stages.last()?.bound))
+        }
+    };
+    Some(Side { name: format!("{}, {kind}", theorem.statement().id), curve })
 }
 
 /// Judges the theorem on one sequence: over the whole tree if that is small, and else by simulation.

@@ -3,5 +3,5 @@
 mod feedback;
 mod solve;
 
-pub(crate) use feedback::{Playthrough, Realised, check_on_sequence};
+pub(crate) use feedback::{Playthrough, Realised, check_on_sequence, promised};
 pub(crate) use solve::Solved;

@@ -5,9 +5,11 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Report;
+use super::html::Page;
 use super::text::{Bounds, Table, bold, counted, harmless};
 use crate::engine::Status;
 use crate::engine::experts::Run;
+use crate::engine::trace::Trace;
 use crate::io::Forecasts;
 use crate::setting::experts::Loss;
 
@@ -19,7 +21,7 @@ pub(crate) struct RunReport {
     outcome: Option<String>,
     best_expert: String,
     #[serde(flatten)]
-    run: Run,
+    pub(crate) run: Run,
     notes: Vec<String>,
 }
 
@@ -48,6 +50,35 @@ impl RunReport {
             notes,
         }
     }
+
+    fn noun(&self) -> &'static str {
+        if self.run.setup.loss == Loss::Linear { "action" } else { "expert" }
+    }
+
+    fn title(&self) -> String {
+        let (rounds, experts) =
+            (counted(self.run.rounds, "round"), counted(self.experts.len(), self.noun()));
+        let outcome = self.outcome.as_ref().map(|name| format!(", outcome {}", harmless(name)));
+        format!("{}: {rounds}, {experts}{}", bold(&self.run.setup), outcome.unwrap_or_default())
+    }
+
+    fn figures(&self) -> Table {
+        let (run, mut table) = (&self.run, Table::default());
+        table.row(&[&"regret", &run.regret]).row(&[&"loss", &run.loss]);
+        let best = format!("{} ({})", run.best_loss, harmless(&self.best_expert));
+        table.row(&[&format_args!("best {}", self.noun()), &best]);
+        if let Some(prediction) = &run.last_prediction {
+            table.row(&[&"last prediction", prediction]);
+        }
+        table
+    }
+
+    pub(crate) fn page(&self, trace: &Trace) -> Page {
+        let checks = &self.run.checks;
+        let mut page = Page::of_run(&self.title(), &self.file, &self.figures(), checks);
+        page.course(trace, &self.experts, None).tightness(checks).notes(&self.notes);
+        page
+    }
 }
 
 /// What to do about data from `lo` to `hi` that leaves its range.
@@ -71,19 +102,7 @@ impl Report for RunReport {
 impl Display for RunReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let run = &self.run;
-        let noun = if run.setup.loss == Loss::Linear { "action" } else { "expert" };
-        let (rounds, experts) = (counted(run.rounds, "round"), counted(self.experts.len(), noun));
-        write!(out, "{}: {rounds}, {experts}", bold(&run.setup))?;
-        self.outcome.iter().try_for_each(|name| write!(out, ", outcome {}", harmless(name)))?;
-
-        let mut table = Table::default();
-        table.row(&[&"regret", &run.regret]).row(&[&"loss", &run.loss]);
-        let best = format!("{} ({})", run.best_loss, harmless(&self.best_expert));
-        table.row(&[&format_args!("best {noun}"), &best]);
-        if let Some(prediction) = &run.last_prediction {
-            table.row(&[&"last prediction", prediction]);
-        }
-        write!(out, "\n\n{table}")?;
+        write!(out, "{}\n\n{}", self.title(), self.figures())?;
         if !run.checks.is_empty() {
             write!(out, "\n{}", Bounds(&run.checks))?;
         }

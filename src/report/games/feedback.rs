@@ -3,8 +3,10 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::engine::games::Realised;
+use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 use crate::report::Report;
+use crate::report::html::Page;
 use crate::report::text::{Bounds, Table, bold, counted, harmless};
 use crate::setting::games::Parameters;
 
@@ -32,18 +34,20 @@ impl Report for FeedbackReport {
     }
 }
 
-impl Display for FeedbackReport {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl FeedbackReport {
+    fn title(&self) -> String {
         let Parameters { delta, eta, gamma, budgets } = &self.parameters;
-        write!(out, "{}", bold(&self.algorithm))?;
-        eta.iter().try_for_each(|eta| write!(out, ", η = {eta}"))?;
-        gamma.iter().try_for_each(|gamma| write!(out, ", γ = {gamma}"))?;
-        delta.iter().try_for_each(|delta| write!(out, ", δ = {delta}"))?;
-        budgets.iter().try_for_each(|budget| write!(out, ", budget {budget}"))?;
+        let mut parts = vec![bold(&self.algorithm)];
+        parts.extend(eta.iter().map(|eta| format!("η = {eta}")));
+        parts.extend(gamma.iter().map(|gamma| format!("γ = {gamma}")));
+        parts.extend(delta.iter().map(|delta| format!("δ = {delta}")));
+        parts.extend(budgets.iter().map(|budget| format!("budget {budget}")));
         let (rounds, actions) =
             (counted(self.rounds, "round"), counted(self.actions.len(), "action"));
-        writeln!(out, ": {rounds}, {actions}, seed {}\n", self.seed)?;
+        format!("{}: {rounds}, {actions}, seed {}", parts.join(", "), self.seed)
+    }
 
+    fn figures(&self) -> Table {
         let (run, mut table) = (&self.realised, Table::default());
         table.row(&[&"regret", &run.regret]).row(&[&"loss", &run.loss]);
         table.row(&[
@@ -53,18 +57,29 @@ impl Display for FeedbackReport {
         if let Some(queries) = &run.queries {
             table.row(&[&"queries", queries]);
         }
-        write!(out, "{table}\n{}", Bounds(&self.checks))?;
-        write!(
-            out,
-            "\nThe regret is that of one run, which neither confirms nor refutes the bound."
-        )?;
-        if let Some(runs) = self.runs {
-            write!(
-                out,
-                "\nThe verdict rests on {runs} runs, with confidence limits at level 10⁻⁶."
-            )?;
-        }
-        writeln!(out)?;
+        table
+    }
+
+    fn caveat(&self) -> String {
+        let basis = self.runs.map(|runs| {
+            format!("\nThe verdict rests on {runs} runs, with confidence limits at level 10⁻⁶.")
+        });
+        let caveat = "The regret is that of one run, which neither confirms nor refutes the bound.";
+        format!("{caveat}{}", basis.unwrap_or_default())
+    }
+
+    pub(crate) fn page(&self, trace: &Trace) -> Page {
+        let mut page = Page::of_run(&self.title(), &self.file, &self.figures(), &self.checks);
+        page.paragraph(&self.caveat()).course(trace, &self.actions, None);
+        page.tightness(&self.checks).notes(&self.notes);
+        page
+    }
+}
+
+impl Display for FeedbackReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (title, figures, bounds) = (self.title(), self.figures(), Bounds(&self.checks));
+        writeln!(out, "{title}\n\n{figures}\n{bounds}\n{}", self.caveat())?;
         self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
     }
 }

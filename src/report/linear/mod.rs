@@ -6,8 +6,10 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Report;
+use super::html::Page;
 use super::text::{Bounds, Table, bold, counted};
 use crate::engine::linear::{Assessment, Judged};
+use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 use crate::io::Dataset;
 use crate::num::{Field, Number, Precise, Quantity};
@@ -94,6 +96,53 @@ impl RunReport {
         }
     }
 
+    fn title(&self) -> String {
+        let (rounds, features) =
+            (counted(self.rounds, "round"), counted(self.setup.size, "feature"));
+        format!("{}: {rounds}, {features}", bold(&self.setup))
+    }
+
+    fn figures(&self) -> Table {
+        let mut table = Table::default();
+        table.row(&[&"mistakes, M", &self.mistakes]);
+        if self.mistakes > 0 {
+            let shown = self.mistake_rounds.iter().take(SHOWN_MISTAKES).map(usize::to_string);
+            let more = (self.mistakes > SHOWN_MISTAKES).then(|| "… (--json lists all)".to_owned());
+            table.row(&[&"in rounds", &shown.chain(more).collect::<Vec<_>>().join(", ")]);
+        }
+        if let Some(pass) = self.clean_pass.filter(|_| self.setup.passes > 1) {
+            table.row(&[&"first clean pass", &pass]);
+        }
+        if let Some(eta) = &self.eta {
+            table.row(&[&"η", eta]);
+        }
+        table
+    }
+
+    fn measures(&self) -> Table {
+        let [x, u] = self.norms();
+        let mut table = Table::with_header(&["comparator of", "hinge loss D", x, u, "margin γ"]);
+        for Compared { id, d, x, u, margin, .. } in &self.comparators {
+            let gamma = Some(margin.approx() / u.approx()).filter(|gamma| *gamma > 0.0);
+            let gamma = gamma.map_or("none".to_owned(), |gamma| format!("{gamma:.5e}"));
+            table.row(&[id, d, x, u, &gamma]);
+        }
+        table
+    }
+
+    pub(crate) fn page(&self) -> Page {
+        let trace =
+            Trace::of_mistakes(self.rounds, self.mistake_rounds.iter().map(|round| round - 1));
+        let mut page = Page::of_run(&self.title(), &self.file, &self.figures(), &self.checks);
+        page.course(&trace.with_mistake_bounds(self.rounds, &self.checks), &[], None);
+        page.tightness(&self.checks);
+        if !self.comparators.is_empty() {
+            page.heading("Comparators").table(&self.measures());
+        }
+        page.notes(&self.notes);
+        page
+    }
+
     fn norms(&self) -> [&'static str; 2] {
         match self.setup.algorithm {
             Algorithm::Perceptron => ["X = max ‖x‖₂", "‖u‖₂"],
@@ -112,35 +161,9 @@ impl Report for RunReport {
 
 impl Display for RunReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (rounds, features) =
-            (counted(self.rounds, "round"), counted(self.setup.size, "feature"));
-        writeln!(out, "{}: {rounds}, {features}\n", bold(&self.setup))?;
-
-        let mut table = Table::default();
-        table.row(&[&"mistakes, M", &self.mistakes]);
-        if self.mistakes > 0 {
-            let shown = self.mistake_rounds.iter().take(SHOWN_MISTAKES).map(usize::to_string);
-            let more = (self.mistakes > SHOWN_MISTAKES).then(|| "… (--json lists all)".to_owned());
-            table.row(&[&"in rounds", &shown.chain(more).collect::<Vec<_>>().join(", ")]);
-        }
-        if let Some(pass) = self.clean_pass.filter(|_| self.setup.passes > 1) {
-            table.row(&[&"first clean pass", &pass]);
-        }
-        if let Some(eta) = &self.eta {
-            table.row(&[&"η", eta]);
-        }
-        write!(out, "{table}\n{}", Bounds(&self.checks))?;
-
+        write!(out, "{}\n\n{}\n{}", self.title(), self.figures(), Bounds(&self.checks))?;
         if !self.comparators.is_empty() {
-            let [x, u] = self.norms();
-            let mut table =
-                Table::with_header(&["comparator of", "hinge loss D", x, u, "margin γ"]);
-            for Compared { id, d, x, u, margin, .. } in &self.comparators {
-                let gamma = Some(margin.approx() / u.approx()).filter(|gamma| *gamma > 0.0);
-                let gamma = gamma.map_or("none".to_owned(), |gamma| format!("{gamma:.5e}"));
-                table.row(&[id, d, x, u, &gamma]);
-            }
-            write!(out, "\n{table}")?;
+            write!(out, "\n{}", self.measures())?;
         }
         self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
     }

@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Report;
+use super::html::Page;
 use super::linear::RunReport;
 use super::text::{Table, bold, counted};
 use crate::engine::Status;
@@ -86,8 +87,14 @@ impl Report for SelectReport {
     }
 }
 
-impl Display for SelectReport {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl SelectReport {
+    pub(crate) fn page(&self) -> Page {
+        let mut page = self.run.page();
+        page.heading("Selected").table(&self.table()).paragraph(&format!("Note: {ASSUMPTION}."));
+        page
+    }
+
+    fn table(&self) -> Table {
         let (chosen, mut table) = (&self.selection, Table::default());
         let updates = counted(chosen.updates.len(), "update");
         table.row(&[
@@ -113,6 +120,13 @@ impl Display for SelectReport {
             &format_args!("{bound}, with probability ≥ 1 − {}{remark}", chosen.delta),
         ]);
         table.row(&[&"bound from M alone", &chosen.guarantee]);
+        table
+    }
+}
+
+impl Display for SelectReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let table = self.table();
         write!(out, "{}\n{}\n{table}\nNote: {ASSUMPTION}\n", self.run, bold("Selected"))
     }
 }

@@ -1,0 +1,66 @@
+//! The course of a run in floats, thinned for plots. It certifies nothing.
+//!
+//! A trace plays the rounds again after the verdicts are in, so a run without one pays nothing.
+
+mod curve;
+mod experts;
+mod shares;
+mod stored;
+
+pub(crate) use curve::Curve;
+pub(crate) use shares::Shares;
+
+use super::Check;
+use crate::claim::Verdict;
+
+/// What a learner's bounds speak of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Regret,
+    Mistakes,
+}
+
+/// One side of an inequality, in exactly those rounds in which it is claimed.
+pub(crate) struct Side {
+    pub(crate) name: String,
+    pub(crate) curve: Curve,
+}
+
+pub(crate) struct Trace {
+    pub(crate) measure: Measure,
+    /// The reference's regret or mistakes.
+    pub(crate) reference: Option<Curve>,
+    /// Those of another program's log.
+    pub(crate) logged: Option<Curve>,
+    pub(crate) bounds: Vec<Side>,
+    /// The inequalities about something else: the left side, and the right one.
+    pub(crate) others: Vec<(Curve, Side)>,
+    pub(crate) weights: Option<Shares>,
+}
+
+impl Trace {
+    pub(crate) fn empty(measure: Measure) -> Self {
+        let (bounds, others) = (Vec::new(), Vec::new());
+        Self { measure, reference: None, logged: None, bounds, others, weights: None }
+    }
+
+    /// The reference classifier's run, from the rounds of its mistakes, counted from 0.
+    pub(crate) fn of_mistakes(rounds: usize, mistakes: impl IntoIterator<Item = usize>) -> Self {
+        Self {
+            reference: Some(Curve::counting(rounds, mistakes)),
+            ..Self::empty(Measure::Mistakes)
+        }
+    }
+
+    /// Adds the bounds on M among these checks. Each rests on the whole run, so it is one point.
+    pub(crate) fn with_mistake_bounds(mut self, rounds: usize, checks: &[Check]) -> Self {
+        for check in checks.iter().filter(|check| check.verdict != Verdict::NotApplicable) {
+            let sides = check.sides.iter().filter(|sides| sides.inequality.starts_with("M ≤"));
+            self.bounds.extend(sides.map(|sides| Side {
+                name: check.id.clone(),
+                curve: Curve::point(rounds, sides.rhs.approx()),
+            }));
+        }
+        self
+    }
+}
