@@ -138,11 +138,17 @@ impl Interval {
 
     #[inline]
     fn decimal(digits: i64, places: usize) -> Self {
-        let quotient = digits as f64 / POWERS_OF_TEN[places];
         // Only a multiple of 5^places can be a double, so most cells skip the exact division.
         if digits.unsigned_abs() <= EXACT_INTEGERS && (places < 2 || digits % 25 == 0) {
             return Self::point(digits as f64).over(&Self::point(POWERS_OF_TEN[places]));
         }
+        Self::long_decimal(digits as f64, places)
+    }
+
+    /// From the double that is nearest to the digits.
+    #[inline]
+    fn long_decimal(digits: f64, places: usize) -> Self {
+        let quotient = digits / POWERS_OF_TEN[places];
         // Two roundings of relative size 2⁻⁵³ so far, and one more in the widening.
         let radius = quotient.abs() * (2.0 * f64::EPSILON);
         Self { lo: quotient - radius, hi: quotient + radius }
@@ -156,6 +162,13 @@ impl Interval {
             }
             Spelling::Decimal { digits, exponent: exponent @ -44..-22 } => {
                 Self::decimal(digits, (-exponent - 22) as usize).over(&Self::point(1e22))
+            }
+            Spelling::Decimal { digits, exponent: exponent @ 1..=22 } => {
+                Self::decimal(digits, 0).times(&Self::point(POWERS_OF_TEN[exponent as usize]))
+            }
+            Spelling::Long { magnitude, exponent: exponent @ -22..=0, is_negative } => {
+                let value = Self::long_decimal(magnitude as f64, exponent.unsigned_abs() as usize);
+                if is_negative { -value } else { value }
             }
             _ => match number.to_dashu().to_f64() {
                 Approximation::Exact(value) => Self::point(value),

@@ -30,6 +30,12 @@ pub(super) enum Spelling {
         digits: i64,
         exponent: i32,
     },
+    /// `±magnitude × 10^exponent`, for the 19 digits that NumPy writes. It is past `i64::MAX`.
+    Long {
+        magnitude: u64,
+        exponent: i32,
+        is_negative: bool,
+    },
     /// The denominator is positive.
     Fraction {
         numerator: i32,
@@ -97,19 +103,27 @@ impl Number {
     }
 
     fn uncommon_to_f64(&self) -> f64 {
-        let Spelling::Decimal { digits: digits @ (..=-1 | 1..), exponent: exponent @ -27..=0 } =
-            self.0
-        else {
-            return self.to_dashu().to_f64().value();
+        let (magnitude, is_negative, exponent) = match self.0 {
+            Spelling::Decimal { digits, exponent } => (digits.unsigned_abs(), digits < 0, exponent),
+            Spelling::Long { magnitude, exponent, is_negative } => {
+                (magnitude, is_negative, exponent)
+            }
+            _ => return self.to_dashu().to_f64().value(),
         };
-        // 5²⁷ is below 2⁶³, so the quotient has 64 bits or more. With a last bit for the remainder
-        // it rounds as the true one does, and the power of two is exact.
-        let (magnitude, places) = (u128::from(digits.unsigned_abs()), exponent.unsigned_abs());
-        let (shift, divisor) = (magnitude.leading_zeros(), u128::from(5u64.pow(places)));
-        let scaled = magnitude << shift;
-        let quotient = (scaled / divisor) | u128::from(!scaled.is_multiple_of(divisor));
-        let unit = f64::from_bits(u64::from(1023 - shift - places) << 52);
-        (quotient as f64 * unit).copysign(digits as f64)
+        let (magnitude, places) = (u128::from(magnitude), exponent.unsigned_abs());
+        let nearest = match (magnitude, exponent) {
+            (_, 0..=19) => (magnitude * 10u128.pow(places)) as f64,
+            // 5²⁷ is below 2⁶³, so the quotient has 64 bits or more. With a last bit for the
+            // remainder it rounds as the true one does, and the power of two is exact.
+            (1.., -27..0) => {
+                let (shift, divisor) = (magnitude.leading_zeros(), u128::from(5u64.pow(places)));
+                let scaled = magnitude << shift;
+                let quotient = (scaled / divisor) | u128::from(!scaled.is_multiple_of(divisor));
+                quotient as f64 * f64::from_bits(u64::from(1023 - shift - places) << 52)
+            }
+            _ => return self.to_dashu().to_f64().value(),
+        };
+        if is_negative { -nearest } else { nearest }
     }
 
     /// The same value as a [`Rational`].
@@ -128,6 +142,7 @@ impl Number {
     pub fn is_zero(&self) -> bool {
         match &self.0 {
             Spelling::Decimal { digits, .. } => *digits == 0,
+            Spelling::Long { .. } => false,
             Spelling::Fraction { numerator, .. } => *numerator == 0,
             Spelling::Double(value) => *value == 0.0,
             Spelling::Big(value) => value.is_zero(),
@@ -139,7 +154,7 @@ impl Number {
         match self.0 {
             Spelling::Decimal { exponent, .. } => 10u64.checked_pow(exponent.min(0).unsigned_abs()),
             Spelling::Fraction { denominator, .. } => Some(denominator.unsigned_abs().into()),
-            Spelling::Double(_) | Spelling::Big(_) => None,
+            Spelling::Long { .. } | Spelling::Double(_) | Spelling::Big(_) => None,
         }
     }
 
@@ -147,6 +162,10 @@ impl Number {
         match &self.0 {
             Spelling::Decimal { digits, exponent } => {
                 scaled(IBig::from(*digits), 10, *exponent as isize)
+            }
+            Spelling::Long { magnitude, exponent, is_negative } => {
+                let digits = IBig::from(*magnitude);
+                scaled(if *is_negative { -digits } else { digits }, 10, *exponent as isize)
             }
             Spelling::Fraction { numerator, denominator } => {
                 RBig::from_parts_signed((*numerator).into(), (*denominator).into())
@@ -203,6 +222,9 @@ impl std::ops::Neg for &Number {
         match self.0 {
             Spelling::Decimal { digits, exponent } if digits != i64::MIN => {
                 Number(Spelling::Decimal { digits: -digits, exponent })
+            }
+            Spelling::Long { magnitude, exponent, is_negative } => {
+                Number(Spelling::Long { magnitude, exponent, is_negative: !is_negative })
             }
             Spelling::Double(value) => Number(Spelling::Double(-value)),
             _ => Number::from_dashu(-self.to_dashu()),

@@ -63,7 +63,7 @@ fn short_decimal(text: &[u8], point: u8) -> Option<Number> {
     let (whole, mut places) = (body.len() - rest.len(), 0);
     if let Some(mut decimals) = rest.strip_prefix(&[point]) {
         places = decimals.len();
-        while digits < 10_000_000_000
+        while digits < 100_000_000_000
             && let Some((word, tail)) = decimals.split_first_chunk()
             && let Some(value) = eight_digits(*word)
         {
@@ -85,23 +85,28 @@ fn short_decimal(text: &[u8], point: u8) -> Option<Number> {
         }
         exponent = if digits == 0 { 0 } else { exponent };
     }
-    Some(Number(Spelling::Decimal { digits: if negative { -digits } else { digits }, exponent }))
+    Some(Number(match i64::try_from(digits) {
+        Ok(digits) => {
+            Spelling::Decimal { digits: if negative { -digits } else { digits }, exponent }
+        }
+        Err(_) => Spelling::Long { magnitude: digits, exponent, is_negative: negative },
+    }))
 }
 
 /// Appends the leading digits of the text for as long as any digit would fit, and gives the rest.
 #[inline]
-fn more_digits(mut digits: i64, mut text: &[u8]) -> (i64, &[u8]) {
+fn more_digits(mut digits: u64, mut text: &[u8]) -> (u64, &[u8]) {
     while let [byte @ b'0'..=b'9', rest @ ..] = text
-        && digits < i64::MAX / 10
+        && digits < u64::MAX / 10
     {
-        (digits, text) = (digits * 10 + i64::from(byte - b'0'), rest);
+        (digits, text) = (digits * 10 + u64::from(byte - b'0'), rest);
     }
     (digits, text)
 }
 
 /// The value of eight bytes, if all are digits, by adding up neighbours in pairs, fours and eights.
 #[inline]
-fn eight_digits(bytes: [u8; 8]) -> Option<i64> {
+fn eight_digits(bytes: [u8; 8]) -> Option<u64> {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
     let word = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
     if (word | word.wrapping_add(EACH * 6)) & (EACH * 0xF0) != 0 {
@@ -109,7 +114,7 @@ fn eight_digits(bytes: [u8; 8]) -> Option<i64> {
     }
     let pairs = (word * 10 + (word >> 8)) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-    Some(((fours & 0xFFFF) * 10_000 + (fours >> 32)) as i64)
+    Some((fours & 0xFFFF) * 10_000 + (fours >> 32))
 }
 
 fn any_number(text: &[u8], point: u8) -> Result<Number, NumberError> {
