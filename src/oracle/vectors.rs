@@ -6,7 +6,7 @@ use super::case::{Case, Script};
 use super::diagnose::distance;
 use super::judge::Rules;
 use super::quirk::{Quirk, Quirky};
-use super::record::Record;
+use super::record::{Record, Turn};
 use super::scenario::{self, Scenario};
 use super::sitting::Sitting;
 use super::subject::InProcess;
@@ -88,16 +88,31 @@ fn is_stable(right: &Record) -> bool {
     })
 }
 
+/// A faulty classifier may show either label where the mimic shows a tie, and be right by luck.
+fn rounds_whatever_ties_show(wrong: &Record) -> Result<Option<usize>, Fault> {
+    let right = sitting(Reference::default(), None).play_case(&Case::alone(wrong.script.clone()))?;
+    let rounds_for = |on_tie: f64| {
+        let differs = |(right, wrong): (&Turn, &Turn)| {
+            let shown = wrong.play.prediction.map(|sign| if sign == 0.0 { on_tie } else { sign });
+            right.play.prediction != Some(0.0) && right.play.prediction != shown
+        };
+        right.turns.iter().zip(&wrong.turns).position(differs).map(|t| t + 1)
+    };
+    Ok(rounds_for(-1.0).zip(rounds_for(1.0)).map(|(minus, plus)| minus.max(plus)))
+}
+
 /// The scenario up to where the quirk shows, if it does and if rounding decides nothing before.
 fn exposing(quirk: Quirk, scenario: &Scenario) -> Result<Option<TestVector>, Fault> {
     let is_linear = scenario.script.start.algorithm.family() == Family::Linear;
     let scenario = Scenario { script: scenario.script.clone(), ..*scenario };
     let mut faulty =
         sitting(InProcess(Quirky::new(quirk)), (!is_linear).then_some(100.0 * TOLERANCE));
-    let Record { mut script, departures, .. } =
-        faulty.play(scenario, &mut Draw::seeded(0, "vectors", 0))?;
-    let Some(departure) = departures.first() else { return Ok(None) };
-    script.rounds.truncate(departure.round);
+    let wrong = faulty.play(scenario, &mut Draw::seeded(0, "vectors", 0))?;
+    let Some(departure) = wrong.departures.first() else { return Ok(None) };
+    let needed = if is_linear { rounds_whatever_ties_show(&wrong)? } else { Some(0) };
+    let Some(needed) = needed else { return Ok(None) };
+    let mut script = wrong.script.clone();
+    script.rounds.truncate(departure.round.max(needed));
 
     let right = sitting(Reference::default(), None).play_case(&Case::alone(script))?;
     let is_clear =
@@ -113,6 +128,6 @@ fn exposing(quirk: Quirk, scenario: &Scenario) -> Result<Option<TestVector>, Fau
     });
     let (rounds, (exposes, words)) = (exchanges.collect(), quirk.describe(&start));
     let id = format!("{}/{exposes}", start.algorithm);
-    let description = format!("The last play is wrong in {} {words}.", start.algorithm.title());
+    let description = format!("A play is wrong in {} {words}.", start.algorithm.title());
     Ok((is_clear && shows).then_some(TestVector { id, exposes, description, start, rounds }))
 }

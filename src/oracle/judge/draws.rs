@@ -9,7 +9,7 @@
 use crate::limits::wire::FALSE_ALARM;
 
 const STAKES: [f64; 12] = [-3.0, -1.0, -0.5, -0.2, -0.1, -0.05, 0.05, 0.1, 0.2, 0.5, 1.0, 3.0];
-const EVENTS: [&str; 7] = [
+const EVENTS: [&str; 8] = [
     "the first action",
     "the last action",
     "the likeliest action",
@@ -17,6 +17,7 @@ const EVENTS: [&str; 7] = [
     "an action in the first half",
     "the previous action again",
     "the action after the previous one",
+    "the action whose weight had just risen most",
 ];
 
 #[derive(Clone, Copy, Default)]
@@ -31,6 +32,7 @@ pub(super) struct Draws {
     bets: [Bets; EVENTS.len()],
     rounds: usize,
     previous: usize,
+    previous_shares: Vec<f64>,
 }
 
 impl Draws {
@@ -39,6 +41,10 @@ impl Draws {
         let (size, total) = (weights.len(), weights.iter().sum::<f64>());
         let by_weight = |a: &usize, b: &usize| weights[*a].total_cmp(&weights[*b]);
         let only = |i: usize| i..i + 1;
+        let shares: Vec<f64> = weights.iter().map(|weight| weight / total).collect();
+        let rises = shares.iter().zip(&self.previous_shares).map(|(now, before)| now - before);
+        let risen =
+            rises.enumerate().filter(|(_, rise)| *rise > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
         let events = [
             only(0),
             only(size - 1),
@@ -47,8 +53,9 @@ impl Draws {
             0..size / 2,
             only(self.previous),
             only((self.previous + 1) % size),
+            risen.map_or(0..0, |(i, _)| only(i)),
         ];
-        (self.rounds, self.previous) = (self.rounds + 1, action);
+        (self.rounds, self.previous, self.previous_shares) = (self.rounds + 1, action, shares);
         let threshold = ((EVENTS.len() * STAKES.len()) as f64 / FALSE_ALARM).ln();
         let mut bias = None;
         for ((bets, event), name) in self.bets.iter_mut().zip(events).zip(EVENTS) {

@@ -46,7 +46,7 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
         let wish = Wish { gamma: Some(0.25), ..maker.wish_at(size, 3_000, 0.0625) };
         maker.add("steady weights", wish, Tactic::Steady { lead }, random)?;
     }
-    let wish = Wish { gamma: Some(0.5), ..maker.wish_at(2, 2_500, 0.5) };
+    let wish = Wish { gamma: Some(0.5), ..maker.wish_at(2, 12_000, 0.5) };
     maker.add("swinging weights", wish, Tactic::Hostile, random)?;
     let rounds = maker.plan.rounds.unwrap_or(10_500);
     let wish = Wish { gamma: Some(0.0625), ..maker.wish_at(3, rounds, 1.0 / 128.0) };
