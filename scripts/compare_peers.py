@@ -38,7 +38,7 @@ def numpy_hedge(path: str) -> dict[str, Any]:
     advice, outcomes = np.ascontiguousarray(table[:, :-1]), table[:, -1]
     rounds, size = advice.shape
     eta, totals, own = math.sqrt(8 * math.log(size) / rounds), np.zeros(size), 0.0
-    for x, y in zip(advice, outcomes):
+    for x, y in zip(advice, outcomes, strict=True):
         weights = np.exp(eta * (totals.min() - totals))
         own += abs(weights @ x / weights.sum() - y)
         totals += np.abs(x - y)
@@ -56,9 +56,9 @@ def arb_hedge(path: str) -> dict[str, Any]:
     for row in rows:
         *x, y = map(arb, row)
         weights = [(rate * total).exp() for total in totals]
-        mean = sum((w * f for w, f in zip(weights, x)), arb(0)) / sum(weights, arb(0))
+        mean = sum((w * f for w, f in zip(weights, x, strict=True)), arb(0)) / sum(weights, arb(0))
         own += abs(mean - y)
-        totals = [total + abs(f - y) for total, f in zip(totals, x)]
+        totals = [total + abs(f - y) for total, f in zip(totals, x, strict=True)]
     best = totals[0]
     for total in totals:
         best = best.min(total)
@@ -72,8 +72,8 @@ def fraction_perceptron(path: str) -> dict[str, Any]:
     started = time.process_time()
     weights, mistakes = [Fraction(0)] * SIZE, 0
     for *x, y in rows:
-        if y * sum(w * value for w, value in zip(weights, x)) <= 0:
-            weights = [w + y * value for w, value in zip(weights, x)]
+        if y * sum(w * value for w, value in zip(weights, x, strict=True)) <= 0:
+            weights = [w + y * value for w, value in zip(weights, x, strict=True)]
             mistakes += 1
     return {"mistakes": mistakes, "loop": time.process_time() - started}
 
@@ -160,7 +160,11 @@ class Comparison:
 
     def hedge(self, cells: str, spelling: str) -> None:
         path = forecasts(self.folder, ROUNDS, SIZE, spelling)
-        ours, numpy, arb = self.run("hedge", path), peer("numpy_hedge", path, 3), peer("arb_hedge", path)
+        ours, numpy, arb = (
+            self.run("hedge", path),
+            peer("numpy_hedge", path, 3),
+            peer("arb_hedge", path),
+        )
         lo, hi = (float(ours.report["regret"][end]) for end in ("lo", "hi"))
         print(f"run hedge, {ROUNDS} x {SIZE}, {cells}: {ours.seconds:.3f} s")
         for name, other, least in ("pandas and NumPy", numpy, 2), ("Arb", arb, 40):
@@ -168,26 +172,42 @@ class Comparison:
             self.require(ratio >= least, f"{name}: {other.seconds:.2f} s, {ratio:.1f} times ours")
         arb_lo, arb_hi = arb.report["lo"], arb.report["hi"]
         self.require(
-            max(lo, arb_lo) <= min(hi, arb_hi) and math.isclose(numpy.report["regret"], lo, abs_tol=1e-7),
-            f"all agree on the regret {lo:.6f}; ours is {hi - lo:.0e} wide, Arb's {arb_hi - arb_lo:.0e}",
+            max(lo, arb_lo) <= min(hi, arb_hi)
+            and math.isclose(numpy.report["regret"], lo, abs_tol=1e-7),
+            f"all find the regret {lo:.6f}, ours to {hi - lo:.0e}, Arb to {arb_hi - arb_lo:.0e}",
         )
 
     def certification(self, bench: list[str]) -> None:
         print("Hedge in process, per expert and round")
         for loss in "absolute", "square":
-            plain, certified = (nanoseconds_per_value(bench, f"hedge::{kind}::{loss}") for kind in ("f64", "Interval"))
+            plain, certified = (
+                nanoseconds_per_value(bench, f"hedge::{kind}::{loss}")
+                for kind in ("f64", "Interval")
+            )
             ratio = certified / plain
-            self.require(ratio <= 3, f"{loss} loss: certified {certified:.1f} ns, f64 {plain:.1f} ns, {ratio:.2f} times")
+            self.require(
+                ratio <= 3,
+                f"{loss} loss: certified {certified:.1f} ns, f64 {plain:.1f} ns, {ratio:.2f} times",
+            )
 
     def perceptron(self, bench: list[str]) -> None:
         rounds = BENCH_VALUES // SIZE
         path = write_table(self.folder / "labelled.csv", rounds, SIZE, labelled_row)
         target = self.folder / "target.txt"
         target.write_text("1 " * SIZE)
-        ours, theirs = self.run("perceptron", path, "--comparator", target), peer("fraction_perceptron", path, 3)
+        ours, theirs = (
+            self.run("perceptron", path, "--comparator", target),
+            peer("fraction_perceptron", path, 3),
+        )
         print(f"Perceptron, {rounds} x {SIZE}")
-        own, loop = nanoseconds_per_value(bench, "perceptron"), theirs.report["loop"] * 1e9 / BENCH_VALUES
-        self.require(loop >= 100 * own, f"per value: {own:.1f} ns, Fraction {loop:.0f} ns, {loop / own:.0f} times ours")
+        own, loop = (
+            nanoseconds_per_value(bench, "perceptron"),
+            theirs.report["loop"] * 1e9 / BENCH_VALUES,
+        )
+        self.require(
+            loop >= 100 * own,
+            f"per value: {own:.1f} ns, Fraction {loop:.0f} ns, {loop / own:.0f} times ours",
+        )
         mistakes = ours.report["mistakes"]
         self.require(mistakes == theirs.report["mistakes"], f"both make {mistakes} mistakes")
         print(
@@ -203,8 +223,12 @@ class Comparison:
             seconds.append(self.run(algorithm, path).seconds)
             peaks.append(peak_megabytes(self.program, "run", algorithm, path))
         ratio = seconds[1] / seconds[0]
-        self.require(ratio <= 12, f"time: {seconds[0]:.3f} s to {seconds[1]:.3f} s, {ratio:.1f}-fold")
-        self.require(peaks[1] <= 1.2 * peaks[0], f"peak memory: {peaks[0]:.1f} MB to {peaks[1]:.1f} MB")
+        self.require(
+            ratio <= 12, f"time: {seconds[0]:.3f} s to {seconds[1]:.3f} s, {ratio:.1f}-fold"
+        )
+        self.require(
+            peaks[1] <= 1.2 * peaks[0], f"peak memory: {peaks[0]:.1f} MB to {peaks[1]:.1f} MB"
+        )
 
 
 def build() -> tuple[Path, list[str]]:
@@ -216,8 +240,12 @@ def build() -> tuple[Path, list[str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--peer", nargs=2, metavar=("NAME", "CSV"), help=f"only run one of {', '.join(PEERS)}")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument(
+        "--peer", nargs=2, metavar=("NAME", "CSV"), help=f"only run one of {', '.join(PEERS)}"
+    )
     if chosen := parser.parse_args().peer:
         print(json.dumps(PEERS[chosen[0]](chosen[1])))
         return

@@ -90,7 +90,8 @@ fn is_stable(right: &Record) -> bool {
 
 /// A faulty classifier may show either label where the mimic shows a tie, and be right by luck.
 fn rounds_whatever_ties_show(wrong: &Record) -> Result<Option<usize>, Fault> {
-    let right = sitting(Reference::default(), None).play_case(&Case::alone(wrong.script.clone()))?;
+    let right =
+        sitting(Reference::default(), None).play_case(&Case::alone(wrong.script.clone()))?;
     let rounds_for = |on_tie: f64| {
         let differs = |(right, wrong): (&Turn, &Turn)| {
             let shown = wrong.play.prediction.map(|sign| if sign == 0.0 { on_tie } else { sign });

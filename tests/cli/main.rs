@@ -3,8 +3,10 @@
 
 mod catalogue;
 mod formats;
+mod pages;
 mod run;
 mod search;
+mod shell;
 
 use serde_json::Value;
 
