@@ -78,7 +78,8 @@ impl Vectors {
 }
 
 /// Whether a learner that is off by far more than rounding still stays near these plays. Exp3 and
-/// the polynomial forecaster learn from their own plays, which can make any error grow.
+/// the polynomial forecaster learn from their own plays, which can make any error grow, and an
+/// instance on a classifier's boundary would fail the mimic of every quirk.
 fn is_stable(right: &Record) -> bool {
     let mut nudged = Quirk::Scaled(1.0 + 1e-11).mimic(&right.script.start, Precision::F64);
     right.script.rounds.iter().zip(&right.turns).all(|(round, turn)| {
@@ -120,7 +121,7 @@ fn exposing(quirk: Quirk, scenario: &Scenario) -> Result<Option<TestVector>, Fau
         right.turns.iter().all(|turn| turn.is_sharp && 10.0 * turn.tolerance <= TOLERANCE);
     // The reference may have been dealt other actions, on which the quirk must still show.
     let shows = !faulty.play_case(&Case::alone(right.script.clone()))?.departures.is_empty();
-    let is_clear = is_clear && (is_linear || is_stable(&right));
+    let is_clear = is_clear && is_stable(&right);
     let Record { script: Script { start, rounds }, turns, .. } = right;
     let exchanges = rounds.iter().zip(turns).map(|(round, turn)| Exchange {
         x: start.shows_x().then(|| round.x.clone()),

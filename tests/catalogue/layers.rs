@@ -34,7 +34,9 @@ fn no_layer_imports_a_later_one() {
         });
         for path in files {
             let text = fs::read_to_string(&path).unwrap();
-            let code: String = text.lines().filter(|line| !line.trim().starts_with("//")).collect();
+            // Unit tests may borrow a later layer's generators.
+            let lines = text.lines().take_while(|line| *line != "mod tests {");
+            let code: String = lines.filter(|line| !line.trim().starts_with("//")).collect();
             for later in &LAYERS[at + 1..] {
                 assert!(!code.contains(&format!("crate::{later}")), "{path:?} imports {later}");
             }

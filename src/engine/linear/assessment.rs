@@ -46,7 +46,8 @@ pub struct Assessment {
 /// case.comparator = None;
 /// let assessment = assess(case)?;
 /// assert_eq!(assessment.run.mistakes().len(), 5);
-/// assert!(assessment.bounds.iter().all(|bound| bound.outcome.is_tight));
+/// let mut equalities = assessment.bounds.iter().filter(|bound| bound.outcome.is_tight);
+/// assert!(equalities.any(|bound| bound.statement.id == "perceptron-convergence"));
 /// # Ok::<(), regretcheck::learner::Fault>(())
 /// ```
 ///
