@@ -60,9 +60,9 @@ def past_the_limits() -> Iterator[Trial]:
     yield trial("deep formula", f"run hedge in --eta {'(' * 400}1{')' * 400}", small, "32")
     yield trial("many signs", f"run hedge in --eta={'-' * 900}1", small, "32")
     yield trial("long row", "run hedge in", "1," * (9 * MEBIBYTE) + "1\n", "16 MiB")
-    yield trial("open quote", "run hedge in", small + '"' + "0,1,0\n" * (3 * MEBIBYTE), "16 MiB")
+    yield trial("open quote", "run hedge in", small + '"' + "0,1,0\n" * (3 * MEBIBYTE), "quote")
     yield trial("many columns", "run hedge in", table(2, 100_200), "100")
-    yield trial("large index", "run perceptron in", f"+1 {2**30 + 1}:1\n-1 1:1\n", str(2**30))
+    yield trial("large index", "run perceptron in", f"+1 {2**30}:1\n-1 1:1\n", str(2**30))
     yield trial("many passes", "run perceptron in --passes 50000001", labelled, "100000000")
     yield trial("high degree", "run kernel-perceptron in --kernel poly:101", labelled, "100")
     yield trial("large game", "game in", table(501, 500), "250000")
@@ -72,8 +72,8 @@ def past_the_limits() -> Iterator[Trial]:
     yield trial("many runs", "run exp3 in --runs 1000001", table(50, 2), "1000000")
     yield trial("long simulation", "run exp3 in --runs 1000000", table(6_000, 2), "limit")
     yield trial("wide witness", "replay in", witness("hoeffding-regret", 10**9, 0), "100000")
-    yield trial("deep witness", "replay in", '{"format": 1, "setup":' + "[" * 10**6, "limit")
-    yield trial("deep report", "merge in", "[" * 10**6, "limit")
+    yield trial("deep witness", "replay in", '{"format": 1, "setup":' + "[" * 10**6, "witness")
+    yield trial("deep report", "merge in", "[" * 10**6, "not a JSON report")
     yield trial("many cases", "verify --cases 1000000001", "", "1000000000")
     yield trial("many games", "verify --exhaustive --rounds 40", "", "2000000000")
     yield trial("wide games", "verify --exhaustive --size 17 --rounds 1", "", "16")
@@ -95,7 +95,7 @@ def at_the_limits() -> Iterator[Trial]:
     yield trial("a million rounds", "run hedge in --report page.html", table(10**6, 4))
     yield trial("ever longer fractions", "run hedge in --beta 1/2", fractions)
     yield trial("the same, fed back", "run polynomial in", fractions)
-    yield trial("largest index", "run perceptron in", f"+1 {2**30}:1\n-1 1:1\n" * 5)
+    yield trial("largest index", "run perceptron in", f"+1 {2**30 - 1}:1\n-1 1:1\n" * 5)
     yield trial("highest degree", "run kernel-perceptron in --kernel poly:100", "1 1:1\n" * 99)
     yield trial("most cells", "game in", table(5, 50_000), "value")
     yield trial("long witness", "replay in", witness("hoeffding-regret", 2, 200_000))
@@ -115,7 +115,7 @@ def passes(trial: Trial, folder: Path, memory: int = MEMORY) -> bool:
     ended = subprocess.run(
         [BINARY, *shlex.split(trial.command)],
         cwd=folder,
-        env=os.environ | {"RAYON_NUM_THREADS": "2"},
+        env=os.environ | {"RAYON_NUM_THREADS": "2", "RUST_BACKTRACE": "0"},
         preexec_fn=cap,
         capture_output=True,
         text=True,

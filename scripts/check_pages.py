@@ -91,7 +91,7 @@ def check_pages(browser: Browser, folder: Path) -> None:
     shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
     write_log(folder / "log.csv")
     (folder / "one.csv").write_text("a,b,y\n1e300,1e300,1e300\n")
-    (folder / "signs.csv").write_text("a,b,y,mine\n1,0,1,-1\n0,1,-1,-1\n1,1,1,1\n0,2,-1,1\n")
+    (folder / "signs.csv").write_text("a,b,y,mine\n1,0,1,-1\n0,1,-1,-1\n1,1,1,1\n2,0,1,-1\n")
     python = ["--", sys.executable]
     noisy = f"import sys; print({OUTPUT!r}); print({OUTPUT!r}, file=sys.stderr)"
     slow_learner = (EXAMPLES / "subjects/hedge.py").read_text().replace("exp(", "exp(0.9 * ")
@@ -108,7 +108,7 @@ def check_pages(browser: Browser, folder: Path) -> None:
     check("output", "conform hedge", 1, 0, [f"Its line: {OUTPUT}"], *python, "-c", noisy)
     check("hunt", "hunt hedge --bound sqrt(n)/3 --cases 300 --rounds 50", 1, 3, ["✗ violated"])
     check("hunt-signs", "hunt perceptron-mistakes --cases 300 --rounds 50", 0, 2, ["mistakes"])
-    check("verify", "verify --cases 1", 0, 1, ["✓ violated, as expected"])
+    check("verify", "verify --cases 20", 0, 1, ["✓ violated, as expected"])
 
     careless = folder / "careless.html"
     careless.write_text(f"<main>{OUTPUT}</main><figure></figure>")

@@ -46,7 +46,9 @@ conform("perceptron", "perceptron.js", [])
 conform("perceptron", "sklearn_perceptron.py", [])
 conform("perceptron --intercept", "sklearn_perceptron.py", [])
 conform("perceptron", "river_perceptron.py", [("mismatch", "numerics", "sigmoid")])
-conform("exp3-auer", "river_exp3.py", [("crash", "numerics", None)])
+# One overflow, met in three kinds of scenario.
+overflow = [("mismatch", "numerics", "unshifted"), *[("crash", "numerics", None)] * 2]
+conform("exp3-auer", "river_exp3.py", overflow)
 ewa = conform(
     "hedge",
     "river_ewa.py",

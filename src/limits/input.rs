@@ -8,7 +8,7 @@ pub const COLUMNS: usize = 100_100;
 pub const SPOOLED_BYTES: u64 = 8 << 30;
 /// Rows and bytes at the top of a table from which its layout is worked out.
 pub const SAMPLE: (usize, usize) = (200, 256 << 10);
-/// Features of a sparse file. Only those that occur take memory.
+/// What every index of a sparse file is below. Only the features that occur take memory.
 pub const FEATURES: usize = 1_073_741_824;
 /// Values other than zero in a labelled file, which is kept in memory; each row counts as one more.
 pub const NON_ZEROS: usize = 200_000_000;

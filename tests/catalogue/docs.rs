@@ -95,7 +95,9 @@ fn errata() -> String {
 /// Each constant of `src/limits` with its documentation.
 fn limits() -> String {
     let mut page = format!(
-        "{NOTICE}# Limits\n\nInput past a limit is refused with exit code 2 and a message that names it.\n"
+        "{NOTICE}# Limits\n\nInput past a limit is refused with exit code 2 and a message that names it. \
+         A check that would itself need more work than a limit allows is `undecided`.\n\
+         `.ci/limits` tries inputs on both sides of the main limits, with 1 GiB of memory.\n"
     );
     let files = [
         ("mod", "Numbers, cases and searches"),

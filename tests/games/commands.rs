@@ -139,3 +139,11 @@ fn bad_input_is_refused_with_its_cause() {
         );
     }
 }
+
+#[test]
+fn runs_past_the_limit_are_refused() {
+    for runs in ["1", "1000001", "1000000"] {
+        let (code, refusal) = report(&["run exp3 - --runs", runs], &losses(6_000));
+        assert!(code == 2 && refusal["error"].as_str().unwrap().contains("--runs"), "{refusal}");
+    }
+}

@@ -1,7 +1,9 @@
 //! Inputs on which released libraries go wrong, with the right values from closed forms.
 
 use regretcheck::claim::Verdict;
-use regretcheck::oracle::{Algorithm, Case, Finding, Report, assert_conforms, check_case};
+use regretcheck::oracle::{Algorithm, Case, Feedback, Finding, Play, Report, Start, Subject};
+use regretcheck::oracle::{assert_conforms, check_case, conform};
+use regretcheck::setting::experts::Loss;
 use serde_json::{Value, json};
 
 use crate::zoo::{self, Animal};
@@ -81,4 +83,40 @@ fn a_fault_of_the_first_round_has_a_witness_of_one_round() {
 #[should_panic(expected = "never updates on a score of 0")]
 fn the_assertion_fails_with_the_cause() {
     assert_conforms(Algorithm::Perceptron, animal("perceptron f64 RestsOnTies").make);
+}
+
+/// Starts at weights of 1, multiplies them, and leaves them at 0 if all vanish.
+#[derive(Default)]
+struct ThriceWrong {
+    eta: f64,
+    weights: Vec<f64>,
+    advice: Vec<f64>,
+}
+
+impl Subject for ThriceWrong {
+    fn start(&mut self, start: &Start) -> bool {
+        (self.eta, self.weights) = (start.eta.unwrap(), vec![1.0; start.size]);
+        start.loss == Some(Loss::Absolute)
+    }
+
+    fn predict(&mut self, x: &[f64]) -> Play {
+        self.advice = x.to_vec();
+        Play::prediction(self.weights.iter().zip(x).map(|(weight, x)| weight * x).sum())
+    }
+
+    fn update(&mut self, feedback: &Feedback) {
+        let Feedback::Outcome(y) = feedback else { return };
+        for (weight, x) in self.weights.iter_mut().zip(&self.advice) {
+            *weight *= (-self.eta * (x - y).abs()).exp();
+        }
+        let total: f64 = self.weights.iter().sum();
+        self.weights.iter_mut().filter(|_| total > 0.0).for_each(|weight| *weight /= total);
+    }
+}
+
+#[test]
+fn a_wrong_first_round_hides_no_later_fault() {
+    let findings = conform(&Algorithm::Hedge.into(), ThriceWrong::default).unwrap().findings;
+    let causes: Vec<_> = findings.iter().map(|finding| finding.explanation.as_deref()).collect();
+    assert_eq!(causes, ["unnormalised-start", "underflow", "common-loss"].map(Some));
 }

@@ -75,3 +75,15 @@ fn correct_learners_pass_every_vector_and_faulty_ones_fail_theirs() {
         assert!(failed.iter().any(|id| id == fault), "{name} fails only {failed:?}");
     }
 }
+
+#[test]
+fn vectors_of_format_1_still_tell_right_from_wrong() {
+    let file: Value = include_str!("../fixtures/format-1/hedge-vectors.json").parse().unwrap();
+    let passed = |animals: Vec<Animal>, name: &str| {
+        let animal = animals.into_iter().find(|animal| animal.name == name).unwrap();
+        let vectors = file["vectors"].as_array().unwrap().iter();
+        vectors.filter(|vector| passes(&animal, vector, 1e-6)).count()
+    };
+    assert_eq!(passed(zoo::correct(), "hedge f64 Totals"), 4);
+    assert_eq!(passed(zoo::faulty(), "hedge f64 StartsAtOne"), 0);
+}

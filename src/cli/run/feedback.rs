@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::Args;
-use crate::claim::Verdict;
+use crate::claim::{Case, Verdict};
 use crate::claim::games::Theorem;
 use crate::cli::options::Name;
 use crate::cli::{Console, Ended, Failure};
@@ -14,7 +14,7 @@ use crate::io::{Forecasts, Source, write_whole};
 use crate::num::{Expr, Number};
 use crate::report::games::FeedbackReport;
 use crate::setting::experts::Loss;
-use crate::setting::games::{Contest, Parameters};
+use crate::setting::games::{Contest, Method, Parameters};
 use crate::theorems::games::{
     Exp3Auer, Exp3P, Exp3Regret, LabelEfficientRegret, PartialMonitoring,
 };
@@ -48,6 +48,10 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
     let mut notes = table.losses.notes().to_vec();
     let parameters = parameters(flags, args, table.rounds, &mut notes)?;
     let contest = Contest { parameters: parameters.clone(), ..table.contest()? };
+    if let Some(runs) = args.simulation.runs.filter(|_| table.fits_in_memory()) {
+        let asked = Contest { method: Method::Simulation { seed: 0, runs }, ..contest.clone() };
+        asked.validate().map_err(|limit| Failure::usage(format!("--runs {runs}: {limit}")))?;
+    }
 
     let mut playthrough = Playthrough::new(&theorem, &contest, args.seed)?;
     let course =

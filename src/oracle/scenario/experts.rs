@@ -154,7 +154,11 @@ fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
         (share * precision.exp_range() / start.eta.unwrap_or(1.0)).powf(1.0 / f64::from(degree))
     };
     let wish = maker.wish_at(3, 8, 1.0);
-    maker.add("a large common loss", wish, Tactic::Plain, |start, draw, _| {
+    maker.add("a large common loss", wish, Tactic::Plain, |start, draw, t| {
+        // An ordinary beginning keeps this fault apart from one of the first round.
+        if t < 2 {
+            return random(start, draw, t);
+        }
         let y = distance(start, 1.5);
         Round::new(values(start, || draw.double() / y.powi(degree - 1)), y)
     })?;
