@@ -3,7 +3,7 @@
     pip install -r scripts/requirements.txt
     python scripts/compare_peers.py
 
-It builds in release mode, takes about a minute, and exits 1 if a target is missed.
+It builds in release mode, takes about three minutes, and exits 1 if a target is missed.
 Each peer is this script again, in a process of its own that imports only what it needs.
 """
 
@@ -26,6 +26,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 ROUNDS, SIZE = 20_000, 100
+REPEATS = 5
 # The values that one sample of benches/learners.rs goes through.
 BENCH_VALUES = 2_000 * 100
 
@@ -87,10 +88,10 @@ class Measured:
     report: dict[str, Any]
 
 
-def measure(*command: object, repeats: int = 3) -> Measured:
+def measure(*command: object) -> Measured:
     """The least user and system time of a whole process, and its JSON output."""
     runs = []
-    for _ in range(repeats):
+    for _ in range(REPEATS):
         with subprocess.Popen(
             list(map(str, command)),
             stdout=subprocess.PIPE,
@@ -113,8 +114,8 @@ def peak_megabytes(*command: object) -> float:
     return int(result.stderr.split()[-1]) / 1024
 
 
-def peer(name: str, path: Path, repeats: int = 1) -> Measured:
-    return measure(sys.executable, __file__, "--peer", name, path, repeats=repeats)
+def peer(name: str, path: Path) -> Measured:
+    return measure(sys.executable, __file__, "--peer", name, path)
 
 
 def write_table(path: Path, rounds: int, size: int, row: Callable[[], list[str]]) -> Path:
@@ -139,7 +140,7 @@ def labelled_row() -> list[str]:
 
 def nanoseconds_per_value(bench: list[str], name: str) -> float:
     """From the fastest sample in divan's table."""
-    table = subprocess.check_output([*bench, name], cwd=ROOT, text=True)
+    table = subprocess.check_output([*bench, name], cwd=ROOT, text=True, stderr=subprocess.DEVNULL)
     fastest = re.search(r"([\d.]+) ([nµm]?)s ", table)
     if not fastest:
         sys.exit(f"no time for {name} in:\n{table}")
@@ -162,7 +163,7 @@ class Comparison:
         path = forecasts(self.folder, ROUNDS, SIZE, spelling)
         ours, numpy, arb = (
             self.run("hedge", path),
-            peer("numpy_hedge", path, 3),
+            peer("numpy_hedge", path),
             peer("arb_hedge", path),
         )
         lo, hi = (float(ours.report["regret"][end]) for end in ("lo", "hi"))
@@ -172,8 +173,7 @@ class Comparison:
             self.require(ratio >= least, f"{name}: {other.seconds:.2f} s, {ratio:.1f} times ours")
         arb_lo, arb_hi = arb.report["lo"], arb.report["hi"]
         self.require(
-            max(lo, arb_lo) <= min(hi, arb_hi)
-            and math.isclose(numpy.report["regret"], lo, abs_tol=1e-7),
+            max(lo, arb_lo) <= min(hi, arb_hi) and lo <= numpy.report["regret"] <= hi,
             f"all find the regret {lo:.6f}, ours to {hi - lo:.0e}, Arb to {arb_hi - arb_lo:.0e}",
         )
 
@@ -197,7 +197,7 @@ class Comparison:
         target.write_text("1 " * SIZE)
         ours, theirs = (
             self.run("perceptron", path, "--comparator", target),
-            peer("fraction_perceptron", path, 3),
+            peer("fraction_perceptron", path),
         )
         print(f"Perceptron, {rounds} x {SIZE}")
         own, loop = (

@@ -140,7 +140,11 @@ impl Selection {
         }
         x.resize(self.inputs.len(), Number::ZERO);
         for (value, &column) in x.iter_mut().zip(&self.inputs) {
-            *value = cursor.number(column)?;
+            // Passing each number through a `Result` costs a tenth of a run.
+            match Number::parse_short(cursor.cell(column), self.table.decimal_mark()) {
+                Some(number) => *value = number,
+                None => *value = cursor.number(column)?,
+            }
         }
         Ok(true)
     }

@@ -134,17 +134,22 @@ impl Records {
     }
 
     /// A cell without its padding.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&self, column: usize) -> &[u8] {
         let text = if self.has_quotes { &self.unquoted } else { self.lines.text() };
         let cell = &text[self.cells[column].clone()];
         match cell {
             [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => cell,
-            _ => str::from_utf8(cell).map_or(cell.trim_ascii(), |text| text.trim().as_bytes()),
+            _ => trimmed(cell),
         }
     }
 
     pub(super) fn error(&self, cause: impl std::fmt::Display) -> InputError {
         self.lines.error(cause).in_row(self.line)
     }
+}
+
+#[inline(never)]
+fn trimmed(cell: &[u8]) -> &[u8] {
+    str::from_utf8(cell).map_or(cell.trim_ascii(), |text| text.trim().as_bytes())
 }

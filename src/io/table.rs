@@ -72,6 +72,10 @@ impl Table {
         self.has_header
     }
 
+    pub(super) fn decimal_mark(&self) -> u8 {
+        self.decimal_mark
+    }
+
     /// The column names as written. A column without one is named by its position, from 1.
     pub(crate) fn names(&self) -> &[String] {
         &self.names

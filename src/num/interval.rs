@@ -11,7 +11,7 @@ use std::ops::Neg;
 
 use dashu_base::{Approximation, Sign};
 
-use super::directed::{below, product_down, quotient_down, sum_down};
+use super::directed::{below, product_down, quotient_down, squares, sum_down};
 use super::field::{operators, stepwise_centred_dot, whole_power};
 use super::number::{EXACT_INTEGERS, POWERS_OF_TEN, Spelling};
 use super::{Field, Number, Quantity, Real, bulk};
@@ -239,6 +239,16 @@ impl Field for Interval {
     #[inline]
     fn larger(&self, other: &Self) -> Self {
         Self { lo: self.lo.larger(&other.lo), hi: self.hi.larger(&other.hi) }
+    }
+
+    #[inline]
+    fn square(&self) -> Self {
+        let magnitude = self.magnitude();
+        if magnitude.is_exact() {
+            return magnitude * magnitude;
+        }
+        let (lo, hi) = squares(magnitude.lo, magnitude.hi);
+        Self { lo, hi }
     }
 
     fn sum(values: &[Self]) -> Self {

@@ -53,10 +53,16 @@ impl Number {
             None => any_number(text, point),
         }
     }
+
+    /// The same for the common spellings alone, in a form that a loop over cells can inline.
+    #[inline(always)]
+    pub(crate) fn parse_short(text: &[u8], point: u8) -> Option<Self> {
+        short_decimal(text, point)
+    }
 }
 
 /// The common case: a sign, digits that fit a machine word, a decimal mark and a short exponent.
-#[inline]
+#[inline(always)]
 fn short_decimal(text: &[u8], point: u8) -> Option<Number> {
     let (negative, body) = split_sign(text);
     let (mut digits, mut rest) = more_digits(0, body);

@@ -205,3 +205,16 @@ fn a_hull_spans_both_values() {
     spans::<Precise>();
     assert_eq!(3.0.hull(&-1.0), 1.0);
 }
+
+#[test]
+fn squares_survive_overflow_and_underflow() {
+    for scale in [5e-324, 1e-170, 1e-160, 1.0, 1e154, 1e200] {
+        let square = Interval::new(-3.0 * scale, -scale).square();
+        for end in [scale, 3.0 * scale] {
+            assert!(encloses(&square, &Number::from_f64(end).unwrap().to_rational().square()));
+        }
+        assert!(square.is_nonnegative(), "{square:?}");
+    }
+    assert!(Interval::new(0.5, 0.5).square().is_exact());
+    assert!((Interval::one() / Interval::new(-1.0, 1.0)).square().lo().is_nan());
+}

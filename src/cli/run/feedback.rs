@@ -2,8 +2,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::Args;
-use crate::claim::{Case, Verdict};
 use crate::claim::games::Theorem;
+use crate::claim::{Case, Verdict};
 use crate::cli::options::Name;
 use crate::cli::{Console, Ended, Failure};
 use crate::engine::Progress;
