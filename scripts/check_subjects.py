@@ -12,9 +12,10 @@ import jsonschema
 
 BINARY = sys.argv[1]
 SUBJECTS = Path(__file__).parent.parent / "examples" / "subjects"
+Finding = tuple[str, str | None, str | None]
 
 
-def conform(plan: str, adapter: str, expected: list[tuple[str, str | None, str | None]]) -> Any:
+def conform(plan: str, adapter: str, expected: list[Finding]) -> Any:
     """Requires exactly these findings, each as its kind, blame and explanation."""
     program = "node" if adapter.endswith(".js") else sys.executable
     with tempfile.TemporaryDirectory() as folder:
@@ -47,7 +48,10 @@ conform("perceptron", "sklearn_perceptron.py", [])
 conform("perceptron --intercept", "sklearn_perceptron.py", [])
 conform("perceptron", "river_perceptron.py", [("mismatch", "numerics", "sigmoid")])
 # One overflow, met in three kinds of scenario.
-overflow = [("mismatch", "numerics", "unshifted"), *[("crash", "numerics", None)] * 2]
+overflow: list[Finding] = [
+    ("mismatch", "numerics", "unshifted"),
+    *[("crash", "numerics", None)] * 2,
+]
 conform("exp3-auer", "river_exp3.py", overflow)
 ewa = conform(
     "hedge",

@@ -26,7 +26,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 ROUNDS, SIZE = 20_000, 100
-REPEATS = 5
+REPEATS = 7
+Command = list[object]
 # The values that one sample of benches/learners.rs goes through.
 BENCH_VALUES = 2_000 * 100
 
@@ -88,23 +89,23 @@ class Measured:
     report: dict[str, Any]
 
 
-def measure(*command: object) -> Measured:
-    """The least user and system time of a whole process, and its JSON output."""
-    runs = []
-    for _ in range(REPEATS):
-        with subprocess.Popen(
-            list(map(str, command)),
-            stdout=subprocess.PIPE,
-            # Idle BLAS threads would add to NumPy's CPU time.
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        ) as process:
-            assert process.stdout
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            sys.exit(f"{command} failed")
-        runs.append(Measured(usage.ru_utime + usage.ru_stime, json.loads(output)))
-    return min(runs, key=lambda run: run.seconds)
+def measure_once(command: Command) -> Measured:
+    """The user and system time of a whole process, and its JSON output."""
+    # Idle BLAS threads would add to NumPy's CPU time.
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, env=env) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{command} failed")
+    return Measured(usage.ru_utime + usage.ru_stime, json.loads(output))
+
+
+def measure(*commands: Command) -> list[Measured]:
+    """The quickest run of each. They take turns, so that a busy spell slows them alike."""
+    turns = [[measure_once(command) for command in commands] for _ in range(REPEATS)]
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True)]
 
 
 def peak_megabytes(*command: object) -> float:
@@ -114,8 +115,8 @@ def peak_megabytes(*command: object) -> float:
     return int(result.stderr.split()[-1]) / 1024
 
 
-def peer(name: str, path: Path) -> Measured:
-    return measure(sys.executable, __file__, "--peer", name, path)
+def peer(name: str, path: Path) -> Command:
+    return [sys.executable, __file__, "--peer", name, path]
 
 
 def write_table(path: Path, rounds: int, size: int, row: Callable[[], list[str]]) -> Path:
@@ -130,7 +131,7 @@ def forecasts(folder: Path, rounds: int, size: int, spelling: str) -> Path:
         advice = [format(random.random(), spelling) for _ in range(size)]
         return [*advice, random.choice("01")]
 
-    return write_table(folder / "forecasts.csv", rounds, size, row)
+    return write_table(folder / f"forecasts-{rounds}.csv", rounds, size, row)
 
 
 def labelled_row() -> list[str]:
@@ -156,16 +157,13 @@ class Comparison:
         self.misses += not is_met
         print("  ok  " if is_met else "  MISS", line, flush=True)
 
-    def run(self, *arguments: object) -> Measured:
-        return measure(self.program, "run", *arguments, "--json")
+    def run(self, *arguments: object) -> Command:
+        return [self.program, "run", *arguments, "--json"]
 
     def hedge(self, cells: str, spelling: str) -> None:
         path = forecasts(self.folder, ROUNDS, SIZE, spelling)
-        ours, numpy, arb = (
-            self.run("hedge", path),
-            peer("numpy_hedge", path),
-            peer("arb_hedge", path),
-        )
+        peers = peer("numpy_hedge", path), peer("arb_hedge", path)
+        ours, numpy, arb = measure(self.run("hedge", path), *peers)
         lo, hi = (float(ours.report["regret"][end]) for end in ("lo", "hi"))
         print(f"run hedge, {ROUNDS} x {SIZE}, {cells}: {ours.seconds:.3f} s")
         for name, other, least in ("pandas and NumPy", numpy, 2), ("Arb", arb, 40):
@@ -180,10 +178,9 @@ class Comparison:
     def certification(self, bench: list[str]) -> None:
         print("Hedge in process, per expert and round")
         for loss in "absolute", "square":
-            plain, certified = (
-                nanoseconds_per_value(bench, f"hedge::{kind}::{loss}")
-                for kind in ("f64", "Interval")
-            )
+            names = [f"hedge::{kind}::{loss}" for kind in ("f64", "Interval")]
+            turns = [[nanoseconds_per_value(bench, name) for name in names] for _ in range(REPEATS)]
+            plain, certified = map(min, zip(*turns, strict=True))
             ratio = certified / plain
             self.require(
                 ratio <= 3,
@@ -195,10 +192,8 @@ class Comparison:
         path = write_table(self.folder / "labelled.csv", rounds, SIZE, labelled_row)
         target = self.folder / "target.txt"
         target.write_text("1 " * SIZE)
-        ours, theirs = (
-            self.run("perceptron", path, "--comparator", target),
-            peer("fraction_perceptron", path),
-        )
+        command = self.run("perceptron", path, "--comparator", target)
+        ours, theirs = measure(command, peer("fraction_perceptron", path))
         print(f"Perceptron, {rounds} x {SIZE}")
         own, loop = (
             nanoseconds_per_value(bench, "perceptron"),
@@ -217,11 +212,9 @@ class Comparison:
 
     def growth(self, algorithm: str, rounds: int) -> None:
         print(f"run {algorithm}, 10 experts, from {rounds} to {10 * rounds} rounds")
-        seconds, peaks = [], []
-        for length in rounds, 10 * rounds:
-            path = forecasts(self.folder, length, 10, ".4f")
-            seconds.append(self.run(algorithm, path).seconds)
-            peaks.append(peak_megabytes(self.program, "run", algorithm, path))
+        paths = [forecasts(self.folder, length, 10, ".4f") for length in (rounds, 10 * rounds)]
+        seconds = [run.seconds for run in measure(*(self.run(algorithm, path) for path in paths))]
+        peaks = [peak_megabytes(self.program, "run", algorithm, path) for path in paths]
         ratio = seconds[1] / seconds[0]
         self.require(
             ratio <= 12, f"time: {seconds[0]:.3f} s to {seconds[1]:.3f} s, {ratio:.1f}-fold"

@@ -17,7 +17,7 @@ const NARROW: f64 = 1e-6;
 
 /// `a` if it is the larger, else `b`. Unlike `f64::max` it is one instruction.
 #[inline]
-fn max(a: f64, b: f64) -> f64 {
+pub(super) fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn squares(least: f64, most: f64) -> (f64, f64) {
     let (low, high) = (least * least, most * most);
     let low = if low > f64::MAX { f64::MAX } else { low };
     let low = low - step(low);
-    (if low < 0.0 { 0.0 } else { low }, high + step(high))
+    (if 0.0 > low { 0.0 } else { low }, high + step(high))
 }
 
 /// A double that is at most `a + b`: the sum itself if that is one, and else next to it.

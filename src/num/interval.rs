@@ -11,6 +11,7 @@ use std::ops::Neg;
 
 use dashu_base::{Approximation, Sign};
 
+use super::bulk::max;
 use super::directed::{below, product_down, quotient_down, squares, sum_down};
 use super::field::{operators, stepwise_centred_dot, whole_power};
 use super::number::{EXACT_INTEGERS, POWERS_OF_TEN, Spelling};
@@ -239,6 +240,13 @@ impl Field for Interval {
     #[inline]
     fn larger(&self, other: &Self) -> Self {
         Self { lo: self.lo.larger(&other.lo), hi: self.hi.larger(&other.hi) }
+    }
+
+    #[inline]
+    fn magnitude(&self) -> Self {
+        // `max` hands on a NaN in its second place, and adding zero drops the sign of −0.
+        let (lo, hi) = (max(0.0, max(self.lo, -self.hi)), max(-self.lo, self.hi));
+        Self { lo: lo + 0.0, hi: hi + 0.0 }
     }
 
     #[inline]
