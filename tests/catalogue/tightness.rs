@@ -60,3 +60,13 @@ fn every_bound_is_refuted_when_it_is_cut_to_just_under_its_best_ratio() {
         assert_eq!(outcome.verdict, Verdict::Violated, "{id}: {outcome:?}");
     }
 }
+
+#[test]
+fn the_mistake_bounds_are_met_with_equality_where_they_are_not_vacuous() {
+    for id in
+        ["perceptron-mistakes", "p-norm-mistakes", "perceptron-convergence", "kernel-mistakes"]
+    {
+        let outcome = theorems::tightest(id).unwrap().decide(&Scope::default());
+        assert!(outcome.is_tight && !outcome.vacuous, "{id}: {outcome:?}");
+    }
+}

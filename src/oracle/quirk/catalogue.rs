@@ -217,11 +217,15 @@ fn rescaled(factor: f64, start: &Start) -> String {
         if start.algorithm == Algorithm::Exp3Auer { Some(start.for_bandit().0) } else { start.eta };
     match (start.p, eta) {
         (Some(p), _) => {
-            format!("with p = {} where it was given {}", shown(1.0 + factor * (p - 1.0)), shown(p))
+            format!(
+                "with p = {} in a run that asks for {}",
+                shown(1.0 + factor * (p - 1.0)),
+                shown(p)
+            )
         }
         (_, Some(eta)) => {
             format!(
-                "with η times {} ({} where it should be {})",
+                "with η times {} (such as {} where it should be {})",
                 shown(factor),
                 shown(factor * eta),
                 shown(eta)
