@@ -14,6 +14,7 @@ mod header;
 mod labelled;
 mod libsvm;
 mod lines;
+#[cfg(feature = "cli")]
 mod output;
 mod records;
 mod rounds;
@@ -28,9 +29,8 @@ pub use error::InputError;
 pub(crate) use error::quoted;
 pub use forecasts::{Forecasts, Row, Rows};
 pub use labelled::Dataset;
-pub(crate) use output::write_whole;
 #[cfg(feature = "cli")]
-pub(crate) use output::{probe_output, would_overwrite};
+pub(crate) use output::{probe_output, would_overwrite, write_whole};
 pub use source::Source;
 #[cfg(feature = "cli")]
 pub(crate) use subject::Program;

@@ -32,7 +32,6 @@ pub(crate) fn write_whole<R, E: From<InputError>>(
 }
 
 /// Tries whether `write_whole` could begin, and returns the file that it would replace, if any.
-#[cfg(feature = "cli")]
 pub(crate) fn probe_output(path: &Path) -> io::Result<Option<PathBuf>> {
     // To open and close a named pipe would end its reader's input.
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
@@ -47,7 +46,6 @@ pub(crate) fn probe_output(path: &Path) -> io::Result<Option<PathBuf>> {
 }
 
 /// Whether `output` is the file `input`, under whatever name or link. `-` is standard input.
-#[cfg(feature = "cli")]
 pub(crate) fn would_overwrite(output: &Path, input: &Path) -> bool {
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let input = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };

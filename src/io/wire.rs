@@ -83,7 +83,7 @@ impl Keys {
     }
 
     fn get<T: DeserializeOwned>(&self, key: &str, wanted: &str) -> Result<Option<T>, String> {
-        let value = self.0.get(key).map(|value| Option::deserialize(value)).transpose();
+        let value = self.0.get(key).map(Option::deserialize).transpose();
         value.map(Option::flatten).map_err(|_| format!("has a {key:?} that is not {wanted}"))
     }
 

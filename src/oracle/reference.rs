@@ -11,7 +11,7 @@ use crate::setting::games::Player;
 use crate::setting::linear::{Example, Label, Vector};
 
 enum Learner {
-    Experts(experts::Tuning<f64>, Ledger<f64>),
+    Experts(Box<experts::Tuning<f64>>, Ledger<f64>),
     Linear(Box<linear::Classifier>),
     Bandit(Exp3<f64>),
 }
@@ -41,7 +41,7 @@ impl Link for Reference {
         start.validate().or_else(|cause| refused(&cause))?;
         let learner = match start.algorithm.family() {
             Family::Experts => experts::Tuning::new(&start.for_experts(), start.rounds)
-                .map(|tuning| Learner::Experts(tuning, Ledger::new(start.size))),
+                .map(|tuning| Learner::Experts(Box::new(tuning), Ledger::new(start.size))),
             Family::Linear => linear::Tuning::online(&start.for_classifier(), start.rounds)
                 .map(|tuning| Learner::Linear(Box::new(linear::Classifier::new(tuning)))),
             Family::Bandit => Ok(Learner::Bandit(exp3(start, |value| value))),

@@ -22,13 +22,15 @@ fn proptest_shrinks_to_two_rounds() {
     use regretcheck::oracle::{Algorithm, cases};
 
     let run = |name: &str| {
-        TestRunner::deterministic().run(&cases(Algorithm::Hedge), |case| {
-            proptest::prop_assert!(passes(name, &case));
-            Ok(())
-        })
+        TestRunner::deterministic()
+            .run(&cases(Algorithm::Hedge), |case| {
+                proptest::prop_assert!(passes(name, &case));
+                Ok(())
+            })
+            .err()
     };
-    assert!(run("hedge f32 LogWeights").is_ok());
-    let Err(TestError::Fail(_, case)) = run("hedge f64 HalfRate") else { panic!("not found") };
+    assert!(run("hedge f32 LogWeights").is_none());
+    let Some(TestError::Fail(_, case)) = run("hedge f64 HalfRate") else { panic!("not found") };
     assert_eq!((rounds(&case), case.start().size), (2, 2));
 }
 

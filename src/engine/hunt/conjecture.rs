@@ -1,18 +1,21 @@
 //! A user's own bound, given as a formula.
 
-use serde::Deserialize;
-
 use super::{Found, Hunt, hunt};
 use crate::claim::experts::{OnRuns, RegretBound};
 use crate::claim::linear::{MistakeBound, OnMistakes};
-use crate::claim::{Entry, Scope};
-use crate::engine::{Check, Progress};
+use crate::engine::Progress;
 use crate::learner::Fault;
 use crate::num::{Expr, ExprError};
 use crate::setting::experts::Algorithm;
 use crate::setting::linear;
+#[cfg(feature = "cli")]
+use crate::{
+    claim::{Entry, Scope},
+    engine::Check,
+};
 
 /// The claim that a conjecture's witness names. Its formula is under the key `bound`.
+#[cfg(feature = "cli")]
 pub(crate) const CONJECTURE: &str = RegretBound::ID;
 
 /// Hunts for a counterexample to a bound on the regret of the plan's forecaster, or on the
@@ -74,7 +77,10 @@ fn on_regret(
 }
 
 /// Judges the witness of a conjecture again.
+#[cfg(feature = "cli")]
 pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, String> {
+    use serde::Deserialize;
+
     #[derive(Deserialize)]
     struct Head {
         bound: Expr,

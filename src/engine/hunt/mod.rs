@@ -30,6 +30,7 @@ use crate::num::Expr;
 use crate::setting::experts::{Algorithm, Loss, Rate, Sequence};
 use crate::setting::linear as classifiers;
 pub use conjecture::conjecture;
+#[cfg(feature = "cli")]
 pub(crate) use conjecture::{CONJECTURE, replay_conjecture};
 pub(crate) use linear::Pins;
 
@@ -107,6 +108,7 @@ impl Hunt {
     }
 
     /// Only with these options, whichever classifier the claim speaks of.
+    #[cfg(feature = "cli")]
     pub(crate) fn pins(self, pins: Pins) -> Self {
         Self { pins, ..self }
     }
@@ -118,6 +120,7 @@ impl Hunt {
     }
 
     /// Only with this rate or this p, whichever the forecaster has.
+    #[cfg(feature = "cli")]
     pub(crate) fn parameters(self, rate: Option<Rate>, p: Option<Expr>) -> Self {
         Self { rate, p, ..self }
     }
