@@ -119,9 +119,15 @@ impl<T: Field> Comparison<T> {
         if direct.sign.is_some() {
             return direct;
         }
-        let agrees = |slack: &&T| (difference.clone() - *slack).sign().is_none_or(Ordering::is_eq);
-        let by_algebra = self.slack.as_ref().filter(agrees).map(|slack| self.rule_on(slack));
+        let slack = self.slack.as_ref().filter(|_| !self.has_false_slack());
+        let by_algebra = slack.map(|slack| self.rule_on(slack));
         by_algebra.filter(|ruling| ruling.is_true.is_some()).unwrap_or(direct)
+    }
+
+    /// Whether the slack is certainly not `rhs − lhs`.
+    pub(super) fn has_false_slack(&self) -> bool {
+        let error = |slack: &T| (self.rhs.clone() - &self.lhs - slack).sign();
+        self.slack.as_ref().and_then(error).is_some_and(Ordering::is_ne)
     }
 
     fn rule_on(&self, slack: &T) -> Ruling {

@@ -168,6 +168,9 @@ impl<T: Field> Judge<T> {
             Some(factor) if !comparison.is_step => comparison.scaled(factor),
             _ => comparison,
         };
+        // A false slack is otherwise dropped in silence, unless rounding hides its error.
+        #[cfg(test)]
+        assert!(self.is_steering() || !comparison.has_false_slack(), "{comparison:?}");
         let ruling = comparison.ruling();
         let is_shown = self.measure(&comparison, ruling);
         let seen = Seen { comparison, round: self.round, ruling };

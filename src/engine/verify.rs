@@ -258,3 +258,22 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
         Verification { check, witness: Some(trial.witness()), ..result.clone() }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::theorems::GROUPS;
+
+    /// In unit tests the judge compares every slack with the difference of the two sides.
+    #[test]
+    fn every_slack_is_an_identity() {
+        let groups = GROUPS.iter().filter(|group| ["experts", "linear"].contains(&group.name));
+        let claims = groups.flat_map(|group| group.entries);
+        for claim in claims.filter(|claim| claim.about().expected() == Verdict::Holds) {
+            for index in 0..25 {
+                let trial = claim.generated(&mut Draw::seeded(0, "slack", index));
+                assert_eq!(trial.decide(&Scope::default()).verdict, Verdict::Holds, "{trial:?}");
+            }
+        }
+    }
+}

@@ -242,3 +242,16 @@ pub(super) fn whole_power<T: Field>(base: &T, exponent: &T) -> Option<T> {
         if whole < 0.0 { T::one() / power } else { power }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::num::Interval;
+
+    #[test]
+    fn a_whole_part_is_given_only_if_it_is_certain() {
+        let floors = [(2.6, 2.7), (2.1, 2.2), (-2.2, -2.1), (3.0, 3.0), (2.9, 3.0), (1.0, 5.0)]
+            .map(|(lo, hi)| floor(&Interval::new(lo, hi)));
+        assert_eq!(floors, [Some(2), Some(2), Some(-3), Some(3), None, None]);
+    }
+}

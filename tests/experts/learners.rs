@@ -152,3 +152,20 @@ fn parameters_outside_their_domain_are_refused() {
         );
     }
 }
+
+#[test]
+fn the_ends_of_a_range_are_inside_it_except_for_entropy() {
+    let judged = |loss, advice: &str, y: &str| {
+        let mut case = game(hedge("1"), loss, &[&format!("{advice} 0.2 {y}")]);
+        case.setup.range = Some("0.1:0.7".parse().unwrap());
+        let holds = |run: Run| run.checks.iter().any(|check| check.verdict == Verdict::Holds);
+        run(&case.setup, &case.rounds, &()).ok().map(holds)
+    };
+    let (just_inside, just_outside) = ("0.69999999999999999999999", "0.70000000000000000000001");
+    assert_eq!(judged(Loss::Square, "0.7", "0.1"), Some(true));
+    assert_eq!(judged(Loss::Square, just_outside, "0.1"), Some(false));
+    assert_eq!(judged(Loss::Entropy, just_inside, "0.7"), Some(true));
+    for (advice, y) in [("0.7", "0.3"), ("0.1", "0.3"), ("0.3", just_outside)] {
+        assert_eq!(judged(Loss::Entropy, advice, y), None, "{advice} {y}");
+    }
+}

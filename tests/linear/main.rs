@@ -6,6 +6,7 @@ mod command;
 mod files;
 #[cfg(feature = "cli")]
 mod hunt;
+mod parts;
 mod real_data;
 mod signs;
 

@@ -213,3 +213,15 @@ fn every_number_type_encloses_the_same_score() {
         assert!((score::<f64>(&case) - precise.approx()).abs() < 1e-10);
     }
 }
+
+#[test]
+fn a_sum_that_cancels_keeps_its_rounding_error() {
+    // The first weight returns to 0 by way of large values, and is then off by more than the score.
+    for (big, bigger) in [("1000000.1", "1000000.3"), ("70000000.7", "70000000.9")] {
+        for last in ["1000 0.000000000001 +", "-1000 0.000000000001 +", "1000 0 +", "-1000 0 +"] {
+            let (up, down) = (format!("{big} 1 +"), format!("-{bigger} 0 +"));
+            let case = sequence(Algorithm::Perceptron, &[&up, &down, "0.2 0 +", last]);
+            assert_eq!(mistakes(&case), textbook::<Rational>(&case, 2), "{case:?}");
+        }
+    }
+}

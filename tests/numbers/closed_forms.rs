@@ -117,3 +117,9 @@ fn extreme_magnitudes_keep_their_sign_or_become_undefined() {
         }
     }
 }
+
+#[test]
+fn the_smaller_of_two_values_that_cannot_be_told_apart_is_near_both() {
+    let blurred = || Precise::ratio(1, 3).exp().ln();
+    assert!(blurred().smaller(&blurred()).quantity().contains(&crate::number("1/3")));
+}

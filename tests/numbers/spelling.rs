@@ -115,3 +115,14 @@ fn every_stored_quantity_opens_again() {
         assert!(serde_json::from_str::<Quantity>(&json).is_err(), "{json}");
     }
 }
+
+#[test]
+fn nineteen_digits_keep_their_value_and_sign() {
+    use regretcheck::num::{Field, Interval, Rational};
+
+    assert_eq!(number("1.000000000000000000e+00"), Number::ONE);
+    let long = number("9.876543210987654321e-01");
+    let exact: Rational = "9876543210987654321/10000000000000000000".parse().unwrap();
+    assert_eq!((long.to_rational(), (-&long).to_rational()), (exact.clone(), -exact));
+    assert!(Interval::of(&-&long).quantity().contains(&-&long));
+}
