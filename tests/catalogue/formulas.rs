@@ -113,6 +113,12 @@ fn bounds_under_limited_feedback() {
         assert_bound(claim, &case, bound);
     }
 
+    // Only the last of these epochs is long enough for its bound to be below its length.
+    let mut epochs = contest(json!({"delta": "0.4", "budgets": [1, 1, 1, 1, 1, 1, 1, 200]}));
+    epochs["horizon"] = json!(510);
+    let last = 256.0 * 4.5 * (f64::ln((size + 2.0) * 8.0 * 9.0 / delta) / 200.0).sqrt();
+    assert_bound("label-efficient-rate", &epochs, 254.0 + last);
+
     // Each loss is twice the first signal less the second, so W = 2² + 1².
     let with_signals = |mut case: Value| {
         case["losses"] = json!([["1", "0"], ["1", "0"]]);
@@ -124,4 +130,35 @@ fn bounds_under_limited_feedback() {
     assert_bound("partial-monitoring", &with_signals(likely()), bound);
     let bound = 3.0 * (cube * 2f64.ln()).cbrt();
     assert_bound("partial-monitoring-mean", &with_signals(contest(json!({}))), bound);
+}
+
+#[test]
+fn the_duality_gap_is_the_sum_of_the_mean_regrets() {
+    // The path loses 3. The best row would lose 5 on it, and the best column would win 6.
+    let path =
+        json!({"losses": [[3, 0], [0, 5]], "path": [[0, 0], [0, 1], [1, 0]], "self_play": 0});
+    assert_bound("game-value", &path, ((3.0 - 5.0) + (6.0 - 3.0)) / 3.0);
+}
+
+#[test]
+fn a_risk_bound_is_vacuous_until_it_is_below_one() {
+    let outcome = |claim, case: Value| trial(claim, &case).unwrap().decide(&Scope::default());
+    // With no mistake the bounds are ln 40 = 3.69 and ln 20 = 2.996 in all.
+    for (horizon, is_vacuous) in [(3, true), (4, false)] {
+        let learners = json!({"horizon": horizon, "grid": 2, "delta": "0.05"});
+        assert_eq!(
+            outcome("average-risk", json!({"method": {"programme": learners}})).vacuous,
+            is_vacuous
+        );
+        let class = json!({"horizon": horizon - 1, "delta": "0.05", "weights": [1, 1], "errs": [[false, true]]});
+        assert_eq!(outcome("finite-class", class).vacuous, is_vacuous);
+    }
+}
+
+#[test]
+fn the_printed_average_risk_fails_on_one_to_three_mistakes() {
+    // At c = 1 the bound is 1, 3.87, 5.91 and 7.74 for M = 1 to 4, and the total risk is 6.
+    let fixed = json!({"horizon": 12, "risk": "1/2", "c": "1", "delta": "1/20"});
+    let outcome = trial("average-risk-as-printed", &fixed).unwrap().decide(&Scope::default());
+    assert!(outcome.sides.unwrap().lhs.contains(&"298/4096".parse().unwrap()));
 }

@@ -52,6 +52,10 @@ fn the_tunings_follow_their_formulas() {
     let s = f64::cbrt(n * n * size * log);
     assert_near(*monitor.gamma(), 2.0 * s / n);
     assert_near(*monitor.eta(), 2.0 * log / s);
+    // The first loss is the difference of two signals of 1, so W = 2.
+    let pricing = Monitoring::new(&matrix("1 0; 0 1"), &Monitoring::sales(2)).unwrap();
+    let t = f64::cbrt(n * n * 2.0 * 2.0 * f64::ln(2.0));
+    assert_near(*PartialMonitor::<f64>::tuned(2, &pricing, 1000).gamma(), t / n);
 }
 
 #[test]

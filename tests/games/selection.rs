@@ -1,4 +1,5 @@
 use regretcheck::claim::Draw;
+use regretcheck::learner::linear::Run;
 use regretcheck::learner::risk::Selection;
 use regretcheck::num::Number;
 use regretcheck::setting::linear::*;
@@ -37,5 +38,9 @@ fn the_choice_is_the_minimiser_over_all_rounds() {
         let (bound, round, errors) = by_definition(&rows, 0.1);
         assert_eq!((chosen.round(), chosen.errors()), (round, errors));
         assert!((chosen.risk_bound::<f64>() - bound).abs() < 1e-12);
+        let (m, n) = (Run::certified(&sample).unwrap().mistakes().len() as f64, rows.len() as f64);
+        let log = f64::ln(30.0 * n);
+        let promised = (m + 5.0 * (2.0 * m * log).sqrt() + 34.0 * log) / n;
+        assert!((chosen.guarantee::<f64>() - promised).abs() < 1e-10);
     }
 }

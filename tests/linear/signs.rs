@@ -225,3 +225,38 @@ fn a_sum_that_cancels_keeps_its_rounding_error() {
         }
     }
 }
+
+#[test]
+fn a_score_that_misses_zero_by_a_hair_has_its_own_sign() {
+    // After one mistake the weights are (1/e, 1). This is e cut after 70 decimals, so a little less.
+    let e = "2.7182818284590452353602874713526624977572470936999595749669676277240766";
+    let above = format!("{e}999");
+    for (value, expected) in [(e, vec![0]), (&above, vec![0, 1])] {
+        let case = sequence(winnow("1"), &["1 0 -", &format!("{value} -1 -")]);
+        assert_eq!(mistakes(&case), expected, "{value}");
+    }
+    // The nearer of two stored examples gives the sign.
+    for (x, expected) in [("-1e-70 +", vec![0, 1]), ("1e-70 +", vec![0, 1, 2])] {
+        let case = sequence(kernel("gaussian:1/3"), &["-1 +", "1 -", x]);
+        assert_eq!(mistakes(&case), expected, "{x}");
+    }
+}
+
+#[test]
+fn any_scorer_learns_from_its_mistakes_alone() {
+    let mut case = sequence(Algorithm::Perceptron, &["1 0 +", "1 1 +", "1 2 -", "1 -1 +"]);
+    let mut scorer = Incremental::new(HalfSquaredNorm(2.0), 1.0, 2);
+    assert_eq!(Run::of(&mut scorer, Tie::Mistake, &case.rounds).unwrap().mistakes(), [0, 2]);
+    assert_eq!(scorer.weights(), [0.0, -2.0]);
+    assert_eq!(Run::certified(&case).unwrap().clean_pass(), None);
+    case.setup.passes = 100;
+    assert!(Run::certified(&case).unwrap().clean_pass().is_some());
+}
+
+#[test]
+fn an_intercept_counts_among_the_features_that_tune_winnow() {
+    let mut case = sequence(winnow("X"), &["1/4 +"]);
+    assert_eq!(Tuning::new(&case).unwrap().parameter::<f64>(), Some(0.25));
+    case.setup.intercept = true;
+    assert_eq!(Tuning::new(&case).unwrap().parameter::<f64>(), Some(1.0));
+}
