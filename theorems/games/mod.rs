@@ -1,6 +1,6 @@
 //! Games and limited feedback.
 //!
-//! n rounds, N ≥ 2 actions, losses in [0,1]. R_i is the realised regret to action i, and R the
+//! n rounds, N ≥ 2 actions, losses in [0, 1]. R_i is the realised regret to action i, and R the
 //! largest. The opponent may adapt to past draws but does not see that of the round.
 
 mod exp3;

@@ -3,7 +3,7 @@ use super::weights::Weights;
 use crate::num::Real;
 use crate::setting::games::{Outcome, Player};
 
-/// The three forms of Exp3. Each sees only the loss, in [0,1], of the action drawn.
+/// The three forms of Exp3. Each sees only the loss, in [0, 1], of the action drawn.
 #[derive(Clone, Debug)]
 pub struct Exp3<T> {
     weights: Weights<T>,
