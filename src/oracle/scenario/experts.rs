@@ -82,6 +82,14 @@ fn add_coincidences(maker: &mut Maker) -> Result<(), Fault> {
         x[start.size - 1] = y;
         round(start, x, y)
     })?;
+    if maker.plan.algorithm == Algorithm::Polynomial {
+        // Two experts share the weight, and then their average beats both by far.
+        let (wish, opening) = (maker.wish(3, 8), [[0.53125, 0.546875, 1.0], [0.0, 1.0, 1.0]]);
+        maker.add("regrets that all turn negative", wish, Tactic::Plain, |start, draw, t| {
+            let Some(x) = opening.get(t) else { return random(start, draw, t) };
+            round(start, (0..start.size).map(|i| x[i.min(2)]).collect(), 0.5)
+        })?;
+    }
     // The average beats every expert, so that no regret stays positive.
     let wish = maker.wish(2, 40);
     maker.add("advice on both sides", wish, Tactic::Plain, |start, draw, t| {

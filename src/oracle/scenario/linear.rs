@@ -18,6 +18,15 @@ fn separable(start: &Start, draw: &mut Draw, t: usize) -> Round {
     round
 }
 
+/// An instance whose score is 0 before any update. Winnow starts at equal weights, not at zero.
+fn first_tie(start: &Start) -> Vec<f64> {
+    let mut x = first_and_rest(start, 1.0, 0.0);
+    if let (Algorithm::Winnow, Some(second)) = (start.algorithm, x.get_mut(1)) {
+        *second = -1.0;
+    }
+    x
+}
+
 pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     for size in [3, 2, 5, 2, 8, 1, 17] {
         let wish = maker.wish(size, 60);
@@ -27,7 +36,7 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     for (run, size) in [1, 2, 2, 3, 3, 4, 6, 6].into_iter().enumerate() {
         let (wish, least) = (maker.wish(size, 40), if run < 6 { -1 } else { 0 });
         maker.add("exact ties", wish, Tactic::Plain, |start, draw, t| match t {
-            0 => Round::new(first_and_rest(start, 1.0, 0.0), [1.0, -1.0][run % 2]),
+            0 => Round::new(first_tie(start), [1.0, -1.0][run % 2]),
             _ => Round::new(values(start, || draw.integer(least..=1) as f64), label(draw)),
         })?;
     }
