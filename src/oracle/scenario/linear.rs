@@ -36,7 +36,8 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     for (run, size) in [1, 2, 2, 3, 3, 4, 6, 6].into_iter().enumerate() {
         let (wish, least) = (maker.wish(size, 40), if run < 6 { -1 } else { 0 });
         maker.add("exact ties", wish, Tactic::Plain, |start, draw, t| match t {
-            0 => Round::new(first_tie(start), [1.0, -1.0][run % 2]),
+            // The second time shows whether the tie was learned from.
+            0 | 1 => Round::new(first_tie(start), [1.0, -1.0][run % 2]),
             _ => Round::new(values(start, || draw.integer(least..=1) as f64), label(draw)),
         })?;
     }
