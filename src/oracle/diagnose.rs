@@ -156,7 +156,11 @@ pub(super) fn diagnose(
         evidence.iter().map(|record| Excerpt { record, to: SEQUEL, ..origin }).collect();
     let is_linear = start.algorithm.family() == Family::Linear;
     let rounds: usize = others.iter().chain([&origin]).map(|excerpt| excerpt.turns().count()).sum();
-    let is_telling = record.turns.len() >= departure.round
+    // Mimics take a score this near 0 for a tie, so that even one without a quirk would fit.
+    let is_blurred =
+        is_linear && origin.residual(Quirk::Scaled(1.0), Some(Tie::Mistake), blur).is_some();
+    let is_telling = !is_blurred
+        && record.turns.len() >= departure.round
         && rounds >= if is_linear { FEWEST_SIGNS } else { departure.round + from * 2 };
 
     let best = |origin: Excerpt, others: &[Excerpt], quirks: &mut dyn Iterator<Item = Quirk>| {
