@@ -61,7 +61,7 @@ def past_the_limits() -> Iterator[Trial]:
     yield trial("many signs", f"run hedge in --eta={'-' * 900}1", small, "32")
     yield trial("long row", "run hedge in", "1," * (9 * MEBIBYTE) + "1\n", "16 MiB")
     yield trial("open quote", "run hedge in", small + '"' + "0,1,0\n" * (3 * MEBIBYTE), "quote")
-    yield trial("many columns", "run hedge in", table(2, 100_200), "100")
+    yield trial("many columns", "run hedge in", table(2, 100_200), "100100")
     yield trial("large index", "run perceptron in", f"+1 {2**30}:1\n-1 1:1\n", str(2**30))
     yield trial("many passes", "run perceptron in --passes 50000001", labelled, "100000000")
     yield trial("high degree", "run kernel-perceptron in --kernel poly:101", labelled, "100")

@@ -135,10 +135,12 @@ fn hypotheses_that_are_missed_are_not_passes() {
 #[test]
 fn every_claim_fails_once_its_right_side_is_cut() {
     let entries = GROUPS.iter().find(|group| group.name == "linear").unwrap().entries;
-    let plan = Plan::new(1).cases(20).scope(Scope::scaled("0.95".parse().unwrap()));
     for claim in entries.iter().filter(|claim| claim.about().expected() == Verdict::Holds) {
         // Its right side is 0, which no factor changes.
         if claim.about().id != "linear-blackwell" {
+            // No stored case of winnow-tuned comes closer than 0.967.
+            let cut = if claim.about().id == "winnow-tuned" { "0.96" } else { "0.98" };
+            let plan = Plan::new(1).cases(20).scope(Scope::scaled(cut.parse().unwrap()));
             let verdict = verify(*claim, &plan, &()).check.verdict;
             assert_eq!(verdict, Verdict::Violated, "{}", claim.about().id);
         }
