@@ -3,7 +3,11 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::phases::cuts;
 use crate::num::Number;
+
+/// The values of a case that are each made rounder in all their places at once.
+const DISTINCT_VALUES: usize = 12;
 
 /// An input to a claim, as values: what generators make, witnesses store and shrinking simplifies.
 ///
@@ -43,8 +47,7 @@ impl Case for Number {
 
 /// The list with one stretch left out: halves first, single items last, and later ones first.
 pub(crate) fn shorter_lists<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> + '_ {
-    let lengths = std::iter::successors(Some(items.len()), |n| (*n > 1).then(|| n.div_ceil(2)));
-    lengths.filter(|length| *length > 0).flat_map(move |length| {
+    cuts(items.len()).flat_map(move |length| {
         (0..items.len())
             .step_by(length)
             .rev()
@@ -59,6 +62,23 @@ pub(crate) fn simpler_numbers(value: &Number) -> impl Iterator<Item = Number> + 
     let grids = [1, 2, 4, 10, 100, 1000].into_iter().filter(move |_| double.abs() < 1e9);
     let candidates = [Number::ZERO, Number::ONE].into_iter().chain(grids.map(on_grid));
     candidates.take_while(move |candidate| candidate != value)
+}
+
+/// Pairs of a value among these and a rounder one, for the first few values that differ.
+///
+/// Changing a value wherever it stands keeps a game's pattern, and is one step instead of thousands.
+pub(crate) fn simpler_values<'a>(
+    values: impl Iterator<Item = &'a Number>,
+) -> impl Iterator<Item = (&'a Number, Number)> {
+    let mut distinct: Vec<&Number> = Vec::new();
+    for value in values {
+        if distinct.len() == DISTINCT_VALUES {
+            break;
+        } else if !distinct.contains(&value) {
+            distinct.push(value);
+        }
+    }
+    distinct.into_iter().flat_map(|old| simpler_numbers(old).map(move |new| (old, new)))
 }
 
 /// Follows `simpler` for as long as `still_fails`, spending at most `budget` on the sizes tried.

@@ -97,7 +97,8 @@ impl<C: Claim> Entry for C {
     }
 
     fn read(&self, json: &str) -> Result<Trial<'_>, String> {
-        let case: C::Case = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
+        let json = super::Witness::spelled_out(json)?;
+        let case: C::Case = serde_json::from_str(&json).map_err(|cause| cause.to_string())?;
         case.validate()?;
         Ok(Trial::new(self, case))
     }

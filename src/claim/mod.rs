@@ -12,6 +12,8 @@ mod judge;
 mod ladder;
 pub mod linear;
 mod outcome;
+pub(crate) mod pattern;
+pub(crate) mod phases;
 pub mod risk;
 mod statement;
 mod verdict;

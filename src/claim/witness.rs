@@ -1,10 +1,17 @@
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-/// The format number of the witnesses that this release writes, and the newest that it reads.
+use super::pattern;
+use super::phases::{Phase, phases};
+use crate::limits::WITNESS_BYTES;
+
+/// The format that lists every round.
 const FORMAT: u64 = 1;
+/// The format that has `phases` in place of `rounds`, and is otherwise the same.
+const COMPACT_FORMAT: u64 = 2;
 
 /// A stored case: the claim's id and the case's values, never a seed.
 ///
@@ -41,20 +48,142 @@ impl Witness {
         self.case.get(key)
     }
 
-    /// The id in the text of a witness, without holding its case in memory.
-    pub(crate) fn claim_in(json: &str) -> Result<String, String> {
-        #[derive(Deserialize)]
-        struct Head {
-            format: u64,
-            claim: String,
+    /// A heading and a short text for each key of the case. A theorem file's text is left out.
+    #[cfg(feature = "cli")]
+    pub(crate) fn outline(&self) -> impl Iterator<Item = (String, String)> {
+        let keys = self.case.iter().filter(|(key, _)| *key != "file");
+        keys.map(|(key, value)| match (key.as_str(), value) {
+            ("rounds", Value::Array(rounds)) => {
+                let plural = if rounds.len() == 1 { "" } else { "s" };
+                (format!("{} round{plural}", rounds.len()), pattern::pattern(rounds))
+            }
+            (_, Value::Object(keys)) => (key.clone(), pattern::keys(keys)),
+            _ => (key.clone(), pattern::value(value)),
+        })
+    }
+
+    /// The rounds, if the case is a game.
+    pub(crate) fn rounds(&self) -> Option<&[Value]> {
+        self.get("rounds")?.as_array().map(Vec::as_slice)
+    }
+
+    /// The rounds in a line or two, such as `[(0,1), (1,0)] × 356, then (0,1) × 49`.
+    pub fn pattern(&self) -> Option<String> {
+        self.rounds().map(pattern::pattern)
+    }
+
+    /// The same case with each repeated block of rounds written once, as the catalogue stores it.
+    #[must_use]
+    pub fn compact(&self) -> Self {
+        let Some(rounds) = self.rounds() else { return self.clone() };
+        let stored = |Phase { block, repeats }| json!({"repeats": repeats, "rounds": block});
+        let phases: Value = phases(rounds).into_iter().map(stored).collect();
+        self.clone().with_key(COMPACT_FORMAT, ["rounds", "phases"], phases)
+    }
+
+    /// The witness in this text, of any format, with every round listed.
+    pub(crate) fn read(json: &str) -> Result<Self, String> {
+        Head::of(json)?;
+        let witness: Self = serde_json::from_str(&with_quoted_numbers(json)).map_err(malformed)?;
+        if witness.format == FORMAT {
+            return Ok(witness);
         }
-        let head: Head =
-            serde_json::from_str(json).map_err(|cause| format!("not a witness: {cause}"))?;
-        match head.format {
-            FORMAT => Ok(head.claim),
-            other => Err(format!("this release reads witnesses of format {FORMAT}, not {other}")),
+        let phases = witness.get("phases").ok_or("a witness of format 2 needs \"phases\"")?;
+        let phases = Vec::<StoredPhase>::deserialize(phases).map_err(malformed)?;
+        // A value in memory takes some thirty times the bytes of its text.
+        let bytes = phases.iter().map(StoredPhase::bytes).fold(0, u64::saturating_add);
+        if bytes > WITNESS_BYTES / 16 {
+            let limit = WITNESS_BYTES >> 24;
+            return Err(format!("its phases stand for more than {limit} MiB of rounds"));
+        }
+        let rounds = phases.iter().flat_map(|StoredPhase { repeats, rounds }| {
+            rounds.iter().cycle().take(rounds.len() * *repeats as usize).cloned()
+        });
+        Ok(witness.with_key(FORMAT, ["phases", "rounds"], rounds.collect()))
+    }
+
+    /// The text in the one form from which cases are read: every round listed, every number exact.
+    pub(crate) fn spelled_out(json: &str) -> Result<Cow<'_, str>, String> {
+        match Head::of(json) {
+            Ok(Head { format: COMPACT_FORMAT, .. }) => Ok(Self::read(json)?.to_string().into()),
+            _ => Ok(with_quoted_numbers(json)),
         }
     }
+
+    /// The id in the text of a witness, without holding its case in memory.
+    pub(crate) fn claim_in(json: &str) -> Result<String, String> {
+        Head::of(json).map(|head| head.claim)
+    }
+
+    /// In another format, with the key `new` in the place of `old`.
+    fn with_key(mut self, format: u64, [old, new]: [&str; 2], value: Value) -> Self {
+        let place = self.case.keys().position(|key| key == old).unwrap_or(0);
+        self.case.shift_remove(old);
+        self.case.shift_remove(new);
+        self.case.shift_insert(place.min(self.case.len()), new.to_owned(), value);
+        Self { format, ..self }
+    }
+}
+
+#[derive(Deserialize)]
+struct Head {
+    format: u64,
+    claim: String,
+}
+
+impl Head {
+    fn of(json: &str) -> Result<Self, String> {
+        let head: Self = serde_json::from_str(json).map_err(malformed)?;
+        match head.format {
+            FORMAT | COMPACT_FORMAT => Ok(head),
+            other => Err(format!(
+                "this release reads witnesses of format {FORMAT} and {COMPACT_FORMAT}, not {other}"
+            )),
+        }
+    }
+}
+
+fn malformed(cause: serde_json::Error) -> String {
+    format!("not a witness: {cause}")
+}
+
+#[derive(Deserialize)]
+struct StoredPhase {
+    repeats: u64,
+    rounds: Vec<Value>,
+}
+
+impl StoredPhase {
+    fn bytes(&self) -> u64 {
+        let block: usize = self.rounds.iter().map(|round| round.to_string().len() + 1).sum();
+        self.repeats.saturating_mul(block as u64)
+    }
+}
+
+/// The text with quotes around each bare number that a JSON reader would round to a double.
+fn with_quoted_numbers(json: &str) -> Cow<'_, str> {
+    let (mut quoted, mut copied, mut at) = (String::new(), 0, 0);
+    let bytes = json.as_bytes();
+    while let Some(&byte) = bytes.get(at) {
+        let start = at;
+        at += 1;
+        if byte == b'"' {
+            while let Some(&byte) = bytes.get(at) {
+                at += 1 + usize::from(byte == b'\\');
+                if byte == b'"' {
+                    break;
+                }
+            }
+        } else if byte == b'-' || byte.is_ascii_digit() {
+            at += bytes[at..].iter().take_while(|byte| b"0123456789.eE+-".contains(byte)).count();
+            let number = &json[start..at];
+            if number.parse::<i64>().is_err() && number.parse::<u64>().is_err() {
+                quoted.extend([&json[copied..start], "\"", number, "\""]);
+                copied = at;
+            }
+        }
+    }
+    if copied == 0 { json.into() } else { (quoted + &json[copied..]).into() }
 }
 
 impl fmt::Display for Witness {

@@ -7,11 +7,6 @@ use anstyle::{AnsiColor, Style};
 use crate::claim::{Sides, Verdict, Witness};
 use crate::engine::{Check, Status};
 
-/// Lines of a witness that a report prints.
-const WITNESS_LINES: usize = 14;
-/// Characters of each.
-const LINE_LENGTH: usize = 160;
-
 /// `text` in the colour of a status.
 pub(crate) fn painted(status: Status, text: impl Display) -> String {
     let style = match status {
@@ -178,22 +173,16 @@ impl Display for Detail<'_> {
     }
 }
 
-/// The start of a witness, indented.
+/// A witness in a few indented lines: its setup and choices, and then the pattern of its rounds.
 pub(crate) struct Excerpt<'a>(pub(crate) &'a Witness);
 
 impl Display for Excerpt<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.0.to_string();
-        for line in text.lines().take(WITNESS_LINES) {
-            match line.char_indices().nth(LINE_LENGTH) {
-                Some((end, _)) => writeln!(out, "  {}…", harmless(&line[..end]))?,
-                None => writeln!(out, "  {}", harmless(line))?,
-            }
+        let mut table = Table::default();
+        for (key, text) in self.0.outline() {
+            table.row(&[&"", &harmless(&key), &harmless(&text)]);
         }
-        match text.lines().count().saturating_sub(WITNESS_LINES) {
-            0 => Ok(()),
-            hidden => writeln!(out, "  … and {}", counted(hidden, "more line")),
-        }
+        table.fmt(out)
     }
 }
 

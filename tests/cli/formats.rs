@@ -14,6 +14,22 @@ fn a_witness_of_format_1_replays() {
 }
 
 #[test]
+fn a_witness_of_format_2_replays() {
+    let report = regretcheck("replay tests/fixtures/format-2/witness.json --json", "").json();
+    // At η = ln 2 a pair of turns costs 1/2 + 2/3, and the streak then costs 1/2 + 1/3.
+    let check = &report["checks"][0];
+    assert_eq!(check["round"], 8);
+    assert!(check["lhs"]["lo"].as_str().unwrap().starts_with("1.33333333333"), "{check}");
+}
+
+#[test]
+fn phases_that_stand_for_too_many_rounds_are_refused() {
+    let text = stored("tests/fixtures/format-2/witness.json").to_string();
+    let huge = text.replace(r#""repeats":3"#, r#""repeats":3000000000"#);
+    regretcheck("replay -", &huge).assert_refused(&["phases stand for more than"]);
+}
+
+#[test]
 fn shards_of_format_1_merge() {
     let shard = |index| format!("tests/fixtures/format-1/verify-shard-{index}.json");
     let whole = regretcheck(&format!("merge {} {} --json", shard(1), shard(2)), "").json();

@@ -1,6 +1,10 @@
 //! How a game with expert advice is shrunk. The forecaster and its parameters stay as they are.
 
-use crate::claim::{Case, shorter_lists, simpler_numbers};
+use std::ops::Range;
+
+use crate::claim::Case;
+use crate::claim::case::{simpler_numbers, simpler_values};
+use crate::claim::phases::{cuts, plainer_lists, with_simpler_rounds};
 use crate::num::Number;
 use crate::setting::experts::{Round, Sequence};
 
@@ -21,33 +25,45 @@ impl Case for Sequence {
     }
 
     fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
-        let shorter =
-            shorter_lists(&self.rounds).map(|rounds| Self::new(self.setup.clone(), rounds));
-        let narrower = (0..self.setup.size).rev().filter(|_| self.setup.size > 2);
-        let rounder = (0..self.rounds.len()).flat_map(move |t| {
-            let values = self.rounds[t].values().enumerate();
-            values.flat_map(move |(i, value)| {
-                simpler_numbers(value).map(move |simpler| self.with_value(t, i, simpler))
-            })
+        let of = |rounds| Self::new(self.setup.clone(), rounds);
+        let size = self.setup.size;
+        let last_experts = cuts(size.saturating_sub(2)).map(move |cut| size - cut..size);
+        let single_experts = (0..size - 1).rev().filter(move |_| size > 2).map(|i| i..i + 1);
+        let values = simpler_values(self.rounds.iter().flat_map(Round::values));
+        let rounder = values.map(move |(old, new)| {
+            let replaced = |_, value: &Number| if value == old { &new } else { value }.clone();
+            of(self.rounds.iter().map(|round| changed(round, &replaced)).collect())
         });
-        Box::new(shorter.chain(narrower.map(|expert| self.without_expert(expert))).chain(rounder))
+        Box::new(
+            (plainer_lists(&self.rounds).map(of))
+                .chain(last_experts.chain(single_experts).map(|experts| self.without(experts)))
+                .chain(rounder)
+                .chain(with_simpler_rounds(&self.rounds, simpler_rounds).map(of)),
+        )
     }
 }
 
 impl Sequence {
-    fn without_expert(&self, expert: usize) -> Self {
+    fn without(&self, experts: Range<usize>) -> Self {
         let mut case = self.clone();
-        case.setup.size -= 1;
-        case.rounds.iter_mut().for_each(|round| drop(round.x.remove(expert)));
+        case.setup.size -= experts.len();
+        case.rounds.iter_mut().for_each(|round| drop(round.x.drain(experts.clone())));
         case
     }
+}
 
-    fn with_value(&self, round: usize, index: usize, value: Number) -> Self {
-        let mut case = self.clone();
-        let Round { x, y, .. } = &mut case.rounds[round];
-        if let Some(slot) = x.iter_mut().chain(y).nth(index) {
-            *slot = value;
-        }
-        case
-    }
+fn simpler_rounds(round: &Round) -> impl Iterator<Item = Round> {
+    round.values().enumerate().flat_map(move |(place, value)| {
+        simpler_numbers(value).map(move |new| {
+            changed(round, &|index, old| if index == place { &new } else { old }.clone())
+        })
+    })
+}
+
+/// The round with each piece of advice, and then the outcome, changed according to its index.
+fn changed(round: &Round, change: &dyn Fn(usize, &Number) -> Number) -> Round {
+    let mut round = round.clone();
+    let values = round.x.iter_mut().chain(&mut round.y).enumerate();
+    values.for_each(|(index, value)| *value = change(index, value));
+    round
 }

@@ -1,5 +1,6 @@
 //! How a classifier's case is shrunk. The algorithm and its parameter stay as they are.
 
+use crate::claim::phases::{plainer_lists, with_simpler_rounds};
 use crate::claim::{Case, shorter_lists, simpler_numbers};
 use crate::num::Number;
 use crate::setting::linear::{Algorithm, Comparator, Example, Sequence, Setup, Vector};
@@ -26,15 +27,10 @@ impl Case for Sequence {
         }
         let one_pass = (self.setup.passes > 1)
             .then(|| Self { setup: Setup { passes: 1, ..self.setup.clone() }, ..self.clone() });
-        let shorter = shorter_lists(&self.rounds).map(|rounds| Self { rounds, ..self.clone() });
+        let of = |rounds| Self { rounds, ..self.clone() };
+        let shorter = plainer_lists(&self.rounds).map(of);
         let features = (0..self.setup.size).rev().filter(|_| self.setup.size > 1);
-        let rounder = self.rounds.iter().enumerate().flat_map(move |(round, example)| {
-            simpler_vectors(&example.x).map(move |x| {
-                let mut case = self.clone();
-                case.rounds[round].x = x;
-                case
-            })
-        });
+        let rounder = with_simpler_rounds(&self.rounds, simpler_examples).map(of);
         let weights = self.comparator.iter().filter_map(|comparator| match comparator {
             Comparator::Weights(u) => Some(u),
             Comparator::Expansion(_) => None,
@@ -53,6 +49,10 @@ impl Case for Sequence {
                 .chain(weights.flat_map(simpler_vectors).map(against)),
         )
     }
+}
+
+fn simpler_examples(example: &Example) -> impl Iterator<Item = Example> {
+    simpler_vectors(&example.x).map(|x| Example { x, y: example.y })
 }
 
 fn simpler_vectors(vector: &Vector) -> impl Iterator<Item = Vector> + '_ {

@@ -1,0 +1,153 @@
+//! A list of rounds as a few phases, each of which repeats a block of rounds.
+
+/// The longest block that is looked for. The work is at most this times the number of rounds.
+const LONGEST_BLOCK: usize = 128;
+
+/// A block of rounds, and how often it is played.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Phase<'a, T> {
+    pub(crate) block: &'a [T],
+    pub(crate) repeats: usize,
+}
+
+impl<T> Phase<'_, T> {
+    pub(crate) fn rounds(&self) -> usize {
+        self.block.len() * self.repeats
+    }
+}
+
+/// The rounds as phases. At each place the block that saves most writing is taken, and a round that
+/// starts no repetition is a phase of its own.
+pub(crate) fn phases<T: PartialEq>(mut rounds: &[T]) -> Vec<Phase<'_, T>> {
+    let mut phases = Vec::new();
+    while !rounds.is_empty() {
+        let mut best = Phase { block: &rounds[..1], repeats: 1 };
+        for period in 1..=LONGEST_BLOCK.min(rounds.len() / 2) {
+            // A multiple of a block that repeats covers no more than that block does.
+            if period.is_multiple_of(best.block.len()) && period < best.rounds() {
+                continue;
+            }
+            let repeated = rounds[period..].iter().zip(rounds).take_while(|(a, b)| a == b).count();
+            let phase = Phase { block: &rounds[..period], repeats: 1 + repeated / period };
+            if phase.rounds() - period > best.rounds() - best.block.len() {
+                best = phase;
+            }
+        }
+        rounds = &rounds[best.rounds()..];
+        phases.push(best);
+    }
+    phases
+}
+
+/// How many rounds must be written down to give them all.
+fn written<T: PartialEq>(rounds: &[T]) -> usize {
+    phases(rounds).iter().map(|phase| phase.block.len()).sum()
+}
+
+/// Amounts to take off a count: all of it, half of it, and so on down to 1.
+pub(crate) fn cuts(count: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(count), |cut| (*cut > 1).then(|| cut.div_ceil(2)))
+        .filter(|cut| *cut > 0)
+}
+
+/// Lists that are shorter or more regular, the boldest first. None takes more writing than this one.
+pub(crate) fn plainer_lists<T: Clone + PartialEq>(
+    rounds: &[T],
+) -> impl Iterator<Item = Vec<T>> + '_ {
+    let spans = spans(rounds);
+    let writing: usize = spans.iter().map(|span| span.period).sum();
+    let without = move |from: usize, to: usize| [&rounds[..from], &rounds[to..]].concat();
+
+    let repeated = spans.clone().into_iter().filter(|span| span.end - span.start > span.period);
+    let fewer_repeats = repeated.flat_map(move |Span { start, period, end }| {
+        cuts((end - start) / period).map(move |cut| without(end - cut * period, end))
+    });
+    let stretches = cuts(spans.len()).flat_map(move |count| {
+        let stretch = |spans: &[Span]| (spans[0], spans[spans.len() - 1].end);
+        spans.chunks(count).rev().map(stretch).collect::<Vec<_>>()
+    });
+    // A stretch of phases goes, or its first block, or its first two rounds, fill all of it.
+    let fewer_phases = stretches.flat_map(move |(first, end)| {
+        let filled = move |period: usize| {
+            let block = &rounds[first.start..end.min(first.start + period)];
+            let mut list = rounds.to_vec();
+            let places = list[first.start..end].iter_mut();
+            places.zip(block.iter().cycle()).for_each(|(place, round)| place.clone_from(round));
+            list
+        };
+        let periods = [first.period, 2].into_iter().filter(move |_| end > first.end);
+        std::iter::once(without(first.start, end)).chain(periods.map(filled))
+    });
+    let shorter_blocks = self::spans(rounds).into_iter().flat_map(move |span| {
+        let places = (0..span.period).filter(move |_| span.period > 1);
+        places.map(move |place| {
+            let is_kept = |t: &usize| !span.holds(*t) || (t - span.start) % span.period != place;
+            (0..rounds.len()).filter(is_kept).map(|t| rounds[t].clone()).collect()
+        })
+    });
+    let is_plainer = move |list: &Vec<T>| (written(list), list.len()) < (writing, rounds.len());
+    fewer_phases.chain(fewer_repeats).chain(shorter_blocks).filter(is_plainer)
+}
+
+/// The list with one round of one block changed, in every repetition of the block.
+pub(crate) fn with_simpler_rounds<'a, T: Clone + PartialEq, I: Iterator<Item = T> + 'a>(
+    rounds: &'a [T],
+    simpler: impl Fn(&'a T) -> I + Copy + 'a,
+) -> impl Iterator<Item = Vec<T>> + 'a {
+    let places = spans(rounds)
+        .into_iter()
+        .flat_map(|span| (span.start..span.start + span.period).map(move |first| (span, first)));
+    places.flat_map(move |(span, first)| {
+        simpler(&rounds[first]).map(move |round| {
+            let mut list = rounds.to_vec();
+            (first..span.end).step_by(span.period).for_each(|t| list[t] = round.clone());
+            list
+        })
+    })
+}
+
+/// Where a phase lies among the rounds.
+#[derive(Clone, Copy)]
+struct Span {
+    start: usize,
+    period: usize,
+    end: usize,
+}
+
+impl Span {
+    fn holds(&self, round: usize) -> bool {
+        (self.start..self.end).contains(&round)
+    }
+}
+
+fn spans<T: PartialEq>(rounds: &[T]) -> Vec<Span> {
+    let mut end = 0;
+    let span = |phase: &Phase<T>| {
+        end += phase.rounds();
+        Span { start: end - phase.rounds(), period: phase.block.len(), end }
+    };
+    phases(rounds).iter().map(span).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::claim::Draw;
+
+    #[test]
+    fn the_block_that_saves_most_is_taken() {
+        let rounds = [b"aab".repeat(5), b"c".to_vec(), b"d".repeat(3)].concat();
+        let found: Vec<_> = phases(&rounds).iter().map(|p| (p.block, p.repeats)).collect();
+        assert_eq!(found, [(&b"aab"[..], 5), (b"c", 1), (b"d", 3)]);
+    }
+
+    #[test]
+    fn the_phases_of_any_list_give_the_list() {
+        for index in 0..200 {
+            let draw = &mut Draw::seeded(0, "phases", index);
+            let rounds: Vec<u64> = (0..draw.length(0..=60)).map(|_| draw.below(2)).collect();
+            let blocks = phases(&rounds).into_iter().map(|phase| phase.block.repeat(phase.repeats));
+            assert_eq!(blocks.collect::<Vec<_>>().concat(), rounds);
+        }
+    }
+}
