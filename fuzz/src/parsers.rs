@@ -30,7 +30,10 @@ pub fn expression(text: &str) {
         Err(error) => return drop(error.to_string()),
     };
     assert!(formula.to_string().parse::<Expr>().is_ok(), "{text}");
-    let coarse = formula.evaluate(&|name| Some(Interval::count(name.len() - 1))).unwrap();
+    // A formula of vectors has no value here.
+    let Ok(coarse) = formula.evaluate(&|name| Some(Interval::count(name.len() - 1))) else {
+        return;
+    };
     let fine = formula.evaluate(&|name| Some(Precise::count(name.len() - 1))).unwrap();
     assert!(coarse.quantity().overlaps(&fine.quantity()), "{text}: {coarse:?}, {fine:?}");
 }

@@ -46,6 +46,15 @@ pub trait Field:
     /// Rational bounds on the value. For `f64` they bound the double, not what it approximates.
     fn quantity(&self) -> Quantity;
 
+    /// The same value, except that a double which has overflowed becomes the largest finite one.
+    ///
+    /// A search then still sees that a formula is huge, where `∞ × 0` would say that it has no value.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn saturated(self) -> Self {
+        self
+    }
+
     /// An integer.
     #[inline]
     fn int(value: i64) -> Self {

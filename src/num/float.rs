@@ -45,6 +45,11 @@ impl Field for f64 {
         *self
     }
 
+    #[inline(always)]
+    fn saturated(self) -> Self {
+        self.clamp(Self::MIN, Self::MAX)
+    }
+
     fn quantity(&self) -> Quantity {
         Quantity::between_doubles(*self, *self)
     }

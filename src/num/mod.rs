@@ -24,6 +24,7 @@ mod bulk;
 mod closed_form;
 mod convert;
 mod directed;
+#[allow(dead_code)]
 mod expr;
 mod extended;
 mod field;
@@ -37,6 +38,10 @@ mod rational;
 mod tally;
 
 pub use expr::{Expr, ExprError};
+#[allow(unused_imports)]
+pub(crate) use expr::{Flaw, Parser, latin, pi, suggestion, syntax};
+#[allow(unused_imports)]
+pub(crate) use extended::{Extended, Truth, unknown};
 pub(crate) use field::floor;
 pub use field::{Field, Real};
 pub use interval::Interval;

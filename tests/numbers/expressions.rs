@@ -1,6 +1,6 @@
 //! The expression language.
 
-use regretcheck::num::{Expr, Precise};
+use regretcheck::num::{Expr, Field, Interval, Precise};
 
 use crate::{number, value};
 
@@ -18,6 +18,12 @@ fn operators_bind_as_on_paper() {
         ("1.5e1 + .5 + 2. + 1E-1", "17.6"),
         ("min(3, 1, 2) + max (3, 5, 4)", "6"),
         ("exp(ln(sqrt(49)))", "7"),
+        ("3² · √4 − log(1)", "18"),
+        ("abs(-2) + sign(-3) + floor(-1/2) + pos(-4)", "0"),
+        ("if(1 < 2 <= 2 and (1 = 2 or 1 != 3), 5, ln(0))", "5"),
+        ("if(1 > 2 and ln(0) > 0, 5, 6)", "6"),
+        ("1 / (1 + 1/0)", "0"),
+        ("min(1/2, sqrt(2/0))", "1/2"),
     ] {
         assert_eq!(value::<Precise>(formula).to_number(), Some(number(expected)), "{formula}");
     }
@@ -31,7 +37,10 @@ fn a_fault_is_marked_where_it_stands() {
         ("1 + ", "expected a number, a name or '('", 3),
         ("2n", "expected an operator such as '*'", 1),
         ("η + (1", "expected an operator or ')'", 6),
-        ("1 + log(2)", "unknown function 'log'; use sqrt, ln, exp, min or max", 4),
+        ("1 + sqr(2)", "unknown function 'sqr'; did you mean 'sqrt'?", 4),
+        ("n(n + 1)", "unknown function 'n'; a product is written n * (…)", 0),
+        ("1 + (n < 2)", "a condition has no value; write if(…, 1, 0)", 4),
+        ("if(n, 1, 2)", "expected a comparison such as '<='", 4),
         ("sqrt 2", "expected '(' after sqrt", 5),
         ("ln(1, 2)", "ln takes one argument", 0),
         ("min(1)", "min takes two or more arguments", 0),
@@ -77,4 +86,31 @@ fn an_expression_is_stored_as_written() {
     assert_eq!(formula, "sqrt(2/n)".parse().unwrap());
     assert_ne!(formula, "sqrt(2/N)".parse().unwrap());
     assert_eq!(Expr::from(number("-2/6")).to_string(), "-1/3");
+}
+
+#[test]
+fn a_value_beyond_doubles_is_still_a_value() {
+    assert_eq!(value::<f64>("18 - exp(9^3) * 0"), 18.0);
+    for formula in ["-1e400", "20 - exp(10^3)"] {
+        let steered = value::<f64>(formula);
+        assert!(steered.is_finite() && steered < -1e300, "{formula}");
+        assert!(value::<Interval>(formula).is_negative(), "{formula}");
+    }
+}
+
+#[test]
+fn an_open_condition_encloses_both_branches() {
+    let either = value::<Interval>("if(sqrt(2)^2 < 2, 1, 3)");
+    assert_eq!((either.lo(), either.hi()), (1.0, 3.0));
+    assert_eq!(value::<Precise>("if(sqrt(2)^2 < 2, 1, 3)").to_number(), Some(number("3")));
+    for formula in ["if(1 / (sqrt(2)^2 - 2) < 2, 1, 3)", "if(sqrt(2)^2 < 2, 1, ln(0))"] {
+        assert_eq!(value::<Interval>(formula).sign(), None, "{formula}");
+    }
+}
+
+#[test]
+fn greek_letters_are_their_latin_names() {
+    let formula: Expr = "η₀ * Δ * π".parse().unwrap();
+    let lookup = |name: &str| ["eta0", "Delta"].contains(&name).then_some(1.0);
+    assert_eq!(formula.evaluate(&lookup), Ok(std::f64::consts::PI));
 }

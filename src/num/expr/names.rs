@@ -1,0 +1,39 @@
+//! The spelling of names.
+
+/// The letters from α to ω. Unicode puts the final sigma among them.
+const GREEK: [&str; 25] = [
+    "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa",
+    "lambda", "mu", "nu", "xi", "omicron", "pi", "rho", "sigma", "sigma", "tau", "upsilon", "phi",
+    "chi", "psi", "omega",
+];
+
+/// The name with Greek letters and subscripts spelled out: `η₀` is `eta0`, and `Δ` is `Delta`.
+pub(crate) fn latin(name: &str) -> String {
+    let spell = |letter: char| match letter {
+        'α'..='ω' => GREEK[letter as usize - 'α' as usize].to_owned(),
+        'Α'..='Ω' => {
+            let (initial, rest) = GREEK[letter as usize - 'Α' as usize].split_at(1);
+            initial.to_uppercase() + rest
+        }
+        '₀'..='₉' => (letter as usize - '₀' as usize).to_string(),
+        'ϵ' => "epsilon".to_owned(),
+        'ϕ' => "phi".to_owned(),
+        'ϑ' => "theta".to_owned(),
+        'µ' => "mu".to_owned(),
+        '∆' => "Delta".to_owned(),
+        'ℓ' => "l".to_owned(),
+        '∞' => "inf".to_owned(),
+        other => other.to_string(),
+    };
+    name.chars().map(spell).collect()
+}
+
+/// "; did you mean 'x'?" for the known name that a slip of the fingers would explain, or nothing.
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let lowered = name.to_lowercase();
+    let distance = |other: &str| strsim::damerau_levenshtein(&lowered, &other.to_lowercase());
+    let allowed = (name.chars().count() + 1) / 3;
+    let near = known.into_iter().map(|other| (distance(other), other));
+    let nearest = near.filter(|(distance, _)| *distance <= allowed).min();
+    nearest.map(|(_, other)| format!("; did you mean '{other}'?")).unwrap_or_default()
+}

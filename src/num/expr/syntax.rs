@@ -1,0 +1,173 @@
+//! The syntax tree of expressions, conditions and sets.
+
+use std::ops::Range;
+
+use crate::num::Number;
+
+/// Byte offsets into the text that was parsed.
+pub(crate) type Span = Range<usize>;
+
+/// An expression or a condition, and where it was written. The parser never mixes the two up.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub(crate) kind: Kind,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Number(Number),
+    /// A variable or a constant such as `e`, with Greek letters spelled in Latin ones.
+    Name(String),
+    Negation(Box<Node>),
+    /// Operators of one precedence, applied from the left. A power has one operator.
+    Chain(Box<Node>, Vec<(Operator, Node)>),
+    /// The function takes this number of arguments.
+    Call(Function, Vec<Node>),
+    /// The condition, the value if it holds, and the value if not.
+    If(Box<[Node; 3]>),
+    /// A vector and an index from 1.
+    Entry(Box<[Node; 2]>),
+    List(Vec<Node>),
+    /// A condition. `a < b < c` is read as `a < b and b < c`, and `a != b` as `a < b or a > b`.
+    Compare(Relation, Box<[Node; 2]>),
+    And(Vec<Node>),
+    Or(Vec<Node>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    /// `min(a, b)`. The parser gives it as a call.
+    Smaller,
+    /// `max(a, b)`. The parser gives it as a call.
+    Larger,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Relation {
+    Below,
+    AtMost,
+    Equal,
+    AtLeast,
+    Above,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Function {
+    Sqrt,
+    Ln,
+    Exp,
+    Abs,
+    Sign,
+    Floor,
+    Pos,
+    /// Of one vector, or entry by entry of several arguments.
+    Min,
+    Max,
+    Sum,
+    Mean,
+    Dot,
+    /// With an optional exponent.
+    Norm,
+    LogSumExp,
+    Softmax,
+    ArgMin,
+    ArgMax,
+    Project,
+    Shifting,
+}
+
+impl Function {
+    pub(crate) const NAMED: [(&str, Self); 20] = [
+        ("sqrt", Self::Sqrt),
+        ("ln", Self::Ln),
+        ("log", Self::Ln),
+        ("exp", Self::Exp),
+        ("abs", Self::Abs),
+        ("sign", Self::Sign),
+        ("floor", Self::Floor),
+        ("pos", Self::Pos),
+        ("min", Self::Min),
+        ("max", Self::Max),
+        ("sum", Self::Sum),
+        ("mean", Self::Mean),
+        ("dot", Self::Dot),
+        ("norm", Self::Norm),
+        ("logsumexp", Self::LogSumExp),
+        ("softmax", Self::Softmax),
+        ("argmin", Self::ArgMin),
+        ("argmax", Self::ArgMax),
+        ("project", Self::Project),
+        ("shifting", Self::Shifting),
+    ];
+
+    /// Whether it maps one number to another, and so a vector entry by entry.
+    pub(crate) fn is_entrywise(self) -> bool {
+        use Function::*;
+        matches!(self, Sqrt | Ln | Exp | Abs | Sign | Floor | Pos)
+    }
+}
+
+impl Node {
+    pub(crate) fn is_condition(&self) -> bool {
+        matches!(self.kind, Kind::Compare(..) | Kind::And(_) | Kind::Or(_))
+    }
+
+    /// The nodes directly below this one, from the left.
+    pub(crate) fn children(&self) -> Vec<&Self> {
+        match &self.kind {
+            Kind::Number(_) | Kind::Name(_) => Vec::new(),
+            Kind::Negation(inner) => vec![inner],
+            Kind::Chain(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)).collect()
+            }
+            Kind::If(parts) => parts.iter().collect(),
+            Kind::Entry(parts) | Kind::Compare(_, parts) => parts.iter().collect(),
+            Kind::Call(_, all) | Kind::List(all) | Kind::And(all) | Kind::Or(all) => {
+                all.iter().collect()
+            }
+        }
+    }
+
+    /// Whether this name occurs in it.
+    pub(crate) fn uses(&self, name: &str) -> bool {
+        matches!(&self.kind, Kind::Name(own) if own == name)
+            || self.children().iter().any(|child| child.uses(name))
+    }
+}
+
+/// A set as it was written, with formulas for its ends.
+#[derive(Clone, Debug)]
+pub(crate) struct SetNode {
+    pub(crate) kind: SetKind,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SetKind {
+    Interval(End, End),
+    /// The whole numbers from one to the other, both included. `None` is `inf`.
+    Whole(Node, Option<Node>),
+    Finite(Vec<Node>),
+    /// Vectors whose entries all lie in one of the three sets above.
+    Power(Box<SetNode>),
+    Ball(Node),
+    Simplex {
+        is_open: bool,
+    },
+    Free,
+    Domain,
+}
+
+/// One end of an interval.
+#[derive(Clone, Debug)]
+pub(crate) struct End {
+    /// `None` is `inf` or `-inf`, which is open.
+    pub(crate) value: Option<Node>,
+    pub(crate) is_open: bool,
+}
