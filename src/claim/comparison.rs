@@ -57,13 +57,25 @@ pub(super) struct Ruling {
     /// The sign of `rhs − lhs`, where it is known.
     pub(super) sign: Option<Ordering>,
     pub(super) is_exact: bool,
+    /// Whether the two sides left the question open, and the slack settled it.
+    pub(super) rests_on_slack: bool,
+}
+
+impl Ruling {
+    pub(super) const OPEN: Self =
+        Self { is_true: None, sign: None, is_exact: false, rests_on_slack: false };
+
+    pub(super) fn is_equality(self) -> bool {
+        self.sign == Some(Ordering::Equal)
+    }
 }
 
 impl<T: Field> Comparison<T> {
     /// Supplies `rhs − lhs` in a form in which the common part has cancelled.
     ///
-    /// It must be an algebraic identity. It settles equalities and margins like e⁻⁴⁰⁰⁰⁰⁰, and it
-    /// never overrules the two sides: it is dropped if it disagrees with their difference.
+    /// It must be an algebraic identity. It settles equalities and margins like e⁻⁴⁰⁰⁰⁰⁰. It never
+    /// overrules the two sides: it is dropped if one of them has no value, or if it disagrees with
+    /// their difference, which the ladder computes again at a much higher precision.
     pub fn with_slack(self, slack: T) -> Self {
         Self { slack: Some(slack), ..self }
     }
@@ -119,9 +131,27 @@ impl<T: Field> Comparison<T> {
         if direct.sign.is_some() {
             return direct;
         }
-        let slack = self.slack.as_ref().filter(|_| !self.has_false_slack());
-        let by_algebra = slack.map(|slack| self.rule_on(slack));
-        by_algebra.filter(|ruling| ruling.is_true.is_some()).unwrap_or(direct)
+        // An enclosure that may be undefined has no sign at all, even for its magnitude.
+        let is_usable = |_: &&T| difference.magnitude().is_nonnegative() && !self.has_false_slack();
+        match self.slack.as_ref().filter(is_usable).map(|slack| self.rule_on(slack)) {
+            Some(ruling) if ruling.is_true.is_some() && direct.is_true.is_none() => {
+                Ruling { rests_on_slack: true, ..ruling }
+            }
+            // The sides settle the verdict, and the slack may add that it is an equality.
+            Some(ruling) if ruling.is_true == direct.is_true => ruling,
+            _ => direct,
+        }
+    }
+
+    /// Whether the two sides certainly agree to so many bits, of their size or else of 1.
+    pub(super) fn agrees_to(&self, bits: usize) -> bool {
+        let gap = (self.rhs.clone() - &self.lhs).magnitude() * T::int(2).power(bits as u64);
+        gap.at_most(&(T::one() + self.lhs.magnitude())) == Some(true)
+    }
+
+    /// Whether it would be true if its two sides were equal.
+    pub(super) fn admits_equality(&self) -> bool {
+        self.relation != Relation::Below
     }
 
     /// Whether the slack is certainly not `rhs − lhs`.
@@ -139,7 +169,7 @@ impl<T: Field> Comparison<T> {
             Relation::Below => sign.map(Ordering::is_gt),
             Relation::Equal => sign.map(Ordering::is_eq),
         };
-        Ruling { is_true, sign, is_exact: slack.is_exact() }
+        Ruling { is_true, sign, is_exact: slack.is_exact(), rests_on_slack: false }
     }
 }
 

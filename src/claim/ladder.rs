@@ -10,11 +10,19 @@ use crate::num::{Interval, Precise, Real};
 /// Cases up to this size climb one more rung to learn whether a tie is an exact equality.
 const SMALL_CASE: usize = 400;
 
+/// A slack is checked at this many bits over the size of the case, and at no fewer than 256.
+const SLACK_WORK: usize = 8_192;
+
 /// The precisions above the `f64` intervals, each with the patience that suits its place.
 pub(crate) fn precisions() -> impl Iterator<Item = (usize, Patience)> {
     let (first, last) = PRECISION_BITS;
+    let patience = move |bits| match bits {
+        _ if bits == first => Patience::Climbing,
+        _ if bits < last => Patience::Refining,
+        _ => Patience::LastRung,
+    };
     std::iter::successors(Some(first), move |bits| (*bits < last).then(|| 2 * bits))
-        .map(move |bits| (bits, if bits < last { Patience::Climbing } else { Patience::LastRung }))
+        .map(move |bits| (bits, patience(bits)))
 }
 
 /// The certified outcome of a claim on a case. No tolerance enters it.
@@ -43,7 +51,7 @@ pub(crate) fn precisions() -> impl Iterator<Item = (usize, Patience)> {
 pub fn decide<C: Claim + ?Sized>(claim: &C, case: &C::Case, scope: &Scope) -> Outcome {
     climb(
         attempt::<Interval, C>(claim, case, scope, Patience::Climbing),
-        case.size() <= SMALL_CASE,
+        case.size(),
         &|patience| attempt::<Precise, C>(claim, case, scope, patience),
     )
 }
@@ -65,15 +73,24 @@ fn attempt<T: Real, C: Claim + ?Sized>(
     judge.finish(end)
 }
 
-fn climb(mut outcome: Outcome, is_small: bool, precise: &dyn Fn(Patience) -> Outcome) -> Outcome {
+fn climb(mut outcome: Outcome, size: usize, precise: &dyn Fn(Patience) -> Outcome) -> Outcome {
+    let slack_bits = (SLACK_WORK / size.max(1)).clamp(2 * PRECISION_BITS.0, PRECISION_BITS.1);
     for (bits, patience) in precisions() {
-        match outcome.unsettled {
-            Unsettled::Verdict => outcome = Precise::with_bits(bits, || precise(patience)),
-            Unsettled::Evidence if is_small && bits == PRECISION_BITS.0 => {
-                let exact = Precise::with_bits(bits, || precise(patience));
-                return if exact.verdict == Verdict::Holds { exact } else { outcome };
+        let (is_first, unsettled) = (bits == PRECISION_BITS.0, outcome.unsettled);
+        let is_worth_it = match unsettled {
+            Unsettled::Verdict => true,
+            Unsettled::Slack => 2 * bits > slack_bits,
+            Unsettled::FirstRound => is_first,
+            Unsettled::Evidence => is_first && size <= SMALL_CASE,
+            Unsettled::Nothing | Unsettled::Tie | Unsettled::Lead => break,
+        };
+        if is_worth_it {
+            let higher = Precise::with_bits(bits, || precise(patience));
+            // A certified verdict stands against a rung that cannot tell, but not against a violation.
+            let is_certified = matches!(unsettled, Unsettled::FirstRound | Unsettled::Evidence);
+            if !is_certified || [outcome.verdict, Verdict::Violated].contains(&higher.verdict) {
+                outcome = higher;
             }
-            _ => break,
         }
     }
     outcome

@@ -24,7 +24,7 @@ pub struct Sides {
 pub struct Outcome {
     /// What was found.
     pub verdict: Verdict,
-    /// How the closest comparison was settled.
+    /// How the comparison in `sides` was settled.
     pub evidence: Evidence,
     /// The first comparison that failed or stayed open, else the closest (or the last, on request).
     pub sides: Option<Sides>,
@@ -32,10 +32,16 @@ pub struct Outcome {
     pub ratio: Option<f64>,
     /// Whether no bound was better than the trivial one.
     pub vacuous: bool,
-    /// Whether some comparison was an exact equality.
+    /// Whether the comparison in `sides` is a bound that is met with exact equality.
     pub is_tight: bool,
     /// Why the claim does not apply, or what could not be decided.
     pub reason: Option<String>,
+    /// The comparisons whose sides still agree at the highest precision. They verify nothing.
+    pub ties: usize,
+    /// The rounds that were skipped because a formula has no value in them.
+    pub undefined_rounds: usize,
+    /// The first round whose play was rounded to doubles. The figures are those of that run.
+    pub rounded_from: Option<usize>,
     /// Whether more precision could tell more.
     pub(super) unsettled: Unsettled,
 }
@@ -43,15 +49,33 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Unsettled {
     Nothing,
-    /// It holds, but an enclosure touches equality.
+    /// It holds, but the enclosure of the closest comparison touches equality.
     Evidence,
+    /// It is violated, but a comparison before that one is open.
+    FirstRound,
+    /// A ruling rests on a slack that no higher precision has compared with the two sides.
+    Slack,
     /// A comparison is open.
     Verdict,
+    /// Some inequality was tied wherever it was compared, and nothing else is open.
+    Tie,
+    /// It is violated on rounded plays, which only an unrounded run can confirm.
+    Lead,
 }
 
 impl Outcome {
-    /// Whether a higher precision could change the verdict or its first bad round.
+    /// Whether a higher precision could change the verdict.
     pub(crate) fn needs_precision(&self) -> bool {
-        self.unsettled == Unsettled::Verdict
+        matches!(self.unsettled, Unsettled::Verdict | Unsettled::Slack)
+    }
+
+    /// Whether it is undecided only because an inequality was tied wherever it was compared.
+    pub fn is_tie(&self) -> bool {
+        self.unsettled == Unsettled::Tie
+    }
+
+    /// Whether it is undecided only because its violation was seen on rounded plays.
+    pub fn is_lead(&self) -> bool {
+        self.unsettled == Unsettled::Lead
     }
 }

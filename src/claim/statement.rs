@@ -21,6 +21,8 @@ pub enum Origin {
     Erratum,
     /// A user's own.
     Conjecture,
+    /// From the literature after the slides.
+    Published,
 }
 
 impl fmt::Display for Origin {
@@ -32,11 +34,14 @@ impl fmt::Display for Origin {
             Self::Extra => "extra",
             Self::Erratum => "erratum",
             Self::Conjecture => "conjecture",
+            Self::Published => "published",
         })
     }
 }
 
 /// A claim in words, as `list`, `explain` and the catalogue show it.
+///
+/// For words that are known only at run time, see [`intern`](super::intern).
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Statement {
@@ -44,25 +49,57 @@ pub struct Statement {
     pub id: &'static str,
     /// Where this form comes from.
     pub origin: Origin,
-    /// The heading of the slide that it belongs to, or another source.
+    /// The heading of the slide that it belongs to, if there is one.
     pub source: &'static str,
+    /// Where it is published: the authors, the year and the title.
+    pub citation: &'static str,
+    /// The learner that it speaks of, by its name in `list --learners` if it has one.
+    pub learner: &'static str,
     /// What is assumed.
     pub hypotheses: &'static str,
     /// What is claimed.
     pub claim: &'static str,
     /// Definitions, the idea of the proof, or an erratum's counterexample.
     pub note: &'static str,
+    /// For an erratum, how it differs from the true claim.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub differs: &'static str,
 }
 
 impl Statement {
     /// A statement with no text yet.
     pub const fn new(id: &'static str, origin: Origin) -> Self {
-        Self { id, origin, source: "", hypotheses: "", claim: "", note: "" }
+        Self {
+            id,
+            origin,
+            source: "",
+            citation: "",
+            learner: "",
+            hypotheses: "",
+            claim: "",
+            note: "",
+            differs: "",
+        }
     }
 
     /// Sets the source.
     pub const fn source(self, source: &'static str) -> Self {
         Self { source, ..self }
+    }
+
+    /// Sets the citation.
+    pub const fn cites(self, citation: &'static str) -> Self {
+        Self { citation, ..self }
+    }
+
+    /// Sets the learner.
+    pub const fn of_learner(self, learner: &'static str) -> Self {
+        Self { learner, ..self }
+    }
+
+    /// Sets how an erratum differs from the true claim.
+    pub const fn differs(self, differs: &'static str) -> Self {
+        Self { differs, ..self }
     }
 
     /// Sets the hypotheses.

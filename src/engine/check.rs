@@ -22,14 +22,40 @@ pub struct Check {
     /// Why the claim does not apply, or what could not be decided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The comparisons whose sides still agree at the highest precision. They verify nothing.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub ties: usize,
+    /// The rounds that were skipped because a formula has no value in them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub undefined_rounds: usize,
+    /// The first round whose play was rounded to doubles. The figures are those of that run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounded_from: Option<usize>,
+    /// Whether it is undecided only because an inequality was tied wherever it was compared.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_ties: bool,
+}
+
+pub(super) fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Check {
     /// The outcome of the claim with this id.
     pub fn new(id: &str, outcome: Outcome) -> Self {
-        let Outcome { verdict, evidence, sides, ratio, vacuous, reason, .. } = outcome;
-        let (id, ratio) = (id.to_owned(), ratio.unwrap_or(0.0));
-        Self { id, verdict, evidence, sides, ratio, vacuous, reason }
+        Self {
+            id: id.to_owned(),
+            only_ties: outcome.is_tie(),
+            verdict: outcome.verdict,
+            evidence: outcome.evidence,
+            sides: outcome.sides,
+            ratio: outcome.ratio.unwrap_or(0.0),
+            vacuous: outcome.vacuous,
+            reason: outcome.reason,
+            ties: outcome.ties,
+            undefined_rounds: outcome.undefined_rounds,
+            rounded_from: outcome.rounded_from,
+        }
     }
 
     /// A claim whose hypotheses are not met.
@@ -42,7 +68,35 @@ impl Check {
             ratio: 0.0,
             vacuous: false,
             reason: Some(reason.to_owned()),
+            ties: 0,
+            undefined_rounds: 0,
+            rounded_from: None,
+            only_ties: false,
         }
+    }
+
+    /// What the verdict leaves out, as sentences without their full stops.
+    pub fn caveats(&self) -> Vec<String> {
+        let plural = |count: usize| if count == 1 { "" } else { "s" };
+        let Self { ties, undefined_rounds: skipped, .. } = *self;
+        let caveats = [
+            (skipped > 0).then(|| {
+                format!(
+                    "the formula has no value in {skipped} round{}, where nothing was checked",
+                    plural(skipped)
+                )
+            }),
+            (ties > 0).then(|| {
+                format!(
+                    "{ties} tie{}, whose sides agree at the highest precision, verified nothing",
+                    plural(ties)
+                )
+            }),
+            self.rounded_from.map(|round| {
+                format!("these figures are of a run whose plays are rounded from round {round} on")
+            }),
+        ];
+        caveats.into_iter().flatten().collect()
     }
 }
 

@@ -111,6 +111,8 @@ impl From<Shard> for String {
 #[non_exhaustive]
 pub struct Verification {
     /// The first violation, else the first undecided case, else the closest case.
+    ///
+    /// Its `ties` and `undefined_rounds` are the totals of all cases.
     #[serde(flatten)]
     pub check: Check,
     /// The index of that case.
@@ -123,6 +125,9 @@ pub struct Verification {
     pub violations: usize,
     /// Those that could not be decided.
     pub undecided: usize,
+    /// Those that verify nothing because an inequality was tied wherever it was compared.
+    #[serde(default, skip_serializing_if = "super::check::is_zero")]
+    pub tied_cases: usize,
     /// Those in which the bound was no better than the trivial one.
     pub vacuous_cases: usize,
     /// The cases that held, by their evidence.
@@ -159,7 +164,8 @@ impl Verification {
             expected,
             cases: 1 - is(Verdict::NotApplicable),
             violations: is(Verdict::Violated),
-            undecided: is(Verdict::Undecided),
+            undecided: is(Verdict::Undecided) - usize::from(check.only_ties),
+            tied_cases: usize::from(check.only_ties),
             vacuous_cases: usize::from(check.vacuous),
             held: Held {
                 exact: held_by(Evidence::Exact),
@@ -184,6 +190,15 @@ impl Verification {
     pub fn merge(self, other: Self) -> Self {
         let (shown, rest) = if self.rank() >= other.rank() { (self, other) } else { (other, self) };
         Self {
+            check: Check {
+                ties: shown.check.ties.saturating_add(rest.check.ties),
+                undefined_rounds: shown
+                    .check
+                    .undefined_rounds
+                    .saturating_add(rest.check.undefined_rounds),
+                ..shown.check
+            },
+            tied_cases: shown.tied_cases.saturating_add(rest.tied_cases),
             cases: shown.cases.saturating_add(rest.cases),
             violations: shown.violations.saturating_add(rest.violations),
             undecided: shown.undecided.saturating_add(rest.undecided),
@@ -203,9 +218,11 @@ impl Verification {
         let Check { verdict, vacuous, ratio, evidence, .. } = self.check;
         let earliest = Reverse(self.case);
         match verdict {
-            Verdict::Violated => (4, 0.0, false, earliest),
-            Verdict::Undecided => (3, 0.0, false, earliest),
-            Verdict::Holds => (2 - u8::from(vacuous), ratio, evidence == Evidence::Exact, earliest),
+            Verdict::Violated => (5, 0.0, false, earliest),
+            Verdict::Undecided if !self.check.only_ties => (4, 0.0, false, earliest),
+            Verdict::Holds if !vacuous => (3, ratio, evidence == Evidence::Exact, earliest),
+            Verdict::Undecided => (2, 0.0, false, earliest),
+            Verdict::Holds => (1, ratio, evidence == Evidence::Exact, earliest),
             Verdict::NotApplicable => (0, 0.0, false, earliest),
         }
     }
@@ -254,7 +271,8 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
         let is_final = expected == Verdict::Violated && result.case < fixed.len();
         let shrunk = (!is_final).then(|| trial.shrunk(&plan.scope));
         let trial = shrunk.as_ref().unwrap_or(trial);
-        let check = judge(trial, result.case).check;
+        let Check { ties, undefined_rounds, .. } = result.check;
+        let check = Check { ties, undefined_rounds, ..judge(trial, result.case).check };
         Verification { check, witness: Some(trial.witness()), ..result.clone() }
     })
 }

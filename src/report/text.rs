@@ -147,7 +147,16 @@ impl Bounds<'_> {
 
 impl Display for Bounds<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.table().fmt(out)
+        self.table().fmt(out)?;
+        // The rounding belongs to the run, whose report names it once.
+        for check in self.0.iter().map(|check| Check { rounded_from: None, ..check.clone() }) {
+            let id = harmless(&check.id);
+            check
+                .caveats()
+                .iter()
+                .try_for_each(|caveat| writeln!(out, "Note on {id}: {caveat}"))?;
+        }
+        Ok(())
     }
 }
 
@@ -169,7 +178,8 @@ impl Display for Detail<'_> {
         if let Some(Sides { inequality, lhs, rhs, .. }) = &check.sides {
             writeln!(out, "  {}\n  lhs  {lhs}\n  rhs  {rhs}", harmless(inequality))?;
         }
-        check.reason.iter().try_for_each(|reason| writeln!(out, "  {}", harmless(reason)))
+        check.reason.iter().try_for_each(|reason| writeln!(out, "  {}", harmless(reason)))?;
+        check.caveats().iter().try_for_each(|caveat| writeln!(out, "  Note: {caveat}"))
     }
 }
 

@@ -63,7 +63,10 @@ impl Theorem for RegretBound {
                 Some(value) => {
                     judge.check(at_most("R ≤ the conjectured bound", step.ledger.regret(), value))
                 }
-                None => Ok(()),
+                None => {
+                    judge.skip_undefined();
+                    Ok(())
+                }
             }
         }))
     }
