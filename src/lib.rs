@@ -36,6 +36,7 @@ pub mod claim;
 pub mod cli;
 pub mod engine;
 pub mod io;
+pub mod language;
 pub mod learner;
 pub mod limits;
 pub mod num;

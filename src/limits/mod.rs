@@ -2,6 +2,7 @@
 
 pub mod games;
 pub mod input;
+pub mod language;
 pub mod wire;
 
 /// Characters in one number.

@@ -1,0 +1,286 @@
+//! The statements of a theorem file, as they were written.
+
+use super::source::{FileError, Source};
+use crate::limits::language::FILE_BYTES;
+use crate::num::syntax::{Node, SetNode, Span};
+use crate::num::{Flaw, Parser, suggestion};
+
+/// The words that begin a statement.
+pub(super) const STATEMENTS: [&str; 12] = [
+    "setting", "param", "for", "domain", "state", "let", "play", "learner", "update", "assume",
+    "claim", "source",
+];
+const SETTINGS: [&str; 5] = ["experts", "convex", "classifier", "bandit", "lemma"];
+
+/// A parsed file. Its names and shapes are not checked yet.
+#[derive(Clone, Debug)]
+pub(crate) struct File {
+    pub(crate) source: Source,
+    pub(crate) lines: Vec<Line>,
+}
+
+/// One statement, which an open bracket may spread over several lines of text.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub(crate) statement: Statement,
+    pub(crate) span: Span,
+    /// The comments directly above it and beside it.
+    pub(crate) comment: String,
+}
+
+/// A word and its place.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) at: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    Setting(Name),
+    /// A parameter without a default is `optional`.
+    Param(Name, SetNode, Option<Node>),
+    For(Name, SetNode),
+    Domain(Vec<SetNode>),
+    State(Name, Node),
+    Let(Name, Node),
+    Play(Node),
+    /// Its options: `gradient` and `sleeping` have no value.
+    Learner(Name, Vec<(Name, Option<Node>)>),
+    Update(Name, Node),
+    Assume(Node),
+    Claim(Claim),
+    Source(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Claim {
+    pub(crate) id: Option<Name>,
+    pub(crate) condition: Node,
+    pub(crate) when: Option<Node>,
+    pub(crate) over: Draws<Node>,
+}
+
+/// What a claim says about a bandit's draws.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Draws<P> {
+    EveryPath,
+    InTheMean,
+    WithProbability(P),
+}
+
+impl File {
+    /// `name` is what errors call the file.
+    pub(crate) fn parse(name: &str, text: &str) -> Result<Self, FileError> {
+        if text.len() > FILE_BYTES {
+            return Err(FileError(format!(
+                "{name} is longer than the limit of {FILE_BYTES} bytes"
+            )));
+        }
+        let source = Source { name: name.to_owned(), text: text.to_owned() };
+        match lines(text) {
+            Ok(lines) => Ok(Self { source, lines }),
+            Err(flaw) => Err(source.error(flaw)),
+        }
+    }
+
+    /// The word of its `setting` line.
+    pub(crate) fn setting(&self) -> Option<&Name> {
+        self.lines.iter().find_map(|line| match &line.statement {
+            Statement::Setting(name) => Some(name),
+            _ => None,
+        })
+    }
+
+    /// The comment on the first lines, which says what the file is about.
+    pub(crate) fn summary(&self) -> String {
+        let lines = self.source.text.trim_start_matches('\u{feff}').trim_start().lines();
+        let heading = lines.map_while(|line| line.strip_prefix('#')).map(str::trim);
+        heading.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A part of the text on one line, without comments.
+    pub(crate) fn quote(&self, span: &Span) -> String {
+        let code = self.source.text[span.clone()].lines().filter_map(|line| line.split('#').next());
+        code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn lines(text: &str) -> Result<Vec<Line>, Flaw> {
+    // Comments become spaces, so that every offset stays that of the user's text.
+    let mut code = String::with_capacity(text.len());
+    let (mut lines, mut comments, mut brackets) = (Vec::new(), Vec::new(), Vec::new());
+    let mut start = 0;
+    let unclosed = |at: &usize| (*at, "this bracket is never closed".to_owned());
+    for row in text.split_inclusive('\n') {
+        let (own, comment) = row.split_once('#').unwrap_or((row, ""));
+        let own = own.replace('\u{feff}', "   ");
+        let first = own.split_whitespace().next();
+        match brackets.last() {
+            Some(at) if first.is_some_and(|word| STATEMENTS.contains(&word)) => {
+                return Err(unclosed(at));
+            }
+            Some(_) => {}
+            None => start = code.len() + own.len() - own.trim_start().len(),
+        }
+        for (at, symbol) in own.char_indices().filter(|_| first != Some("source")) {
+            match symbol {
+                '(' | '[' | '{' => brackets.push(code.len() + at),
+                ')' | ']' | '}' => drop(brackets.pop()),
+                _ => {}
+            }
+        }
+        let end = code.len() + own.trim_end().len();
+        code += &own;
+        code += &" ".repeat(row.len() - own.len());
+        comments.extend(Some(comment.trim()).filter(|comment| !comment.is_empty()));
+        if first.is_some() && brackets.is_empty() {
+            let statement = statement(&mut Parser::within(&code, start..end))?;
+            lines.push(Line { statement, span: start..end, comment: comments.join(" ") });
+            comments.clear();
+        } else if row.trim().is_empty() {
+            comments.clear();
+        }
+    }
+    brackets.last().map_or(Ok(lines), |at| Err(unclosed(at)))
+}
+
+fn statement(parser: &mut Parser) -> Result<Statement, Flaw> {
+    let list = || STATEMENTS.join(", ");
+    let word = name(parser, &format!("a statement: {}", list()))?;
+    let statement = match word.text.as_str() {
+        "setting" => Statement::Setting(setting(parser)?),
+        "param" => {
+            let (name, set) = membership(parser)?;
+            let default = match parser.keyword("optional") {
+                true => None,
+                false if parser.keyword("default") => Some(parser.expression()?),
+                false => return Err(parser.expected("'default' and a value, or 'optional'")),
+            };
+            Statement::Param(name, set, default)
+        }
+        "for" => membership(parser).map(|(name, set)| Statement::For(name, set))?,
+        "domain" => Statement::Domain(separated(parser, Parser::set)?),
+        "state" => equation(parser).map(|(name, value)| Statement::State(name, value))?,
+        "let" => equation(parser).map(|(name, value)| Statement::Let(name, value))?,
+        "update" => equation(parser).map(|(name, value)| Statement::Update(name, value))?,
+        "play" => Statement::Play(parser.expression()?),
+        "learner" => learner(parser)?,
+        "assume" => Statement::Assume(parser.condition()?),
+        "claim" => Statement::Claim(claim(parser)?),
+        "source" => Statement::Source(up_to(parser, |_| false).text.replace(char::is_control, " ")),
+        other => {
+            let hint = match suggestion(other, STATEMENTS) {
+                _ if parser.symbol("=") => format!("; write 'let' or 'update' before {other}"),
+                hint if hint.is_empty() => format!("; a line begins with {}", list()),
+                hint => hint,
+            };
+            return Err((word.at, format!("unknown statement '{other}'{hint}")));
+        }
+    };
+    parser.end().map(|()| statement)
+}
+
+fn name(parser: &mut Parser, what: &str) -> Result<Name, Flaw> {
+    let (text, span) = parser.name().ok_or_else(|| parser.expected(what))?;
+    Ok(Name { text, at: span.start })
+}
+
+/// The text up to the first such character, or all that is left.
+fn up_to(parser: &mut Parser, is_end: fn(char) -> bool) -> Name {
+    let (at, text) = (parser.place(), parser.rest().split(is_end).next().unwrap_or_default());
+    parser.symbol(text);
+    Name { text: text.trim_end().to_owned(), at }
+}
+
+fn separated<'a, V>(
+    parser: &mut Parser<'a>,
+    item: impl Fn(&mut Parser<'a>) -> Result<V, Flaw>,
+) -> Result<Vec<V>, Flaw> {
+    let mut items = vec![item(parser)?];
+    while parser.symbol(",") {
+        items.push(item(parser)?);
+    }
+    Ok(items)
+}
+
+fn setting(parser: &mut Parser) -> Result<Name, Flaw> {
+    let list = SETTINGS.join(", ");
+    let name = name(parser, &format!("one of {list}"))?;
+    if SETTINGS.contains(&name.text.as_str()) {
+        return Ok(name);
+    }
+    Err((name.at, format!("expected one of {list}{}", suggestion(&name.text, SETTINGS))))
+}
+
+/// `NAME in SET`, as after `for` or in `--for`.
+pub(crate) fn membership(parser: &mut Parser) -> Result<(Name, SetNode), Flaw> {
+    let name = name(parser, "a name")?;
+    if !(parser.keyword("in") || parser.symbol("∈")) {
+        return Err(parser.expected("'in' and a set"));
+    }
+    Ok((name, parser.set()?))
+}
+
+fn equation(parser: &mut Parser) -> Result<(Name, Node), Flaw> {
+    let name = name(parser, "a name")?;
+    if !(parser.symbol("=") || parser.symbol("←")) {
+        return Err(parser.expected("'=' and a value"));
+    }
+    Ok((name, parser.expression()?))
+}
+
+fn learner(parser: &mut Parser) -> Result<Statement, Flaw> {
+    let is_quoted = parser.symbol("\"");
+    let learner = up_to(parser, if is_quoted { |c| c == '"' } else { char::is_whitespace });
+    if learner.text.is_empty() || (is_quoted && !parser.symbol("\"")) {
+        return Err(parser.expected("the name of a learner, or the path of its file"));
+    }
+    let option = |parser: &mut Parser| {
+        let name = name(parser, "'NAME = value', 'gradient' or 'sleeping'")?;
+        let is_wrapper = ["gradient", "sleeping"].contains(&name.text.as_str());
+        match parser.symbol("=") {
+            true => Ok((name, Some(parser.expression()?))),
+            false if is_wrapper => Ok((name, None)),
+            false => Err(parser.expected("'=' and a value, unless it is gradient or sleeping")),
+        }
+    };
+    match parser.keyword("with") {
+        true => Ok(Statement::Learner(learner, separated(parser, option)?)),
+        false if parser.rest().is_empty() => Ok(Statement::Learner(learner, Vec::new())),
+        false => Err(parser.expected("'with' and options")),
+    }
+}
+
+fn claim(parser: &mut Parser) -> Result<Claim, Flaw> {
+    let id = parser.rest().contains(':').then(|| up_to(parser, |c| c == ':'));
+    if let Some(id) = &id {
+        let is_plain = |c: char| c.is_alphanumeric() || "-_.+".contains(c);
+        if id.text.is_empty() || !id.text.chars().all(is_plain) {
+            return Err((id.at, "expected an id of letters, digits and hyphens before ':'".into()));
+        }
+        parser.symbol(":");
+    }
+    let condition = parser.condition()?;
+    let mut when = guard(parser)?;
+    let mut words = |words: &[&str]| match parser.keyword(words[0]) {
+        true if words[1..].iter().all(|word| parser.keyword(word)) => Ok(true),
+        true => Err(parser.expected(&format!("'{}'", words.join(" ")))),
+        false => Ok(false),
+    };
+    let over = if words(&["in", "the", "mean"])? {
+        Draws::InTheMean
+    } else if words(&["with", "probability"])? {
+        Draws::WithProbability(parser.expression()?)
+    } else {
+        Draws::EveryPath
+    };
+    if when.is_none() {
+        when = guard(parser)?;
+    }
+    Ok(Claim { id, condition, when, over })
+}
+
+fn guard(parser: &mut Parser) -> Result<Option<Node>, Flaw> {
+    parser.keyword("when").then(|| parser.condition()).transpose()
+}
