@@ -55,6 +55,13 @@ pub trait Field:
         self
     }
 
+    /// A loss as it is fed to a learner. Only [`Rounded`](super::Rounded) changes it, by its error.
+    #[doc(hidden)]
+    #[inline]
+    fn fed(self) -> Self {
+        self
+    }
+
     /// An integer.
     #[inline]
     fn int(value: i64) -> Self {
@@ -207,6 +214,25 @@ pub trait Real: Field {
 
     /// A value known only to lie between these two. For `f64` it is their midpoint.
     fn hull(&self, other: &Self) -> Self;
+
+    /// Equal shares for the largest values and 0 for the others. Where it is not known which are
+    /// the largest, each one that may be gets the hull of 0 and 1.
+    fn leaders(values: &[Self]) -> Vec<Self> {
+        let possible = possible_leaders(values);
+        let leaders = values.iter().zip(&possible).filter(|(_, is_possible)| **is_possible);
+        let leaders: Vec<&Self> = leaders.map(|(value, _)| value).collect();
+        let share = match leaders.windows(2).all(|pair| (pair[0].clone() - pair[1]).is_zero()) {
+            true => Self::one() / Self::count(leaders.len().max(1)),
+            false => Self::zero().hull(&Self::one()),
+        };
+        possible.into_iter().map(|is| if is { share.clone() } else { Self::zero() }).collect()
+    }
+}
+
+/// For each value, whether no other one is certainly larger.
+pub(super) fn possible_leaders<T: Field>(values: &[T]) -> Vec<bool> {
+    let top = T::largest(values);
+    values.iter().map(|value| !(top.clone() - value).is_positive()).collect()
 }
 
 #[inline]

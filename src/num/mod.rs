@@ -6,6 +6,7 @@
 //! | [`Rational`] | yes | no | everything that it can express |
 //! | [`Interval`] | yes | yes | signs that survive 53-bit rounding |
 //! | [`Precise`] | yes | yes | exact closed forms, else intervals of any precision |
+//! | [`Rounded`] | yes | yes | nothing; it models the rounding of a program under test |
 //!
 //! [`Number`] is an exact input value and [`Quantity`] a certified output value.
 //!
@@ -35,6 +36,8 @@ mod parse;
 mod precise;
 mod quantity;
 mod rational;
+#[allow(dead_code)]
+mod rounded;
 mod tally;
 
 pub use expr::{Expr, ExprError};
@@ -51,4 +54,7 @@ pub(crate) use parse::deserialize_text;
 pub use precise::Precise;
 pub use quantity::Quantity;
 pub use rational::Rational;
+pub use rounded::Rounded;
+#[allow(unused_imports)]
+pub(crate) use rounded::{Model, Softmax};
 pub(crate) use tally::Tally;
