@@ -42,6 +42,7 @@ pub mod limits;
 pub mod num;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 pub mod oracle;
+mod parallel;
 #[cfg(feature = "cli")]
 mod report;
 pub mod setting;

@@ -1,6 +1,6 @@
 use super::comparison::Ruling;
 use super::found::{Found, Seen};
-use super::{Comparison, Outcome, Scope, Stop, at_most, equal};
+use super::{Comparison, Mutation, Outcome, Scope, Stop, at_most, equal};
 use crate::num::Field;
 
 /// A slack counts as checked once the two sides are known to agree to so many bits.
@@ -23,7 +23,9 @@ pub(crate) enum Patience {
 pub struct Judge<T> {
     patience: Patience,
     final_bounds_only: bool,
+    checks_slacks: bool,
     scale: Option<T>,
+    mutation: Option<Mutation>,
     /// The label and about both sides of each comparison, if they are recorded in place of a ruling.
     recorded: Option<Vec<(&'static str, f64, f64)>>,
     round: Option<usize>,
@@ -35,7 +37,9 @@ impl<T: Field> Judge<T> {
         Self {
             patience,
             final_bounds_only: scope.final_bounds_only,
+            checks_slacks: scope.checks_slacks,
             scale: scope.scale.as_ref().map(T::of),
+            mutation: scope.mutation,
             recorded: None,
             round: None,
             found: Found::default(),
@@ -67,6 +71,16 @@ impl<T: Field> Judge<T> {
     /// Whether floats only look for the largest ratio.
     pub(crate) fn is_steering(&self) -> bool {
         self.patience == Patience::Steering
+    }
+
+    /// The wrong learner that is to play in place of the right one, if any.
+    pub fn wrong_learner(&self) -> Option<Mutation> {
+        self.mutation.filter(|mutation| *mutation != Mutation::WrongFormula)
+    }
+
+    /// The `right` term, or the `wrong` one under [`Mutation::WrongFormula`].
+    pub fn or_wrong<V>(&self, right: V, wrong: V) -> V {
+        if self.mutation == Some(Mutation::WrongFormula) { wrong } else { right }
     }
 
     /// Counts the present round as one in which a formula has no value, so nothing is claimed.
@@ -111,9 +125,10 @@ impl<T: Field> Judge<T> {
             Some(factor) if !comparison.is_step => comparison.scaled(factor),
             _ => comparison,
         };
-        // A false slack is otherwise dropped in silence, unless rounding hides its error.
-        #[cfg(test)]
-        assert!(self.is_steering() || !comparison.has_false_slack(), "{comparison:?}");
+        if self.checks_slacks && comparison.has_false_slack() {
+            let label = comparison.label;
+            return Err(Stop::Undecided(format!("the slack of {label} is not rhs − lhs")));
+        }
         let mut ruling = comparison.ruling();
         if ruling.rests_on_slack {
             match self.patience {

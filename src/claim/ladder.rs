@@ -3,9 +3,9 @@
 use super::judge::Patience;
 use super::outcome::Unsettled;
 use super::{Case, Verdict};
-use super::{Claim, Judge, Outcome, Scope};
+use super::{Claim, Judge, Outcome, Scope, Stop};
 use crate::limits::PRECISION_BITS;
-use crate::num::{Interval, Precise, Real};
+use crate::num::{Interval, Precise};
 
 /// Cases up to this size climb one more rung to learn whether a tie is an exact equality.
 const SMALL_CASE: usize = 400;
@@ -49,31 +49,51 @@ pub(crate) fn precisions() -> impl Iterator<Item = (usize, Patience)> {
 /// assert_eq!(verdict("1e-40"), Verdict::Violated);
 /// ```
 pub fn decide<C: Claim + ?Sized>(claim: &C, case: &C::Case, scope: &Scope) -> Outcome {
-    climb(
-        attempt::<Interval, C>(claim, case, scope, Patience::Climbing),
-        case.size(),
-        &|patience| attempt::<Precise, C>(claim, case, scope, patience),
-    )
+    climb(&(claim, case), case.size(), scope)
 }
 
 /// The largest `lhs / rhs` in plain floats. It steers a search and certifies nothing.
 pub fn steer<C: Claim + ?Sized>(claim: &C, case: &C::Case) -> Option<f64> {
-    let mut judge = Judge::<f64>::new(&Scope::default(), Patience::Steering);
-    claim.check(case, &mut judge).ok().and(judge.ratio())
+    largest_ratio(&(claim, case))
 }
 
-fn attempt<T: Real, C: Claim + ?Sized>(
-    claim: &C,
-    case: &C::Case,
-    scope: &Scope,
-    patience: Patience,
-) -> Outcome {
-    let mut judge = Judge::<T>::new(scope, patience);
-    let end = claim.check(case, &mut judge);
-    judge.finish(end)
+/// The check of one claim on one case, in each of the number types.
+pub(crate) trait Checkable {
+    fn in_doubles(&self, judge: &mut Judge<f64>) -> Result<(), Stop>;
+    fn in_intervals(&self, judge: &mut Judge<Interval>) -> Result<(), Stop>;
+    fn precisely(&self, judge: &mut Judge<Precise>) -> Result<(), Stop>;
 }
 
-fn climb(mut outcome: Outcome, size: usize, precise: &dyn Fn(Patience) -> Outcome) -> Outcome {
+impl<C: Claim + ?Sized> Checkable for (&C, &C::Case) {
+    fn in_doubles(&self, judge: &mut Judge<f64>) -> Result<(), Stop> {
+        self.0.check(self.1, judge)
+    }
+
+    fn in_intervals(&self, judge: &mut Judge<Interval>) -> Result<(), Stop> {
+        self.0.check(self.1, judge)
+    }
+
+    fn precisely(&self, judge: &mut Judge<Precise>) -> Result<(), Stop> {
+        self.0.check(self.1, judge)
+    }
+}
+
+pub(super) fn largest_ratio(check: &dyn Checkable) -> Option<f64> {
+    let mut judge = Judge::new(&Scope::default(), Patience::Steering);
+    check.in_doubles(&mut judge).ok().and(judge.ratio())
+}
+
+/// The outcome on the lowest rung that settles it, for a case that holds `size` numbers.
+pub(super) fn climb(check: &dyn Checkable, size: usize, scope: &Scope) -> Outcome {
+    let precise = |patience| {
+        let mut judge = Judge::new(scope, patience);
+        let end = check.precisely(&mut judge);
+        judge.finish(end)
+    };
+    let mut judge = Judge::new(scope, Patience::Climbing);
+    let end = check.in_intervals(&mut judge);
+    let mut outcome = judge.finish(end);
+
     let slack_bits = (SLACK_WORK / size.max(1)).clamp(2 * PRECISION_BITS.0, PRECISION_BITS.1);
     for (bits, patience) in precisions() {
         let (is_first, unsettled) = (bits == PRECISION_BITS.0, outcome.unsettled);

@@ -20,22 +20,24 @@ mod scope;
 mod statement;
 mod stop;
 mod text;
+mod trial;
 mod verdict;
 mod witness;
 
 pub use case::Case;
 pub(crate) use case::{shorter_lists, simpler_numbers};
 pub use comparison::{Comparison, at_most, below, equal};
-pub use entry::{Claim, Entry, Trial};
+pub use entry::{Claim, Entry};
 pub use judge::Judge;
 pub(crate) use judge::Patience;
 pub(crate) use ladder::precisions;
 pub use ladder::{decide, steer};
 pub use outcome::{Outcome, Sides};
-pub use scope::Scope;
+pub use scope::{Mutation, Scope};
 pub use statement::{Origin, Statement};
 pub use stop::Stop;
 pub use text::intern;
+pub use trial::Trial;
 pub use verdict::{Evidence, Verdict};
 pub use witness::Witness;
 

@@ -1,5 +1,17 @@
 use crate::num::Number;
 
+/// A deliberate error. A claim whose check refutes none of these checks nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mutation {
+    /// The learner keeps the play that it starts with.
+    NeverLearns,
+    /// The learner moves toward what loses.
+    WrongSign,
+    /// The claim has a wrong term, which it names with [`Judge::or_wrong`](super::Judge::or_wrong).
+    WrongFormula,
+}
+
 /// What to check. The default is everything, as stated.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -8,16 +20,29 @@ pub struct Scope {
     pub final_bounds_only: bool,
     /// Multiply every bound by this, to show that a check can fail.
     pub scale: Option<Number>,
+    /// Put this in place of the right learner or formula, to show that a check can fail.
+    pub mutation: Option<Mutation>,
+    /// Leave a case undecided if a slack is not `rhs − lhs`, even where the two sides settle it.
+    pub checks_slacks: bool,
 }
 
 impl Scope {
     /// What `run`, `audit` and `conform` judge.
     pub fn final_bounds() -> Self {
-        Self { final_bounds_only: true, scale: None }
+        Self { final_bounds_only: true, ..Self::default() }
     }
 
     /// Every bound multiplied by `factor`.
     pub fn scaled(factor: Number) -> Self {
-        Self { final_bounds_only: false, scale: Some(factor) }
+        Self { scale: Some(factor), ..Self::default() }
+    }
+
+    /// Everything, with a wrong learner or a wrong formula.
+    pub fn mutated(mutation: Mutation) -> Self {
+        Self { mutation: Some(mutation), ..Self::default() }
+    }
+
+    pub(super) fn is_as_stated(&self) -> bool {
+        self.scale.is_none() && self.mutation.is_none()
     }
 }

@@ -9,8 +9,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use rayon::prelude::*;
-
 use super::verify::Verification;
 use super::{Check, Progress};
 use crate::claim::experts::{AnyTheorem, Predicate, judge_step};
@@ -19,6 +17,7 @@ use crate::learner::Fault;
 use crate::learner::experts::{Player, Tuning};
 use crate::limits::{ENUMERATED_EXPERTS, ENUMERATED_GAMES};
 use crate::num::{Interval, Number};
+use crate::parallel;
 use crate::setting::experts::{Loss, Round, Sequence, Setup};
 
 /// The games per claim that decide the length, unless it is given: 4¹⁰ and their prefixes.
@@ -144,7 +143,9 @@ impl<'a> Walk<'a> {
         };
         let all = 0..self.alphabet.len();
         match letters.len() < SHARED_DEPTH {
-            true => all.into_par_iter().map(branch).reduce(empty, Verification::merge),
+            true => {
+                parallel::map(all.len(), &branch).into_iter().fold(empty(), Verification::merge)
+            }
             false => all.map(branch).reduce(Verification::merge).unwrap_or_else(empty),
         }
     }

@@ -15,13 +15,13 @@
 use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Progress, Status};
 use crate::claim::{Draw, Entry, Evidence, Scope, Trial, Verdict, Witness};
-use crate::theorems;
+use crate::{parallel, theorems};
 
 /// Which cases to try.
 #[derive(Clone, Debug, Default)]
@@ -256,13 +256,16 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
     };
 
     progress.begin(id, total as u64);
-    let result = (0..total)
-        .into_par_iter()
-        .with_max_len(1)
-        .inspect(|_| progress.advance(1))
-        .filter(|&case| plan.shard.is_none_or(|shard| shard.holds(case)))
-        .map(|case| with_trial(case, &|trial| judge(trial, case)))
-        .reduce(|| Verification::empty(id, expected), Verification::merge);
+    let merged = Mutex::new(Verification::empty(id, expected));
+    parallel::for_each(total, &|case| {
+        progress.advance(1);
+        if plan.shard.is_none_or(|shard| shard.holds(case)) {
+            let one = with_trial(case, &|trial| judge(trial, case));
+            let mut merged = merged.lock().unwrap_or_else(PoisonError::into_inner);
+            *merged = one.merge(merged.clone());
+        }
+    });
+    let result = merged.into_inner().unwrap_or_else(PoisonError::into_inner);
     if result.check.verdict != Verdict::Violated {
         return result;
     }
@@ -275,23 +278,4 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
         let check = Check { ties, undefined_rounds, ..judge(trial, result.case).check };
         Verification { check, witness: Some(trial.witness()), ..result.clone() }
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::theorems::GROUPS;
-
-    /// In unit tests the judge compares every slack with the difference of the two sides.
-    #[test]
-    fn every_slack_is_an_identity() {
-        let groups = GROUPS.iter().filter(|group| ["experts", "linear"].contains(&group.name));
-        let claims = groups.flat_map(|group| group.entries);
-        for claim in claims.filter(|claim| claim.about().expected() == Verdict::Holds) {
-            for index in 0..25 {
-                let trial = claim.generated(&mut Draw::seeded(0, "slack", index));
-                assert_eq!(trial.decide(&Scope::default()).verdict, Verdict::Holds, "{trial:?}");
-            }
-        }
-    }
 }

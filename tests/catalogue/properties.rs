@@ -30,7 +30,9 @@ fn for_cases(
 fn every_claim_holds_on_cases_that_meet_its_hypotheses() {
     for claim in theorems::all().filter(|claim| claim.about().expected() == Verdict::Holds) {
         for_cases(claim, 40, |trial| {
-            let outcome = trial.decide(&Scope::default());
+            let mut scope = Scope::default();
+            scope.checks_slacks = true;
+            let outcome = trial.decide(&scope);
             prop_assert_eq!(outcome.verdict, Verdict::Holds, "{:?}\n{:?}", outcome, trial);
             Ok(())
         });

@@ -53,6 +53,6 @@ impl Claim for EnsembleSelection {
         };
         let label =
             "(1−δ)-quantile of max(risk/Uₜ, Uₜ/bound) ≤ 1 (confidence limit of a simulation)";
-        case.judge(label, standing, judge)
+        case.judge(label, &standing, judge)
     }
 }

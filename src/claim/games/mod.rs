@@ -8,6 +8,7 @@ mod self_play;
 mod simulation;
 mod theorem;
 mod tree;
+mod wrong;
 
 #[cfg(feature = "cli")]
 pub(crate) use confidence::runs_for_mean;

@@ -1,11 +1,10 @@
 //! Seeded runs in plain floats. Each run has its own stream, so threads change nothing.
 
-use rayon::prelude::*;
-
 use super::Stage;
 use super::confidence::{mean_limits, sampled};
 use crate::claim::Stop;
 use crate::num::Field;
+use crate::parallel;
 use crate::setting::games::{Contest, History, Outcome, Player, play_round, random_stream};
 
 /// Confidence limits on `max_i E R_i`.
@@ -16,7 +15,7 @@ pub(super) fn mean_regret<T: Field>(
     runs: usize,
 ) -> Result<(T, T), Stop> {
     let (arena, spread) = (Arena::new(contest, player, seed), contest.regret_spread());
-    let ends: Vec<_> = (0..runs).into_par_iter().map(|run| arena.play(run, |_, _| {})).collect();
+    let ends = parallel::map(runs, &|run| arena.play(run, &mut |_, _| {}));
     let limits = |action: usize| {
         let regrets: Vec<_> = ends.iter().map(|regrets| regrets[action]).collect();
         mean_limits(&regrets, spread, contest.actions())
@@ -43,18 +42,18 @@ pub(super) fn regrets<T: Field>(
     let scales: Vec<_> = stages
         .iter()
         .filter(counts)
-        .map(|stage| (stage, last_bound / stage.bound.approx()))
+        .map(|stage| (stage.first..=stage.last, last_bound / stage.bound.approx()))
         .collect();
     let largest = |run: usize| {
         let mut largest = f64::MIN;
-        arena.play(run, |round, regrets| {
-            for (_, scale) in scales.iter().filter(|(stage, _)| stage.has(round)) {
+        arena.play(run, &mut |round, regrets| {
+            for (_, scale) in scales.iter().filter(|(rounds, _)| rounds.contains(&round)) {
                 largest = largest.larger(&(f64::largest(regrets) * scale));
             }
         });
         largest
     };
-    (0..runs).into_par_iter().map(largest).collect()
+    parallel::map(runs, &largest)
 }
 
 struct Arena<'a> {
@@ -72,7 +71,7 @@ impl<'a> Arena<'a> {
     }
 
     /// Shows `watch` the regrets after each round, and returns the last: NaN if a play broke down.
-    fn play(&self, run: usize, mut watch: impl FnMut(usize, &[f64])) -> Vec<f64> {
+    fn play(&self, run: usize, watch: &mut dyn FnMut(usize, &[f64])) -> Vec<f64> {
         let (mut player, mut random) = (self.player.fork(), random_stream(self.seed, run));
         let mut history = History::new(self.contest.actions());
         let mut regrets = vec![0.0; self.contest.actions()];

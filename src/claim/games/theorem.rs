@@ -1,3 +1,4 @@
+use super::wrong::mutated;
 use super::{programme, simulation, tree};
 use crate::claim::{Claim, Comparison, Draw, Judge, Statement, Stop, at_most};
 use crate::learner::games::Estimator;
@@ -193,41 +194,67 @@ impl<H: Theorem> Claim for OnContests<H> {
     }
 
     fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
-        Stop::unless(contest.actions() >= 2, "it needs two actions or more")?;
-        Stop::unless(contest.losses.is_in_unit_range(), "the losses lie outside [0,1]")?;
-        let (game, last) = (Symbols::<T>::new(contest), contest.horizon);
-        let promise = self.0.promise(&game)?;
-        let estimates = (contest.actions() as f64).square() * contest.losses.outcomes() as f64;
-        if judge.wants_steps() && estimates <= EXACT_ESTIMATES {
-            self.0.steps(contest, judge)?;
-        }
-        match promise {
-            Promise::InTheMean(bound) => self.check_mean(&game, bound, judge),
-            Promise::Likely(bound) => {
-                self.check_tail(&game, &[Stage { first: last, last, bound }], judge)
-            }
-            Promise::LikelyThroughout(stages) => self.check_tail(&game, &stages, judge),
-        }
+        let forecaster = Forecaster {
+            exact: &|game| self.0.player(game),
+            simulated: &|game| self.0.player(game),
+            ignores_draws: H::IGNORES_DRAWS,
+        };
+        let steps = &|judge: &mut Judge<T>| self.0.steps(contest, judge);
+        check(contest, &|game| self.0.promise(game), steps, &forecaster, judge)
     }
 }
 
-impl<H: Theorem> OnContests<H> {
-    fn check_mean<T: Real>(
-        &self,
-        game: &Symbols<T>,
-        bound: T,
-        judge: &mut Judge<T>,
-    ) -> Result<(), Stop> {
+type Start<'a, T> = &'a dyn Fn(&Symbols<T>) -> Result<Box<dyn Player<T>>, Stop>;
+
+/// A theorem's forecaster without its type, so that the methods are compiled once for all theorems.
+struct Forecaster<'a, T> {
+    exact: Start<'a, T>,
+    simulated: Start<'a, f64>,
+    ignores_draws: bool,
+}
+
+fn check<T: Real>(
+    contest: &Contest,
+    promise: &dyn Fn(&Symbols<T>) -> Result<Promise<T>, Stop>,
+    steps: &dyn Fn(&mut Judge<T>) -> Result<(), Stop>,
+    forecaster: &Forecaster<T>,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    Stop::unless(contest.actions() >= 2, "it needs two actions or more")?;
+    Stop::unless(contest.losses.is_in_unit_range(), "the losses lie outside [0,1]")?;
+    let (game, last) = (Symbols::<T>::new(contest), contest.horizon);
+    let promise = promise(&game)?;
+    let estimates = (contest.actions() as f64).square() * contest.losses.outcomes() as f64;
+    if judge.wants_steps() && estimates <= EXACT_ESTIMATES {
+        steps(judge)?;
+    }
+    let wrong = judge.wrong_learner();
+    let forecaster = Forecaster {
+        exact: &|game| Ok(mutated((forecaster.exact)(game)?, wrong)),
+        simulated: &|game| Ok(mutated((forecaster.simulated)(game)?, wrong)),
+        ..*forecaster
+    };
+    match promise {
+        Promise::InTheMean(bound) => forecaster.check_mean(&game, bound, judge),
+        Promise::Likely(bound) => {
+            forecaster.check_tail(&game, &[Stage { first: last, last, bound }], judge)
+        }
+        Promise::LikelyThroughout(stages) => forecaster.check_tail(&game, &stages, judge),
+    }
+}
+
+impl<T: Real> Forecaster<'_, T> {
+    fn check_mean(&self, game: &Symbols<T>, bound: T, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (contest, trivial) = (game.contest, game.n.clone());
         match contest.method {
             Method::Tree => {
-                let mean = tree::mean_regret(contest, &*self.0.player(game)?)?;
+                let mean = tree::mean_regret(contest, &*(self.exact)(game)?)?;
                 let label = "max_i E R_i ≤ bound (probability tree)";
                 judge.check(at_most(label, mean, bound).vacuous_from(trivial))
             }
             Method::Programme => Err(no_programme()),
             Method::Simulation { seed, runs } => {
-                let player = self.0.player(&Symbols::new(contest))?;
+                let player = (self.simulated)(&Symbols::new(contest))?;
                 let (lower, upper) = simulation::mean_regret(contest, &*player, seed, runs)?;
                 let label = "max_i E R_i ≤ bound (confidence limit of a simulation)";
                 judge.check_statistically(lower, at_most(label, upper, bound).vacuous_from(trivial))
@@ -235,7 +262,7 @@ impl<H: Theorem> OnContests<H> {
         }
     }
 
-    fn check_tail<T: Real>(
+    fn check_tail(
         &self,
         game: &Symbols<T>,
         stages: &[Stage<T>],
@@ -246,14 +273,14 @@ impl<H: Theorem> OnContests<H> {
         let (label, probability) = match (contest.method, stages) {
             (Method::Tree, _) => (
                 "P(R > bound) ≤ δ (probability tree)",
-                tree::failure_probability(contest, &*self.0.player(game)?, stages)?,
+                tree::failure_probability(contest, &*(self.exact)(game)?, stages)?,
             ),
-            (Method::Programme, [end]) if H::IGNORES_DRAWS => (
+            (Method::Programme, [end]) if self.ignores_draws => (
                 "P(R > bound) ≤ δ (dynamic programme)",
-                programme::failure_probability(contest, self.0.player(game)?, &end.bound)?,
+                programme::failure_probability(contest, (self.exact)(game)?, &end.bound)?,
             ),
             (Method::Simulation { seed, runs }, [.., end]) => {
-                let player = self.0.player(&Symbols::new(contest))?;
+                let player = (self.simulated)(&Symbols::new(contest))?;
                 let regrets = simulation::regrets(contest, &*player, stages, seed, runs);
                 let label = "(1−δ)-quantile of R ≤ bound (confidence limit of a simulation)";
                 let quantile = super::Quantile::new(regrets, delta)?;

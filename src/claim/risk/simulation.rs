@@ -1,6 +1,5 @@
 //! A classifier trained on many seeded samples.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::within;
@@ -11,6 +10,7 @@ use crate::learner::linear::{Classifier, Tuning};
 use crate::learner::risk::Ensemble;
 use crate::limits::games::{CASE_ROUNDS, RUNS, SUPPORT, TRAINING_STEPS};
 use crate::num::{Field, Number};
+use crate::parallel;
 use crate::setting::games::{pick, random_stream};
 use crate::setting::risk::Training;
 
@@ -61,7 +61,7 @@ impl Simulation {
     pub(crate) fn judge<T: Field>(
         &self,
         label: &'static str,
-        standing: impl Fn(&Ensemble) -> Standing + Sync,
+        standing: &(dyn Fn(&Ensemble) -> Standing + Sync),
         judge: &mut Judge<T>,
     ) -> Result<(), Stop> {
         let (training, delta) = (&self.training, confidence(Some(&self.delta))?);
@@ -72,7 +72,7 @@ impl Simulation {
             let sample = (0..training.horizon).map(|_| pick(&probabilities, &mut random)).collect();
             Ensemble::train(classifier.clone(), training.points(), sample).map(|run| standing(&run))
         };
-        let runs = (0..self.runs).into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?;
+        let runs = parallel::map(self.runs, &run).into_iter().collect::<Result<Vec<_>, _>>()?;
         let is_vacuous = 2 * runs.iter().filter(|run| run.is_informative).count() <= self.runs;
         let quantile = Quantile::new(runs.iter().map(|run| run.ratio).collect(), delta)?;
         quantile.judge(label, T::one(), is_vacuous, judge)

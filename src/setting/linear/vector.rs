@@ -45,7 +45,10 @@ impl Vector {
 
     /// From entries whose indices rise and fit in 32 bits.
     pub(crate) fn rising(entries: impl IntoIterator<Item = (usize, Number)>) -> Self {
-        let entries = entries.into_iter();
+        Self::from_entries(&mut entries.into_iter())
+    }
+
+    fn from_entries(entries: &mut dyn Iterator<Item = (usize, Number)>) -> Self {
         let room = entries.size_hint().0;
         let (mut indices, mut values) = (Vec::with_capacity(room), Vec::with_capacity(room));
         let (mut doubles, mut has_extremes, mut grid) = (Vec::with_capacity(room), false, Some(1));

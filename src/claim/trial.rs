@@ -1,0 +1,189 @@
+//! A claim with one of its cases. The code here is compiled once for each type of case, and only
+//! the claim's own check is compiled for each claim.
+
+use std::any::Any;
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::case::shrink;
+use super::ladder::{Checkable, climb, largest_ratio};
+use super::{Case, Claim, Judge, Outcome, Scope, Statement, Stop, Verdict, Witness};
+use crate::num::{Interval, Precise};
+
+/// The total size of the candidates that shrinking one counterexample may judge.
+const SHRINK_BUDGET: usize = 1_500_000;
+
+/// A claim and one of its cases.
+pub struct Trial<'a>(Box<dyn AnyTrial<'a> + 'a>);
+
+impl<'a> Trial<'a> {
+    /// Pairs a claim with a case.
+    pub fn new<C: Claim>(claim: &'a C, case: C::Case) -> Self {
+        Self::of(claim, case)
+    }
+
+    fn of<K: Case>(claim: &'a dyn OnCase<K>, case: K) -> Self {
+        Self(Box::new(Pair(claim, Cow::Owned(case))))
+    }
+
+    pub(super) fn of_each<K: Case>(claim: &'a dyn OnCase<K>, cases: Vec<K>) -> Vec<Self> {
+        cases.into_iter().map(|case| Self::of(claim, case)).collect()
+    }
+
+    pub(super) fn read<K: Case>(claim: &'a dyn OnCase<K>, json: &str) -> Result<Self, String> {
+        let json = Witness::spelled_out(json)?;
+        let case: K = serde_json::from_str(&json).map_err(|cause| cause.to_string())?;
+        case.validate()?;
+        Ok(Self::of(claim, case))
+    }
+
+    /// The claim in words.
+    pub fn statement(&self) -> Statement {
+        self.0.statement()
+    }
+
+    /// The certified outcome.
+    pub fn decide(&self, scope: &Scope) -> Outcome {
+        climb(&*self.0, self.size(), scope)
+    }
+
+    /// The largest `lhs / rhs` in plain floats, which certifies nothing.
+    pub fn steer(&self) -> Option<f64> {
+        largest_ratio(&*self.0)
+    }
+
+    /// A simpler case that still violates the claim, or the same case.
+    pub fn shrunk(&self, scope: &Scope) -> Self {
+        let cut = |trial: Self| {
+            let round = trial.decide(scope).sides.and_then(|sides| sides.round);
+            round.and_then(|round| trial.up_to(round)).unwrap_or(trial)
+        };
+        // Where floats see the violation too, they turn most candidates down cheaply.
+        let seems_to_fail = |check: &dyn Checkable| largest_ratio(check) > Some(1.0);
+        let floats_see_it = scope.is_as_stated() && seems_to_fail(&*self.0);
+        let fails = |check: &dyn Checkable, size: usize| {
+            (!floats_see_it || seems_to_fail(check))
+                && climb(check, size, scope).verdict == Verdict::Violated
+        };
+        let cut_if_it_fails = |trial: Self| {
+            Some(cut(trial.clone())).filter(|cut| fails(&*cut.0, cut.size())).unwrap_or(trial)
+        };
+        cut_if_it_fails(cut_if_it_fails(self.clone()).0.shrunk(&fails))
+    }
+
+    /// The case up to this round, if that is shorter and the later ones have no say in it.
+    pub(crate) fn up_to(&self, round: usize) -> Option<Self> {
+        self.0.up_to(round)
+    }
+
+    /// The case, if it has this type.
+    pub fn case<C: Case>(&self) -> Option<&C> {
+        self.0.case().downcast_ref()
+    }
+
+    /// How many numbers the case holds.
+    pub fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    /// The case as a witness that `replay` accepts.
+    pub fn witness(&self) -> Witness {
+        Witness::new(self.statement().id, self.0.to_json())
+    }
+}
+
+impl Clone for Trial<'_> {
+    fn clone(&self) -> Self {
+        self.0.duplicate()
+    }
+}
+
+impl std::fmt::Debug for Trial<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}", self.witness())
+    }
+}
+
+trait AnyTrial<'a>: Checkable + Send + Sync {
+    fn statement(&self) -> Statement;
+    fn shrunk(&self, fails: &dyn Fn(&dyn Checkable, usize) -> bool) -> Trial<'a>;
+    fn up_to(&self, round: usize) -> Option<Trial<'a>>;
+    fn duplicate(&self) -> Trial<'a>;
+    fn case(&self) -> &dyn Any;
+    fn size(&self) -> usize;
+    fn to_json(&self) -> Value;
+}
+
+/// A [`Claim`] without its own type, in each of the number types.
+pub(super) trait OnCase<K>: Sync {
+    fn words(&self) -> Statement;
+    fn in_doubles(&self, case: &K, judge: &mut Judge<f64>) -> Result<(), Stop>;
+    fn in_intervals(&self, case: &K, judge: &mut Judge<Interval>) -> Result<(), Stop>;
+    fn precisely(&self, case: &K, judge: &mut Judge<Precise>) -> Result<(), Stop>;
+}
+
+impl<C: Claim> OnCase<C::Case> for C {
+    fn words(&self) -> Statement {
+        self.statement()
+    }
+
+    fn in_doubles(&self, case: &C::Case, judge: &mut Judge<f64>) -> Result<(), Stop> {
+        self.check(case, judge)
+    }
+
+    fn in_intervals(&self, case: &C::Case, judge: &mut Judge<Interval>) -> Result<(), Stop> {
+        self.check(case, judge)
+    }
+
+    fn precisely(&self, case: &C::Case, judge: &mut Judge<Precise>) -> Result<(), Stop> {
+        self.check(case, judge)
+    }
+}
+
+struct Pair<'a, 'k, K: Case>(&'a dyn OnCase<K>, Cow<'k, K>);
+
+impl<K: Case> Checkable for Pair<'_, '_, K> {
+    fn in_doubles(&self, judge: &mut Judge<f64>) -> Result<(), Stop> {
+        self.0.in_doubles(&self.1, judge)
+    }
+
+    fn in_intervals(&self, judge: &mut Judge<Interval>) -> Result<(), Stop> {
+        self.0.in_intervals(&self.1, judge)
+    }
+
+    fn precisely(&self, judge: &mut Judge<Precise>) -> Result<(), Stop> {
+        self.0.precisely(&self.1, judge)
+    }
+}
+
+impl<'a, K: Case> AnyTrial<'a> for Pair<'a, 'static, K> {
+    fn statement(&self) -> Statement {
+        self.0.words()
+    }
+
+    fn shrunk(&self, fails: &dyn Fn(&dyn Checkable, usize) -> bool) -> Trial<'a> {
+        let mut still_fails = |case: &K| fails(&Pair(self.0, Cow::Borrowed(case)), case.size());
+        Trial::of(self.0, shrink(K::clone(&self.1), SHRINK_BUDGET, &mut still_fails))
+    }
+
+    fn up_to(&self, round: usize) -> Option<Trial<'a>> {
+        self.1.up_to(round).map(|case| Trial::of(self.0, case))
+    }
+
+    fn duplicate(&self) -> Trial<'a> {
+        Trial::of(self.0, K::clone(&self.1))
+    }
+
+    fn case(&self) -> &dyn Any {
+        &*self.1
+    }
+
+    fn size(&self) -> usize {
+        self.1.size()
+    }
+
+    fn to_json(&self) -> Value {
+        serde_json::to_value(&*self.1).unwrap_or_default()
+    }
+}
