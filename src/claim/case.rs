@@ -80,32 +80,3 @@ pub(crate) fn simpler_values<'a>(
     }
     distinct.into_iter().flat_map(|old| simpler_numbers(old).map(move |new| (old, new)))
 }
-
-/// Follows `simpler` for as long as `still_fails`, spending at most `budget` on the sizes tried.
-///
-/// The budget counts work instead of time, so that a result repeats on any machine.
-pub(crate) fn shrink<C: Case>(
-    mut case: C,
-    mut budget: usize,
-    still_fails: &mut dyn FnMut(&C) -> bool,
-) -> C {
-    // Going on from the last success keeps a pass linear; a pass from the start ends the search.
-    let mut resume = 0;
-    loop {
-        let found =
-            case.simpler().enumerate().skip(resume).find_map(|(at, candidate)| {
-                match budget.checked_sub(candidate.size() + 20) {
-                    Some(left) => {
-                        budget = left;
-                        still_fails(&candidate).then_some(Some((at, candidate)))
-                    }
-                    None => Some(None),
-                }
-            });
-        match found {
-            Some(Some((at, simpler))) => (resume, case) = (at, simpler),
-            None if resume > 0 => resume = 0,
-            _ => return case,
-        }
-    }
-}

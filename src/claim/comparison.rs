@@ -112,6 +112,10 @@ impl<T: Field> Comparison<T> {
         Self { rhs, shifted, slack: None, ..self }
     }
 
+    pub(super) fn is_equation(&self) -> bool {
+        self.relation == Relation::Equal
+    }
+
     pub(super) fn is_vacuous(&self) -> bool {
         self.trivial.as_ref().is_some_and(|trivial| !(trivial.clone() - &self.rhs).is_positive())
     }
@@ -193,6 +197,8 @@ impl Comparison<Rational> {
 }
 
 fn closeness(lhs: f64, rhs: f64) -> Option<f64> {
+    // A side that overflows a double still has a ratio.
+    let [lhs, rhs] = [lhs, rhs].map(|side| side.clamp(-1e300, 1e300));
     let ratio = if rhs > 0.0 { lhs / rhs } else { 1.0 + (lhs - rhs) / lhs.abs().max(-rhs) };
     ratio.is_finite().then_some(ratio)
 }

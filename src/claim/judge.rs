@@ -1,7 +1,10 @@
+use std::any::TypeId;
+use std::time::Instant;
+
 use super::comparison::Ruling;
 use super::found::{Found, Seen};
-use super::{Comparison, Mutation, Outcome, Scope, Stop, at_most, equal};
-use crate::num::Field;
+use super::{Comparison, Estimate, Mutation, Outcome, Scope, Stop, at_most, equal};
+use crate::num::{Field, Precise};
 
 /// A slack counts as checked once the two sides are known to agree to so many bits.
 const SLACK_BITS: usize = 160;
@@ -28,6 +31,10 @@ pub struct Judge<T> {
     mutation: Option<Mutation>,
     /// The label and about both sides of each comparison, if they are recorded in place of a ruling.
     recorded: Option<Vec<(&'static str, f64, f64)>>,
+    /// What doubles say of the comparisons, if a search wants that in place of a ruling.
+    estimate: Option<Estimate>,
+    deadline: Option<Instant>,
+    first_round: Option<usize>,
     round: Option<usize>,
     found: Found<T>,
 }
@@ -41,6 +48,9 @@ impl<T: Field> Judge<T> {
             scale: scope.scale.as_ref().map(T::of),
             mutation: scope.mutation,
             recorded: None,
+            estimate: None,
+            deadline: scope.deadline.filter(|_| TypeId::of::<T>() == TypeId::of::<Precise>()),
+            first_round: scope.first_round,
             round: None,
             found: Found::default(),
         }
@@ -56,6 +66,27 @@ impl<T: Field> Judge<T> {
     #[cfg(feature = "cli")]
     pub(crate) fn take_recorded(&mut self) -> impl Iterator<Item = (&'static str, f64, f64)> {
         self.recorded.iter_mut().flat_map(|recorded| recorded.drain(..))
+    }
+
+    /// One that rules on nothing, and only estimates how close the case comes.
+    pub(crate) fn estimating() -> Self {
+        Self {
+            estimate: Some(Estimate::default()),
+            ..Self::new(&Scope::default(), Patience::Steering)
+        }
+    }
+
+    /// The estimate, given how the claim's check ended.
+    pub(crate) fn into_estimate(self, end: &Result<(), Stop>) -> Estimate {
+        self.estimate.unwrap_or_default().ended(end, self.found.undefined_rounds)
+    }
+
+    /// Stops a run in high precision once a search has no more time for it.
+    pub(crate) fn in_time(&self) -> Result<(), Stop> {
+        match self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            true => Err(Stop::Undecided("the time for a higher precision ran out".to_owned())),
+            false => Ok(()),
+        }
     }
 
     /// Attributes the next comparisons to this round, counted from 1.
@@ -115,6 +146,14 @@ impl<T: Field> Judge<T> {
     /// [`Stop::Judged`] once further comparisons can change nothing.
     pub fn check(&mut self, comparison: Comparison<T>) -> Result<(), Stop> {
         if comparison.is_step && !self.wants_steps() {
+            return Ok(());
+        }
+        if let Some(estimate) = &mut self.estimate {
+            estimate.note(&comparison, self.round);
+            return Ok(());
+        }
+        self.in_time()?;
+        if self.round < self.first_round {
             return Ok(());
         }
         if let Some(recorded) = &mut self.recorded {

@@ -87,7 +87,7 @@ pub(super) fn largest_ratio(check: &dyn Checkable) -> Option<f64> {
 pub(super) fn climb(check: &dyn Checkable, size: usize, scope: &Scope) -> Outcome {
     let precise = |patience| {
         let mut judge = Judge::new(scope, patience);
-        let end = check.precisely(&mut judge);
+        let end = judge.in_time().and_then(|()| check.precisely(&mut judge));
         judge.finish(end)
     };
     let mut judge = Judge::new(scope, Patience::Climbing);

@@ -3,6 +3,9 @@
 /// The longest block that is looked for. The work is at most this times the number of rounds.
 const LONGEST_BLOCK: usize = 128;
 
+/// The pairs of phases that are swapped, at most.
+const SWAPS: usize = 16;
+
 /// A block of rounds, and how often it is played.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Phase<'a, T> {
@@ -78,6 +81,14 @@ pub(crate) fn plainer_lists<T: Clone + PartialEq>(
         let periods = [first.period, 2].into_iter().filter(move |_| end > first.end);
         std::iter::once(without(first.start, end)).chain(periods.map(filled))
     });
+    // Two neighbours change places, which may join each to a phase like it.
+    let neighbours =
+        self::spans(rounds).windows(2).map(|pair| (pair[0], pair[1].end)).collect::<Vec<_>>();
+    let swapped = neighbours.into_iter().take(SWAPS).map(move |(first, end)| {
+        let mut list = rounds.to_vec();
+        list[first.start..end].rotate_left(first.end - first.start);
+        list
+    });
     let shorter_blocks = self::spans(rounds).into_iter().flat_map(move |span| {
         let places = (0..span.period).filter(move |_| span.period > 1);
         places.map(move |place| {
@@ -86,7 +97,7 @@ pub(crate) fn plainer_lists<T: Clone + PartialEq>(
         })
     });
     let is_plainer = move |list: &Vec<T>| (written(list), list.len()) < (writing, rounds.len());
-    fewer_phases.chain(fewer_repeats).chain(shorter_blocks).filter(is_plainer)
+    fewer_phases.chain(swapped).chain(fewer_repeats).chain(shorter_blocks).filter(is_plainer)
 }
 
 /// The list with one round of one block changed, in every repetition of the block.

@@ -1,3 +1,5 @@
+use std::time::Instant;
+
 use crate::num::Number;
 
 /// A deliberate error. A claim whose check refutes none of these checks nothing.
@@ -24,6 +26,10 @@ pub struct Scope {
     pub mutation: Option<Mutation>,
     /// Leave a case undecided if a slack is not `rhs − lhs`, even where the two sides settle it.
     pub checks_slacks: bool,
+    /// After this time, what needs more than `f64` intervals stays undecided.
+    pub(crate) deadline: Option<Instant>,
+    /// Skip the rounds before this one, so that a later violation is the one shown.
+    pub(crate) first_round: Option<usize>,
 }
 
 impl Scope {

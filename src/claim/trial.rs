@@ -3,12 +3,13 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::time::Instant;
 
 use serde_json::Value;
 
-use super::case::shrink;
 use super::ladder::{Checkable, climb, largest_ratio};
-use super::{Case, Claim, Judge, Outcome, Scope, Statement, Stop, Verdict, Witness};
+use super::shrink::shrink;
+use super::{Case, Claim, Estimate, Judge, Outcome, Scope, Statement, Stop, Verdict, Witness};
 use crate::num::{Interval, Precise};
 
 /// The total size of the candidates that shrinking one counterexample may judge.
@@ -55,21 +56,31 @@ impl<'a> Trial<'a> {
 
     /// A simpler case that still violates the claim, or the same case.
     pub fn shrunk(&self, scope: &Scope) -> Self {
-        let cut = |trial: Self| {
-            let round = trial.decide(scope).sides.and_then(|sides| sides.round);
-            round.and_then(|round| trial.up_to(round)).unwrap_or(trial)
+        self.shrunk_within(scope, SHRINK_BUDGET)
+    }
+
+    /// The same, after judging cases of at most this total size.
+    pub(crate) fn shrunk_within(&self, scope: &Scope, budget: usize) -> Self {
+        let fails =
+            |check: &dyn Checkable, size| climb(check, size, scope).verdict == Verdict::Violated;
+        let seems_to_fail = |check: &dyn Checkable, _| Estimate::of(check).seems_violated();
+        let shrunk = |fails: &Fails| self.0.shrunk(fails, budget, scope.deadline);
+        let is_certified = |trial: &Self| fails(&*trial.0, trial.size());
+        // Where doubles see the violation too, only their last case needs to be certified.
+        let simplest = match scope.is_as_stated() && seems_to_fail(&*self.0, 0) {
+            true => Some(shrunk(&seems_to_fail)).filter(is_certified).unwrap_or_else(|| {
+                shrunk(&|check, size| seems_to_fail(check, size) && fails(check, size))
+            }),
+            false => shrunk(&fails),
         };
-        // Where floats see the violation too, they turn most candidates down cheaply.
-        let seems_to_fail = |check: &dyn Checkable| largest_ratio(check) > Some(1.0);
-        let floats_see_it = scope.is_as_stated() && seems_to_fail(&*self.0);
-        let fails = |check: &dyn Checkable, size: usize| {
-            (!floats_see_it || seems_to_fail(check))
-                && climb(check, size, scope).verdict == Verdict::Violated
-        };
-        let cut_if_it_fails = |trial: Self| {
-            Some(cut(trial.clone())).filter(|cut| fails(&*cut.0, cut.size())).unwrap_or(trial)
-        };
-        cut_if_it_fails(cut_if_it_fails(self.clone()).0.shrunk(&fails))
+        // The rounds after the first violation go last, as they leave room to merge phases.
+        let round = simplest.decide(scope).sides.and_then(|sides| sides.round);
+        round.and_then(|round| simplest.up_to(round)).filter(is_certified).unwrap_or(simplest)
+    }
+
+    /// How close the case comes, in plain floats.
+    pub(crate) fn estimate(&self) -> Estimate {
+        Estimate::of(&*self.0)
     }
 
     /// The case up to this round, if that is shorter and the later ones have no say in it.
@@ -105,9 +116,12 @@ impl std::fmt::Debug for Trial<'_> {
     }
 }
 
+/// Whether the check of a case of this size fails.
+type Fails<'f> = dyn Fn(&dyn Checkable, usize) -> bool + 'f;
+
 trait AnyTrial<'a>: Checkable + Send + Sync {
     fn statement(&self) -> Statement;
-    fn shrunk(&self, fails: &dyn Fn(&dyn Checkable, usize) -> bool) -> Trial<'a>;
+    fn shrunk(&self, fails: &Fails, budget: usize, deadline: Option<Instant>) -> Trial<'a>;
     fn up_to(&self, round: usize) -> Option<Trial<'a>>;
     fn duplicate(&self) -> Trial<'a>;
     fn case(&self) -> &dyn Any;
@@ -162,9 +176,9 @@ impl<'a, K: Case> AnyTrial<'a> for Pair<'a, 'static, K> {
         self.0.words()
     }
 
-    fn shrunk(&self, fails: &dyn Fn(&dyn Checkable, usize) -> bool) -> Trial<'a> {
-        let mut still_fails = |case: &K| fails(&Pair(self.0, Cow::Borrowed(case)), case.size());
-        Trial::of(self.0, shrink(K::clone(&self.1), SHRINK_BUDGET, &mut still_fails))
+    fn shrunk(&self, fails: &Fails, budget: usize, deadline: Option<Instant>) -> Trial<'a> {
+        let still_fails = |case: &K| fails(&Pair(self.0, Cow::Borrowed(case)), case.size());
+        Trial::of(self.0, shrink(K::clone(&self.1), budget, deadline, &still_fails))
     }
 
     fn up_to(&self, round: usize) -> Option<Trial<'a>> {

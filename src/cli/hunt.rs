@@ -48,6 +48,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "n", default_value_t = 10_000)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=limits::HUNTED_ROUNDS as u64))]
     rounds: u64,
+    /// Go on after the first counterexample, and report the largest certified ratio
+    #[arg(long)]
+    worst: bool,
     /// Write the counterexample or the closest case to this file
     #[arg(long, value_name = "WITNESS")]
     out: Option<PathBuf>,
@@ -90,7 +93,7 @@ fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, F
             "hunt makes its own examples and comparator, so it takes neither --comparator nor --positive",
         ));
     }
-    let plan = Hunt::new(args.seed).time(args.seconds).cases(args.cases);
+    let plan = Hunt::new(args.seed).time(args.seconds).cases(args.cases).worst(args.worst);
     let plan = plan.size(args.size.map(|size| size as usize)).rounds(args.rounds as usize);
     Ok(match (Name::from_str(target, true), &args.bound) {
         (Ok(name), Some(bound)) => {

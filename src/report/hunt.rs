@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::Report;
 use super::html::Page;
-use super::text::{Bounds, Detail, Excerpt, counted, harmless, shell_word};
+use super::text::{Bounds, Detail, Excerpt, counted, harmless, painted, ratio, shell_word};
 use crate::claim::{Verdict, Witness};
-use crate::engine::hunt::Found;
+use crate::engine::hunt::{Coverage, Found};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 
@@ -15,7 +15,14 @@ pub(crate) struct HuntReport {
     seed: u64,
     cases: u64,
     ratio: f64,
-    pub(crate) checks: [Check; 1],
+    /// That of the witness's claim, and then those of any others.
+    pub(crate) checks: Vec<Check>,
+    scope: Coverage,
+    undefined_rounds: u64,
+    undecided: u64,
+    interrupted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pattern: Option<String>,
     /// Where the witness was written.
     #[serde(skip_serializing_if = "Option::is_none")]
     saved: Option<String>,
@@ -25,18 +32,48 @@ pub(crate) struct HuntReport {
 
 impl HuntReport {
     pub(crate) fn new(seed: u64, found: Found, saved: Option<String>) -> Self {
-        let Found { check, witness, cases, notes } = found;
-        Self { seed, cases, ratio: check.ratio, checks: [check], saved, notes, witness }
+        let Found { check, witness, cases, notes, scope, undefined_rounds, undecided, .. } = found;
+        Self {
+            seed,
+            cases,
+            ratio: check.ratio,
+            checks: std::iter::once(check).chain(found.others).collect(),
+            scope,
+            undefined_rounds,
+            undecided,
+            interrupted: found.is_interrupted,
+            pattern: witness.pattern(),
+            saved,
+            notes,
+            witness,
+        }
     }
 
     fn summary(&self) -> String {
-        let (cases, ratio) = (counted(self.cases as usize, "case"), self.ratio);
+        let (cases, ratio) = (counted(self.cases as usize, "case"), ratio(self.ratio));
         match self.checks[0].verdict {
             Verdict::Violated => format!("This is a certified counterexample, found in {cases}."),
-            _ => format!(
-                "No counterexample in {cases}; the closest ratio was {ratio:.4}. This is no proof."
-            ),
+            Verdict::Holds => {
+                format!("Not refuted in {cases}; the closest ratio was {ratio}. This is no proof.")
+            }
+            _ => format!("Not refuted in {cases}, but the closest ones could not be decided."),
         }
+    }
+
+    /// What the search covered and what it left out, in sentences.
+    fn coverage(&self) -> Vec<String> {
+        let (skipped, undecided) = (self.undefined_rounds as usize, self.undecided as usize);
+        let lines = [
+            (self.scope != Coverage::default()).then(|| format!("Scope: {}.", self.scope)),
+            (skipped > 0).then(|| {
+                let rounds = counted(skipped, "round");
+                format!(
+                    "The formula had no value in {rounds} of these cases, where it claims nothing."
+                )
+            }),
+            (undecided > 0).then(|| format!("Undecided: {}.", counted(undecided, "case"))),
+        ];
+        lines.into_iter().flatten().collect()
     }
 
     fn replay(&self) -> Option<String> {
@@ -47,7 +84,7 @@ impl HuntReport {
 
     /// `trace` is the run in the witness, if that is one run.
     pub(crate) fn page(&self, trace: Option<&Trace>) -> Page {
-        let [check] = &self.checks;
+        let check = &self.checks[0];
         let bound = self.witness.get("bound").and_then(|bound| bound.as_str());
         let title =
             bound.map_or(check.id.clone(), |bound| format!("The conjectured bound {bound}"));
@@ -59,7 +96,7 @@ impl HuntReport {
         }
         page.tightness(&self.checks).heading("The case").block(&Excerpt(&self.witness).to_string());
         self.replay().iter().for_each(|replay| _ = page.block(replay));
-        page.notes(&self.notes);
+        page.notes(&[self.coverage(), self.notes.clone()].concat());
         page
     }
 }
@@ -72,7 +109,18 @@ impl Report for HuntReport {
 
 impl Display for HuntReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{}{}\n{}", Detail(&self.checks[0]), Excerpt(&self.witness), self.summary())?;
+        // A search that finds nothing shows no more than that.
+        let write = |out: &mut fmt::Formatter<'_>, check: &Check| match check.verdict {
+            Verdict::Holds => Detail(check).write(out, &painted(Status::Passed, "not refuted")),
+            _ => Detail(check).fmt(out),
+        };
+        write(out, &self.checks[0])?;
+        writeln!(out, "{}", Excerpt(&self.witness))?;
+        self.checks[1..]
+            .iter()
+            .try_for_each(|check| write(out, check).and_then(|()| writeln!(out)))?;
+        writeln!(out, "{}", self.summary())?;
+        self.coverage().iter().try_for_each(|line| writeln!(out, "{}", harmless(line)))?;
         self.replay().iter().try_for_each(|replay| writeln!(out, "{replay}"))?;
         self.notes.iter().try_for_each(|note| writeln!(out, "Note: {}", harmless(note)))
     }

@@ -165,14 +165,30 @@ pub(crate) struct Detail<'a>(pub(crate) &'a Check);
 
 impl Display for Detail<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(out, &verdict(self.0))
+    }
+}
+
+/// A ratio with four decimals, or as many more as show that it is not 1.
+pub(crate) fn ratio(ratio: f64) -> String {
+    match (ratio - 1.0).abs() {
+        gap if gap > 1e6 => format!("{ratio:.4e}"),
+        gap if gap > 0.0 && gap < 1e-4 => format!("{ratio:.*}", (2.0 - gap.log10()) as usize),
+        _ => format!("{ratio:.4}"),
+    }
+}
+
+impl Detail<'_> {
+    /// The same under another word for the verdict.
+    pub(crate) fn write(&self, out: &mut fmt::Formatter<'_>, verdict: &str) -> fmt::Result {
         let Self(check) = self;
-        write!(out, "{}: {}", bold(&check.id), verdict(check))?;
+        write!(out, "{}: {verdict}", bold(harmless(&check.id)))?;
         if let Some(round) = check.sides.as_ref().and_then(|sides| sides.round) {
             let place = if check.verdict == Verdict::Holds { ", closest" } else { "" };
             write!(out, "{place} in round {round}")?;
         }
         if matches!(check.verdict, Verdict::Holds | Verdict::Violated) {
-            write!(out, " ({} evidence, ratio {:.4})", check.evidence, check.ratio)?;
+            write!(out, " ({} evidence, ratio {})", check.evidence, ratio(check.ratio))?;
         }
         writeln!(out)?;
         if let Some(Sides { inequality, lhs, rhs, .. }) = &check.sides {

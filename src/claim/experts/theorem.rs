@@ -147,6 +147,7 @@ pub(crate) fn judge_step<T: Real>(
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
     Stop::unless(step.is_in_range, "the data lies outside [0,1]")?;
+    judge.in_time()?;
     judge.at_round(step.ledger.rounds());
     (predicate.0)(step, judge)
 }

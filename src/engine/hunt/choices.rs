@@ -1,10 +1,15 @@
 //! The search for any claim at all: over the choices that its generator draws.
 
-use super::search::{Space, search};
-use super::{Found, Hunt};
-use crate::claim::{Draw, Entry, Trial};
+use super::climb::Space;
+use super::search::search;
+use super::{Coverage, Found, Hunt};
+use crate::claim::{Draw, Entry, Estimate, Trial};
 use crate::engine::Progress;
 use crate::learner::Fault;
+use crate::num::{Expr, Number};
+use crate::setting::experts::Sequence;
+use crate::setting::games::{Contest, Parameters};
+use crate::setting::risk::Training;
 
 /// Bytes of choices in a plan.
 const LENGTH: usize = 512;
@@ -25,7 +30,8 @@ pub(super) fn hunt(
     plan: &Hunt,
     progress: &dyn Progress,
 ) -> Result<Found, Fault> {
-    let mut found = search(&Choices { claim, landmarks: claim.landmark_trials() }, plan, progress)?;
+    let mut found =
+        search(&[Choices { claim, landmarks: claim.landmark_trials() }], plan, progress)?;
     if plan.size.is_some() || plan.rounds != Hunt::new(0).rounds {
         found
             .notes
@@ -57,10 +63,28 @@ impl<'a> Space<'a> for Choices<'a> {
         Plan::Choices(bytes)
     }
 
-    fn trial(&self, plan: &Plan) -> Option<Trial<'a>> {
-        match plan {
-            Plan::Landmark(at) => self.landmarks.get(*at).cloned(),
-            Plan::Choices(bytes) => Some(self.claim.generated(&mut Draw::from_bytes(bytes))),
+    fn attempt(&self, plan: &Plan) -> Option<(Trial<'a>, Estimate)> {
+        Some(super::estimated(match plan {
+            Plan::Landmark(at) => self.landmarks.get(*at)?.clone(),
+            Plan::Choices(bytes) => self.claim.generated(&mut Draw::from_bytes(bytes)),
+        }))
+    }
+
+    fn measure(&self, trial: &Trial, coverage: &mut Coverage) {
+        if let Some(contest) = trial.case::<Contest>() {
+            coverage.include_game(contest.horizon, contest.actions());
+            let Parameters { delta, eta, gamma, .. } = &contest.parameters;
+            let constant = |formula: &Option<Expr>| formula.as_ref()?.evaluate(&|_| None).ok();
+            let delta = delta.as_ref().map(Number::to_f64);
+            for (name, value) in
+                [("delta", delta), ("eta", constant(eta)), ("gamma", constant(gamma))]
+            {
+                value.into_iter().for_each(|value| coverage.include(name, value));
+            }
+        } else if let Some(training) = trial.case::<Training>() {
+            coverage.include_game(training.horizon, training.support.setup.size);
+        } else if let Some(game) = trial.case::<Sequence>() {
+            coverage.include_game(game.rounds.len(), game.setup.size);
         }
     }
 

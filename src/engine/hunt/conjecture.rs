@@ -3,16 +3,13 @@
 use super::{Found, Hunt, hunt};
 use crate::claim::experts::{OnRuns, RegretBound};
 use crate::claim::linear::{MistakeBound, OnMistakes};
-use crate::engine::Progress;
+#[cfg(feature = "cli")]
+use crate::claim::{Entry, Scope};
+use crate::engine::{Check, Progress};
 use crate::learner::Fault;
 use crate::num::{Expr, ExprError};
 use crate::setting::experts::Algorithm;
 use crate::setting::linear;
-#[cfg(feature = "cli")]
-use crate::{
-    claim::{Entry, Scope},
-    engine::Check,
-};
 
 /// The claim that a conjecture's witness names. Its formula is under the key `bound`.
 #[cfg(feature = "cli")]
@@ -29,8 +26,16 @@ pub fn conjecture(bound: &Expr, plan: &Hunt, progress: &dyn Progress) -> Result<
         (None, Some(setup)) => on_mistakes(bound, &setup.algorithm, plan, progress)?,
         _ => return Err(Fault::Invalid("name one learner".to_owned())),
     };
+    spell_out(&mut found.check, bound);
     found.witness.prepend("bound", bound.to_string().into());
     Ok(found)
+}
+
+/// Puts the user's own formula into the inequality that is shown.
+fn spell_out(check: &mut Check, bound: &Expr) {
+    if let Some(sides) = &mut check.sides {
+        sides.inequality = sides.inequality.replace("the conjectured bound", &bound.to_string());
+    }
 }
 
 fn invalid(cause: ExprError) -> Fault {
@@ -92,8 +97,10 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
     }
     let Head { bound, setup } = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
     let claim: &dyn Entry = match linear::Algorithm::NAMES.contains(&setup.algorithm.as_str()) {
-        true => &OnMistakes(MistakeBound(bound)),
-        false => &OnRuns(RegretBound(bound)),
+        true => &OnMistakes(MistakeBound(bound.clone())),
+        false => &OnRuns(RegretBound(bound.clone())),
     };
-    Ok(Check::new(CONJECTURE, claim.read(json)?.decide(scope)))
+    let mut check = Check::new(CONJECTURE, claim.read(json)?.decide(scope));
+    spell_out(&mut check, &bound);
+    Ok(check)
 }

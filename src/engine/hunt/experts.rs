@@ -1,10 +1,11 @@
 //! The search among games with expert advice: over strategies and the forecaster's parameters.
 
-use super::search::{Space, search};
-use super::{Found, Hunt};
+use super::climb::{Space, class};
+use super::search::search;
+use super::{Coverage, Found, Hunt, estimated};
 use crate::adversary::experts::{Phase, Rule, Strategy};
 use crate::adversary::rounded;
-use crate::claim::{Draw, Entry, Trial};
+use crate::claim::{Draw, Entry, Estimate, Trial};
 use crate::engine::Progress;
 use crate::learner::Fault;
 use crate::learner::experts::Tuning;
@@ -40,7 +41,7 @@ pub(super) fn hunt(
     if let Some(setup) = &setups.first().filter(|_| limits.forecaster.is_some()) {
         Tuning::<f64>::new(setup, limits.rounds)?;
     }
-    search(&Games { claim, limits, setups }, limits, progress)
+    search(&[Games { claim, limits, setups }], limits, progress)
 }
 
 fn pinned(mut setup: Setup, limits: &Hunt) -> Setup {
@@ -241,23 +242,30 @@ impl<'a> Space<'a> for Games<'a> {
         plan
     }
 
-    fn trial(&self, plan: &Strategy) -> Option<Trial<'a>> {
-        self.claim.trial_of(Box::new(plan.game()))
+    fn attempt(&self, plan: &Strategy) -> Option<(Trial<'a>, Estimate)> {
+        self.claim.trial_of(Box::new(plan.game())).map(estimated)
+    }
+
+    fn measure(&self, trial: &Trial, coverage: &mut Coverage) {
+        let Some(game) = trial.case::<Sequence>() else { return };
+        coverage.include_game(game.rounds.len(), game.setup.size);
+        let Ok(tuning) = Tuning::<f64>::new(&game.setup, game.horizon()) else { return };
+        tuning.eta.into_iter().for_each(|eta| coverage.include("eta", eta));
+        tuning.p.into_iter().for_each(|p| coverage.include("p", p));
     }
 
     fn niche(&self, plan: &Strategy) -> u64 {
-        let class =
-            |value: usize, steps: &[usize]| steps.iter().filter(|step| value > **step).count();
         let Some(main) = plan.phases.iter().max_by_key(|phase| phase.length) else { return 0 };
         let is_narrow = (main.levels[1].to_f64() - main.levels[0].to_f64()).abs() < 0.4;
         let rule = match main.rule {
-            Rule::Leaders { spares_first: false, .. } => usize::from(is_narrow),
+            Rule::Leaders { spares_first: false, .. } => u64::from(is_narrow),
             Rule::Leaders { .. } => 2,
             Rule::Regretted(_) => 3,
             Rule::Block(_) => 4,
             _ => 5,
         };
-        (100 * rule + 10 * class(plan.length(), &[8, 100, 2000]) + class(plan.setup.size, &[2, 12]))
-            as u64
+        100 * rule
+            + 10 * class(plan.length(), &[8, 100, 2000])
+            + class(plan.setup.size, &[2, 12, 500])
     }
 }

@@ -16,7 +16,9 @@
 //! ```
 
 mod choices;
+mod climb;
 mod conjecture;
+mod coverage;
 mod experts;
 mod linear;
 mod search;
@@ -24,7 +26,7 @@ mod search;
 use std::time::Duration;
 
 use super::{Check, Progress};
-use crate::claim::{Draw, Entry, Witness};
+use crate::claim::{Draw, Entry, Estimate, Trial, Witness};
 use crate::learner::Fault;
 use crate::num::Expr;
 use crate::setting::experts::{Algorithm, Loss, Rate, Sequence};
@@ -32,6 +34,7 @@ use crate::setting::linear as classifiers;
 pub use conjecture::conjecture;
 #[cfg(feature = "cli")]
 pub(crate) use conjecture::{CONJECTURE, replay_conjecture};
+pub use coverage::Coverage;
 pub(crate) use linear::Pins;
 
 /// How long to search, and among which inputs.
@@ -42,6 +45,7 @@ pub struct Hunt {
     cases: Option<u64>,
     size: Option<usize>,
     rounds: usize,
+    seeks_worst: bool,
     forecaster: Option<Algorithm>,
     loss: Option<Loss>,
     rate: Option<Rate>,
@@ -62,6 +66,7 @@ impl Hunt {
             cases: None,
             size: None,
             rounds: 10_000,
+            seeks_worst: false,
             forecaster: None,
             loss: None,
             rate: None,
@@ -93,6 +98,12 @@ impl Hunt {
     #[must_use]
     pub fn rounds(self, rounds: usize) -> Self {
         Self { rounds: rounds.max(1), ..self }
+    }
+
+    /// Goes on after the first counterexample, for the largest certified ratio.
+    #[must_use]
+    pub fn worst(self, seeks_worst: bool) -> Self {
+        Self { seeks_worst, ..self }
     }
 
     /// Only against this forecaster.
@@ -142,6 +153,32 @@ pub struct Found {
     pub cases: u64,
     /// What else a reader should know.
     pub notes: Vec<String>,
+    /// The cases that were tried and to which a claim applied.
+    pub scope: Coverage,
+    /// The rounds of those cases that were skipped because a formula had no value in them.
+    pub undefined_rounds: u64,
+    /// How many cases could not be decided, such as those with an equality of irrational sides.
+    pub undecided: u64,
+    /// The best results for the other claims that were searched.
+    pub others: Vec<Check>,
+    /// Whether the search was asked to stop before its end.
+    pub is_interrupted: bool,
+}
+
+impl Found {
+    fn new(check: Check, witness: Witness, cases: u64) -> Self {
+        Self {
+            check,
+            witness,
+            cases,
+            notes: Vec::new(),
+            scope: Coverage::default(),
+            undefined_rounds: 0,
+            undecided: 0,
+            others: Vec::new(),
+            is_interrupted: false,
+        }
+    }
 }
 
 /// Maximises `lhs / rhs` over a claim's inputs and parameters, on all cores.
@@ -159,6 +196,11 @@ pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<F
         return linear::hunt(claim, plan, progress);
     }
     choices::hunt(claim, plan, progress)
+}
+
+fn estimated(trial: Trial) -> (Trial, Estimate) {
+    let estimate = trial.estimate();
+    (trial, estimate)
 }
 
 pub(crate) fn is_about_classifiers(claim: &dyn Entry) -> bool {

@@ -1,242 +1,250 @@
-//! The search itself: short hill climbs from the best plan of each niche.
-//!
-//! The climbs of one generation are independent and are gathered in order, so the number of threads
-//! changes nothing. Each gets the same amount of work, so short games get many tries and long ones
-//! still get their share.
+//! A whole search: it shares the time among the claims, and certifies what the climbs find.
 
-use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
-use super::{Found, Hunt};
+use super::climb::{Candidate, PROMISING, Population, Space};
+use super::{Coverage, Found, Hunt};
 use crate::claim::{Draw, Scope, Trial, Verdict};
 use crate::engine::{Check, Progress};
 use crate::learner::Fault;
 
-/// Climbs in one generation.
-const CLIMBS: usize = 32;
-/// The work of one climb, in numbers of its cases.
-const CLIMB_WORK: usize = 12_000;
-/// What trying any case costs, in the same unit.
-const OVERHEAD: usize = 30;
-/// A float ratio above this is worth certifying at once. It only steers.
-const PROMISING: f64 = 1.0 + 1e-9;
-/// What a case of twice the size must gain in ratio to be preferred.
-const THRIFT: f64 = 1e-6;
-/// Plans that are certified at the end, at most.
+/// Cases that are certified at the end for one claim, at most.
 const FINALISTS: usize = 6;
+/// The total size of the cases that shrinking a counterexample may judge.
+const SHRINK_BUDGET: usize = 12_000_000;
+/// What high precision may take once the time is over, beside a fifth of that time.
+const GRACE: Duration = Duration::from_millis(400);
 
-/// The inputs of one claim, as plans that can be varied a little at a time.
-pub(super) trait Space<'a>: Sync {
-    type Plan: Clone + Send + Sync;
-
-    /// The plans that a theorist would try first.
-    fn openings(&self, draw: &mut Draw) -> Vec<Self::Plan>;
-
-    fn fresh(&self, draw: &mut Draw) -> Self::Plan;
-
-    fn varied(&self, plan: &Self::Plan, draw: &mut Draw) -> Self::Plan;
-
-    /// The case that the plan makes.
-    fn trial(&self, plan: &Self::Plan) -> Option<Trial<'a>>;
-
-    /// Plans compete only within their niche, which keeps a slow starter alive.
-    fn niche(&self, plan: &Self::Plan) -> u64;
-}
-
-struct Scored<P> {
-    plan: P,
-    /// The ratio, less a trifle that prefers the smaller of two equal cases.
-    score: f64,
-    is_certified: bool,
-}
-
-struct Search<'a, 's, S: Space<'a>> {
-    space: &'s S,
-    limits: &'s Hunt,
-    progress: &'s dyn Progress,
-    started: Instant,
-    best_of_niche: BTreeMap<u64, Scored<S::Plan>>,
-    cases: u64,
-}
-
+/// Searches each space for a counterexample to its own claim, until one is found or the time ends.
 pub(super) fn search<'a, S: Space<'a>>(
-    space: &S,
+    spaces: &[S],
     limits: &Hunt,
     progress: &dyn Progress,
 ) -> Result<Found, Fault> {
-    let (started, best_of_niche) = (Instant::now(), BTreeMap::new());
-    let mut search = Search { space, limits, progress, started, best_of_niche, cases: 0 };
+    let clock = Clock { limits, progress, started: Instant::now() };
+    let mut searches: Vec<_> = spaces.iter().map(|space| Search::new(space, &clock)).collect();
     progress.begin("hunting", 1000);
-    let openings = space.openings(&mut Draw::seeded(limits.seed, "openings", 0));
-    let mut openings = openings.chunks(CLIMBS);
-    let (mut shown, mut finalist) = (0, None);
-    for generation in 0.. {
-        let climbs: Vec<_> = match openings.next() {
-            Some(plans) => plans.par_iter().with_max_len(1).map(|plan| search.open(plan)).collect(),
-            None => search.climb_all(generation),
-        };
-        search.gather(climbs);
-        finalist = search.counterexample();
-
-        let done = (search.share_done().min(1.0) * 1000.0) as u64;
+    let (mut shown, mut cases) = (0, 0);
+    for turn in (0..searches.len()).cycle() {
+        searches[turn].advance(cases);
+        cases = searches.iter().map(|search| search.population.tally.cases).sum();
+        let done = (clock.share_done(cases).min(1.0) * 1000.0) as u64;
         progress.advance(done.saturating_sub(std::mem::replace(&mut shown, done)));
-        if let Some(best) = search.ranked().first() {
-            progress.remark(&format!("best ratio {:.3}", best.score));
+        if let Some(best) = searches[turn].population.leaders().next() {
+            progress.remark(&format!("best ratio {:.3}", best.ratio()));
         }
-        if finalist.is_some() || search.is_over() {
+        let is_refuted = searches[turn].is_refuted() && !limits.seeks_worst;
+        if is_refuted || (turn + 1 == searches.len() && clock.is_over(cases)) {
             break;
         }
     }
-    let (trial, check) = finalist.or_else(|| search.closest()).ok_or_else(|| search.excuse())?;
-    let trial = match check.verdict {
-        Verdict::Violated => trial.shrunk(&Scope::default()),
-        _ => check.sides.and_then(|sides| trial.up_to(sides.round?)).unwrap_or(trial),
+    let interruption = progress.is_cancelled().then(|| clock.started.elapsed());
+    searches.iter_mut().for_each(Search::conclude);
+
+    let mut found = report(&searches, cases)?;
+    if let Some(time) = interruption {
+        found.is_interrupted = true;
+        found.notes.push(format!("the search was interrupted after {:.1} s", time.as_secs_f64()));
+    }
+    Ok(found)
+}
+
+/// The result of the claim that fares worst, with the checks of the others and the sums of all.
+fn report<'a, S: Space<'a>>(searches: &[Search<'a, '_, S>], cases: u64) -> Result<Found, Fault> {
+    let urgency = |(_, (_, check)): &(usize, &(Trial, Check))| match check.verdict {
+        Verdict::Violated => (2, check.ratio),
+        Verdict::Undecided => (1, 0.0),
+        _ => (0, check.ratio),
     };
-    Ok(Found {
-        check: certify(&trial),
-        witness: trial.witness(),
-        cases: search.cases,
-        notes: Vec::new(),
-    })
+    let results = searches.iter().enumerate();
+    let results = results.filter_map(|(at, search)| Some((at, search.best.as_ref()?)));
+    let worst =
+        results.reduce(|held, next| if urgency(&next) > urgency(&held) { next } else { held });
+    let Some((place, (trial, check))) = worst else {
+        let reason = searches[0].excuse().reason.map(|reason| format!(": {reason}"));
+        let reason = reason.unwrap_or_default();
+        return Err(Fault::Invalid(format!(
+            "the claim applies to none of the {cases} cases tried{reason}"
+        )));
+    };
+    let mut found = Found::new(check.clone(), trial.witness(), cases);
+    for (at, search) in searches.iter().enumerate() {
+        found.scope.merge(&search.population.tally.coverage);
+        found.undefined_rounds += search.population.tally.undefined_rounds;
+        found.undecided += search.undecided;
+        if at != place {
+            let check = search.best.as_ref().map(|(_, check)| check.clone());
+            found.others.push(check.unwrap_or_else(|| search.excuse()));
+        }
+    }
+    if check.verdict == Verdict::Holds {
+        let mut closest = Coverage::default();
+        searches[place].space.measure(trial, &mut closest);
+        found.notes = found.scope.edges(&closest);
+    }
+    Ok(found)
 }
 
-fn certify(trial: &Trial) -> Check {
-    Check::new(trial.statement().id, trial.decide(&Scope::default()))
+struct Clock<'s> {
+    limits: &'s Hunt,
+    progress: &'s dyn Progress,
+    started: Instant,
 }
 
-/// The best plan of a climb, and how many cases it tried.
-type Climb<P> = (Option<Scored<P>>, u64);
-
-impl<'a, S: Space<'a>> Search<'a, '_, S> {
-    fn share_done(&self) -> f64 {
+impl Clock<'_> {
+    fn share_done(&self, cases: u64) -> f64 {
         let time =
             self.limits.time_limit().map(|time| self.started.elapsed().div_duration_f64(time));
-        let cases = self.limits.cases.map(|cases| self.cases as f64 / cases as f64);
+        let cases = self.limits.cases.map(|most| cases as f64 / most as f64);
         time.into_iter()
             .chain(cases)
             .fold(0.0, |most, share| if share < most { most } else { share })
     }
 
-    fn is_over(&self) -> bool {
-        let share = self.share_done();
+    fn is_over(&self, cases: u64) -> bool {
+        let share = self.share_done(cases);
         share.is_nan() || share >= 1.0 || self.progress.is_cancelled()
     }
 
-    /// Whether to skip work that has not begun. The first result is always waited for.
-    fn can_stop(&self) -> bool {
-        !self.best_of_niche.is_empty() && self.is_over()
-    }
-
-    /// The plan's score, if the claim applies to it, and the work that this took.
-    fn score(&self, plan: S::Plan) -> (Option<Scored<S::Plan>>, usize) {
-        let Some(trial) = self.space.trial(&plan) else { return (None, 10 * OVERHEAD) };
-        let work = trial.size().saturating_add(OVERHEAD);
-        let score = trial.steer().map(|ratio| match ratio > PROMISING {
-            true => ratio,
-            false => ratio - THRIFT * f64::from(work.ilog2()),
-        });
-        (score.map(|score| Scored { plan, score, is_certified: false }), work)
-    }
-
-    fn open(&self, plan: &S::Plan) -> Climb<S::Plan> {
-        if self.can_stop() { (None, 0) } else { (self.score(plan.clone()).0, 1) }
-    }
-
-    fn ranked(&self) -> Vec<&Scored<S::Plan>> {
-        let mut ranked: Vec<_> = self.best_of_niche.values().collect();
-        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        ranked
-    }
-
-    fn climb_all(&self, generation: usize) -> Vec<Climb<S::Plan>> {
-        let ranked = self.ranked();
-        let climb = |at: usize| {
-            let draw =
-                &mut Draw::seeded(self.limits.seed, "hunt", (generation * CLIMBS + at) as u64);
-            let rank = (draw.double().powi(3) * ranked.len() as f64) as usize;
-            let start = ranked.get(rank).filter(|_| !draw.one_in(6));
-            self.climb(start.copied(), draw)
-        };
-        (0..CLIMBS).into_par_iter().with_max_len(1).map(climb).collect()
-    }
-
-    fn climb(&self, start: Option<&Scored<S::Plan>>, draw: &mut Draw) -> Climb<S::Plan> {
-        let (mut best, mut work, mut cases) = (None::<Scored<S::Plan>>, 0usize, 0);
-        while work < CLIMB_WORK && !self.can_stop() {
-            let current = best.as_ref().or(start);
-            let plan = match current {
-                Some(current) => self.space.varied(&current.plan, draw),
-                None => self.space.fresh(draw),
-            };
-            let (next, cost) = self.score(plan);
-            (work, cases) = (work.saturating_add(cost), cases + 1);
-            // The first step is kept even if it goes down: it may open another niche.
-            let is_kept = |next: &Scored<_>| match current {
-                Some(current) => {
-                    next.score >= current.score || (best.is_none() && work >= CLIMB_WORK)
-                }
-                None => true,
-            };
-            best = next.filter(is_kept).or(best);
+    /// Everything as stated, with a fifth of the search's time for high precision.
+    fn scope(&self) -> Scope {
+        let allowance = self.limits.time_limit().map(|time| GRACE + time / 5);
+        Scope {
+            deadline: allowance.and_then(|time| Instant::now().checked_add(time)),
+            ..Scope::default()
         }
-        (best, cases)
+    }
+}
+
+/// The search for one claim.
+struct Search<'a, 's, S: Space<'a>> {
+    space: &'s S,
+    clock: &'s Clock<'s>,
+    population: Population<'a, 's, S>,
+    /// The best of the certified cases.
+    best: Option<(Trial<'a>, Check)>,
+    /// How many certified cases stayed undecided.
+    undecided: u64,
+    /// The cases that seemed to break the claim and did not, and likewise those that were doubtful.
+    false_leads: [Backoff; 2],
+}
+
+/// Lets more and more turns pass after each failure.
+#[derive(Clone, Copy, Default)]
+struct Backoff {
+    failures: u64,
+    turns_to_wait: u64,
+}
+
+impl Backoff {
+    fn is_due(&mut self) -> bool {
+        self.turns_to_wait = self.turns_to_wait.saturating_sub(1);
+        self.turns_to_wait == 0
     }
 
-    fn gather(&mut self, climbs: Vec<Climb<S::Plan>>) {
-        for (best, cases) in climbs {
-            self.cases += cases;
-            let Some(best) = best else { continue };
-            let niche = self.space.niche(&best.plan);
-            if self.best_of_niche.get(&niche).is_none_or(|held| best.score > held.score) {
-                self.best_of_niche.insert(niche, best);
+    fn fail(&mut self) {
+        self.failures += 1;
+        self.turns_to_wait = self.failures.pow(2) / 16;
+    }
+}
+
+/// A counterexample is better than a case that holds, and that is better than an undecided one.
+fn merit(check: &Check) -> f64 {
+    match check.verdict {
+        Verdict::Violated => 1.0 + check.ratio.max(1.0),
+        Verdict::Holds => check.ratio,
+        _ => f64::MIN,
+    }
+}
+
+impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
+    fn new(space: &'s S, clock: &'s Clock) -> Self {
+        let population = Population::new(space, clock.limits.seed);
+        Self { space, clock, population, best: None, undecided: 0, false_leads: Default::default() }
+    }
+
+    fn is_refuted(&self) -> bool {
+        self.best.as_ref().is_some_and(|(_, check)| check.verdict == Verdict::Violated)
+    }
+
+    /// Runs one generation, and certifies the smallest of its leads.
+    fn advance(&mut self, cases: u64) {
+        let clock = self.clock;
+        self.population.advance(&|| clock.is_over(cases));
+        let tally = &mut self.population.tally;
+        for (kind, lead) in [tally.promising.take(), tally.doubtful.take()].into_iter().enumerate()
+        {
+            let is_due = self.false_leads[kind].is_due() && !self.is_refuted();
+            let Some(lead) = lead.filter(|_| is_due) else { continue };
+            self.certify(&lead, &clock.scope());
+            if !self.is_refuted() {
+                self.false_leads[kind].fail();
+                self.population.forget_promising(&lead);
             }
         }
     }
 
-    /// Certifies the smallest plan that seems to break the bound. If floats misled, it loses its rank.
-    fn counterexample(&mut self) -> Option<(Trial<'a>, Check)> {
-        let space = self.space;
-        let promising =
-            self.best_of_niche.values_mut().filter(|s| s.score > PROMISING && !s.is_certified);
-        let trials = promising.filter_map(|scored| Some((space.trial(&scored.plan)?, scored)));
-        let (trial, scored) = trials.min_by_key(|(trial, _)| trial.size())?;
-        let check = certify(&trial);
-        scored.is_certified = true;
-        scored.score = if check.verdict == Verdict::Holds { check.ratio } else { f64::MIN };
-        (check.verdict == Verdict::Violated).then_some((trial, check))
+    /// Judges a case, and keeps it if it is the best so far.
+    fn certify(&mut self, candidate: &Candidate<'a>, scope: &Scope) {
+        let Candidate { trial, estimate } = candidate;
+        let round =
+            estimate.round.filter(|_| !estimate.is_doubtful || candidate.ratio() > PROMISING);
+        let trial =
+            round.and_then(|round| trial.up_to(round)).unwrap_or_else(|| Trial::clone(trial));
+        // A judge stops at the first violation, which need not be the largest.
+        let first_round =
+            round.filter(|_| self.clock.limits.seeks_worst && candidate.ratio() > PROMISING);
+        let check = check(&trial, &Scope { first_round, ..scope.clone() });
+        self.undecided += u64::from(check.verdict == Verdict::Undecided);
+        let is_better = self.best.as_ref().is_none_or(|(_, held)| merit(&check) > merit(held));
+        if is_better && check.verdict != Verdict::NotApplicable {
+            self.best = Some((trial, check));
+        }
     }
 
-    /// The best certified case among the leaders.
-    fn closest(&self) -> Option<(Trial<'a>, Check)> {
-        let merit = |check: &Check| match check.verdict {
-            Verdict::Violated => f64::INFINITY,
-            Verdict::Holds => check.ratio,
-            _ => f64::MIN,
-        };
-        let mut best: Option<(Trial, Check)> = None;
-        for scored in self.ranked().into_iter().take(FINALISTS) {
-            if best.as_ref().is_some_and(|(_, check)| merit(check) * PROMISING >= scored.score) {
-                break;
+    /// Certifies the leaders for as long as one could be better, and shrinks a counterexample.
+    fn conclude(&mut self) {
+        let seeks_worst = self.clock.limits.seeks_worst;
+        if seeks_worst || !self.is_refuted() {
+            self.certify_leaders();
+        }
+        let Some((trial, held)) = &mut self.best else { return };
+        if held.verdict == Verdict::Violated && !seeks_worst {
+            let shrunk = trial.shrunk_within(&self.clock.scope(), SHRINK_BUDGET);
+            let check = check(&shrunk, &self.clock.scope());
+            if check.verdict == Verdict::Violated {
+                (*trial, *held) = (shrunk, check);
             }
-            let Some(trial) = self.space.trial(&scored.plan) else { continue };
-            let check = certify(&trial);
-            if best.as_ref().is_none_or(|(_, held)| merit(&check) > merit(held)) {
-                best = Some((trial, check));
+        } else if let Some(shorter) =
+            held.sides.as_ref().and_then(|sides| trial.up_to(sides.round?))
+        {
+            *trial = shorter;
+        }
+    }
+
+    fn certify_leaders(&mut self) {
+        let scope = self.clock.scope();
+        let mut finalists: Vec<_> = self.population.leaders().take(FINALISTS).cloned().collect();
+        finalists.extend(self.population.tally.clear.clone());
+        for finalist in finalists {
+            let is_beaten = self.best.as_ref().is_some_and(|(_, check)| {
+                check.verdict != Verdict::Undecided && check.ratio * PROMISING >= finalist.ratio()
+            });
+            if !is_beaten {
+                self.certify(&finalist, &scope);
             }
         }
-        best
     }
 
-    /// Why nothing was found.
-    fn excuse(&self) -> Fault {
+    /// The check of a claim that applied to nothing, with the reason if there is one.
+    fn excuse(&self) -> Check {
         let plan = self.space.fresh(&mut Draw::from_bytes(&[]));
-        let reason = self.space.trial(&plan).and_then(|trial| certify(&trial).reason);
-        let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-        Fault::Invalid(format!(
-            "the claim applies to none of the {} cases tried{reason}",
-            self.cases
-        ))
+        let check = self.space.attempt(&plan).map(|(trial, _)| check(&trial, &self.clock.scope()));
+        let (id, reason) = check.map(|check| (check.id, check.reason)).unwrap_or_default();
+        Check { reason, ..Check::not_applicable(&id, "") }
     }
+}
+
+fn check(trial: &Trial, scope: &Scope) -> Check {
+    Check::new(trial.statement().id, trial.decide(scope))
 }

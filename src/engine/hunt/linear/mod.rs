@@ -4,10 +4,11 @@ mod moves;
 mod openings;
 mod pins;
 
-use super::search::{Space, search};
-use super::{Found, Hunt};
+use super::climb::{Space, class};
+use super::search::search;
+use super::{Coverage, Found, Hunt, estimated};
 use crate::adversary::linear::{Phase, Rule, Strategy, Target};
-use crate::claim::{Draw, Entry, Trial};
+use crate::claim::{Draw, Entry, Estimate, Trial};
 use crate::engine::Progress;
 use crate::learner::Fault;
 use crate::learner::linear::Tuning;
@@ -77,7 +78,7 @@ pub(super) fn hunt(
     let ratio = |index| claim.generated(&mut Draw::seeded(limits.seed, "setups", index)).steer();
     let is_identity = limits.classifier.is_none() && (0..64).all(|index| ratio(index) == Some(1.0));
     let runs = Runs { claim, limits, pins, setups, is_identity };
-    let mut found = search(&runs, limits, progress)?;
+    let mut found = search(std::slice::from_ref(&runs), limits, progress)?;
     if is_identity {
         found.notes.push(
             "no case comes closer to this claim than another, so only short runs are tried"
@@ -222,8 +223,8 @@ impl<'a> Space<'a> for Runs<'a> {
         plan.into()
     }
 
-    fn trial(&self, plan: &Plan) -> Option<Trial<'a>> {
-        match plan {
+    fn attempt(&self, plan: &Plan) -> Option<(Trial<'a>, Estimate)> {
+        let trial = match plan {
             Plan::Played(strategy) => {
                 // Instances that are all zero make M, D and many a bound equal, which shows nothing.
                 let has_values = |case: &Sequence| case.rounds.iter().any(|e| e.x.span() > 0);
@@ -234,12 +235,22 @@ impl<'a> Space<'a> for Runs<'a> {
                     self.claim.generated(&mut Draw::seeded(self.limits.seed, "cases", *index));
                 self.admits(trial.case()?).then_some(trial)
             }
+        };
+        trial.map(estimated)
+    }
+
+    fn measure(&self, trial: &Trial, coverage: &mut Coverage) {
+        let Some(case) = trial.case::<Sequence>() else { return };
+        coverage.include_game(case.horizon(), case.setup.size);
+        let name = if matches!(case.setup.algorithm, Algorithm::PNorm(_)) { "p" } else { "eta" };
+        if let Some(value) =
+            Tuning::online(&case.setup, case.horizon()).ok().and_then(|tuning| tuning.parameter())
+        {
+            coverage.include(name, value);
         }
     }
 
     fn niche(&self, plan: &Plan) -> u64 {
-        let class =
-            |value: usize, steps: &[usize]| steps.iter().filter(|step| value > **step).count();
         let Plan::Played(plan) = plan else { return 0 };
         let Some(main) = plan.phases.iter().max_by_key(|phase| phase.length) else { return 0 };
         let rule = match main.rule {
@@ -248,6 +259,6 @@ impl<'a> Space<'a> for Runs<'a> {
             _ => 3,
         };
         let length = class(plan.length() - plan.padding, &[8, 100, 2000]);
-        (100 * rule + 10 * length + class(main.width.min(plan.setup.size), &[2, 32])) as u64
+        100 * rule + 10 * length + class(main.width.min(plan.setup.size), &[2, 32])
     }
 }

@@ -1,0 +1,84 @@
+//! What plain doubles say of a case. It guides a search, and is no part of any verdict.
+
+use super::ladder::Checkable;
+use super::{Comparison, Judge, Stop};
+use crate::num::Field;
+
+/// Two sides that differ by less than this share of the larger, or of 1, may differ by rounding.
+const NOISE: f64 = 1e-11;
+
+/// How close a case comes to breaking a claim, in doubles.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Estimate {
+    /// The largest `lhs / rhs`. It is above 1 only where rounding is an unlikely cause.
+    pub(crate) ratio: Option<f64>,
+    /// The round of that ratio.
+    pub(crate) round: Option<usize>,
+    /// Whether a comparison failed by a hair or overflowed, which only a certified check can settle.
+    pub(crate) is_doubtful: bool,
+    /// The rounds in which a formula had no value.
+    pub(crate) undefined_rounds: usize,
+    /// Whether the case missed a hypothesis.
+    #[allow(dead_code)]
+    pub(crate) misses_hypothesis: bool,
+    /// The largest ratio and `lhs − rhs` in the last two spans of rounds, each twice the one before.
+    late: [Option<[f64; 2]>; 2],
+    span: u32,
+}
+
+impl Estimate {
+    /// The estimate of a claim on a case.
+    pub(crate) fn of(check: &dyn Checkable) -> Self {
+        let mut judge = Judge::<f64>::estimating();
+        let end = check.in_doubles(&mut judge);
+        judge.into_estimate(&end)
+    }
+
+    /// Whether it shows a violation that rounding is unlikely to explain.
+    pub(crate) fn seems_violated(&self) -> bool {
+        self.ratio > Some(1.0)
+    }
+
+    /// A missed hypothesis leaves nothing of a case but an earlier violation.
+    pub(super) fn ended(self, end: &Result<(), Stop>, undefined_rounds: usize) -> Self {
+        let misses_hypothesis = matches!(end, Err(Stop::NotApplicable(_)));
+        let ratio = self.ratio.filter(|_| end.is_ok() || self.seems_violated());
+        Self { ratio, undefined_rounds, misses_hypothesis, ..self }
+    }
+
+    pub(super) fn note<T: Field>(&mut self, comparison: &Comparison<T>, round: Option<usize>) {
+        let (lhs, rhs) = (comparison.lhs.approx(), comparison.rhs.approx());
+        let (ratio, is_equation) = (comparison.closeness(), comparison.is_equation());
+        let excess = if is_equation { (lhs - rhs).abs() } else { lhs - rhs };
+        let size = lhs.abs().max(rhs.abs()).max(1.0);
+        let ratio = match ratio {
+            _ if excess == f64::INFINITY => Some(f64::MAX),
+            _ if is_equation && excess > NOISE * size => Some(1.0 + excess / size),
+            _ if excess > NOISE * size => ratio.or(Some(f64::MAX)),
+            _ if excess < -NOISE * size => ratio,
+            _ => {
+                self.is_doubtful |= comparison.ruling().is_true != Some(true);
+                ratio.map(|ratio| ratio.min(1.0))
+            }
+        };
+        let Some(ratio) = ratio else { return };
+        if self.ratio.is_none_or(|largest| ratio > largest) {
+            (self.ratio, self.round) = (Some(ratio), round);
+        }
+        let span = round.map_or(0, usize::ilog2);
+        if span != self.span {
+            (self.span, self.late) = (span, [self.late[1], None]);
+        }
+        let [most_ratio, most_excess] = self.late[1].unwrap_or([f64::MIN; 2]);
+        self.late[1] = Some([most_ratio.max(ratio), most_excess.max(excess)]);
+    }
+
+    /// The largest ratio and `lhs − rhs` over about the second half of the game.
+    ///
+    /// A bound that is tight in round 1 has the same largest ratio in every game, and only these
+    /// tell a better long game from a worse one.
+    pub(crate) fn late(&self) -> [f64; 2] {
+        let larger = |a: [f64; 2], b: &[f64; 2]| [a[0].max(b[0]), a[1].max(b[1])];
+        self.late.iter().flatten().fold([f64::MIN; 2], larger)
+    }
+}

@@ -1,0 +1,278 @@
+//! Short hill climbs from the best plan of each niche, in plain doubles.
+//!
+//! The climbs of one generation are independent and are gathered in order, so the number of threads
+//! changes nothing. Each gets about the same work, so short games get many tries and long ones
+//! still get their share.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Coverage;
+use crate::claim::{Draw, Estimate, Trial};
+use crate::parallel;
+
+/// Climbs in one generation.
+const CLIMBS: usize = 32;
+/// The work of one climb, in numbers of its cases.
+const CLIMB_WORK: usize = 12_000;
+/// A plan that takes more work than this is climbed from less often, in proportion.
+const HEAVY_WORK: usize = 5 * CLIMB_WORK;
+/// What trying any case costs, in the same unit.
+const OVERHEAD: usize = 30;
+/// A ratio above this is worth certifying at once.
+pub(super) const PROMISING: f64 = 1.0 + 1e-9;
+/// What a case of twice the size must gain in ratio to be preferred.
+const THRIFT: f64 = 1e-6;
+
+/// The inputs of one claim, as plans that can be varied a little at a time.
+pub(super) trait Space<'a>: Sync {
+    type Plan: Clone + Send + Sync;
+
+    /// The plans that a theorist would try first, the cheapest first.
+    fn openings(&self, draw: &mut Draw) -> Vec<Self::Plan>;
+
+    fn fresh(&self, draw: &mut Draw) -> Self::Plan;
+
+    fn varied(&self, plan: &Self::Plan, draw: &mut Draw) -> Self::Plan;
+
+    /// The case that the plan makes, and how close it comes.
+    fn attempt(&self, plan: &Self::Plan) -> Option<(Trial<'a>, Estimate)>;
+
+    /// Plans compete only within their niche, which keeps a slow starter alive.
+    fn niche(&self, plan: &Self::Plan) -> u64;
+
+    /// Adds the case's rounds, size and parameters.
+    fn measure(&self, trial: &Trial, coverage: &mut Coverage);
+}
+
+/// How many of these rising steps the value is above.
+pub(super) fn class(value: usize, steps: &[usize]) -> u64 {
+    steps.iter().filter(|step| value > **step).count() as u64
+}
+
+/// What a climb maximises.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Goal {
+    /// The largest ratio in any round.
+    Ratio,
+    /// The largest ratio late in the game.
+    LateRatio,
+    /// The largest `lhs − rhs` late in the game. A term on both sides does not mislead it.
+    LateExcess,
+}
+
+/// A case that was tried.
+#[derive(Clone)]
+pub(super) struct Candidate<'a> {
+    pub(super) trial: Arc<Trial<'a>>,
+    pub(super) estimate: Estimate,
+}
+
+impl Candidate<'_> {
+    pub(super) fn ratio(&self) -> f64 {
+        self.estimate.ratio.unwrap_or(f64::MIN)
+    }
+
+    fn work(&self) -> usize {
+        self.trial.size().saturating_add(OVERHEAD)
+    }
+
+    /// The goal's value, less a trifle that prefers the smaller of two equal cases.
+    fn score(&self, goal: Goal) -> f64 {
+        let trifle = THRIFT * f64::from(self.work().ilog2());
+        match goal {
+            Goal::Ratio if self.ratio() > PROMISING => self.ratio(),
+            Goal::Ratio => self.ratio() - trifle,
+            Goal::LateRatio => self.estimate.late()[0] - trifle,
+            Goal::LateExcess => self.estimate.late()[1],
+        }
+    }
+}
+
+/// The best plan of a niche for one goal.
+struct Elite<'a, P> {
+    plan: P,
+    candidate: Candidate<'a>,
+    score: f64,
+}
+
+/// What some climbs have tried and found, beside the plans that they end on.
+#[derive(Default)]
+pub(super) struct Tally<'a> {
+    pub(super) cases: u64,
+    pub(super) undefined_rounds: u64,
+    pub(super) coverage: Coverage,
+    /// The smallest case that seems to break the claim.
+    pub(super) promising: Option<Candidate<'a>>,
+    /// The smallest case that doubles could not judge.
+    pub(super) doubtful: Option<Candidate<'a>>,
+    /// The closest case that is no tie, which can be certified where the closer ones cannot.
+    pub(super) clear: Option<Candidate<'a>>,
+}
+
+fn keep_smaller<'a>(held: &mut Option<Candidate<'a>>, next: &Candidate<'a>) {
+    if held.as_ref().is_none_or(|held| next.work() < held.work()) {
+        *held = Some(next.clone());
+    }
+}
+
+impl<'a> Tally<'a> {
+    fn keep_if_clear(&mut self, next: &Candidate<'a>) {
+        let is_closer = |held: &Candidate| next.score(Goal::Ratio) > held.score(Goal::Ratio);
+        let is_clear = next.ratio() * PROMISING < 1.0 && !next.estimate.is_doubtful;
+        if is_clear && next.estimate.ratio.is_some() && self.clear.as_ref().is_none_or(is_closer) {
+            self.clear = Some(next.clone());
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.cases += other.cases;
+        self.undefined_rounds += other.undefined_rounds;
+        self.coverage.merge(&other.coverage);
+        other.promising.iter().for_each(|next| keep_smaller(&mut self.promising, next));
+        other.doubtful.iter().for_each(|next| keep_smaller(&mut self.doubtful, next));
+        other.clear.iter().for_each(|next| self.keep_if_clear(next));
+    }
+}
+
+/// A plan with its case.
+type Tried<'a, P> = (P, Candidate<'a>);
+
+/// The state of the search for one claim.
+pub(super) struct Population<'a, 's, S: Space<'a>> {
+    space: &'s S,
+    seed: u64,
+    generation: u64,
+    /// Those not yet tried, in reverse.
+    openings: Vec<S::Plan>,
+    elites: BTreeMap<(Goal, u64), Elite<'a, S::Plan>>,
+    pub(super) tally: Tally<'a>,
+}
+
+impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
+    pub(super) fn new(space: &'s S, seed: u64) -> Self {
+        let mut openings = space.openings(&mut Draw::seeded(seed, "openings", 0));
+        openings.reverse();
+        let (elites, tally) = Default::default();
+        Self { space, seed, generation: 0, openings, elites, tally }
+    }
+
+    /// The best case of each niche, the closest first.
+    pub(super) fn leaders(&self) -> impl Iterator<Item = &Candidate<'a>> {
+        self.ranked(Goal::Ratio).into_iter().map(|elite| &elite.candidate)
+    }
+
+    /// Drops the plans that seem to break the claim, once the smallest of them has failed to.
+    pub(super) fn forget_promising(&mut self, misleading: &Candidate) {
+        self.elites.retain(|_, Elite { candidate, .. }| {
+            candidate.ratio() <= PROMISING || candidate.ratio() > misleading.ratio()
+        });
+    }
+
+    /// Runs one generation. Once `is_over`, work that has not begun is skipped.
+    pub(super) fn advance(&mut self, is_over: &(dyn Fn() -> bool + Sync)) {
+        let is_over = || self.tally.cases > 0 && is_over();
+        let openings = self.openings.split_off(self.openings.len().saturating_sub(CLIMBS));
+        let ends: Vec<_> = if openings.is_empty() {
+            let ranked =
+                [Goal::Ratio, Goal::LateRatio, Goal::LateExcess].map(|g| (g, self.ranked(g)));
+            let climb = |at| {
+                let index = self.generation * CLIMBS as u64 + at as u64;
+                let draw = &mut Draw::seeded(self.seed, "hunt", index);
+                let (goal, ranked) = &ranked[draw.pick(&[0, 0, 1, 1, 1, 2])];
+                self.climb(*goal, start(*goal, ranked, draw), draw, &is_over)
+            };
+            parallel::map(CLIMBS, &climb)
+        } else {
+            let open = |at: usize| {
+                let plan = openings[openings.len() - 1 - at].clone();
+                let mut tally = Tally::default();
+                (if is_over() { None } else { self.attempt(plan, &mut tally).0 }, tally)
+            };
+            parallel::map(openings.len(), &open)
+        };
+        self.generation += 1;
+        for (end, tally) in ends {
+            self.tally.merge(&tally);
+            end.into_iter().for_each(|end| self.admit(end));
+        }
+    }
+
+    fn ranked(&self, goal: Goal) -> Vec<&Elite<'a, S::Plan>> {
+        let of_goal = self.elites.range((goal, 0)..=(goal, u64::MAX));
+        let mut ranked: Vec<_> = of_goal.map(|(_, elite)| elite).collect();
+        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+        ranked
+    }
+
+    /// The plan with its case, if the claim applies to it, and the work that this took.
+    fn attempt(&self, plan: S::Plan, tally: &mut Tally<'a>) -> (Option<Tried<'a, S::Plan>>, usize) {
+        tally.cases += 1;
+        let Some((trial, estimate)) = self.space.attempt(&plan) else {
+            return (None, 10 * OVERHEAD);
+        };
+        let candidate = Candidate { trial: Arc::new(trial), estimate };
+        tally.undefined_rounds += estimate.undefined_rounds as u64;
+        if candidate.ratio() > PROMISING {
+            keep_smaller(&mut tally.promising, &candidate);
+        } else if estimate.is_doubtful {
+            keep_smaller(&mut tally.doubtful, &candidate);
+        }
+        if estimate.ratio.is_some() || estimate.is_doubtful {
+            self.space.measure(&candidate.trial, &mut tally.coverage);
+        }
+        tally.keep_if_clear(&candidate);
+        let work = candidate.work();
+        (estimate.ratio.map(|_| (plan, candidate)), work)
+    }
+
+    fn climb(
+        &self,
+        goal: Goal,
+        start: Option<&Elite<'a, S::Plan>>,
+        draw: &mut Draw,
+        is_over: &dyn Fn() -> bool,
+    ) -> (Option<Tried<'a, S::Plan>>, Tally<'a>) {
+        let (mut best, mut work, mut tally) = (None::<Tried<_>>, 0usize, Tally::default());
+        while work < CLIMB_WORK && !is_over() {
+            let current = match (&best, start) {
+                (Some((plan, candidate)), _) => Some((plan, candidate.score(goal))),
+                (None, start) => start.map(|elite| (&elite.plan, elite.score)),
+            };
+            let (plan, score) = match current {
+                Some((plan, score)) => (self.space.varied(plan, draw), score),
+                None => (self.space.fresh(draw), f64::MIN),
+            };
+            let (next, cost) = self.attempt(plan, &mut tally);
+            work = work.saturating_add(cost);
+            // The only step of a climb is kept even if it goes down: it may open another niche.
+            let is_only_step = best.is_none() && work >= CLIMB_WORK;
+            best = next.filter(|next| next.1.score(goal) >= score || is_only_step).or(best);
+        }
+        (best, tally)
+    }
+
+    fn admit(&mut self, (plan, candidate): Tried<'a, S::Plan>) {
+        let niche = self.space.niche(&plan);
+        for goal in [Goal::Ratio, Goal::LateRatio, Goal::LateExcess] {
+            let score = candidate.score(goal);
+            if self.elites.get(&(goal, niche)).is_none_or(|held| score > held.score) {
+                let elite = Elite { plan: plan.clone(), candidate: candidate.clone(), score };
+                self.elites.insert((goal, niche), elite);
+            }
+        }
+    }
+}
+
+/// The elite from which to climb, or none to climb from a fresh plan.
+fn start<'e, 'a, P>(
+    goal: Goal,
+    ranked: &[&'e Elite<'a, P>],
+    draw: &mut Draw,
+) -> Option<&'e Elite<'a, P>> {
+    // An excess is in the unit of its own niche, so its rank among the others says little.
+    let bias = if goal == Goal::LateExcess { 1 } else { draw.pick(&[3, 3, 1]) };
+    let elite = ranked.get((draw.double().powi(bias) * ranked.len() as f64) as usize)?;
+    let is_affordable = draw.between(0..=elite.candidate.work()) < HEAVY_WORK;
+    (is_affordable && !draw.one_in(6)).then_some(elite)
+}
