@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use regretcheck::io::{Columns, Forecasts, InputError, Source};
+use regretcheck::io::{Column, Columns, Forecasts, Frame, InputError, Source};
 use regretcheck::limits::input::{COLUMNS, ROW_BYTES};
 
 fn open(text: &[u8], columns: &Columns) -> Result<Forecasts, InputError> {
@@ -70,6 +70,29 @@ fn other_spellings_give_the_clean_rows() {
         "Unnamed: 0,a,b,y\n7,0.5,0.25,1\n3,0.125,-2,0\n",
         "\"a\" \"b\" \"y\"\n\"1\" 0.5 0.25 1\n\"2\" 0.125 -2 0\n",
         "date,a,b,y\n45293,0.5,0.25,1\n45294,0.125,-2,0\n",
+        ",0,1,2\n7,0.5,0.25,1\n3,0.125,-2,0\n",
+        ",0,3,7\n2024-01-01,0.5,0.25,1\n2024-01-02,0.125,-2,0\n",
+        "day,0,1,2\n2024-01-01,0.5,0.25,1\n2024-01-02,0.125,-2,0\n",
+        "0,1,2\n0.5,0.25,1\n0.125,-2.0,0\n",
+        "0,1,truth\n0.5,0.25,1\n0.125,-2,0\n",
+        ",Unnamed: 0,a,b,y\n0,7,0.5,0.25,1\n1,3,0.125,-2,0\n",
+        "index,a,b,y\n7,0.5,0.25,1\n3,0.125,-2,0\n",
+        "# y,a,b\n1 0.5 0.25\n0 0.125 -2\n",
+        "# y, a, b\n1 0.5 0.25\n0 0.125 -2\n",
+        "# y a b\n1,0.5,0.25\n0,0.125,-2\n",
+        "#y,a,b\n1,0.5,0.25\n0,0.125,-2\n",
+        "y,a,b\n1\t0.5\t0.25\n0\t0.125\t-2\n",
+        ",,a,b,y\n0,0,0.5,0.25,1\n0,1,0.125,-2,0\n",
+        ",,Title\n,,,,\n,,a,b,y\n,,0.5,0.25,1\n,,0.125,-2,0\n",
+        ",,0.5,0.25,1\n,,0.125,-2,0\n",
+        "a,b,,c\n0.5,0.25,,1\n0.125,-2,,0\n",
+        "\"a\" \"b\" \"y\"\n\"3\" 0.5 0.25 1\n\"7\" 0.125 -2 0\n",
+        "a b y\n7 0.5 0.25 1\n3 0.125 -2 0\n",
+        "\"a\";\"b\";\"y\"\n\"Mon\";0,5;0,25;1\n\"Tue\";0,125;-2;0\n",
+        "a,b,y\n0.5,0.25,TRUE\n0.125,-2,FALSE\n",
+        "a,b,true\n0.5,0.25,1\n0.125,-2,0\n",
+        "0.5,0.25,True\n0.125,-2,False\n",
+        "Target,a,b\n1,0.5,0.25\n0,0.125,-2\n",
         "a,b,c,note\n0.5,0.25,1,\n0.125,-2,0,late\n",
     ] {
         assert_eq!(read(text).as_deref(), Ok(&CLEAN.map(String::from)[..]), "{text}");
@@ -168,6 +191,14 @@ fn doubtful_files_are_refused() {
         ("a,b,y\n1,1,1\n1,\"1,1\n1,1,1\n", "row 3: opens a quote"),
         ("day,a,y\nMon,1,1\nTotal,1,1\n", "summary row"),
         ("a,b,y\n1,1,1\na,b,y\n1,1,1\n", "row 3"),
+        (
+            "a;y\n1.065,5;1.063,25\n",
+            "column \"a\": \"1.065,5\" is not a number; write plain digits",
+        ),
+        ("+1 1:0.5 3:2\n-1 2:-1\n", "LIBSVM file, which only the classifiers read"),
+        ("a,b,y\n1,0,1,1\n0,1,0,1\n", "one too many"),
+        ("a,b,\n3,4,1\n5,6,0\n", "one too many"),
+        ("0.05,0.95,truth\n0.5,0.25,1\n", "add --header"),
         ("y\n1\n", "no column of numbers"),
         ("PK\u{3}\u{4}\0\0", "is not text"),
     ] {
@@ -210,6 +241,70 @@ fn columns_are_chosen_by_name_in_any_case_or_by_position() {
     assert!(read_with(text, &columns).unwrap_err().to_string().ends_with("did you mean \"junk\"?"));
     columns.ignore = vec!["guess".into()];
     assert!(read_with(text, &columns).unwrap_err().to_string().contains("two options"));
+}
+
+#[test]
+fn a_name_that_is_a_number_goes_before_a_position() {
+    let columns = Columns { outcome: Some("1".into()), ..Columns::default() };
+    assert_eq!(read_with(",0,1,2\n7,0.5,1,0.25\n3,0.125,0,-2\n", &columns).unwrap(), CLEAN);
+}
+
+#[test]
+fn a_doubtful_first_row_is_named_in_a_note_until_the_user_settles_it() {
+    let rounds_and_notes = |text: &str, has_header| {
+        let source = Source::from_reader("f.csv", text.as_bytes()).unwrap().with_header(has_header);
+        let table = Forecasts::open(source, &Columns::default()).unwrap();
+        (table.count_rows().unwrap(), table.notes().concat())
+    };
+    for (text, rounds, taken) in [
+        ("0,1,2\n0.2,0.9,1\n0.4,0.7,0\n", 2, "row 1 is read as a header"),
+        ("0,1,2\n1,0,1\n0,1,1\n", 3, "row 1 is read as data"),
+        ("Title\n2020,2021,2022\n0.2,0.9,1\n0.4,0.7,0\n", 3, "row 2 is read as data"),
+    ] {
+        let (counted, notes) = rounds_and_notes(text, None);
+        assert!(counted == rounds && notes.starts_with(taken), "{text}\n{counted}: {notes}");
+        assert_eq!(rounds_and_notes(text, Some(true)), (2, String::new()));
+        assert_eq!(rounds_and_notes(text, Some(false)), (3, String::new()));
+    }
+}
+
+#[test]
+fn an_empty_or_missing_cell_can_mean_that_an_expert_sleeps() {
+    let awake = |text: &str| {
+        let table = open(text.as_bytes(), &Columns::default())?.sleeping(true);
+        let (mut rows, mut seen) = (table.rows()?, Vec::new());
+        while let Some(row) = rows.next_row()? {
+            seen.push(format!("{:?} {:?}", row.awake, row.x));
+        }
+        Ok::<_, InputError>(seen)
+    };
+    assert_eq!(
+        awake("y,a,b,c\n1,7,,\n0,NA,5,NaN\n0,,1,2\n").unwrap(),
+        ["[1, 0, 0] [7, 7, 7]", "[0, 1, 0] [5, 5, 5]", "[0, 1, 1] [1, 1, 2]"]
+    );
+    for (row, cause) in [("1,,", "every expert sleeps"), ("1,inf,1", "\"a\""), (",1,1", "\"y\"")] {
+        let message = awake(&format!("y,a,b\n1,1,1\n{row}\n")).unwrap_err().to_string();
+        assert!(message.contains("row 3") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_frame_is_read_as_its_file_would_be() {
+    let read = |last: f64| {
+        let text = |cells: [&str; 2]| Column::Text(cells.map(String::from).into());
+        let columns = vec![
+            text(["2024-01-01", "2024-01-02"]),
+            text(["True", "1/3"]),
+            Column::Floats(vec![0.1, last]),
+        ];
+        let frame = Frame::new(Some(["when", "y", "a"].map(String::from).into()), columns).unwrap();
+        let table = Forecasts::open(Source::from_frame("frame", frame), &Columns::default())?;
+        let mut rows = table.rows()?;
+        rows.next_row()?;
+        rows.next_row().map(|row| row.map(|row| format!("{:?} → {:?}", row.x, row.y)))
+    };
+    assert_eq!(read(0.1 + 0.2).unwrap().unwrap(), "[0.30000000000000004] → Some(1/3)");
+    assert!(read(f64::NAN).unwrap_err().to_string().starts_with("frame, row 2, column \"a\""));
 }
 
 #[test]

@@ -62,7 +62,8 @@ impl Args {
         }
         let mut report = audit_forecaster(&setup, &table, digits, self.allowance(), console)?;
         report.notes.extend_from_slice(table.notes());
-        let report = Conformance::of_log(report, table.name().to_owned());
+        let report = Conformance::of_log(report, table.name().to_owned())
+            .with_columns(Some(table.columns.clone()));
         self.page.write(console, || {
             let trace =
                 Trace::of_game(&setup, &table, &final_bounds().collect::<Vec<_>>(), console)?;
@@ -79,7 +80,8 @@ impl Args {
         let tie = self.options.linear.tie;
         let mut report = audit_classifier(case, &data.predictions, tie, self.allowance(), console)?;
         report.notes.extend(data.notes);
-        let report = Conformance::of_log(report, data.source.name().to_owned());
+        let report =
+            Conformance::of_log(report, data.source.name().to_owned()).with_columns(data.columns);
         self.page.write(console, || {
             let trace = Trace { logged, ..Trace::empty(Measure::Mistakes) };
             let trace = trace.with_mistake_bounds(rounds, &report.report.checks);
@@ -92,7 +94,7 @@ impl Args {
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let inputs = [Some(args.file.clone()), args.options.linear.comparator.clone()];
     vet(&[&args.judging.junit, &args.page.report], &Vec::from_iter(inputs.into_iter().flatten()))?;
-    let source = Source::open(&args.file)?;
+    let source = args.table.open(&args.file)?;
     let report = match args.algorithm.family() {
         Family::Experts => args.forecaster(source, console)?,
         Family::Linear => args.classifier(source, console)?,

@@ -1,13 +1,15 @@
 //! The terminal: reports, errors, the progress bar and Ctrl-C.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use signal_hook::{consts, flag};
 
 use crate::engine::{Progress, Status};
 use crate::io::InputError;
@@ -19,11 +21,11 @@ use crate::theorems::UnknownId;
 /// Work that ends sooner than this shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
 const SPINNER_TICK: Duration = Duration::from_millis(200);
+/// The time between two lines of progress, where standard error is a log and not a terminal.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
 const BAD_INPUT: u8 = 2;
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// How a command ended: with a report's status, or without a report.
 pub(super) type Ended = Result<Status, Failure>;
@@ -71,6 +73,10 @@ pub(super) struct Console {
     bar: ProgressBar,
     started: Instant,
     shows_bar: AtomicBool,
+    /// When the next line of progress is due, unless there is a terminal to draw the bar on.
+    next_line: Option<Mutex<Duration>>,
+    catching: Once,
+    is_interrupted: Arc<AtomicBool>,
 }
 
 impl Console {
@@ -78,17 +84,43 @@ impl Console {
         let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent}% {msg}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
         let bar = ProgressBar::hidden().with_style(style);
-        Self { wants_json, bar, started: Instant::now(), shows_bar: AtomicBool::new(false) }
+        Self {
+            wants_json,
+            bar,
+            started: Instant::now(),
+            shows_bar: AtomicBool::new(false),
+            next_line: (!io::stderr().is_terminal()).then(|| LOG_INTERVAL.into()),
+            catching: Once::new(),
+            is_interrupted: Arc::default(),
+        }
     }
 
     /// From now on Ctrl-C only cancels, so that the job can tidy up. A second one ends the process.
     pub(super) fn catch_interrupts(&self) {
-        // It fails only if the handler is there already.
-        let _ = ctrlc::set_handler(|| {
-            if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(INTERRUPTED.into());
+        self.catching.call_once(|| {
+            let mut signals = vec![consts::SIGINT, consts::SIGTERM];
+            // `nohup` ignores a hangup, and a handler would undo that. It leaves no terminal here.
+            #[cfg(unix)]
+            signals.extend(io::stderr().is_terminal().then_some(consts::SIGHUP));
+            for signal in signals {
+                // Where a handler cannot be set, the signal ends the process as it did before.
+                let raised = || Arc::clone(&self.is_interrupted);
+                let _ = flag::register_conditional_shutdown(signal, INTERRUPTED.into(), raised())
+                    .and_then(|_| flag::register(signal, raised()));
             }
         });
+    }
+
+    /// Writes a line of progress to a log, if one is due.
+    fn log(&self, text: impl FnOnce() -> String) {
+        let Some(due) = &self.next_line else { return };
+        let (mut due, now) =
+            (due.lock().unwrap_or_else(PoisonError::into_inner), self.started.elapsed());
+        if now >= *due {
+            // The lines thin out, so that a run of hours does not fill the log.
+            *due = now + LOG_INTERVAL.max(now / 10);
+            let _ = writeln!(io::stderr(), "[{} s] {}", now.as_secs(), text().trim_end());
+        }
     }
 
     /// Does a job that tells nothing of its progress, and shows that time passes.
@@ -104,6 +136,7 @@ impl Console {
                 let mut wait = QUIET_TIME;
                 while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                     spinner.tick();
+                    self.log(|| stage.to_owned());
                     wait = SPINNER_TICK;
                 }
                 spinner.finish_and_clear();
@@ -169,6 +202,11 @@ impl Progress for Console {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
         }
         self.bar.inc(units);
+        self.log(|| {
+            let total = self.bar.length().unwrap_or(0).max(1);
+            let percent = (100.0 * self.bar.position() as f64 / total as f64).min(100.0);
+            format!("{} {percent:.0}% {}", self.bar.prefix(), self.bar.message())
+        });
     }
 
     fn remark(&self, text: &str) {
@@ -176,6 +214,6 @@ impl Progress for Console {
     }
 
     fn is_cancelled(&self) -> bool {
-        IS_INTERRUPTED.load(Ordering::Relaxed)
+        self.is_interrupted.load(Ordering::Relaxed)
     }
 }

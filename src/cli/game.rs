@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use super::options::FileFormat;
 use super::{Console, Ended, Failure};
 use crate::engine::games::Solved;
-use crate::io::Source;
 use crate::io::games::GameFile;
 use crate::learner::games::most_self_play;
 use crate::report::games::GameReport;
@@ -18,10 +18,12 @@ pub(super) struct Args {
     /// Also let Hedge play itself for so many rounds, and check that the duality gap closes
     #[arg(long, value_name = "n", value_parser = clap::value_parser!(u64).range(1..))]
     play: Option<u64>,
+    #[command(flatten)]
+    format: FileFormat,
 }
 
 pub(super) fn execute(args: &Args, console: &Console) -> Ended {
-    let source = Source::open(&args.file)?;
+    let source = args.format.open(&args.file)?;
     let game = GameFile::read(source.clone())?;
     let (rounds, most) = (args.play.unwrap_or(0), most_self_play(&game.losses));
     if rounds > most as u64 {

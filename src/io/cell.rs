@@ -6,10 +6,33 @@ use crate::num::{Number, NumberError};
 pub(super) enum Look {
     Empty,
     Number,
+    /// `TRUE` or `False`, which is 1 or 0 in a row of data and a name in a header.
+    Truth,
     /// Stands where a number should: `NaN`, `#DIV/0!`, `1/0`, `12%`, `1,234.5`, `0.5x`.
     Broken,
     Date,
     Word,
+}
+
+impl Look {
+    pub(super) fn is_value(self) -> bool {
+        matches!(self, Self::Number | Self::Truth)
+    }
+}
+
+/// A cell as a number, with `point` as the decimal mark.
+pub(super) fn value(cell: &[u8], point: u8) -> Result<Number, NumberError> {
+    Number::parse(cell, point).or_else(|cause| truth(cell).ok_or(cause))
+}
+
+fn truth(cell: &[u8]) -> Option<Number> {
+    let words = [&b"false"[..], b"true"];
+    words.iter().position(|word| word.eq_ignore_ascii_case(cell)).map(Number::from)
+}
+
+/// A cell that is only digits.
+pub(super) fn whole(cell: &[u8]) -> Option<u64> {
+    str::from_utf8(cell).ok()?.parse().ok()
 }
 
 /// The look of a cell under either decimal mark.
@@ -17,6 +40,7 @@ pub(super) fn look(cell: &[u8]) -> Look {
     match Number::parse(cell, b'.').or_else(|cause| Number::parse(cell, b',').or(Err(cause))) {
         Ok(_) => Look::Number,
         Err(NumberError::Empty) => Look::Empty,
+        Err(_) if truth(cell).is_some() => Look::Truth,
         Err(NumberError::TooLong) if !cell[0].is_ascii_digit() => Look::Word,
         Err(NumberError::Malformed) if is_date(cell) => Look::Date,
         Err(NumberError::Malformed)
@@ -36,8 +60,14 @@ pub(super) fn is_missing(cell: &[u8]) -> bool {
     (is_void && !cell.eq_ignore_ascii_case(b"none")) || is_placeholder(cell)
 }
 
+/// Whether the cell is empty or a spelling of `NA`. An infinity or a spreadsheet's error is neither.
+pub(super) fn is_absent(cell: &[u8]) -> bool {
+    let words = ["", "na", "nan", "n/a", "#n/a", "<na>", "null", "none"];
+    words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
+}
+
 fn is_placeholder(cell: &[u8]) -> bool {
-    matches!(cell, b"?" | [b'#', .., b'!' | b'?' | b'#'])
+    matches!(cell, b"?" | b"<NA>" | [b'#', .., b'!' | b'?' | b'#'])
 }
 
 /// Digits with grouping, a currency, a percent sign or an accountant's minus.
@@ -97,7 +127,7 @@ pub(super) fn may_be_grouped(number: &[u8]) -> bool {
 
 /// Whether the cells are whole numbers that go up by one, from the first that this returns.
 pub(super) fn counts_from<'a>(cells: impl IntoIterator<Item = &'a [u8]>) -> Option<u64> {
-    let mut values = cells.into_iter().map(|cell| str::from_utf8(cell).ok()?.parse::<u32>().ok());
-    let first = u64::from(values.next()??);
-    values.zip(first + 1..).all(|(value, next)| value.map(u64::from) == Some(next)).then_some(first)
+    let mut values = cells.into_iter().map(whole);
+    let first = values.next()??;
+    values.zip(1..).all(|(value, step)| value == Some(first.wrapping_add(step))).then_some(first)
 }

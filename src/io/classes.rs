@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::cell::is_missing;
-use super::error::listed;
+use super::cell::{is_missing, value};
+use super::error::{encoding_advice, listed};
 use super::{InputError, Source, quoted};
 use crate::num::Number;
 use crate::setting::linear::Label;
@@ -12,13 +12,14 @@ use crate::setting::linear::Label;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Meaning {
     Number(Number),
-    Word(String),
+    Word(Vec<u8>),
 }
 
 impl Meaning {
     fn of(text: &[u8], number: Option<Number>) -> Self {
-        number
-            .map_or_else(|| Self::Word(String::from_utf8_lossy(text).to_lowercase()), Self::Number)
+        // Bytes that are not UTF-8 have no known letter case, and are compared as they are.
+        let word = || str::from_utf8(text).map_or(text.to_vec(), |text| text.to_lowercase().into());
+        number.map_or_else(|| Self::Word(word()), Self::Number)
     }
 }
 
@@ -68,8 +69,12 @@ impl Classes {
         let all = || listed(self.numbers.values().map(|&class| &self.firsts[class].0));
         let chosen = match (positive.map(str::trim), self.numbers.last_key_value()) {
             (Some(name), _) => {
-                let class = self.numbers.get(&Meaning::of(name.as_bytes(), name.parse().ok()));
-                let cause = || format!("has no label {}; its labels are {}", quoted(name), all());
+                let text = name.as_bytes();
+                let class = self.numbers.get(&Meaning::of(text, value(text, b'.').ok()));
+                let cause = || {
+                    let (all, name) = (all(), quoted(name));
+                    format!("has no label {name}; its labels are {all}{}", encoding_advice(&all))
+                };
                 Some(*class.ok_or_else(|| source.error(cause()))?)
             }
             _ if self.firsts.len() > 2 => {

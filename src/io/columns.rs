@@ -1,10 +1,12 @@
 //! Which column of a table plays which part.
 
 use std::collections::HashSet;
+use std::fmt::{self, Display};
 
-use super::cell::counts_from;
-use super::error::listed;
-use super::table::Cursor;
+use super::cell::is_absent;
+use super::cursor::Cursor;
+use super::error::{encoding_advice, listed};
+use super::header::OUTCOME_NAMES;
 use super::{InputError, Kind, Source, Table, quoted};
 use crate::limits::SIZE;
 use crate::num::Number;
@@ -16,7 +18,7 @@ pub(super) const SUMMARIES: [&str; 6] =
 /// The user's choice of columns, each by its name in any letter case or its position from 1.
 #[derive(Clone, Debug)]
 pub struct Columns {
-    /// The outcome. The default is the column `y`, else the last.
+    /// The outcome. The default is the column `y`, `outcome`, `label` or `target`, else the last.
     pub outcome: Option<String>,
     /// Columns to leave out.
     pub ignore: Vec<String>,
@@ -29,6 +31,29 @@ pub struct Columns {
 impl Default for Columns {
     fn default() -> Self {
         Self { outcome: None, ignore: Vec::new(), prediction: None, has_outcome: true }
+    }
+}
+
+/// The columns that were read, as every report names them.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct ColumnsUsed {
+    /// Whether a row was read as the header.
+    pub(super) header: bool,
+    pub(super) inputs: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) outcome: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) prediction: Option<String>,
+}
+
+impl Display for ColumnsUsed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let how = if self.header { "named by the header" } else { "by position, with no header" };
+        write!(out, "Columns, {how}: {}", listed(self.inputs.iter()))?;
+        let parts = [("outcome", &self.outcome), ("prediction", &self.prediction)];
+        parts.into_iter().try_for_each(|(part, name)| {
+            name.iter().try_for_each(|name| write!(out, "; {part} {}", quoted(name)))
+        })
     }
 }
 
@@ -59,9 +84,9 @@ impl Selection {
     ) -> Result<Self, InputError> {
         let asked = columns.outcome.iter().chain(&columns.prediction).chain(&columns.ignore);
         let table = Table::open(source, &asked.map(|name| name.trim()).collect::<Vec<_>>())?;
-        let (names, kinds) = (table.names(), table.kinds());
+        let (names, kinds) = (&table.names, &table.kinds);
         let fault =
-            |column: usize, cause: &str| table.source().error(cause).in_column(&names[column]);
+            |column: usize, cause: &str| table.source.error(cause).in_column(&names[column]);
 
         let mut is_free = vec![true; names.len()];
         for name in columns.ignore.iter().filter(|name| !name.trim().is_empty()) {
@@ -74,7 +99,7 @@ impl Selection {
         };
         let prediction = columns.prediction.as_ref().map(&mut take).transpose()?;
         let mut outcome = columns.outcome.as_ref().map(&mut take).transpose()?;
-        let mut notes = table.notes().to_vec();
+        let mut notes = table.notes.to_vec();
         match outcome {
             Some(column) if !columns.has_outcome => {
                 return Err(fault(
@@ -100,6 +125,7 @@ impl Selection {
                 Kind::Dates => (&mut left_out, "is left out: it holds dates"),
                 Kind::Words => (&mut left_out, "is left out: it has no number in it"),
                 Kind::RowLabels => (&mut left_out, "is left out: it has no name, like a row index"),
+                Kind::Blank => (&mut left_out, ""),
                 Kind::DatesOrFractions => {
                     let cause = "may hold dates or fractions; --ignore it, or write it as decimals";
                     return Err(fault(column, cause));
@@ -111,39 +137,54 @@ impl Selection {
             }
         }
         check_inputs(&table, &inputs)?;
-        notes.extend(numbered_header_note(&table)?);
         Ok(Self { table, inputs, outcome, prediction, notes, left_out })
     }
 
-    /// Moves to the next row and reads its inputs into `x`.
+    pub(super) fn used(&self) -> ColumnsUsed {
+        let name = |column: &usize| self.table.names[*column].clone();
+        ColumnsUsed {
+            header: self.table.has_header,
+            inputs: self.inputs.iter().map(name).collect(),
+            outcome: self.outcome.as_ref().map(name),
+            prediction: self.prediction.as_ref().map(name),
+        }
+    }
+
+    /// Moves to the next row and reads its inputs into `x`. If there is a list of the `absent`, it
+    /// gets the positions in `x` of the cells that are empty or `NA`.
     pub(super) fn advance(
         &self,
         cursor: &mut Cursor<'_>,
         x: &mut Vec<Number>,
+        mut absent: Option<&mut Vec<usize>>,
     ) -> Result<bool, InputError> {
         if !cursor.advance()? {
             return Ok(false);
         }
         for &column in &self.left_out {
-            let cell = cursor.cell(column);
-            let cause = if self.table.kinds()[column] == Kind::Words && cursor.parse(column).is_ok()
-            {
-                "is a number in a column that starts with text; correct the column or --ignore it"
-            } else if column == 0
-                && SUMMARIES.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
-            {
-                "starts a summary row; delete it, or --ignore the column if the row is data"
-            } else {
-                continue;
+            let cell = &*cursor.cell(column);
+            let is_summary = |word: &&str| word.as_bytes().eq_ignore_ascii_case(cell);
+            let cause = match self.table.kinds[column] {
+                Kind::Words if Number::parse(cell, self.table.decimal_mark).is_ok() => {
+                    "is a number in a column that starts with text; correct the column or --ignore it"
+                }
+                Kind::Blank if !cell.is_empty() => {
+                    "is in a column that starts empty and has no name; name the column or --ignore it"
+                }
+                _ if column < self.inputs[0] && SUMMARIES.iter().any(is_summary) => {
+                    "starts a summary row; delete it, or --ignore the column if the row is data"
+                }
+                _ => continue,
             };
             return Err(cursor.error(column, format!("{} {cause}", quoted(cell))));
         }
         x.resize(self.inputs.len(), Number::ZERO);
-        for (value, &column) in x.iter_mut().zip(&self.inputs) {
+        for (at, (value, &column)) in x.iter_mut().zip(&self.inputs).enumerate() {
             // Passing each number through a `Result` costs a tenth of a run.
-            match Number::parse_short(cursor.cell(column), self.table.decimal_mark()) {
-                Some(number) => *value = number,
-                None => *value = cursor.number(column)?,
+            match (cursor.common_number(column), &mut absent) {
+                (Some(number), _) => *value = number,
+                (None, Some(absent)) if is_absent(&cursor.cell(column)) => absent.push(at),
+                (None, _) => *value = cursor.number(column)?,
             }
         }
         Ok(true)
@@ -152,7 +193,7 @@ impl Selection {
 
 /// The columns that go by `name`: as written, else in another letter case, else by position.
 fn find(table: &Table, name: &str) -> Result<Vec<usize>, InputError> {
-    let (name, names) = (name.trim(), table.names());
+    let (name, names) = (name.trim(), &table.names);
     let lower = name.to_lowercase();
     let tests: [&dyn Fn(usize) -> bool; 3] = [
         &|column| names[column] == name,
@@ -167,17 +208,18 @@ fn find(table: &Table, name: &str) -> Result<Vec<usize>, InputError> {
         let nearest =
             names.iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
         let advice = match nearest {
-            _ if !table.has_header() => format!("with no header, they go by 1 to {}", names.len()),
+            _ if !table.has_header => format!("with no header, they go by 1 to {}", names.len()),
             Some((0.75.., other)) => format!("did you mean {}?", quoted(other)),
             _ => format!("it has {}", listed(names.iter())),
         };
-        table.source().error(format!("has no column {}; {advice}", quoted(name)))
+        let encoding = encoding_advice(&names.concat());
+        table.source.error(format!("has no column {}; {advice}{encoding}", quoted(name)))
     })
 }
 
 fn twice_named(table: &Table, name: &str) -> InputError {
     table
-        .source()
+        .source
         .error("two columns have this name; rename one, or choose by position")
         .in_column(name)
 }
@@ -188,49 +230,53 @@ fn default_outcome(
     outcomes: Outcomes,
     notes: &mut Vec<String>,
 ) -> Result<usize, InputError> {
-    let mut named = find(table, "y").unwrap_or_default();
-    named.retain(|&column| is_free[column]);
-    match named[..] {
-        [] => {}
-        [column] => return Ok(column),
-        _ => return Err(twice_named(table, "y")),
-    }
-    let may_be_outcome = |&column: &usize| match table.kinds()[column] {
-        Kind::Dates | Kind::RowLabels => false,
+    let may_be_outcome = |&column: &usize| match table.kinds[column] {
+        Kind::Dates | Kind::RowLabels | Kind::Blank => false,
         Kind::Words => is_free[column] && outcomes == Outcomes::Labels,
         _ => is_free[column],
     };
     let last = (0..is_free.len()).rfind(may_be_outcome);
-    let last = last.ok_or_else(|| table.source().error("has no column of numbers"))?;
-    if (last + 1..is_free.len()).any(|column| is_free[column]) {
-        let name = quoted(&table.names()[last]);
-        notes.push(format!("column {name} is taken as the outcome; --outcome names another"));
+    let mut by_name = None;
+    for name in OUTCOME_NAMES {
+        let mut named = find(table, name).unwrap_or_default();
+        // `y` is the outcome whatever it holds. `class` is a common name of a feature as well, so
+        // it goes before no column of numbers.
+        named.retain(|column| match name {
+            "y" => is_free[*column],
+            "class" if last.is_some_and(|last| table.kinds[last] != Kind::Words) => {
+                last == Some(*column)
+            }
+            _ => may_be_outcome(column),
+        });
+        match named[..] {
+            [] => continue,
+            [column] if name == "y" => return Ok(column),
+            [column] => by_name = Some(column),
+            _ => return Err(twice_named(table, name)),
+        }
+        break;
     }
-    Ok(last)
+    let column = by_name.or(last).ok_or_else(|| table.source.error("has no column of numbers"))?;
+    let is_passed_over = |other: usize| is_free[other] && table.kinds[other] != Kind::Blank;
+    let is_guess = outcomes == Outcomes::Labels && by_name.is_none() && table.has_header;
+    if is_guess || (column + 1..is_free.len()).any(is_passed_over) {
+        let part = if outcomes == Outcomes::Labels { "label" } else { "outcome" };
+        let name = quoted(&table.names[column]);
+        notes.push(format!("column {name} is taken as the {part}; --outcome names another"));
+    }
+    Ok(column)
 }
 
 fn check_inputs(table: &Table, inputs: &[usize]) -> Result<(), InputError> {
     if inputs.is_empty() {
-        let columns = listed(table.names().iter());
+        let columns = listed(table.names.iter());
         let cause = format!("has no column of numbers to predict from; its columns are {columns}");
-        return Err(table.source().error(cause));
+        return Err(table.source.error(cause));
     }
     if inputs.len() > SIZE {
-        return Err(table.source().error(format!("is past the limit of {SIZE} columns in use")));
+        return Err(table.source.error(format!("is past the limit of {SIZE} columns in use")));
     }
     let mut seen = HashSet::new();
-    let mut names = inputs.iter().map(|&column| &table.names()[column]);
+    let mut names = inputs.iter().map(|&column| &table.names[column]);
     names.find(|name| !seen.insert(*name)).map_or(Ok(()), |name| Err(twice_named(table, name)))
-}
-
-/// pandas names columns 0, 1, 2 by default, which no reader can tell from a row of data.
-fn numbered_header_note(table: &Table) -> Result<Option<String>, InputError> {
-    let (mut cursor, width) = (table.cursor(), table.names().len());
-    let may_be_header = !table.has_header()
-        && width > 2
-        && cursor.advance()?
-        && counts_from((0..width).map(|column| cursor.cell(column))) == Some(0);
-    let line = cursor.line();
-    Ok(may_be_header
-        .then(|| format!("row {line} is read as data; if it is a header, name a column y")))
 }

@@ -1,6 +1,6 @@
 //! The separator and the decimal mark of a table, worked out from its first rows.
 
-use super::cell::{Look, look, may_be_grouped};
+use super::cell::{Look, is_formatted_number, look, may_be_grouped};
 use super::lines::Lines;
 use super::records::Records;
 use super::{InputError, Source, quoted};
@@ -13,9 +13,13 @@ const SEPARATORS: [u8; 4] = *b"\t;,|";
 const FEWEST_SAMPLED: usize = 12;
 
 /// One of the first records, without the empty cells at its end.
+#[derive(Default)]
 pub(super) struct Sampled {
     pub(super) line: u64,
     pub(super) cells: Vec<(Vec<u8>, Look)>,
+    /// The number of its cells with those empty ones.
+    pub(super) written: usize,
+    pub(super) starts_with_quote: bool,
     pub(super) is_remark: bool,
     pub(super) starts_with_hash: bool,
 }
@@ -32,10 +36,46 @@ impl Sampled {
     pub(super) fn count(&self, look: Look) -> usize {
         self.cells.iter().filter(|cell| cell.1 == look).count()
     }
+
+    pub(super) fn has_value(&self) -> bool {
+        self.count(Look::Number) > 0 || self.count(Look::Truth) > self.count(Look::Word)
+    }
+
+    /// Cuts a line again if another separator gives `width` words. NumPy writes a header as the
+    /// user typed it, whatever separates the numbers.
+    pub(super) fn split_into(&mut self, width: usize) {
+        let is_apart = |cell: &(Vec<u8>, Look)| !cell.0.ends_with(b",") && !cell.0.ends_with(b";");
+        if self.starts_with_quote || (self.cells.len() >= width && self.cells.iter().all(is_apart))
+        {
+            return;
+        }
+        let line = self.cells.iter().map(|cell| &cell.0[..]).collect::<Vec<_>>().join(&b' ');
+        let line = line.strip_prefix(b"#").unwrap_or(&line);
+        // A line that the table's own separator has cut is not cut at its spaces as well.
+        let space = (self.cells.len() == 1).then_some(b' ');
+        for separator in SEPARATORS.into_iter().chain(space) {
+            let words = line.split(|&byte| byte == separator).map(<[u8]>::trim_ascii);
+            let words = words.filter(|word| !word.is_empty());
+            let cells: Vec<_> = words.map(|word| (word.to_vec(), look(word))).collect();
+            if cells.len() == width && cells.iter().all(|cell| cell.1 == Look::Word) {
+                (self.cells, self.written) = (cells, width);
+                return;
+            }
+        }
+    }
 }
 
 /// The separator under which most of the text is numbers, and the first records under it.
 pub(super) fn separator(source: &Source) -> Result<(u8, Vec<Sampled>), InputError> {
+    if let Some(frame) = source.frame() {
+        let row = |row: usize| {
+            let cells = (0..frame.columns.len()).map(|column| frame.cell(row, column));
+            let cells = cells.map(|cell| (cell.to_vec(), look(&cell))).collect();
+            Sampled { line: row as u64 + 1, cells, ..Sampled::default() }
+        };
+        let rows = (SAMPLE.1 / (8 * frame.columns.len() + 1)).clamp(FEWEST_SAMPLED, SAMPLE.0);
+        return Ok((b',', (0..frame.rows.min(rows)).map(row).collect()));
+    }
     let mut lines = Lines::new(source);
     if lines.advance()?
         && let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, ..] = *lines.text()
@@ -66,7 +106,9 @@ pub(super) fn separator(source: &Source) -> Result<(u8, Vec<Sampled>), InputErro
 fn digits_in(sample: &[Sampled]) -> usize {
     let rows = sample.iter().filter(|row| row.cells.len() > 1 && !row.is_remark);
     rows.flat_map(|row| &row.cells)
-        .filter(|cell| cell.1 == Look::Number)
+        .filter(|(text, look)| {
+            look.is_value() || (*look == Look::Broken && is_formatted_number(text))
+        })
         .map(|cell| cell.0.len())
         .sum()
 }
@@ -85,8 +127,14 @@ fn sample(source: &Source, separator: u8) -> Result<Vec<Sampled>, InputError> {
         bytes += cells.iter().map(|cell| cell.0.len() + 1).sum::<usize>();
         // Of a block of remarks only the last can be a header.
         sample.pop_if(|last| last.is_remark && records.is_remark());
-        let (is_remark, starts_with_hash) = (records.is_remark(), records.starts_with_hash());
-        sample.push(Sampled { line: records.line(), cells, is_remark, starts_with_hash });
+        sample.push(Sampled {
+            line: records.line(),
+            cells,
+            written: records.len() - usize::from(is_bare_hash),
+            starts_with_quote: records.starts_with_quote(),
+            is_remark: records.is_remark(),
+            starts_with_hash: records.starts_with_hash(),
+        });
     }
     Ok(sample)
 }

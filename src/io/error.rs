@@ -61,10 +61,28 @@ impl Display for InputError {
 
 /// A user's text for a message: in quotes, cut short, and harmless to a terminal.
 pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
-    let text = String::from_utf8_lossy(text.as_ref());
+    let text = escaped(text.as_ref());
     match text.char_indices().nth(SHOWN_CHARACTERS) {
         Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
         None => format!("\"{}\"", printable(&text)),
+    }
+}
+
+/// Bytes as text. Those that are not UTF-8 are written as `\xE9`, so that two names stay apart.
+pub(super) fn escaped(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    text
+}
+
+/// The end of a message about some text, if [`escaped`] found bytes in it that are not UTF-8.
+pub(super) fn encoding_advice(text: &str) -> &'static str {
+    match text.contains("\\x") {
+        true => "; the file is not in UTF-8, so name its encoding, as in --encoding windows-1252",
+        false => "",
     }
 }
 

@@ -1,5 +1,5 @@
-use super::columns::{Outcomes, Selection};
-use super::table::Cursor;
+use super::columns::{ColumnsUsed, Outcomes, Selection};
+use super::cursor::Cursor;
 use super::{Columns, InputError, Source};
 use crate::num::Number;
 
@@ -19,7 +19,8 @@ use crate::num::Number;
 #[derive(Clone, Debug)]
 pub struct Forecasts {
     selection: Selection,
-    experts: Vec<String>,
+    pub(crate) columns: ColumnsUsed,
+    sleeps: bool,
 }
 
 /// One round of [`Forecasts`].
@@ -30,6 +31,9 @@ pub struct Row {
     pub line: u64,
     /// The experts' advice, or the actions' losses.
     pub x: Vec<Number>,
+    /// 1 for each expert that is awake and 0 for each that sleeps. It is empty unless the table
+    /// is [`sleeping`](Forecasts::sleeping).
+    pub awake: Vec<Number>,
     /// The outcome, if the table has one.
     pub y: Option<Number>,
     /// The logged prediction, if a column was named for it.
@@ -42,9 +46,14 @@ impl Forecasts {
     /// Works out the layout from the first rows. Flaws in the data show when it is read.
     pub fn open(source: Source, columns: &Columns) -> Result<Self, InputError> {
         let selection = Selection::open(source, columns, Outcomes::Numbers)?;
-        let names = selection.table.names();
-        let experts = selection.inputs.iter().map(|&column| names[column].clone()).collect();
-        Ok(Self { selection, experts })
+        Ok(Self { columns: selection.used(), selection, sleeps: false })
+    }
+
+    /// Lets an empty or `NA` cell mean that the expert sleeps in that round. Its place in
+    /// [`Row::x`] then holds the value of one that is awake, which is within any range that they are.
+    #[must_use]
+    pub fn sleeping(self, sleeps: bool) -> Self {
+        Self { sleeps, ..self }
     }
 
     /// The name of the file.
@@ -54,17 +63,17 @@ impl Forecasts {
 
     /// The file.
     pub fn source(&self) -> &Source {
-        self.selection.table.source()
+        &self.selection.table.source
     }
 
     /// The names of the experts or actions, as written.
     pub fn experts(&self) -> &[String] {
-        &self.experts
+        &self.columns.inputs
     }
 
     /// The name of the outcome's column.
     pub fn outcome(&self) -> Option<&str> {
-        self.selection.outcome.map(|column| self.selection.table.names()[column].as_str())
+        self.columns.outcome.as_deref()
     }
 
     /// What the user should know about how the file was read, such as columns left out.
@@ -74,13 +83,13 @@ impl Forecasts {
 
     /// The number of rounds, at least 1, from a quick pass that parses no numbers.
     pub fn count_rows(&self) -> Result<usize, InputError> {
-        self.selection.table.count_rows()
+        Cursor::new(&self.selection.table).count()
     }
 
     /// A new pass over the rounds.
     pub fn rows(&self) -> Result<Rows<'_>, InputError> {
-        let selection = &self.selection;
-        Ok(Rows { selection, cursor: selection.table.cursor(), row: Row::default() })
+        let (selection, asleep) = (&self.selection, self.sleeps.then(Vec::new));
+        Ok(Rows { selection, cursor: Cursor::new(&selection.table), asleep, row: Row::default() })
     }
 }
 
@@ -88,21 +97,32 @@ impl Forecasts {
 pub struct Rows<'a> {
     selection: &'a Selection,
     cursor: Cursor<'a>,
+    asleep: Option<Vec<usize>>,
     row: Row,
 }
 
 impl Rows<'_> {
     /// The next round, or `None` after the last.
     pub fn next_row(&mut self) -> Result<Option<&mut Row>, InputError> {
-        let Self { selection, cursor, row } = self;
-        if !selection.advance(cursor, &mut row.x)? {
+        let Self { selection, cursor, asleep, row } = self;
+        if !selection.advance(cursor, &mut row.x, asleep.as_mut())? {
             return Ok(None);
         }
         row.line = cursor.line();
+        if let Some(asleep) = asleep {
+            row.awake = vec![Number::ONE; row.x.len()];
+            asleep.iter().for_each(|&at| row.awake[at] = Number::ZERO);
+            let Some(awake) = row.awake.iter().position(|share| !share.is_zero()) else {
+                let cause = "every expert sleeps; delete the row, or fill in a cell";
+                return Err(selection.table.source.error(cause).in_row(row.line));
+            };
+            asleep.drain(..).for_each(|at| row.x[at] = row.x[awake].clone());
+        }
         row.y = selection.outcome.map(|column| cursor.number(column)).transpose()?;
         if let Some(column) = selection.prediction {
             row.prediction = Some(cursor.number(column)?);
-            let text = String::from_utf8_lossy(cursor.cell(column));
+            let cell = cursor.cell(column);
+            let text = String::from_utf8_lossy(&cell);
             row.prediction_text.clear();
             row.prediction_text
                 .extend(text.chars().map(|letter| if letter == ',' { '.' } else { letter }));

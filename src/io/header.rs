@@ -3,13 +3,14 @@
 //! A row is skipped only on good evidence. Any other row is data, so that a flaw in it is an error.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::cell::{Look, counts_from};
+use super::cell::{Look, whole};
 use super::dialect::Sampled;
+use super::error::escaped;
 
-/// Names that make a row a header although its other names are numbers.
-pub(super) const USUAL_NAMES: [&str; 6] = ["y", "outcome", "label", "target", "class", "date"];
+/// The names that mark a column as the outcome, the most certain first.
+pub(super) const OUTCOME_NAMES: [&str; 5] = ["y", "outcome", "label", "target", "class"];
 
 pub(super) struct Head {
     /// The column names, if the file has any. One that it leaves out is empty.
@@ -17,47 +18,72 @@ pub(super) struct Head {
     pub(super) width: usize,
     /// The position in the sample of the first row of data.
     pub(super) first_row: usize,
+    /// Which way a row was taken that could be a header or data.
+    pub(super) note: Option<String>,
 }
 
-/// `asked` holds the column names that the user gave.
-pub(super) fn find(sample: &[Sampled], asked: &[&str]) -> Head {
+/// `asked` holds the column names that the user gave, and `stated` whether they said that there
+/// is a header.
+pub(super) fn find(sample: &mut [Sampled], asked: &[&str], stated: Option<bool>) -> Head {
     let width = usual_width(sample);
-    let is_full = |row: &&Sampled| row.cells.len() == width && !row.is_remark;
-    let full: Vec<_> = sample.iter().filter(is_full).collect();
-    let lower_half = &full[full.len() / 2..];
-    let is_numeric: Vec<_> = (0..width)
-        .map(|column| lower_half.iter().any(|row| row.look(column) == Look::Number))
-        .collect();
-    let has_known_name = |row: &Sampled| {
-        row.cells.iter().zip(&is_numeric).enumerate().any(
-            |(column, ((text, look), &is_numeric))| {
-                let is_it = |name: &&str| name.as_bytes().eq_ignore_ascii_case(text);
-                let is_alone =
-                    || full.iter().filter(|other| other.text(column) == text).count() == 1;
-                *look == Look::Word
-                    && USUAL_NAMES.iter().chain(asked).any(is_it)
-                    && (is_numeric || (text.len() > 1 && is_alone()))
-            },
-        )
+    let top = sample.iter().position(|row| !row.is_remark && row.has_value());
+    if let Some(above) = top.and_then(|top| top.checked_sub(1)).filter(|_| stated != Some(false)) {
+        sample[above].split_into(width);
+    }
+    let is_title = |row: &&Sampled| {
+        let is_phrase = row.count(Look::Word) == 1 && row.count(Look::Empty) + 1 == row.cells.len();
+        row.is_remark || ((is_phrase || row.starts_with_hash) && row.cells.len() != width)
+    };
+    let titles = sample.iter().take_while(is_title).count();
+    let header = match stated {
+        Some(false) => None,
+        Some(true) => likeliest(sample, width, asked).or((titles < sample.len()).then_some(titles)),
+        None => likeliest(sample, width, asked),
+    };
+    let doubtful = sample.get(header.unwrap_or(titles)).filter(|row| is_numbered(row));
+    let note = doubtful.filter(|_| stated.is_none()).map(|row| match header {
+        Some(_) => format!("row {} is read as a header; --no-header reads it as data", row.line),
+        None => format!("row {} is read as data, not as a header; --header changes that", row.line),
+    });
+    let names = header.map(|at| names(&sample[at], &sample[at + 1..]));
+    let width = names.as_ref().map_or(width, Vec::len);
+    Head { names, width, first_row: header.map_or(titles, |at| at + 1), note }
+}
+
+/// Of the rows above the first sound row of data, the one that looks most like a header.
+fn likeliest(sample: &[Sampled], width: usize, asked: &[&str]) -> Option<usize> {
+    let is_full = |row: &Sampled| row.cells.len() == width && !row.is_remark;
+    let full: Vec<_> = sample.iter().filter(|row| is_full(row)).collect();
+    let below = &full[full.len() / 2..];
+    let holds = |column, test: fn(Look) -> bool| below.iter().any(|row| test(row.look(column)));
+    let is_numeric: Vec<_> = (0..width).map(|column| holds(column, Look::is_value)).collect();
+    if !is_numeric.contains(&true) {
+        return sample.iter().position(is_full);
+    }
+
+    let is_known_name = |row: &Sampled, column: usize| {
+        let text = row.text(column);
+        let mut known = OUTCOME_NAMES.iter().chain(&["date"]).chain(asked);
+        let is_alone = || full.iter().filter(|other| other.text(column) == text).count() == 1;
+        row.look(column) == Look::Word
+            && known.any(|name| name.as_bytes().eq_ignore_ascii_case(text))
+            && (is_numeric[column] || (text.len() > 1 && is_alone()))
     };
     let names_columns = |at: usize| {
-        let row = &sample[at];
+        let (row, columns) = (&sample[at], 0..sample[at].cells.len());
+        let is_word_over_number =
+            |column| row.look(column) == Look::Word && is_numeric.get(column) != Some(&false);
         let is_worded = row.count(Look::Number) == 0
-            && (0..row.cells.len()).any(|column| {
-                row.look(column) == Look::Word && is_numeric.get(column) != Some(&false)
-            });
-        let is_titled = row.cells.len() == width && has_known_name(row);
-        let is_named = row.count(Look::Word) > 1 || row.cells.len() >= width;
-        (is_worded && is_named) || is_titled || is_numbered_frame(&sample[at..])
+            && (row.count(Look::Word) > 1 || row.cells.len() >= width)
+            && columns.clone().any(is_word_over_number);
+        is_worded
+            || (row.cells.len() == width && columns.clone().any(|at| is_known_name(row, at)))
+            || (is_numbered(row) && stands_out(row, &sample[at + 1..]))
     };
     let is_sound = |row: &Sampled| {
-        is_full(&row)
-            && (0..width).all(|column| !is_numeric[column] || row.look(column) == Look::Number)
+        is_full(row) && (0..width).all(|column| !is_numeric[column] || row.look(column).is_value())
     };
-    let has_numbers = is_numeric.contains(&true);
-    let first_sound = (0..sample.len())
-        .find(|&at| has_numbers && is_sound(&sample[at]) && !names_columns(at))
-        .unwrap_or(sample.len());
+    let first_sound = (0..sample.len()).find(|&at| is_sound(&sample[at]) && !names_columns(at));
 
     // A row of units has as many names as the header above it; a title is set off by a gap.
     let rank = |&at: &usize| {
@@ -66,27 +92,15 @@ pub(super) fn find(sample: &[Sampled], asked: &[&str]) -> Head {
         let names = row.cells.iter().skip(1).filter(|cell| cell.1 != Look::Empty).count();
         (row.cells.len() == width, !row.is_remark, names, touches_next, Reverse(at))
     };
+    // The rows of data that look numbered by chance come after the first that has a number.
+    let first_full = sample.iter().position(|row| is_full(row) && row.count(Look::Number) > 0);
     let may_head = |&at: &usize| {
         let row = &sample[at];
-        names_columns(at) && (!row.starts_with_hash || row.cells.len() == width)
+        names_columns(at)
+            && (!row.starts_with_hash || row.cells.len() == width)
+            && (!is_numbered(row) || first_full.is_none_or(|first| at <= first))
     };
-    match (0..first_sound).filter(may_head).max_by_key(rank) {
-        Some(at) => named(&sample[at], &sample[at + 1..], width, at + 1),
-        None if !has_numbers && let Some(at) = sample.iter().position(|row| is_full(&row)) => {
-            named(&sample[at], &[], width, at + 1)
-        }
-        None => {
-            let is_title = |row: &Sampled| {
-                let is_phrase = row.cells.len() == 1 && row.look(0) == Look::Word && width > 1;
-                row.is_remark || is_phrase || (row.starts_with_hash && row.cells.len() != width)
-            };
-            Head {
-                names: None,
-                width,
-                first_row: sample.iter().take_while(|row| is_title(row)).count(),
-            }
-        }
-    }
+    (0..first_sound.unwrap_or(sample.len())).filter(may_head).max_by_key(rank)
 }
 
 /// The width that takes in most cells, among those of rows with a number.
@@ -94,34 +108,60 @@ fn usual_width(sample: &[Sampled]) -> usize {
     let mut widths = BTreeMap::<usize, (bool, usize)>::new();
     for row in sample.iter().filter(|row| !row.is_remark) {
         let (has_number, cells) = widths.entry(row.cells.len()).or_default();
-        *has_number |= row.count(Look::Number) > 0;
+        *has_number |= row.has_value();
         *cells += row.cells.len();
     }
     widths.into_iter().max_by_key(|entry| entry.1).map_or(0, |entry| entry.0)
 }
 
-/// An empty corner, with the columns and the rows counted off from it, as pandas writes them.
-fn is_numbered_frame(rows: &[Sampled]) -> bool {
-    let [top, below @ ..] = rows else { return false };
-    top.look(0) == Look::Empty
-        && top.cells.len() > 2
-        && counts_from(top.cells[1..].iter().map(|cell| &cell.0[..])).is_some()
-        && (counts_from(below.iter().map(|row| row.text(0))).is_some_and(|first| first <= 1)
-            || below.iter().all(|row| row.look(0) == Look::Word))
+/// Whether the row's numbers could be names, as pandas gives them: whole, and rising.
+fn is_numbered(row: &Sampled) -> bool {
+    let numbers = row.cells.iter().filter(|cell| cell.1 == Look::Number).map(|cell| whole(&cell.0));
+    let numbers: Option<Vec<_>> = numbers.collect();
+    numbers.is_some_and(|numbers| numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b))
 }
 
-fn named(header: &Sampled, rows: &[Sampled], width: usize, first_row: usize) -> Head {
-    let name = |cell: &(Vec<u8>, Look)| String::from_utf8_lossy(&cell.0).into_owned();
-    let mut names: Vec<_> = header.cells.iter().map(name).collect();
-    if header.is_remark {
+/// Whether a numbered row is unlike all those below it: it has an empty corner or a word where
+/// they have something else, or it counts from 0 above rows of decimals.
+fn stands_out(row: &Sampled, below: &[Sampled]) -> bool {
+    let corner = row.cells.iter().take_while(|cell| cell.1 == Look::Empty).count();
+    let differs = |column: usize| {
+        let is_name = column < corner || row.look(column) == Look::Word;
+        is_name && below.iter().all(|other| other.look(column) != row.look(column))
+    };
+    let is_decimal = |cell: &&(Vec<u8>, Look)| cell.1 == Look::Number && whole(&cell.0).is_none();
+    let is_of_decimals =
+        |row: &Sampled| 2 * row.cells.iter().filter(is_decimal).count() > row.cells.len();
+    let counts = (0..).zip(&row.cells).all(|(count, cell)| whole(&cell.0) == Some(count));
+    !below.is_empty()
+        && ((0..row.cells.len()).any(differs)
+            || (counts && row.cells.len() > 2 && below.iter().all(is_of_decimals)))
+}
+
+fn names(header: &Sampled, rows: &[Sampled]) -> Vec<String> {
+    let mut names: Vec<_> = header.cells.iter().map(|cell| escaped(&cell.0)).collect();
+    if let Some(first) = names.first_mut().filter(|_| header.starts_with_hash) {
         // NumPy writes its header as a remark.
-        names[0] = names[0].trim_start_matches(['#', ' ']).to_owned();
-    } else if names.len() + 1 == width
-        && rows.len() > 1
-        && counts_from(rows.iter().map(|row| row.text(0))) == Some(1)
-    {
-        // R's `write.table` has no cell above the row numbers.
+        *first = first.trim_start_matches(['#', ' ']).to_owned();
+    }
+    // R's `write.table` has no cell above the names of the rows.
+    let rows: Vec<_> = rows.iter().filter(|row| !row.is_remark).collect();
+    let is_short = rows.iter().all(|row| row.written == header.written + 1)
+        && rows.iter().any(|row| row.cells.len() > names.len());
+    if is_short && are_row_names(&rows) {
         names.insert(0, String::new());
     }
-    Head { width: names.len(), names: Some(names), first_row }
+    names
+}
+
+/// Whether the first cells tell the rows apart, and are text or else whole numbers.
+fn are_row_names(rows: &[&Sampled]) -> bool {
+    let distinct: BTreeSet<_> = rows.iter().map(|row| row.text(0)).collect();
+    let is_text = |row: &&Sampled| match row.look(0) {
+        Look::Number => row.starts_with_quote && whole(row.text(0)).is_some(),
+        look => look != Look::Empty,
+    };
+    let numbers: Option<Vec<_>> = distinct.iter().map(|text| whole(text)).collect();
+    let is_index = numbers.is_some_and(|all| all.len() > 1 && all.iter().any(|&at| at > 1));
+    distinct.len() == rows.len() && (is_index || rows.iter().all(is_text))
 }

@@ -1,8 +1,7 @@
-use super::classes::Classes;
-use super::columns::{Outcomes, Selection};
-use super::header::USUAL_NAMES;
-use super::{Columns, InputError, Source, libsvm, quoted};
-use crate::limits::input::NON_ZEROS;
+use super::columns::{ColumnsUsed, Outcomes, Selection};
+use super::cursor::Cursor;
+use super::unlabelled::Unlabelled;
+use super::{Columns, InputError, Source, libsvm};
 use crate::setting::linear::{Example, Label, Vector};
 
 /// Labelled examples from a table or a LIBSVM file, in memory in proportion to their non-zeros.
@@ -33,27 +32,8 @@ pub struct Dataset {
     pub first_index: usize,
     /// What the user should know about how the file was read.
     pub notes: Vec<String>,
-}
-
-/// The rows of a file before their labels have signs.
-#[derive(Default)]
-pub(super) struct Unlabelled {
-    pub(super) size: usize,
-    pub(super) first_index: usize,
-    pub(super) labels: Classes,
-    pub(super) notes: Vec<String>,
-    predictions: Classes,
-    instances: Vec<Vector>,
-    values: usize,
-}
-
-impl Unlabelled {
-    pub(super) fn push(&mut self, x: Vector) -> Result<(), String> {
-        self.values += x.values().len() + 1;
-        self.instances.push(x);
-        let is_within = self.values <= NON_ZEROS;
-        is_within.then_some(()).ok_or_else(|| format!("is past the limit of {NON_ZEROS} values"))
-    }
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) columns: Option<ColumnsUsed>,
 }
 
 impl Dataset {
@@ -84,35 +64,26 @@ impl Dataset {
         let predictions = rows.predictions.as_predictions(&source, &rows.labels, &signs)?;
         let example = |(x, class): (Vector, usize)| Example { x, y: signs[class] };
         let examples = rows.instances.into_iter().zip(rows.labels.by_row()).map(example).collect();
-        let Unlabelled { size, first_index, notes, labels, .. } = rows;
-        Ok(Self { source, size, examples, predictions, outcome: labels.column, first_index, notes })
+        let Unlabelled { size, first_index, notes, labels, columns, .. } = rows;
+        let outcome = labels.column;
+        Ok(Self { source, size, examples, predictions, outcome, first_index, notes, columns })
     }
 }
 
 fn read_table(source: Source, columns: &Columns) -> Result<Unlabelled, InputError> {
     let selection = Selection::open(source, columns, Outcomes::Labels)?;
-    let (mut cursor, mut x) = (selection.table.cursor(), Vec::new());
-    let (size, notes) = (selection.inputs.len(), selection.notes.clone());
-    let mut rows = Unlabelled { size, first_index: 1, notes, ..Unlabelled::default() };
-    let name = |column: Option<usize>| column.map(|at| selection.table.names()[at].clone());
-    rows.labels.column = name(selection.outcome);
-    rows.predictions.column = name(selection.prediction);
-    let outcome =
-        selection.outcome.ok_or(selection.table.source().error("needs a label column"))?;
-    let is_default = columns.outcome.is_none() && selection.table.has_header();
-    let label = &selection.table.names()[outcome];
-    if is_default && !USUAL_NAMES.iter().any(|usual| usual.eq_ignore_ascii_case(label)) {
-        let label = quoted(label);
-        rows.notes.push(format!("column {label} is taken as the label; --outcome names another"));
-        rows.notes.retain(|note| !note.contains("is taken as the outcome"));
-    }
-    while selection.advance(&mut cursor, &mut x)? {
+    let (mut cursor, mut x) = (Cursor::new(&selection.table), Vec::new());
+    let (mut rows, used) = (Unlabelled::new(selection.inputs.len(), 1), selection.used());
+    (rows.labels.column, rows.predictions.column) = (used.outcome.clone(), used.prediction.clone());
+    (rows.columns, rows.notes) = (Some(used), selection.notes.clone());
+    let outcome = selection.outcome.ok_or(selection.table.source.error("needs a label column"))?;
+    while selection.advance(&mut cursor, &mut x, None)? {
         let labelled =
             [(Some(outcome), &mut rows.labels), (selection.prediction, &mut rows.predictions)];
         for (column, classes) in labelled {
             if let Some(column) = column {
                 let added =
-                    classes.add(cursor.cell(column), cursor.parse(column).ok(), cursor.line());
+                    classes.add(&cursor.cell(column), cursor.parse(column).ok(), cursor.line());
                 added.map_err(|cause| cursor.error(column, cause))?;
             }
         }

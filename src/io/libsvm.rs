@@ -1,8 +1,8 @@
 //! LIBSVM and SVMlight files: `label qid:7 index:value … # comment`.
 
-use super::cell::{Look, look};
-use super::labelled::Unlabelled;
+use super::cell::{Look, look, value};
 use super::lines::Lines;
+use super::unlabelled::Unlabelled;
 use super::{InputError, Source, quoted};
 use crate::limits::input::{FEATURES, SAMPLE};
 use crate::num::Number;
@@ -66,8 +66,7 @@ pub(super) fn read(source: &Source) -> Result<Unlabelled, InputError> {
 /// `None` at an index below the first.
 fn read_from(source: &Source, first_index: usize) -> Result<Option<Unlabelled>, InputError> {
     let (mut lines, mut rows, mut entries) =
-        (Lines::new(source), Unlabelled::default(), Vec::new());
-    (rows.size, rows.first_index) = (1, first_index);
+        (Lines::new(source), Unlabelled::new(1, first_index), Vec::new());
     while lines.advance()? {
         let mut words = words(lines.text());
         let Some(label) = words.next() else { continue };
@@ -75,7 +74,7 @@ fn read_from(source: &Source, first_index: usize) -> Result<Option<Unlabelled>, 
             let cause = "is no label; a line is one label and then index:value pairs";
             return Err(lines.error(format!("{} {cause}", quoted(label))));
         }
-        let number = Number::parse(label, b'.').ok();
+        let number = value(label, b'.').ok();
         rows.labels.add(label, number, lines.number()).map_err(|cause| lines.error(cause))?;
         for word in words.filter(|word| !halves(word).is_some_and(|half| is_qid(half.0))) {
             let (index, value) = pair(word).map_err(|cause| lines.error(cause))?;

@@ -6,9 +6,11 @@ mod child;
 mod classes;
 mod columns;
 mod comparator;
+mod cursor;
 mod dialect;
 mod error;
 mod forecasts;
+mod frame;
 pub mod games;
 mod header;
 mod labelled;
@@ -16,22 +18,30 @@ mod libsvm;
 mod lines;
 #[cfg(feature = "cli")]
 mod output;
+#[cfg(feature = "cli")]
+mod range;
 mod records;
 mod rounds;
 mod source;
 #[cfg(feature = "cli")]
 mod subject;
 mod table;
+mod unlabelled;
 pub mod wire;
 
 pub use columns::Columns;
+#[cfg(feature = "cli")]
+pub(crate) use columns::ColumnsUsed;
 pub use error::InputError;
 pub(crate) use error::quoted;
 pub use forecasts::{Forecasts, Row, Rows};
+pub use frame::{Column, Frame};
 pub use labelled::Dataset;
 #[cfg(feature = "cli")]
 pub(crate) use output::{probe_output, would_overwrite, write_whole};
-pub use source::Source;
+#[cfg(feature = "cli")]
+pub(crate) use rounds::predictions_header;
+pub use source::{Encoding, Source};
 #[cfg(feature = "cli")]
 pub(crate) use subject::Program;
 pub(crate) use table::{Kind, Table};

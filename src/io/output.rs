@@ -12,8 +12,8 @@ const LINK_DEPTH: usize = 40;
 
 /// Writes a file whole or not at all: if `write` fails, whatever was at `path` stays.
 ///
-/// A link is followed, an existing file keeps its permissions, and a device or pipe such as
-/// `/dev/stdout` is written to directly.
+/// A link is followed, and an existing file keeps its permissions. A device, a pipe or an open
+/// descriptor such as `/dev/stderr` is written to directly, and `-` is standard output.
 pub(crate) fn write_whole<R, E: From<InputError>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<R, E>,
@@ -21,7 +21,7 @@ pub(crate) fn write_whole<R, E: From<InputError>>(
     let failed =
         |cause| InputError::new(&path.to_string_lossy(), format!("cannot be written: {cause}"));
     let (file, draft) = begin(path).map_err(failed)?;
-    let mut writer = BufWriter::with_capacity(64 << 10, file);
+    let mut writer = BufWriter::with_capacity(64 << 10, Unread(file));
     let result = write(&mut writer)?;
     writer.flush().map_err(failed)?;
     if let Some((draft, target)) = draft {
@@ -49,22 +49,49 @@ pub(crate) fn probe_output(path: &Path) -> io::Result<Option<PathBuf>> {
 pub(crate) fn would_overwrite(output: &Path, input: &Path) -> bool {
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let input = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
-    input.is_some() && input == handle(output)
+    input.is_some() && output != Path::new("-") && input == handle(output)
+}
+
+/// A writer for which a reader that has gone away is no error, so that the exit code stays.
+struct Unread(Box<dyn Write>);
+
+impl Write for Unread {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).or_else(|cause| unless_closed(cause).map(|()| bytes.len()))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().or_else(unless_closed)
+    }
+}
+
+fn unless_closed(cause: io::Error) -> io::Result<()> {
+    if cause.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) }
 }
 
 /// A temporary file and the path that it will take over.
 type Draft = (NamedTempFile, PathBuf);
 
 fn begin(path: &Path) -> io::Result<(Box<dyn Write>, Option<Draft>)> {
+    if path == Path::new("-") {
+        return Ok((Box::new(io::stdout()), None));
+    }
     let existing = fs::metadata(path).ok();
     if let Some(metadata) = &existing {
-        // Opening also refuses a read-only file, which a rename would replace.
-        let file = File::options().append(true).open(path)?;
-        // Replacing the file to which standard output is redirected would lose the report.
-        if Handle::stdout().ok() == Some(Handle::from_file(file.try_clone()?)?) {
+        // Replacing the file to which a stream is redirected would lose what else goes there.
+        let is_at = |stream: io::Result<Handle>| {
+            metadata.is_file()
+                && stream.is_ok_and(|stream| Handle::from_path(path).ok() == Some(stream))
+        };
+        if is_at(Handle::stdout()) || path == Path::new("/dev/stdout") {
             return Ok((Box::new(io::stdout()), None));
         }
-        if !metadata.is_file() {
+        if is_at(Handle::stderr()) || path == Path::new("/dev/stderr") {
+            return Ok((Box::new(io::stderr()), None));
+        }
+        // Opening also refuses a read-only file, which a rename would replace.
+        let file = File::options().append(true).open(path)?;
+        if !metadata.is_file() || path.starts_with("/dev/fd") || path.starts_with("/proc") {
             return Ok((Box::new(file), None));
         }
     }

@@ -119,6 +119,10 @@ impl Records {
         self.line == self.lines.number() && self.lines.text().trim_ascii_start().starts_with(b"#")
     }
 
+    pub(super) fn starts_with_quote(&self) -> bool {
+        self.lines.text().trim_ascii_start().starts_with(b"\"")
+    }
+
     /// The line on which the record starts.
     pub(super) fn line(&self) -> u64 {
         self.line

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
+use super::error::printable;
 use super::{Forecasts, InputError};
 use crate::engine::Progress;
 use crate::engine::experts::{Played, Rounds, Run};
 use crate::learner::Fault;
-use crate::num::{Number, Quantity};
 use crate::setting::experts::{Loss, Round};
 
 impl From<InputError> for Fault {
@@ -47,26 +47,28 @@ impl Forecasts {
     ) -> Result<(), Fault> {
         let failed = |cause| Fault::Invalid(format!("cannot write the predictions: {cause}"));
         let mut table = csv::Writer::from_writer(out);
-        let actions = self.experts().iter().filter(|_| run.setup.loss == Loss::Linear);
-        // The prefix also keeps a spreadsheet from reading a name as a formula.
-        let weights = actions.map(|name| format!("weight of {name}"));
-        let header = ["round", "prediction", "lo", "hi"].map(str::to_owned);
-        table.write_record(header.into_iter().chain(weights)).map_err(failed)?;
-        run.plays(self, progress, &mut |Played { round, prediction, weights }| {
-            let (lo, hi) = decimal_bounds(&prediction);
-            table.serialize((round, prediction.approx(), lo, hi, weights)).map_err(failed)
-        })?;
+        let actions = if run.setup.loss == Loss::Linear { self.experts() } else { &[] };
+        table.write_record(predictions_header(actions)).map_err(failed)?;
+        // A failure to write is no fault of the row that was being read.
+        let mut written = Ok(());
+        let played = run.plays(self, progress, &mut |Played { round, prediction, weights }| {
+            written = table.serialize((round, prediction.to_decimals().map(with_point), weights));
+            written.as_ref().copied().map_err(|_| Fault::Invalid(String::new()))
+        });
+        written.map_err(failed).and(played)?;
         table.flush().map_err(|cause| failed(cause.into()))
     }
 }
 
-/// Doubles whose shortest decimals enclose the quantity. A spreadsheet would read `1/2` as a date.
-fn decimal_bounds(quantity: &Quantity) -> (f64, f64) {
-    let is_decimal = |value: &&Number| value.to_f64().to_string().parse().as_ref() == Ok(*value);
-    if let Some(value) = quantity.exact().filter(is_decimal) {
-        return (value.to_f64(), value.to_f64());
-    }
-    // A bound is within half a unit of its double, and so is a double of its shortest decimal.
-    let lo = quantity.lo().map_or(f64::NEG_INFINITY, |lo| lo.to_f64().next_down());
-    (lo, quantity.hi().map_or(f64::INFINITY, |hi| hi.to_f64().next_up()))
+/// The header of a table of predictions, with a column for the weight of each action.
+pub(crate) fn predictions_header(actions: &[String]) -> impl Iterator<Item = String> {
+    // The prefix also keeps a spreadsheet from reading a name as a formula.
+    let weights = actions.iter().map(|name| format!("weight of {}", printable(name)));
+    ["round", "prediction", "lo", "hi"].map(str::to_owned).into_iter().chain(weights)
+}
+
+/// With a point in every cell, a column is read as floats even if all its values are whole.
+fn with_point(decimal: String) -> String {
+    let is_whole = decimal.bytes().all(|byte| byte == b'-' || byte.is_ascii_digit());
+    if is_whole { decimal + ".0" } else { decimal }
 }

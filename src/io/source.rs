@@ -1,26 +1,53 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
-use super::InputError;
 use super::error::printable;
+use super::{Frame, InputError};
 use crate::limits::input::SPOOLED_BYTES;
 
 /// An input that can be read from its start any number of times.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
-    file: Arc<Mutex<File>>,
+    content: Content,
     /// Fixed at opening, so that every pass sees the same rows of a log that is still growing.
     length: u64,
     identity: Option<Arc<Handle>>,
+    encoding: Option<Encoding>,
+    has_header: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    File(Arc<Mutex<File>>),
+    Frame(Arc<Frame>),
+}
+
+/// A character encoding, parsed from a name such as `windows-1252`, `gbk` or `shift_jis`.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let encoding = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        encoding.map(Self).ok_or("give a name such as windows-1252, gbk, shift_jis or utf-16le")
+    }
 }
 
 impl Source {
+    fn new(name: &str, content: Content, length: u64) -> Self {
+        let name = printable(name);
+        Self { name, content, length, identity: None, encoding: None, has_header: None }
+    }
+
     /// Opens a file, or standard input for `-`. A stream is kept in a nameless temporary file.
     pub fn open(path: &Path) -> Result<Self, InputError> {
         if path == Path::new("-") {
@@ -39,7 +66,10 @@ impl Source {
         }
         let identity =
             Some(Arc::new(file.try_clone().and_then(Handle::from_file).map_err(failed)?));
-        Ok(Self { name, file: Arc::new(file.into()), length: metadata.len(), identity })
+        Ok(Self {
+            identity,
+            ..Self::new(&name, Content::File(Arc::new(file.into())), metadata.len())
+        })
     }
 
     /// Takes all that `reader` gives. Messages call it `name`.
@@ -52,7 +82,35 @@ impl Source {
             let cause = format!("is past the limit of {limit} GiB for a stream; pass a file");
             return Err(InputError::new(name, cause));
         }
-        Ok(Self { name: printable(name), file: Arc::new(file.into()), length, identity: None })
+        Ok(Self::new(name, Content::File(Arc::new(file.into())), length))
+    }
+
+    /// A table in memory. Messages call it `name`, and count its rows from 1.
+    pub fn from_frame(name: &str, frame: Frame) -> Self {
+        Self::new(name, Content::Frame(Arc::new(frame)), 0)
+    }
+
+    /// Reads the text in this encoding, unless it starts with a byte-order mark. `None` is UTF-8.
+    #[must_use]
+    pub fn with_encoding(self, encoding: Option<Encoding>) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// States whether a table has a header. With `None` its first rows decide.
+    #[must_use]
+    pub fn with_header(self, has_header: Option<bool>) -> Self {
+        Self { has_header, ..self }
+    }
+
+    pub(super) fn has_header(&self) -> Option<bool> {
+        self.has_header
+    }
+
+    pub(super) fn frame(&self) -> Option<&Frame> {
+        match &self.content {
+            Content::Frame(frame) => Some(frame),
+            Content::File(_) => None,
+        }
     }
 
     /// The path as it was given, or `standard input`.
@@ -60,10 +118,14 @@ impl Source {
         &self.name
     }
 
-    /// The text from its start, without a byte-order mark and with UTF-16 turned into UTF-8.
+    /// The text from its start, in UTF-8 and without a byte-order mark. A frame has none.
     pub fn reader(&self) -> impl Read + Send + use<> {
-        let pass = Pass { file: Arc::clone(&self.file), position: 0 }.take(self.length);
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(pass)
+        let pass = Pass { content: self.content.clone(), position: 0 }.take(self.length);
+        let encoding = self.encoding.map(|encoding| encoding.0);
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        // Passing UTF-8 through keeps bytes that are not valid in it apart from one another.
+        decoder.encoding(encoding).utf8_passthru(encoding.is_none()).bom_override(true);
+        decoder.strip_bom(true).build(pass)
     }
 
     /// Whether writing to `path` would overwrite this input, under whatever name or link.
@@ -80,13 +142,14 @@ impl Source {
 
 /// A reader with a position of its own in a shared file.
 struct Pass {
-    file: Arc<Mutex<File>>,
+    content: Content,
     position: u64,
 }
 
 impl Read for Pass {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let Content::File(file) = &self.content else { return Ok(0) };
+        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(self.position))?;
         let length = file.read(buffer)?;
         self.position += length as u64;

@@ -24,6 +24,7 @@ mod big_bounds;
 mod bulk;
 mod closed_form;
 mod convert;
+mod decimal;
 mod directed;
 #[allow(dead_code)]
 mod expr;

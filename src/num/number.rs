@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::convert::{from_dashu, scaled, to_dashu};
-use super::quantity::exact_text;
+use super::decimal::exact_text;
 use super::{Field, Interval, Rational};
 
 /// An exact rational as it stands in a file, a flag or a witness: `0.1` is 1/10.
@@ -273,11 +273,5 @@ impl fmt::Debug for Number {
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Number {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        super::parse::deserialize_text(deserializer)
     }
 }

@@ -5,10 +5,11 @@ use std::marker::PhantomData;
 use std::str::FromStr;
 
 use dashu_int::{IBig, UBig};
-use serde::de::{self, Deserializer, Visitor};
+use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::Number;
 use super::convert::scaled;
+use super::decimal::Digits;
 use super::number::Spelling;
 use crate::limits::{DECIMAL_EXPONENT, NUMBER_LENGTH};
 
@@ -44,7 +45,33 @@ impl FromStr for Number {
     }
 }
 
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserialize_text(deserializer)
+    }
+}
+
 impl Number {
+    /// The shortest decimal that prints this double, unless it is NaN or infinite.
+    #[inline]
+    pub(crate) fn shortest(value: f64) -> Option<Self> {
+        if value == f64::from(value as i32) {
+            return Some(Self::from(value as i32));
+        }
+        // A power of two that has digits here is a decimal of at most 15, unless it is tiny.
+        let is_regular = value.to_bits() << 12 != 0 || value.abs() > 1e-6;
+        let quick = Digits::of(value).filter(|_| is_regular).and_then(|double| {
+            let (mut digits, mut places) = (double.shortest()? as i64, double.places as i32);
+            for (zeros, unit) in [(8, 100_000_000), (4, 10_000), (2, 100)] {
+                if digits % unit == 0 && places >= zeros {
+                    (digits, places) = (digits / unit, places - zeros);
+                }
+            }
+            Some(Self::decimal(if value < 0.0 { -digits } else { digits }, places))
+        });
+        quick.or_else(|| format!("{value:e}").parse().ok())
+    }
+
     /// Reads unpadded text in which `point` is the decimal mark.
     #[inline]
     pub(crate) fn parse(text: &[u8], point: u8) -> Result<Self, NumberError> {

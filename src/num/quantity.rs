@@ -1,23 +1,22 @@
-//! Certified output values and their decimal spelling.
+//! Certified output values.
 
 use std::fmt;
 
-use dashu_base::{Abs, EstimatedLog2};
-use dashu_int::{IBig, UBig};
+use dashu_base::Abs;
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Number;
-use super::convert::scaled;
+use super::decimal::{Digits, decimal_order, decimal_text, exact_decimal, exact_text, spelled};
+use super::number::Spelling;
 use crate::limits::NUMBER_LENGTH;
 
 /// Significant digits of a stored bound: enough to tell any two doubles apart.
 const STORED_DIGITS: usize = 18;
 /// Significant digits shown to a reader, unless the format asks for another number.
 const SHOWN_DIGITS: usize = 12;
-/// An exact value is written as a decimal if that takes no more significant digits than this.
-const EXACT_DECIMAL_DIGITS: usize = 30;
 /// Characters in a stored exact value, such as the value of a large game.
 const STORED_LENGTH: usize = 1 << 20;
 
@@ -83,11 +82,42 @@ impl Quantity {
             let text = exact_text(&value.to_dashu());
             return (text.clone(), text);
         }
-        let text = |bound: &Option<Number>, round: fn(&RBig) -> IBig, open: &str| match bound {
-            Some(bound) => decimal_text(&bound.to_dashu(), self.digits, round),
-            None => open.to_owned(),
+        self.rounded_outward()
+    }
+
+    /// A value near the middle and both bounds, all as decimals: a spreadsheet reads `1/2` as a
+    /// date. The value lies within the bounds, and they are rounded as the stored ones are.
+    pub(crate) fn to_decimals(&self) -> [String; 3] {
+        if let Some(text) = self.exact().and_then(|value| exact_decimal(&value.to_dashu())) {
+            return [text.clone(), text.clone(), text];
+        }
+        let (lo, hi) = self.rounded_outward();
+        let middle = match (self.lo().map(|lo| &lo.0), self.hi().map(|hi| &hi.0)) {
+            // A double's shortest decimal lies between its neighbours.
+            (Some(Spelling::Double(lo)), Some(Spelling::Double(hi))) if lo.next_up() < *hi => {
+                format!("{:?}", lo.midpoint(*hi).clamp(lo.next_up(), hi.next_down()))
+            }
+            _ => self.ends().map_or("NaN".to_owned(), |(lo, hi)| {
+                decimal_text(&((lo + hi) / RBig::from(2)), self.digits, RBig::round)
+            }),
         };
-        (text(&self.lo, RBig::floor, "-inf"), text(&self.hi, RBig::ceil, "inf"))
+        [middle, lo, hi]
+    }
+
+    fn rounded_outward(&self) -> (String, String) {
+        let text = |bound: &Number, is_upper: bool| {
+            if let (Spelling::Double(value), STORED_DIGITS) = (&bound.0, self.digits)
+                && let Some(Digits { digits, places, rest, .. }) = Digits::of(*value)
+            {
+                let magnitude = digits as i64 + i64::from(rest > 0 && is_upper == (*value > 0.0));
+                let integer = if *value > 0.0 { magnitude } else { -magnitude };
+                return spelled(&integer.to_string(), -(places as isize));
+            }
+            let round = if is_upper { RBig::ceil } else { RBig::floor };
+            decimal_text(&bound.to_dashu(), self.digits, round)
+        };
+        let lo = self.lo().map_or_else(|| "-inf".to_owned(), |lo| text(lo, false));
+        (lo, self.hi().map_or_else(|| "inf".to_owned(), |hi| text(hi, true)))
     }
 
     /// Keeps enough digits in both for a reader to see that they differ, however little.
@@ -115,53 +145,6 @@ impl Quantity {
 impl From<Number> for Quantity {
     fn from(value: Number) -> Self {
         Self::between(Some(value.clone()), Some(value))
-    }
-}
-
-/// The `k` with `10^k ≤ |value| < 10^(k+1)`, and 0 for zero.
-fn decimal_order(value: &RBig) -> isize {
-    if value.is_zero() {
-        return 0;
-    }
-    let magnitude = value.clone().abs();
-    let mut order = (f64::from(magnitude.log2_bounds().1) * std::f64::consts::LOG10_2) as isize + 1;
-    while scaled(IBig::ONE, 10, order) > magnitude {
-        order -= 1;
-    }
-    order
-}
-
-/// `value` to so many significant digits, without trailing zeros.
-fn decimal_text(value: &RBig, digits: usize, round: fn(&RBig) -> IBig) -> String {
-    let last_place = decimal_order(value) + 1 - digits.max(1) as isize;
-    let rounded = round(&(value * scaled(IBig::ONE, 10, -last_place))).to_string();
-    let (sign, all_digits) = rounded.split_at(usize::from(rounded.starts_with('-')));
-    let kept = all_digits.trim_end_matches('0');
-    // The decimal point stands this many digits into `kept`.
-    let point = all_digits.len() as isize + last_place;
-    let (head, tail) = kept.split_at(kept.len().min(1));
-    match point {
-        _ if kept.is_empty() => "0".to_owned(),
-        ..-6 | 22.. if tail.is_empty() => format!("{sign}{head}e{}", point - 1),
-        ..-6 | 22.. => format!("{sign}{head}.{tail}e{}", point - 1),
-        ..=0 => format!("{sign}0.{}{kept}", "0".repeat(point.unsigned_abs())),
-        _ => match kept.split_at_checked(point as usize) {
-            Some((whole, decimals)) if !decimals.is_empty() => format!("{sign}{whole}.{decimals}"),
-            _ => format!("{sign}{kept:0<width$}", width = point as usize),
-        },
-    }
-}
-
-/// The exact value: a short decimal if there is one, else `p/q`.
-pub(super) fn exact_text(value: &RBig) -> String {
-    let order = decimal_order(value);
-    let shifted = value * scaled(IBig::ONE, 10, EXACT_DECIMAL_DIGITS as isize - 1 - order);
-    if *shifted.denominator() == UBig::ONE
-        && order.abs() <= crate::limits::DECIMAL_EXPONENT as isize
-    {
-        decimal_text(value, EXACT_DECIMAL_DIGITS, RBig::floor)
-    } else {
-        value.to_string()
     }
 }
 

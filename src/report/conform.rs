@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::Report;
 use super::html::Page;
-use super::text::{Bounds, Table, bold, counted, harmless, painted, shell_word};
+use super::text::{Bounds, Table, bold, counted, harmless, line, painted, shell_word};
 use crate::engine::Status;
 use crate::engine::trace::Trace;
+use crate::io::ColumnsUsed;
 use crate::oracle;
 
 /// Findings that get a plot on a page.
@@ -20,6 +21,8 @@ const PLOTTED: usize = 3;
 pub(crate) struct Conformance {
     /// The command line, or the name of the log.
     subject: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<ColumnsUsed>,
     #[serde(flatten)]
     pub(crate) report: oracle::Report,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,7 +37,11 @@ impl Conformance {
     }
 
     pub(crate) fn of_log(report: oracle::Report, subject: String) -> Self {
-        Self { subject, report, witness_file: None }
+        Self { subject, columns: None, report, witness_file: None }
+    }
+
+    pub(crate) fn with_columns(self, columns: Option<ColumnsUsed>) -> Self {
+        Self { columns, ..self }
     }
 
     pub(crate) fn saved_to(&mut self, path: &Path) {
@@ -87,6 +94,7 @@ impl Conformance {
         let mut page = Page::new(if log.is_some() { "audit" } else { "conform" }, &self.title());
         page.banner(report.conformance(), &format!("Conformance: {}.", self.verdict()));
         page.banner(Status::of(&report.checks), &format!("Guarantees: {}", bounds.summary()));
+        self.columns.iter().for_each(|columns| _ = page.paragraph(&columns.to_string()));
         report.tie.iter().for_each(|rule| _ = page.paragraph(&format!("Tie rule: {rule}")));
         for (finding, number) in report.findings.iter().zip(1..) {
             let text = finding.to_string();
@@ -123,7 +131,13 @@ impl Display for Conformance {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let report = &self.report;
         let verdict = painted(report.conformance(), self.verdict());
-        writeln!(out, "{}\n\n{} {verdict}", self.title(), bold("Conformance:"))?;
+        writeln!(
+            out,
+            "{}\n{}\n{} {verdict}",
+            self.title(),
+            line(&self.columns),
+            bold("Conformance:")
+        )?;
         report.tie.iter().try_for_each(|rule| writeln!(out, "Tie rule: {rule}"))?;
         for (finding, number) in report.findings.iter().zip(1..) {
             write!(out, "\n{} {finding}", bold(format_args!("{number}.")))?;

@@ -36,6 +36,11 @@ pub(crate) fn harmless(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// `text` on a line of its own, if there is any.
+pub(crate) fn line(text: &Option<impl Display>) -> String {
+    text.iter().map(|text| format!("{text}\n")).collect()
+}
+
 /// `text` without its colour codes.
 pub(crate) fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()

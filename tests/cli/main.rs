@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod catalogue;
+mod files;
 mod formats;
 mod pages;
 mod run;

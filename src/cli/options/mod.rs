@@ -5,12 +5,13 @@ pub(super) mod feedback;
 pub(super) mod linear;
 
 use std::fmt;
+use std::path::Path;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, ValueEnum};
 
 use super::Failure;
-use crate::io::Columns;
+use crate::io::{Columns, Encoding, InputError, Source};
 use crate::num::{Expr, Number};
 use crate::setting::experts::{Loss, Range};
 
@@ -137,7 +138,7 @@ pub(super) struct Options {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(super) struct TableOptions {
-    /// The column of outcomes or labels [default: y, else the last]
+    /// The column of outcomes or labels [default: y, outcome, label or target, else the last]
     #[arg(long, value_name = "COLUMN")]
     pub(super) outcome: Option<String>,
     /// Columns to leave out
@@ -146,9 +147,37 @@ pub(super) struct TableOptions {
     /// Map advice and outcomes from this span onto [0,1]
     #[arg(long, value_name = "LO:HI", allow_hyphen_values = true)]
     pub(super) range: Option<Range>,
+    #[command(flatten)]
+    pub(super) format: FileFormat,
+}
+
+/// What a file cannot say about itself.
+#[derive(clap::Args)]
+pub(super) struct FileFormat {
+    /// Read the first row as the names of the columns, whatever it looks like
+    #[arg(long, overrides_with = "no_header")]
+    header: bool,
+    /// Read the first row as data
+    #[arg(long)]
+    no_header: bool,
+    /// The file's encoding, such as windows-1252 or gbk [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+}
+
+impl FileFormat {
+    pub(super) fn open(&self, path: &Path) -> Result<Source, InputError> {
+        let has_header = (self.header || self.no_header).then_some(self.header);
+        Ok(Source::open(path)?.with_encoding(self.encoding).with_header(has_header))
+    }
 }
 
 impl TableOptions {
+    /// The file of rounds, to be read as the flags say.
+    pub(super) fn open(&self, path: &Path) -> Result<Source, InputError> {
+        self.format.open(path)
+    }
+
     /// Under linear loss every column is an action, and there is no outcome.
     pub(super) fn columns(&self, has_outcome: bool) -> Columns {
         let (outcome, ignore) = (self.outcome.clone(), self.ignore.clone());

@@ -2,7 +2,7 @@ use super::Args;
 use crate::cli::{Console, Ended};
 use crate::engine::experts::run;
 use crate::engine::trace::Trace;
-use crate::io::{Forecasts, Source, write_whole};
+use crate::io::{Forecasts, write_whole};
 use crate::report::experts::RunReport;
 use crate::setting::experts::{Loss, Setup};
 
@@ -10,7 +10,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let Args { algorithm, options, .. } = args;
     let (forecaster, loss) = (options.forecaster(*algorithm)?, options.expert_loss(*algorithm));
     let table =
-        Forecasts::open(Source::open(&args.file)?, &args.table.columns(loss != Loss::Linear))?;
+        Forecasts::open(args.table.open(&args.file)?, &args.table.columns(loss != Loss::Linear))?;
     let mut setup = Setup::new(forecaster, table.experts().len(), loss);
     setup.range = args.table.range.clone();
 
@@ -19,7 +19,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         console.catch_interrupts();
         write_whole(path, |out| table.write_predictions(&run, out, console))?;
     }
-    let report = RunReport::new(&table, run);
+    let report = RunReport::new(&table, run)?;
     args.page.write(console, || Ok(report.page(&Trace::of_run(&report.run, &table, console)?)))?;
     console.report(&report)
 }

@@ -10,7 +10,7 @@ use crate::engine::Progress;
 use crate::engine::games::{Playthrough, check_on_sequence, promised};
 use crate::engine::trace::{Curve, Measure, Shares, Trace};
 use crate::io::games::LossTable;
-use crate::io::{Forecasts, Source, write_whole};
+use crate::io::{Forecasts, predictions_header, write_whole};
 use crate::num::{Expr, Number};
 use crate::report::games::FeedbackReport;
 use crate::setting::experts::Loss;
@@ -75,6 +75,7 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
         seed: args.seed,
         rounds: table.rounds,
         actions: actions.to_vec(),
+        columns: table.losses.columns.clone(),
         best_action: actions[realised.best_action].clone(),
         realised,
         runs,
@@ -140,10 +141,11 @@ fn open(args: &Args) -> Result<LossTable, Failure> {
         )));
     }
     let columns = args.table.columns(false);
-    let signals = args.simulation.signals.as_deref().map(Source::open).transpose()?;
+    let signals =
+        args.simulation.signals.as_deref().map(|path| args.table.format.open(path)).transpose()?;
     let signals = signals.map(|source| Forecasts::open(source, &columns)).transpose()?;
     Ok(LossTable::new(
-        Forecasts::open(Source::open(&args.file)?, &columns)?,
+        Forecasts::open(args.table.open(&args.file)?, &columns)?,
         signals,
         args.table.range.clone(),
     )?)
@@ -194,9 +196,7 @@ fn play(
     let mut out = out.map(csv::Writer::from_writer);
     if let Some(out) = &mut out {
         console.catch_interrupts();
-        let weights = table.losses.experts().iter().map(|name| format!("weight of {name}"));
-        let header = ["round", "prediction", "lo", "hi"].map(str::to_owned);
-        out.write_record(header.into_iter().chain(weights)).map_err(failed)?;
+        out.write_record(predictions_header(table.losses.experts())).map_err(failed)?;
     }
     each_round("playing", table, console, |round, losses, signals| {
         let weights = out.is_some().then(|| playthrough.distribution().to_vec());

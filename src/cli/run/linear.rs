@@ -4,7 +4,7 @@ use super::Args;
 use crate::cli::{Console, Ended, Failure};
 use crate::engine::Progress;
 use crate::engine::linear::assess;
-use crate::io::{Dataset, Source, write_whole};
+use crate::io::{Dataset, write_whole};
 use crate::learner::linear::Run;
 use crate::report::linear::RunReport;
 use crate::setting::linear::Sequence;
@@ -12,7 +12,7 @@ use crate::setting::linear::Sequence;
 /// The setup and examples that the arguments name, and what else is known of the file.
 pub(super) fn load(args: &Args, console: &Console) -> Result<(Sequence, Dataset), Failure> {
     let (options, source, columns) =
-        (&args.options, Source::open(&args.file)?, args.table.columns(true));
+        (&args.options, args.table.open(&args.file)?, args.table.columns(true));
     console.busy("reading", || options.labelled(args.algorithm, source, &columns))
 }
 

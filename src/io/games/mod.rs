@@ -9,8 +9,9 @@ use std::io::Read;
 #[cfg(feature = "cli")]
 pub(crate) use losses::LossTable;
 
-use super::cell::counts_from;
-use super::columns::SUMMARIES;
+use super::columns::{ColumnsUsed, SUMMARIES};
+use super::cursor::Cursor;
+use super::error::escaped;
 use super::{InputError, Kind, Source, Table};
 use crate::limits::games::GAME_CELLS;
 use crate::setting::games::{GameError, Matrix};
@@ -46,6 +47,9 @@ pub struct GameFile {
     pub columns: Vec<String>,
     /// What the user should know about how the file was read.
     pub notes: Vec<String>,
+    /// `None` for an `.nfg` file.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) used: Option<ColumnsUsed>,
 }
 
 impl GameFile {
@@ -69,41 +73,39 @@ impl GameFile {
     }
 
     fn from_table(table: &Table) -> Result<Self, InputError> {
-        let first = usize::from(matches!(table.kinds()[0], Kind::Words | Kind::RowLabels));
-        let (width, mut cursor) = (table.names().len(), table.cursor());
-        let (mut rows, mut cells, mut notes) = (Vec::new(), Vec::new(), table.notes().to_vec());
-        if let Some(name) = table.names()[first..].iter().find(|name| is_summary(name.as_bytes())) {
-            return Err(table.source().error(SUMMARY).in_column(name));
+        // A margin and an index may be of any width, but names stand in one column.
+        let margin = table.kinds.iter().take_while(|kind| **kind == Kind::Blank).count();
+        let index = table.kinds[margin..].iter().take_while(|kind| **kind == Kind::RowLabels);
+        let is_named = table.kinds.get(margin) == Some(&Kind::Words);
+        let first = margin + index.count().max(is_named.into());
+        let (width, mut cursor) = (table.names.len(), Cursor::new(table));
+        let (mut rows, mut cells, notes) = (Vec::new(), Vec::new(), table.notes.clone());
+        if let Some(name) = table.names[first..].iter().find(|name| is_summary(name.as_bytes())) {
+            return Err(table.source.error(SUMMARY).in_column(name));
         }
         while cursor.advance()? {
             if (cells.len() + 1) * (width - first) > GAME_CELLS {
-                return Err(table.source().error(GameError::TooManyCells));
+                return Err(table.source.error(GameError::TooManyCells));
             }
-            if table.kinds()[0] == Kind::Words && cursor.parse(0).is_ok() {
-                return Err(cursor.error(0, "is a number in a column of names"));
+            if is_named && cursor.parse(margin).is_ok() {
+                return Err(cursor.error(margin, "is a number in a column of names"));
             }
-            if first == 1 && is_summary(cursor.cell(0)) {
-                return Err(cursor.error(0, SUMMARY));
-            }
-            let may_be_header = cells.is_empty() && !table.has_header() && width - first > 2;
-            if may_be_header
-                && matches!(counts_from((first..width).map(|at| cursor.cell(at))), Some(0 | 1))
-            {
-                notes.push(format!("row {} is read as losses, not as a header", cursor.line()));
+            if first > margin && is_summary(&cursor.cell(margin)) {
+                return Err(cursor.error(margin, SUMMARY));
             }
             cells.push((first..width).map(|at| cursor.number(at)).collect::<Result<Vec<_>, _>>()?);
-            rows.push(match first {
-                0 => cells.len().to_string(),
-                _ => String::from_utf8_lossy(cursor.cell(0)).into_owned(),
-            });
+            let names: Vec<_> = (margin..first).map(|at| escaped(&cursor.cell(at))).collect();
+            rows.push(if names.is_empty() { cells.len().to_string() } else { names.join(" ") });
         }
-        let losses = Matrix::try_from(cells).map_err(|_| table.source().error("has no numbers"))?;
+        let losses = Matrix::try_from(cells).map_err(|_| table.source.error("has no numbers"))?;
         // Positions count the columns of the game, which a column of names is not one of.
-        let name = |at: usize| match &table.names()[at] {
-            name if table.has_header() => name.clone(),
+        let name = |at: usize| match &table.names[at] {
+            name if table.has_header => name.clone(),
             _ => (at + 1 - first).to_string(),
         };
-        let columns = (first..width).map(name).collect();
-        Ok(Self { losses, holds_payoffs: false, rows, columns, notes })
+        let columns: Vec<_> = (first..width).map(name).collect();
+        let (header, inputs) = (table.has_header, columns.clone());
+        let used = Some(ColumnsUsed { header, inputs, outcome: None, prediction: None });
+        Ok(Self { losses, holds_payoffs: false, rows, columns, notes, used })
     }
 }

@@ -108,7 +108,7 @@ impl<'a> Tokens<'a> {
         }
         let loss = |row: usize, column: usize| -&cells[column * rows.len() + row][0];
         let losses = Matrix::from_fn(rows.len(), columns.len(), loss);
-        Ok(GameFile { losses, holds_payoffs: true, rows, columns, notes: Vec::new() })
+        Ok(GameFile { losses, holds_payoffs: true, used: None, rows, columns, notes: Vec::new() })
     }
 
     /// Each player's strategies, which the file names or only counts.

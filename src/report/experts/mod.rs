@@ -10,8 +10,8 @@ use super::text::{Bounds, Table, bold, counted, harmless};
 use crate::engine::Status;
 use crate::engine::experts::Run;
 use crate::engine::trace::Trace;
-use crate::io::Forecasts;
-use crate::setting::experts::Loss;
+use crate::io::{ColumnsUsed, Forecasts, InputError};
+use crate::setting::experts::{Loss, Range};
 
 #[derive(Serialize)]
 pub(crate) struct RunReport {
@@ -19,6 +19,7 @@ pub(crate) struct RunReport {
     experts: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outcome: Option<String>,
+    columns: ColumnsUsed,
     best_expert: String,
     #[serde(flatten)]
     pub(crate) run: Run,
@@ -26,10 +27,11 @@ pub(crate) struct RunReport {
 }
 
 impl RunReport {
-    pub(crate) fn new(table: &Forecasts, run: Run) -> Self {
+    pub(crate) fn new(table: &Forecasts, run: Run) -> Result<Self, InputError> {
         let mut notes = table.notes().to_vec();
-        if let Some((lo, hi)) = run.span {
-            notes.push(range_advice(lo, hi));
+        if run.span.is_some() {
+            let range = run.setup.range.as_ref().unwrap_or(&Range::UNIT);
+            notes.extend(table.range_advice(range.ends())?);
         }
         if let (Some(round), Some(excess)) = (run.rounded_from, &run.excess) {
             notes.push(format!(
@@ -41,14 +43,15 @@ impl RunReport {
         if run.checks.is_empty() {
             notes.push("no bound in the catalogue speaks of this forecaster, loss and rate".into());
         }
-        Self {
+        Ok(Self {
+            columns: table.columns.clone(),
             file: table.name().to_owned(),
             experts: table.experts().to_vec(),
             outcome: table.outcome().map(str::to_owned),
             best_expert: table.experts().get(run.best_expert).cloned().unwrap_or_default(),
             run,
             notes,
-        }
+        })
     }
 
     fn noun(&self) -> &'static str {
@@ -76,21 +79,10 @@ impl RunReport {
     pub(crate) fn page(&self, trace: &Trace) -> Page {
         let checks = &self.run.checks;
         let mut page = Page::of_run(&self.title(), &self.file, &self.figures(), checks);
+        page.paragraph(&self.columns.to_string());
         page.course(trace, &self.experts, None).tightness(checks).notes(&self.notes);
         page
     }
-}
-
-/// What to do about data from `lo` to `hi` that leaves its range.
-pub(crate) fn range_advice(lo: f64, hi: f64) -> String {
-    let exponent = (hi - lo).log10().floor();
-    let unit = 10f64.powf(exponent);
-    // Through text, so that three tenths is written 0.3.
-    let round = |units: f64| {
-        format!("{units}e{exponent}").parse().map_or(units * unit, |end: f64| end + 0.0)
-    };
-    let (from, to) = (round((lo / unit).floor()), round((hi / unit).ceil()));
-    format!("the data leaves the range that the bounds assume; add --range={from}:{to} or wider")
 }
 
 impl Report for RunReport {
@@ -102,7 +94,7 @@ impl Report for RunReport {
 impl Display for RunReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let run = &self.run;
-        write!(out, "{}\n\n{}", self.title(), self.figures())?;
+        write!(out, "{}\n{}\n\n{}", self.title(), self.columns, self.figures())?;
         if !run.checks.is_empty() {
             write!(out, "\n{}", Bounds(&run.checks))?;
         }

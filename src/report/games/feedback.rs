@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::engine::games::Realised;
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
+use crate::io::ColumnsUsed;
 use crate::report::Report;
 use crate::report::html::Page;
 use crate::report::text::{Bounds, Table, bold, counted, harmless};
@@ -18,6 +19,7 @@ pub(crate) struct FeedbackReport {
     pub(crate) seed: u64,
     pub(crate) rounds: usize,
     pub(crate) actions: Vec<String>,
+    pub(crate) columns: ColumnsUsed,
     pub(crate) best_action: String,
     #[serde(flatten)]
     pub(crate) realised: Realised,
@@ -70,6 +72,7 @@ impl FeedbackReport {
 
     pub(crate) fn page(&self, trace: &Trace) -> Page {
         let mut page = Page::of_run(&self.title(), &self.file, &self.figures(), &self.checks);
+        page.paragraph(&self.columns.to_string());
         page.paragraph(&self.caveat()).course(trace, &self.actions, None);
         page.tightness(&self.checks).notes(&self.notes);
         page
@@ -79,7 +82,7 @@ impl FeedbackReport {
 impl Display for FeedbackReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (title, figures, bounds) = (self.title(), self.figures(), Bounds(&self.checks));
-        writeln!(out, "{title}\n\n{figures}\n{bounds}\n{}", self.caveat())?;
+        writeln!(out, "{title}\n{}\n\n{figures}\n{bounds}\n{}", self.columns, self.caveat())?;
         self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
     }
 }

@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use crate::engine::games::Solved;
 use crate::engine::{Check, Status};
+use crate::io::ColumnsUsed;
 use crate::io::games::GameFile;
 use crate::num::{Field, Number, Precise, Quantity};
 use crate::report::Report;
-use crate::report::text::{Bounds, Table, bold, counted, harmless};
+use crate::report::text::{Bounds, Table, bold, counted, harmless, line};
 
 /// Characters of a fraction beyond which the text shows only its decimal.
 const LONGEST_FRACTION: usize = 40;
@@ -22,6 +23,8 @@ pub(crate) struct GameReport {
     column: Vec<String>,
     row_names: Vec<String>,
     column_names: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<ColumnsUsed>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     self_play: Vec<Gap>,
     checks: Vec<Check>,
@@ -60,6 +63,7 @@ impl GameReport {
             self_play: gaps.collect(),
             row_names: game.rows,
             column_names: game.columns,
+            columns: game.used,
             checks,
             notes: game.notes,
             strategies: [solution.row, solution.column],
@@ -93,6 +97,7 @@ impl Display for GameReport {
             "{rows}, {columns}. The value is {value}, as the row player's {}.",
             self.terms
         )?;
+        out.write_str(&line(&self.columns))?;
         let players = [("row", &self.row_names), ("column", &self.column_names)];
         for ((player, names), strategy) in players.into_iter().zip(&self.strategies) {
             let mut table = Table::with_header(&[player, "probability"]);

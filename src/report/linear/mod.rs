@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::Report;
 use super::html::Page;
-use super::text::{Bounds, Table, bold, counted};
+use super::text::{Bounds, Table, bold, counted, line};
 use crate::engine::linear::{Assessment, Judged};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
-use crate::io::Dataset;
+use crate::io::{ColumnsUsed, Dataset};
 use crate::num::{Field, Number, Precise, Quantity};
 use crate::setting::linear::{Algorithm, Comparator, Setup};
 
@@ -25,6 +25,8 @@ pub(crate) struct RunReport {
     file: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     outcome: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<ColumnsUsed>,
     setup: Setup,
     rounds: usize,
     mistakes: usize,
@@ -84,6 +86,7 @@ impl RunReport {
         Self {
             file: data.source.name().to_owned(),
             outcome: data.outcome,
+            columns: data.columns,
             setup,
             rounds: run.rounds(),
             mistakes: run.mistakes().len(),
@@ -134,6 +137,7 @@ impl RunReport {
         let trace =
             Trace::of_mistakes(self.rounds, self.mistake_rounds.iter().map(|round| round - 1));
         let mut page = Page::of_run(&self.title(), &self.file, &self.figures(), &self.checks);
+        self.columns.iter().for_each(|columns| _ = page.paragraph(&columns.to_string()));
         page.course(&trace.with_mistake_bounds(self.rounds, &self.checks), &[], None);
         page.tightness(&self.checks);
         if !self.comparators.is_empty() {
@@ -161,7 +165,14 @@ impl Report for RunReport {
 
 impl Display for RunReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}\n\n{}\n{}", self.title(), self.figures(), Bounds(&self.checks))?;
+        write!(
+            out,
+            "{}\n{}\n{}\n{}",
+            self.title(),
+            line(&self.columns),
+            self.figures(),
+            Bounds(&self.checks)
+        )?;
         if !self.comparators.is_empty() {
             write!(out, "\n{}", self.measures())?;
         }

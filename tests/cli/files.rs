@@ -1,0 +1,182 @@
+//! Files as other programs save them, and the files and streams that a run writes.
+
+use std::fs;
+
+use regretcheck::num::Number;
+
+use crate::{Output, regretcheck};
+
+/// Runs the tool on a file of these bytes, whose path takes the place of `FILE`.
+fn on_bytes(arguments: &str, bytes: &[u8]) -> Output {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    regretcheck(&arguments.replace("FILE", file.path().to_str().unwrap()), "")
+}
+
+#[test]
+fn labels_are_compared_as_bytes() {
+    // Yes and no in GBK; and two characters of Shift JIS whose second bytes are `A` and `a`.
+    for (yes, no) in [(&b"\xca\xc7"[..], &b"\xb7\xf1"[..]), (b"\x83A", b"\x83a")] {
+        let text = [b"x,y\n1,", yes, b"\n-1,", no, b"\n2,", yes, b"\n-2,", no, b"\n"].concat();
+        assert_eq!(on_bytes("run perceptron FILE --json", &text).json()["mistakes"], 1);
+    }
+    let text = b"x,y\n1,\xca\xc7\n-1,\xb7\xf1\n";
+    on_bytes("run perceptron FILE --positive 是", text).assert_refused(&["--encoding"]);
+    assert_eq!(on_bytes("run perceptron FILE --positive 是 --encoding gbk", text).code, 0);
+}
+
+#[test]
+fn a_header_in_another_encoding_is_read_once_that_is_named() {
+    let text = b"R\xe9alis\xe9,\xe0,\xe8\n1,0.2,0.9\n0,0.4,0.7\n";
+    let run =
+        |more: &str| on_bytes(&format!("run hedge FILE --json --outcome Réalisé{more}"), text);
+    run("").assert_refused(&["not in UTF-8", "--encoding windows-1252"]);
+    assert_eq!(run(" --encoding windows-1252").json()["experts"], serde_json::json!(["à", "è"]));
+    run(" --encoding klingon").assert_refused(&["such as windows-1252"]);
+}
+
+#[test]
+fn the_outcome_of_numpys_header_gives_the_known_regret() {
+    let output = regretcheck("run hedge -", "# y,a,b\n1 0.2 0.9\n0 0.4 0.7\n").out;
+    assert!(output.contains("regret           0.2787"), "{output}");
+}
+
+#[test]
+fn every_report_names_its_columns() {
+    let log = "a,b,p,y\n0,1,0.5,1\n";
+    for (command, input, line) in [
+        ("run hedge -", log, r#"named by the header: "a", "b", "p"; outcome "y""#),
+        ("run hedge - --loss linear", ",0,1\n2024-01-01,0.2,0.9\n", r#"header: "0", "1""#),
+        ("run hedge - --header", "0.1,0.9,5\n1,0,1\n", r#""0.1", "0.9"; outcome "5""#),
+        ("run exp3 - --no-header", "0,1\n1,0\n", r#"with no header: "1", "2""#),
+        ("audit hedge - --prediction p", log, r#""a", "b"; outcome "y"; prediction "p""#),
+        ("run perceptron -", "a,b,y\nTrue,2,0\nFalse,1,1\n", r#""a", "b"; outcome "y""#),
+        (
+            "run perceptron -",
+            "a,b,target,Remarks\n1,2,0,checked\n2,1,1,checked\n",
+            r#""a", "b"; outcome "target""#,
+        ),
+        ("game -", "l,r\n1,0\n0,1\n", r#"header: "l", "r""#),
+    ] {
+        let output = regretcheck(command, input);
+        assert!(
+            output.out.contains(&format!("{line}\n")),
+            "{command}\n{}{}",
+            output.out,
+            output.err
+        );
+        assert!(regretcheck(&format!("{command} --json"), input).json()["columns"].is_object());
+    }
+}
+
+#[test]
+fn a_stray_column_is_named_and_the_range_is_not_stretched_to_it() {
+    let polls = "day,a,b,y\n736389,43,46,44\n736395,41,47,43\n";
+    let output = regretcheck("run hedge - --range 0:100", polls).out;
+    assert!(output.contains("column \"day\" leaves") && !output.contains("--range="), "{output}");
+    let output = regretcheck("run hedge -", polls).out;
+    assert!(
+        output.contains("column \"day\" leaves") && output.contains("--range=0:50 "),
+        "{output}"
+    );
+}
+
+#[test]
+fn the_bounds_of_a_prediction_enclose_it() {
+    for value in ["1000000000000000.3", "1e400", "-1e-400", "0.1", "1/3", "-2/3", "1e22"] {
+        // The second file is long enough to be played in intervals of doubles where it can be.
+        for rounds in [1, 300] {
+            let input = format!("a,b,y\n{}", format!("{value},{value},0\n").repeat(rounds));
+            let output = regretcheck("run hedge - --predictions -", &input);
+            let row = output.out.lines().nth(1).unwrap_or_else(|| panic!("{}", output.err));
+            let cells: Vec<Number> = row.split(',').map(|cell| cell.parse().expect(row)).collect();
+            let (value, [_, shown, lo, hi]) = (value.parse().unwrap(), &cells[..]) else {
+                panic!()
+            };
+            assert!(!row.contains('/') && *lo <= value && value <= *hi, "{value}: {row}");
+            assert!(lo <= shown && shown <= hi, "{row}");
+        }
+    }
+}
+
+#[test]
+fn control_characters_in_names_are_escaped() {
+    let input = "a\u{1b}[2J,\"b\u{7}\nc\"\n0,1\n1,0\n";
+    let game = ",l\u{1b}[2J,r\nt\u{1b}[2J\u{7},0,1\nb,1,0\n";
+    let uneven = "NFG 1 R \"\" { \"A\" \"B\" } { {\"a\u{1b}[2J\"} {\"b\" \"c\u{7}\"} } 1 -1 2 -1";
+    for (command, input) in [
+        ("run hedge - --loss linear --predictions -", input),
+        ("run exp3 - --predictions -", input),
+        ("game -", game),
+        ("game -", uneven),
+    ] {
+        let Output { out, err, .. } = regretcheck(command, input);
+        let text = out + &err;
+        assert!(text.contains("\\u{1b}[2J") && !text.contains(['\u{1b}', '\u{7}']), "{text}");
+    }
+}
+
+#[cfg(unix)]
+mod streams {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    fn shell(script: &str, folder: &std::path::Path) -> Command {
+        let mut command = Command::new("bash");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_regretcheck")]).current_dir(folder);
+        command
+    }
+
+    #[test]
+    fn predictions_are_appended_to_a_redirected_stream() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("in.csv"), "a,b,y\n0,1,1\n").unwrap();
+        for target in ["/dev/stderr 2", "/dev/stdout 1", "/dev/fd/3 3", "- 1", "log 2"] {
+            let script = format!("echo old >log; $0 run hedge in.csv --predictions {target}>>log");
+            assert!(shell(&script, folder.path()).output().unwrap().status.success());
+            let log = fs::read_to_string(folder.path().join("log")).unwrap();
+            assert!(log.starts_with("old\nround,prediction,lo,hi\n1,0.5,"), "{target}: {log}");
+        }
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_reader_that_stops_early_leaves_the_exit_code_as_it_is() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("in.csv"), "0.25,0.5,1\n".repeat(4_000)).unwrap();
+        for run in ["hedge in.csv --predictions /dev/stdout", "perceptron in.csv --predictions -"] {
+            let script = format!("set -o pipefail; $0 run {run} | head -1");
+            let output = shell(&script, folder.path()).output().unwrap();
+            assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{run}");
+            assert_eq!(output.stdout, b"round,prediction,lo,hi\n");
+        }
+    }
+
+    /// The subject sends the signal, by when the tool has set its handlers, and then serves.
+    #[test]
+    fn a_hangup_under_nohup_changes_nothing_but_a_termination_does() {
+        let folder = tempfile::tempdir().unwrap();
+        for (signal, code) in [("HUP", 0), ("TERM", 130)] {
+            let script = format!(
+                "exec nohup $0 conform hedge --size 2 --rounds 2 --loss linear --eta 1 \
+                 -- bash -c 'kill -{signal} $PPID; exec $0 serve' $0"
+            );
+            let output = shell(&script, folder.path()).output().unwrap();
+            assert_eq!(output.status.code(), Some(code), "{output:?}");
+        }
+    }
+
+    #[test]
+    fn a_long_job_reports_its_progress_to_a_log() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("game.csv"), "1,0\n0,2\n").unwrap();
+        let mut command = shell("exec $0 game game.csv --play 100000000", folder.path());
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(child.stderr.take().unwrap()).lines().next();
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let line = line.unwrap().unwrap();
+        assert!(line.contains(" s] self-play ") && line.ends_with('%'), "{line}");
+    }
+}
