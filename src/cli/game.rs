@@ -31,6 +31,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
             "--play is past the limit of {most} rounds for this game"
         )));
     }
-    let solved = Solved::new(&game.losses, rounds as usize).map_err(|cause| source.error(cause))?;
+    let solved =
+        Solved::new(&game.losses, rounds as usize, console).map_err(|cause| source.error(cause))?;
     console.report(&GameReport::new(source.name().to_owned(), game, solved))
 }

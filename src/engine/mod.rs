@@ -14,3 +14,4 @@ pub mod verify;
 
 pub use check::{Check, Status};
 pub use progress::Progress;
+pub(crate) use progress::by_shares;

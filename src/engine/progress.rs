@@ -16,3 +16,19 @@ pub trait Progress: Sync {
 }
 
 impl Progress for () {}
+
+/// Shows a stage of a job that tells the share of its work that is done. A share of 0 starts it anew.
+pub(crate) fn by_shares<'a>(progress: &'a dyn Progress, stage: &'a str) -> impl FnMut(f64) + 'a {
+    const STEPS: u64 = 100_000;
+    let mut shown = 0;
+    move |share| {
+        let done = (share * STEPS as f64) as u64;
+        if share == 0.0 {
+            progress.begin(stage, STEPS);
+            shown = 0;
+        } else if done > shown {
+            progress.advance(done - shown);
+            shown = done;
+        }
+    }
+}

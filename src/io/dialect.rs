@@ -104,11 +104,12 @@ pub(super) fn separator(source: &Source) -> Result<(u8, Vec<Sampled>), InputErro
 }
 
 fn digits_in(sample: &[Sampled]) -> usize {
+    // Grouped digits are refused later, but they too show where the cells end.
+    let is_grouped =
+        |text: &[u8]| is_formatted_number(text) && !text.iter().any(u8::is_ascii_whitespace);
     let rows = sample.iter().filter(|row| row.cells.len() > 1 && !row.is_remark);
     rows.flat_map(|row| &row.cells)
-        .filter(|(text, look)| {
-            look.is_value() || (*look == Look::Broken && is_formatted_number(text))
-        })
+        .filter(|(text, look)| look.is_value() || is_grouped(text))
         .map(|cell| cell.0.len())
         .sum()
 }

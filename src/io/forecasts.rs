@@ -1,6 +1,6 @@
 use super::columns::{ColumnsUsed, Outcomes, Selection};
 use super::cursor::Cursor;
-use super::{Columns, InputError, Source};
+use super::{Columns, InputError, Source, libsvm};
 use crate::num::Number;
 
 /// A table with a row for each round and a column for each expert or action.
@@ -45,6 +45,7 @@ pub struct Row {
 impl Forecasts {
     /// Works out the layout from the first rows. Flaws in the data show when it is read.
     pub fn open(source: Source, columns: &Columns) -> Result<Self, InputError> {
+        libsvm::refuse(&source)?;
         let selection = Selection::open(source, columns, Outcomes::Numbers)?;
         Ok(Self { columns: selection.used(), selection, sleeps: false })
     }

@@ -51,6 +51,14 @@ pub(super) fn is_format_of(source: &Source) -> Result<bool, InputError> {
     Ok(false)
 }
 
+/// Refuses a LIBSVM file where a table is needed.
+pub(super) fn refuse(source: &Source) -> Result<(), InputError> {
+    match is_format_of(source)? {
+        true => Err(source.error("is a LIBSVM file, which only the classifiers read")),
+        false => Ok(()),
+    }
+}
+
 fn is_qid(index: &[u8]) -> bool {
     index.eq_ignore_ascii_case(b"qid")
 }

@@ -3,7 +3,7 @@
 use super::cell::{Look, as_slashed_date, counts_from, whole};
 use super::dialect::{self, Sampled};
 use super::header::{self, Head};
-use super::{InputError, Source, libsvm};
+use super::{InputError, Source};
 
 /// What a column holds, judging by its name and its first rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,9 +45,6 @@ pub(crate) struct Table {
 impl Table {
     /// Works out the layout. A row that has one of the `asked` names is taken for the header.
     pub(crate) fn open(source: Source, asked: &[&str]) -> Result<Self, InputError> {
-        if libsvm::is_format_of(&source)? {
-            return Err(source.error("is a LIBSVM file, which only the classifiers read"));
-        }
         let (separator, mut sample) = dialect::separator(&source)?;
         let Head { names: given, width, first_row, note } = match source.frame() {
             Some(frame) => {

@@ -96,6 +96,6 @@ impl Claim for GameValue {
         judge.check(
             at_most("duality gap ≤ (R_row + R_column)/n", upper - lower, regrets).rounded(),
         )?;
-        judge_self_play(losses, &self_play(losses, case.self_play), judge)
+        judge_self_play(losses, &self_play(losses, case.self_play, &mut |_| {}), judge)
     }
 }

@@ -1,5 +1,6 @@
 use super::{Args, linear};
 use crate::cli::{Console, Ended, Failure};
+use crate::engine::by_shares;
 use crate::learner::risk::Selection;
 use crate::report::risk::{Chosen, SelectReport};
 
@@ -11,7 +12,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         ));
     }
     let delta = args.options.feedback.delta_or_default();
-    let chosen = console.busy("selecting", || Selection::new(&sample, &delta))?;
+    let chosen = Selection::with_progress(&sample, &delta, &mut by_shares(console, "selecting"))?;
     let selection = Chosen::new(&sample, data.first_index, delta, &chosen);
     let report = SelectReport { run: linear::report(sample, data, args, console)?, selection };
     args.page.write(console, || Ok(report.page()))?;

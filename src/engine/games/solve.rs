@@ -1,6 +1,6 @@
 use crate::claim::games::judge_self_play;
 use crate::claim::{Claim, Judge, Patience, Scope};
-use crate::engine::Check;
+use crate::engine::{Check, Progress, by_shares};
 use crate::learner::games::{Checkpoint, self_play};
 use crate::num::{Precise, Rational};
 use crate::setting::games::{GameError, Matrix, Solution};
@@ -14,13 +14,18 @@ pub(crate) struct Solved {
 }
 
 impl Solved {
-    pub(crate) fn new(losses: &Matrix, rounds: usize) -> Result<Self, GameError> {
-        let (solution, scope) = (losses.solve()?, Scope::final_bounds());
+    pub(crate) fn new(
+        losses: &Matrix,
+        rounds: usize,
+        progress: &dyn Progress,
+    ) -> Result<Self, GameError> {
+        let solution = losses.solve_with_progress(&mut by_shares(progress, "solving"))?;
+        let scope = Scope::final_bounds();
         let mut judge = Judge::<Rational>::new(&Scope::default(), Patience::LastRung);
         let end = judge_solution(losses, &solution, &mut judge);
         let mut checks = vec![Check::new(Minimax.statement().id, judge.finish(end))];
 
-        let checkpoints = self_play(losses, rounds);
+        let checkpoints = self_play(losses, rounds, &mut by_shares(progress, "self-play"));
         if rounds > 0 {
             let mut judge = Judge::<Precise>::new(&scope, Patience::LastRung);
             let end = judge_self_play(losses, &checkpoints, &mut judge);

@@ -12,7 +12,7 @@ pub(crate) use losses::LossTable;
 use super::columns::{ColumnsUsed, SUMMARIES};
 use super::cursor::Cursor;
 use super::error::escaped;
-use super::{InputError, Kind, Source, Table};
+use super::{InputError, Kind, Source, Table, libsvm};
 use crate::limits::games::GAME_CELLS;
 use crate::setting::games::{GameError, Matrix};
 
@@ -68,7 +68,9 @@ impl GameFile {
             _ if source.name().to_ascii_lowercase().ends_with(".nfg") => {
                 Err(source.error("does not start with \"NFG 1\", as an .nfg file must"))
             }
-            _ => Self::from_table(&Table::open(source, &[])?),
+            _ => {
+                libsvm::refuse(&source).and_then(|()| Self::from_table(&Table::open(source, &[])?))
+            }
         }
     }
 

@@ -25,12 +25,18 @@ pub(crate) fn most_self_play(losses: &Matrix) -> usize {
 }
 
 /// Plays at most [`most_self_play`] rounds, with a checkpoint at each power of ten and at the end.
-pub(crate) fn self_play(losses: &Matrix, rounds: usize) -> Vec<Checkpoint> {
+/// `on_round` hears the share of the rounds that has been played.
+pub(crate) fn self_play(
+    losses: &Matrix,
+    rounds: usize,
+    on_round: &mut dyn FnMut(f64),
+) -> Vec<Checkpoint> {
     let unit = losses.in_unit_range();
     let (rows, columns) = (unit.rows_in::<f64>(), unit.columns_in::<f64>());
     let (mut row, mut column) = (Side::new(rows.len()), Side::new(columns.len()));
     let mut checkpoints = Vec::new();
     for round in 1..=rounds {
+        on_round((round - 1) as f64 / rounds as f64);
         let (p, q) = (row.play(), column.play());
         row.forecaster.update(&rows.iter().map(|line| f64::dot(line, &q)).collect::<Vec<_>>());
         let gains = columns.iter().map(|line| f64::dot(line, &p));

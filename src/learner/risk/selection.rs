@@ -43,6 +43,15 @@ impl Selection {
     /// If δ is outside (0,1), the classifier looks ahead or makes several passes, there is no
     /// example, the work is past [`SELECTION_STEPS`], or a sign cannot be told.
     pub fn new(sample: &Sequence, delta: &Number) -> Result<Self, Fault> {
+        Self::with_progress(sample, delta, &mut |_| {})
+    }
+
+    /// `on_test` hears the share of the tests that has been made.
+    pub(crate) fn with_progress(
+        sample: &Sequence,
+        delta: &Number,
+        on_test: &mut dyn FnMut(f64),
+    ) -> Result<Self, Fault> {
         let (examples, n) = (&sample.rounds, sample.rounds.len());
         if n == 0 || sample.setup.passes != 1 {
             return Err(Fault::Invalid("selection needs one pass over some examples".into()));
@@ -58,6 +67,8 @@ impl Selection {
         let (mut least, mut chosen) = (f64::INFINITY, (0, 0));
         let rounds = std::iter::once(0).chain(mistakes.iter().map(|mistake| mistake + 1));
         'hypotheses: for (updates, round) in rounds.enumerate().filter(|&(_, round)| round < n) {
+            // Each hypothesis is tested on the examples that follow it.
+            on_test(1.0 - ((n - round) as f64 / n as f64).powi(2));
             if let Some(mistake) = examples[..round].last() {
                 classifier.update(&mistake.x, mistake.y);
             }

@@ -26,7 +26,7 @@ struct Tableau {
 }
 
 impl Matrix {
-    pub(super) fn simplex(&self) -> Result<Solution, GameError> {
+    pub(super) fn simplex(&self, on_pivot: &mut dyn FnMut(f64)) -> Result<Solution, GameError> {
         let (actions, outcomes) = (self.actions(), self.outcomes());
         let mut lines = self.constraints()?;
         let scales: Vec<_> = lines.iter().map(|line| line[actions].clone()).collect();
@@ -34,7 +34,7 @@ impl Matrix {
 
         let (free, basic) = ((0..actions).collect(), (actions..actions + outcomes).collect());
         let mut tableau = Tableau { lines, denominator: IBig::ONE, basic, free };
-        tableau.optimise();
+        tableau.optimise(on_pivot);
 
         let objective = &tableau.lines[outcomes];
         let share = |part: IBig| RBig::from_parts_signed(part, objective[actions].clone());
@@ -83,9 +83,14 @@ fn integer_line(coefficients: Vec<RBig>, most_bits: f64) -> Result<Vec<IBig>, Ga
 }
 
 impl Tableau {
-    fn optimise(&mut self) {
-        let mut stalled = 0;
+    fn optimise(&mut self, on_pivot: &mut dyn FnMut(f64)) {
+        let (mut stalled, mut pivots) = (0, 0.0);
         while let Some(column) = self.entering(stalled >= PATIENCE) {
+            // The pivots to come are not known. Each column that still improves counts as one.
+            let objective = &self.lines[self.basic.len()];
+            let improving = objective.iter().filter(|price| **price < IBig::ZERO).count();
+            on_pivot(pivots / (pivots + improving as f64));
+            pivots += 1.0;
             let line = self.leaving(column);
             stalled = if self.lines[line][self.free.len()].is_zero() { stalled + 1 } else { 0 };
             self.pivot(line, column);

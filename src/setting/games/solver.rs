@@ -17,19 +17,28 @@ impl Matrix {
     /// If the game is past [`GAME_CELLS`](crate::limits::games::GAME_CELLS) or
     /// [`GAME_EFFORT`](crate::limits::games::GAME_EFFORT).
     pub fn solve(&self) -> Result<Solution, GameError> {
+        self.solve_with_progress(&mut |_| {})
+    }
+
+    /// `on_pivot` hears an estimate of the share of the work that is done. It hears 0 each time
+    /// that the simplex method starts, on the game or on a part of it.
+    pub(crate) fn solve_with_progress(
+        &self,
+        on_pivot: &mut dyn FnMut(f64),
+    ) -> Result<Solution, GameError> {
         let constraints = self.constraints()?;
         if constraints.iter().flatten().all(|entry| entry.bit_len() <= 2 * ROUGH_BITS) {
-            return self.simplex();
+            return self.simplex(on_pivot);
         }
         let unit = self.in_unit_range();
         let rounded = |i: usize, y: usize| {
             Number::from((unit.rows()[i][y].to_f64() * f64::from(1 << ROUGH_BITS)) as i64)
         };
-        let rough = Self::from_fn(self.actions(), self.outcomes(), rounded).simplex()?;
+        let rough = Self::from_fn(self.actions(), self.outcomes(), rounded).simplex(on_pivot)?;
         let (mut rows, mut columns) = (support(&rough.row), support(&rough.column));
         loop {
             let cell = |i: usize, y: usize| self.rows()[rows[i]][columns[y]].clone();
-            let part = Self::from_fn(rows.len(), columns.len(), cell).simplex()?;
+            let part = Self::from_fn(rows.len(), columns.len(), cell).simplex(on_pivot)?;
             let value = part.value.to_dashu();
             let against_q = |i: usize| mean(&part.column, |y| &self.rows()[i][columns[y]]);
             let against_p = |y: usize| mean(&part.row, |i| &self.rows()[rows[i]][y]);
