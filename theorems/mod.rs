@@ -13,9 +13,11 @@ pub mod experts;
 pub mod games;
 pub mod linear;
 pub mod risk;
+mod sources;
 mod unchecked;
 
 use crate::claim::{Draw, Entry, Trial, Witness};
+pub use sources::SLIDES;
 pub use unchecked::UNCHECKED;
 
 /// The witnesses by file name: `ID` for a claim's tightest known input, and `ID.NAME` for others.

@@ -7,6 +7,7 @@ mod ladder;
 mod layers;
 mod properties;
 mod registry;
+mod teeth;
 mod tightness;
 
 use regretcheck::claim::Trial;

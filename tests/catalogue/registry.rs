@@ -20,7 +20,8 @@ fn every_claim_has_its_own_id_file_and_words() {
             assert!(ids.insert(id), "{id} is listed twice");
             let file = format!("{}.rs", id.replace('-', "_"));
             assert!(files.iter().any(|path| path.ends_with(&file)), "{id} has no {file}");
-            let words = [statement.source, statement.hypotheses, statement.claim];
+            let words =
+                [statement.source, statement.citation, statement.hypotheses, statement.claim];
             assert!(words.iter().all(|text| !text.is_empty()), "{id} lacks words");
         }
     }

@@ -24,6 +24,7 @@ impl Claim for AbsoluteNotMixable {
 
     fn statement(&self) -> Statement {
         Statement::new("absolute-not-mixable", Origin::Printed)
+            .cites(sources::BOOK)
             .source("Which losses are mixable?")
             .given("Any η > 0, absolute loss, advice (0,1) and equal weights")
             .claims("Every prediction loses more than the mix loss on some outcome")
@@ -46,7 +47,8 @@ impl Claim for AbsoluteNotMixable {
         // The two outcomes mirror each other, so they have one mix loss.
         let mix = mix_loss(&Weights::uniform(2), &eta, &[T::zero(), T::one()]);
         judge.check(below("G(0) + G(1) < 1", T::int(2) * &mix, T::one()).step())?;
-        let [on_zero, on_one] = [T::zero(), T::one()].map(|y| Loss::Absolute.of(&p, &y));
+        let loss = judge.or_wrong(Loss::Absolute, Loss::Square);
+        let [on_zero, on_one] = [T::zero(), T::one()].map(|y| loss.of(&p, &y));
         judge.check(below("G(y) < ℓ(p,y) for some y", mix, on_zero.larger(&on_one)))
     }
 }

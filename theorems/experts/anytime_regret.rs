@@ -6,6 +6,8 @@ pub struct AnytimeRegret;
 impl Theorem for AnytimeRegret {
     fn statement(&self) -> Statement {
         Statement::new("anytime-regret", Origin::Printed)
+            .cites(sources::SELF_CONFIDENT)
+            .of_learner("hedge")
             .source("More sophisticated forecasters")
             .given("Hedge with ηₜ = √(8(ln N)/t), and a convex loss in [0,1]")
             .claims("R ≤ √(2n ln N) + √((ln N)/8)")

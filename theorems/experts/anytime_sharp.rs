@@ -6,6 +6,8 @@ pub struct AnytimeSharp;
 impl Theorem for AnytimeSharp {
     fn statement(&self) -> Statement {
         Statement::new("anytime-sharp", Origin::Extra)
+            .cites(sources::SELF_CONFIDENT)
+            .of_learner("hedge")
             .source("Not in the slides")
             .given("Hedge with ηₜ = √(8(ln N)/t), and a convex loss in [0,1]")
             .claims("R ≤ √(9n(ln N)/8)")

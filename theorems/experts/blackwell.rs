@@ -7,6 +7,8 @@ pub struct Blackwell;
 impl Theorem for Blackwell {
     fn statement(&self) -> Statement {
         Statement::new("blackwell", Origin::Printed)
+            .cites(sources::POTENTIALS)
+            .of_learner("hedge, polynomial")
             .source("Blackwell condition")
             .given("A weighted average forecaster, and a loss that is convex in the prediction")
             .claims("∇Φ(Rₜ₋₁)·rₜ ≤ 0")
@@ -44,17 +46,38 @@ impl Theorem for Blackwell {
                     .check(at_most("∇Φ(R)·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));
             }
             step.require_unrounded()?;
-            let gradient = run.weights(&past)?;
+            let gradient = gradient(&run, &past)?;
             past.record(step.losses);
             let condition =
-                at_most("∇Φ(R)·r ≤ 0", gradient.average(&step.losses.regrets()), T::zero())
-                    .ratio_of(&step.losses.own, &gradient.average(&step.losses.experts));
+                at_most("∇Φ(R)·r ≤ 0", T::dot(&gradient, &step.losses.regrets()), T::zero())
+                    .ratio_of(&step.losses.own, &T::dot(&gradient, &step.losses.experts));
             judge.check(match step.play.averaged_weights() {
                 Some(weights) => condition.with_slack(jensen_gap(run.setup.loss, weights, step)),
                 None => condition,
             })
         }))
     }
+}
+
+/// ∇Φ(R), scaled to add up to 1, and uniform where it is 0.
+///
+/// It is computed here from the potential's formula, and shares no code with the forecasters.
+fn gradient<T: Real>(run: &Tuning<T>, past: &Ledger<T>) -> Result<Vec<T>, Stop> {
+    let terms: Vec<T> = match &run.p {
+        Some(p) => {
+            let power = |r: &T| r.positive_part().pow(&(p.clone() - T::one()));
+            past.regrets().iter().map(power).collect()
+        }
+        // Adding one number to every Rᵢ scales the whole gradient, so L* − Lᵢ serves for Rᵢ.
+        None => {
+            let (eta, best) = (run.rate(past)?, past.best_loss());
+            past.expert_losses().iter().map(|loss| ((best.clone() - loss) * &eta).exp()).collect()
+        }
+    };
+    let total = T::total(terms.iter().cloned());
+    let uniform = T::one() / T::count(terms.len());
+    let share = |term: T| if total.is_zero() { uniform.clone() } else { term / &total };
+    Ok(terms.into_iter().map(share).collect())
 }
 
 /// Σ wᵢℓ(fᵢ, y) − ℓ(Σ wᵢfᵢ, y), as a sum of terms that are not negative.

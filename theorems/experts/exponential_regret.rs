@@ -6,6 +6,8 @@ pub struct ExponentialRegret;
 impl Theorem for ExponentialRegret {
     fn statement(&self) -> Statement {
         Statement::new("exponential-regret", Origin::Printed)
+            .cites(sources::BOOK)
+            .of_learner("hedge")
             .source("Exponential potential")
             .given("Hedge with any η > 0, and a convex loss in [0,1]")
             .claims("R ≤ (ln N)/η + ηn/2")

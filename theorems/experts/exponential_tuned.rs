@@ -6,6 +6,8 @@ pub struct ExponentialTuned;
 impl Theorem for ExponentialTuned {
     fn statement(&self) -> Statement {
         Statement::new("exponential-tuned", Origin::Printed)
+            .cites(sources::BOOK)
+            .of_learner("hedge")
             .source("Exponential potential")
             .given("Hedge with η = √(2(ln N)/n), and a convex loss in [0,1]")
             .claims("R ≤ √(2n ln N)")

@@ -6,6 +6,8 @@ pub struct HoeffdingRegret;
 impl Theorem for HoeffdingRegret {
     fn statement(&self) -> Statement {
         Statement::new("hoeffding-regret", Origin::Printed)
+            .cites(sources::BOOK)
+            .of_learner("hedge")
             .source("Tuned exponential forecaster")
             .given("Hedge with any η > 0, and a convex loss in [0,1]")
             .claims("R ≤ (ln N)/η + ηn/8, and at η = √(8(ln N)/n), R ≤ √(n(ln N)/2)")

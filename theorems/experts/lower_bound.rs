@@ -38,6 +38,7 @@ impl Claim for LowerBoundOnRegret {
 
     fn statement(&self) -> Statement {
         Statement::new("lower-bound", Origin::Explicit)
+            .cites(sources::BOOK)
             .source("Lower bound")
             .given("Any deterministic forecaster, and absolute loss")
             .claims("An adversary forces R ≥ B, and fair coins give a mean regret of G")
@@ -80,7 +81,7 @@ impl Claim for LowerBoundOnRegret {
         }
         judge.check(at_most(
             "B ≤ R",
-            T::of(&adversary.forced_regret().into()),
+            T::of(&adversary.forced_regret().into()) * T::int(judge.or_wrong(1, 2)),
             duel.ledger.regret(),
         ))
     }

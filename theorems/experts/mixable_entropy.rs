@@ -7,6 +7,8 @@ pub struct MixableEntropy;
 impl Theorem for MixableEntropy {
     fn statement(&self) -> Statement {
         Statement::new("mixable-entropy", Origin::Printed)
+            .cites(sources::BOOK)
+            .of_learner("greedy")
             .source("Which losses are mixable?")
             .given("The greedy forecaster with η ≤ 1, and relative entropy with advice in (0,1)")
             .claims("Each round's loss ≤ its mix loss, so Φ(Rₙ) ≤ Φ(0) and R ≤ (ln N)/η")

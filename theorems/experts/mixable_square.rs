@@ -8,6 +8,8 @@ pub struct MixableSquare;
 impl Theorem for MixableSquare {
     fn statement(&self) -> Statement {
         Statement::new("mixable-square", Origin::Printed)
+            .cites(sources::BOOK)
+            .of_learner("greedy")
             .source("Which losses are mixable?")
             .given("The greedy forecaster with η ≤ 2, and square loss")
             .claims("Each round's loss ≤ its mix loss, so Φ(Rₙ) ≤ Φ(0) and R ≤ (ln N)/η")

@@ -68,4 +68,5 @@ mod prelude {
     pub(super) use crate::learner::experts::{Step, Tuning, UNROUNDED_ROUNDS};
     pub(super) use crate::num::{Number, Real};
     pub(super) use crate::setting::experts::*;
+    pub(super) use crate::theorems::sources;
 }

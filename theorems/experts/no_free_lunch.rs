@@ -7,6 +7,9 @@ use crate::claim::Case;
 /// `no-free-lunch`
 pub struct NoFreeLunch;
 
+/// Every sequence of outcomes is tried in this many first rounds.
+const ENUMERATED_ROUNDS: usize = 8;
+
 /// A binary forecaster: the weighted majority of an algorithm, on this advice.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BinaryForecaster {
@@ -30,10 +33,11 @@ impl Claim for NoFreeLunch {
 
     fn statement(&self) -> Statement {
         Statement::new("no-free-lunch", Origin::Printed)
+            .cites(sources::BOOK)
             .source("Binary prediction")
             .given("A deterministic forecaster of bits")
             .claims("Some sequence makes it err in all n rounds")
-            .note("Each outcome is the opposite of the prediction. A fresh copy is then scored.")
+            .note("Each outcome is the opposite of the prediction. Apart from that, every sequence of up to 8 outcomes is tried, and exactly one has no right round.")
     }
 
     fn generate(&self, draw: &mut Draw) -> BinaryForecaster {
@@ -47,19 +51,40 @@ impl Claim for NoFreeLunch {
     fn check<T: Real>(&self, case: &BinaryForecaster, judge: &mut Judge<T>) -> Result<(), Stop> {
         Stop::unless(case.setup.loss == Loss::ZeroOne, "it speaks of zero-one loss")?;
         let n = case.advice.len();
-        let mut watched = Watcher::new(&case.setup, n)?;
-        let mut fresh = watched.clone();
-        let sequence = case.advice.iter().map(|x| {
-            let says_one = watched.belief(&Round::advice(x.clone(), Number::ZERO)) == 1.0;
-            let round = Round::advice(x.clone(), i64::from(!says_one).into());
-            watched.observe(&round);
-            round
-        });
-        let mut mistakes = 0;
-        for round in sequence.collect::<Vec<_>>() {
-            mistakes += usize::from(Number::from_f64(fresh.belief(&round)) != round.y);
-            fresh.observe(&round);
+        let mut forecaster = Watcher::new(&case.setup, n)?;
+        if judge.wants_steps() {
+            let first = &case.advice[..n.min(ENUMERATED_ROUNDS)];
+            let mut totals = Vec::new();
+            every_total(&forecaster, first, T::zero(), &mut totals);
+            let is_hopeless = |total: &&T| (T::count(first.len()) - *total).is_zero();
+            let hopeless = totals.iter().filter(is_hopeless).count();
+            judge.check(
+                equal("sequences with no right round = 1", T::count(hopeless), T::one()).step(),
+            )?;
         }
-        judge.check(at_most("n ≤ mistakes", T::count(n), T::count(mistakes)))
+        let mut mistakes = T::zero();
+        for x in &case.advice {
+            let says_one = forecaster.belief(&Round::advice(x.clone(), Number::ZERO)) == 1.0;
+            mistakes = mistakes + play::<T>(&mut forecaster, x, judge.or_wrong(!says_one, true));
+        }
+        judge.check(at_most("n ≤ mistakes", T::count(n), mistakes))
+    }
+}
+
+/// Plays a round, and returns the forecaster's zero-one loss.
+fn play<T: Real>(forecaster: &mut Watcher, advice: &[Number], outcome: bool) -> T {
+    let round = Round::advice(advice.to_vec(), i64::from(outcome).into());
+    let prediction = Number::from_f64(forecaster.belief(&round)).unwrap_or(Number::ZERO);
+    forecaster.observe(&round);
+    Loss::ZeroOne.of(&T::of(&prediction), &T::int(outcome.into()))
+}
+
+/// Lists the total loss on each sequence of outcomes. No adversary looks at a prediction here.
+fn every_total<T: Real>(start: &Watcher, advice: &[Vec<Number>], so_far: T, totals: &mut Vec<T>) {
+    let Some((x, later)) = advice.split_first() else { return totals.push(so_far) };
+    for outcome in [false, true] {
+        let mut forecaster = start.clone();
+        let loss: T = play(&mut forecaster, x, outcome);
+        every_total(&forecaster, later, loss + &so_far, totals);
     }
 }

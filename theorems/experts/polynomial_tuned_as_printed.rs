@@ -6,6 +6,9 @@ pub struct PolynomialTunedAsPrinted;
 impl Theorem for PolynomialTunedAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("polynomial-tuned-as-printed", Origin::Erratum)
+            .cites(sources::POTENTIALS)
+            .of_learner("polynomial")
+            .differs("p may be below 2")
             .source("Comments on polynomial potential")
             .given("The polynomial forecaster with p = 2 ln N, and a convex loss in [0,1]")
             .claims("R ≤ √(2en ln N)")

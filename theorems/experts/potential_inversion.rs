@@ -7,6 +7,7 @@ pub struct PotentialInversion;
 impl Theorem for PotentialInversion {
     fn statement(&self) -> Statement {
         Statement::new("potential-inversion", Origin::Printed)
+            .cites(sources::POTENTIALS)
             .source("Proving regret bounds")
             .given("The polynomial or the exponential potential, Φ(R) = ψ(Σφ(Rᵢ))")
             .claims("ψ(φ(R)) ≤ Φ(Rₙ)")
@@ -31,7 +32,10 @@ impl Theorem for PotentialInversion {
             return Ok(Predicate::<T>::new(move |step, judge| {
                 let regret = step.ledger.regret();
                 let above = potential.above_largest(&step.ledger.relative_regrets());
-                let value = regret.clone() + &above;
+                // The potential is summed as it is defined, with no use of the largest regret.
+                let regrets = step.ledger.regrets();
+                let sum = T::total(regrets.iter().map(|r| (r.clone() * &potential.0).exp()));
+                let value = (sum / T::count(judge.or_wrong(1, regrets.len()))).ln() / &potential.0;
                 judge.check(at_most("R ≤ ln(Σ exp(ηRᵢ))/η", regret, value).with_slack(above))
             }));
         }

@@ -6,6 +6,8 @@ pub struct SmallLossRegret;
 impl Theorem for SmallLossRegret {
     fn statement(&self) -> Statement {
         Statement::new("small-loss-regret", Origin::Explicit)
+            .cites(sources::SELF_CONFIDENT)
+            .of_learner("hedge")
             .source("More sophisticated forecasters")
             .given("Hedge with ηₜ = min(1, √((ln N)/L*ₜ₋₁)), and a convex loss in [0,1]")
             .claims("R ≤ 2.4√(L* ln N) + (ln N)e/(e−1)")

@@ -8,6 +8,7 @@ pub struct TaylorPotential;
 impl Theorem for TaylorPotential {
     fn statement(&self) -> Statement {
         Statement::new("taylor-potential", Origin::Corrected)
+            .cites(sources::POTENTIALS)
             .source("Proof of the potential bound")
             .given(
                 "Any forecaster. Φ = ‖R₊‖ₚ² with C(r) = 2(p−1)‖r‖ₚ² and p ≥ 2, \
@@ -103,6 +104,7 @@ pub(super) fn summed<'a, T: Real>(
     Predicate::<T>::new(move |step, judge| {
         let r = if step.x.is_empty() { vec![T::zero(); size] } else { step.losses.regrets() };
         let Expansion { before, after, slope, half_c, slack } = expand(&past, &r)?;
+        let half_c = half_c / T::int(judge.or_wrong(1, 2));
         past.record(step.losses);
         bound = slope.positive_part() + &half_c + &bound;
         total_slack = (-slope.clone()).positive_part() + &slack + &total_slack;

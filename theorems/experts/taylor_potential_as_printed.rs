@@ -7,6 +7,8 @@ pub struct TaylorPotentialAsPrinted;
 impl Theorem for TaylorPotentialAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("taylor-potential-as-printed", Origin::Erratum)
+            .cites(sources::POTENTIALS)
+            .differs("C(r) lacks a factor 2")
             .source("Polynomial potential")
             .given("Any forecaster. Φ = ‖R₊‖ₚ² with C(r) = (p−1)‖r‖ₚ² and p ≥ 2")
             .claims("Φ(R+r) ≤ Φ(R) + ∇Φ(R)·r + C(r)/2, so Φ(Rₙ) ≤ Φ(0) + Σbₜ + ΣC(rₜ)/2")

@@ -12,6 +12,7 @@ impl Claim for WorkedExample {
 
     fn statement(&self) -> Statement {
         Statement::new("worked-example", Origin::Printed)
+            .cites(sources::BOOK)
             .source("A simple example")
             .given("Outcomes 1101, experts 1111, 0110 and 1010, forecaster 1011, zero-one loss")
             .claims("The experts make 1, 3 and 3 mistakes and the forecaster 2, so the regret is 1")
@@ -53,7 +54,7 @@ impl Claim for WorkedExample {
         judge.check(
             equal("the forecaster's mistakes", ledger.own_loss().clone(), T::int(2)).step(),
         )?;
-        judge.check(equal("R = 1", ledger.regret(), T::one()))
+        judge.check(equal("R = 1", ledger.regret(), T::int(judge.or_wrong(1, 2))))
     }
 }
 

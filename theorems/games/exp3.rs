@@ -5,11 +5,13 @@ pub(crate) struct Exp3Regret;
 
 impl Theorem for Exp3Regret {
     fn statement(&self) -> Statement {
-        Statement::new("exp3", Origin::Explicit)
+        Statement::new("exp3", Origin::Published)
+.cites(sources::BANDIT_SURVEY)
+.of_learner("exp3")
             .source("Partial monitoring and Hannan consistency")
             .given("Bandit feedback. ℓ̃ᵢ = ℓᵢ·1{I=i}/pᵢ and p = softmax(−ηL̃), with any η > 0")
             .claims("max_i E R_i ≤ (ln N)/η + ηnN/2, which is √(2nN ln N) at η = √(2(ln N)/(nN))")
-            .note("The mix-loss lemma, with exp(−x) ≤ 1 − x + x²/2 and E Σ pᵢℓ̃ᵢ² ≤ N.")
+            .note("Theorem 3.1 of the survey, with its constants. The mix-loss lemma, with exp(−x) ≤ 1 − x + x²/2 and E Σ pᵢℓ̃ᵢ² ≤ N.")
     }
 
     fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {

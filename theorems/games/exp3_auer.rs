@@ -10,11 +10,13 @@ fn forecaster<T: Real>(game: &Symbols<T>) -> Result<Exp3<T>, Stop> {
 
 impl Theorem for Exp3Auer {
     fn statement(&self) -> Statement {
-        Statement::new("exp3-auer", Origin::Extra)
+        Statement::new("exp3-auer", Origin::Published)
+.cites(sources::NONSTOCHASTIC_BANDIT)
+.of_learner("exp3-auer")
             .source("Not in the slides")
             .given("The rule of exp3p with β = 0 and η = γ/N, for any γ in (0,1]")
             .claims("max_i E R_i ≤ (e−1)γn + N(ln N)/γ")
-            .note("Most libraries ship this form. Unless it is given, γ = min(1, √(N(ln N)/((e−1)n))).")
+            .note("The constants are the paper's, and most libraries ship this form. Unless it is given, γ = min(1, √(N(ln N)/((e−1)n))).")
     }
 
     fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
@@ -34,6 +36,9 @@ impl Theorem for Exp3Auer {
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
+        if draw.one_in(5) {
+            return clear_winner(draw, 150..=250, 1_500);
+        }
         // Ten rounds are the fewest in which the bound can be below n.
         let (losses, n) = (losses(draw, 2, 3), draw.between(10..=12));
         let opponent = opponent(draw, &losses, n);

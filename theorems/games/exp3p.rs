@@ -5,14 +5,16 @@ pub(crate) struct Exp3P;
 
 impl Theorem for Exp3P {
     fn statement(&self) -> Statement {
-        Statement::new("exp3p", Origin::Explicit)
+        Statement::new("exp3p", Origin::Published)
+.cites(sources::BANDIT_SURVEY)
+.of_learner("exp3p")
             .source("Partial monitoring and Hannan consistency")
             .given(
                 "Bandit feedback. g̃ᵢ = ((1−ℓᵢ)·1{I=i} + β)/pᵢ and p = (1−γ)·softmax(ηG̃) + γ/N, with \
                  β = √(ln(N/δ)/(nN)), η = 0.95√((ln N)/(nN)) and γ = min(1, 1.05√(N(ln N)/n))",
             )
             .claims("With probability ≥ 1−δ, R ≤ 5.15√(nN ln(N/δ))")
-            .note("exp(β(Gᵢ − G̃ᵢ)) is a supermartingale, so no estimated gain falls far short.")
+            .note("Theorem 3.2 of the survey, with its constants. exp(β(Gᵢ − G̃ᵢ)) is a supermartingale, so no estimated gain falls far short.")
     }
 
     fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {

@@ -43,6 +43,7 @@ impl Claim for GameValue {
 
     fn statement(&self) -> Statement {
         Statement::new("game-value", Origin::Explicit)
+.cites(sources::BOOK)
             .source("Repeated zero-sum games")
             .given("Any path of a repeated game of value V, with N rows and M columns")
             .claims("mean loss ≤ V + R/n, and the average strategies have duality gap ≤ (R_row + R_column)/n")
@@ -69,29 +70,34 @@ impl Claim for GameValue {
 
     fn check<T: Real>(&self, case: &Repeated, judge: &mut Judge<T>) -> Result<(), Stop> {
         let Repeated { losses, path, .. } = case;
-        let (rows, columns) = (losses.rows_in::<Rational>(), losses.columns_in::<Rational>());
-        let (mut row_draws, mut column_draws) = (vec![0; rows.len()], vec![0; columns.len()]);
+        let rows = losses.rows_in::<Rational>();
+        let (mut row_draws, mut column_draws) = (vec![0; rows.len()], vec![0; losses.outcomes()]);
+        let mut row_regrets = vec![Rational::zero(); row_draws.len()];
+        let mut column_regrets = vec![Rational::zero(); column_draws.len()];
+        let mut loss = Rational::zero();
+        // The regrets add up round by round, while the gap comes from the frequencies alone.
         for &(i, y) in path {
+            let paid = &rows[i][y];
+            row_regrets.iter_mut().zip(&rows).for_each(|(regret, row)| *regret += paid - &row[y]);
+            column_regrets.iter_mut().zip(&rows[i]).for_each(|(regret, won)| *regret += won - paid);
+            loss += paid;
             row_draws[i] += 1;
             column_draws[y] += 1;
         }
-        let totals = |lines: &[Vec<Rational>], draws: &[usize]| -> Vec<Rational> {
-            let draws: Vec<_> = draws.iter().map(|&count| Rational::count(count)).collect();
-            lines.iter().map(|line| Rational::dot(line, &draws)).collect()
-        };
-        let loss = Rational::total(path.iter().map(|&(i, y)| rows[i][y].clone()));
-        let row_regret = &loss - Rational::smallest(&totals(&rows, &column_draws));
-        let column_regret = Rational::largest(&totals(&columns, &row_draws)) - &loss;
+        let row_regret = Rational::largest(&row_regrets);
+        let column_regret = judge.or_wrong(Rational::largest(&column_regrets), Rational::zero());
 
         let (n, value) = (Rational::count(path.len()), losses.solve()?.value.to_rational());
-        judge
-            .check(at_most("mean loss ≤ V + R/n", loss / &n, value + &row_regret / &n).rounded())?;
+        judge.check(
+            at_most("mean loss ≤ V + R/n", loss / &n, &value + &row_regret / &n).rounded(),
+        )?;
 
         let average = |draws: &[usize]| -> Vec<Number> {
             draws.iter().map(|&count| (Rational::count(count) / &n).into()).collect()
         };
         let guarantees = losses.guarantees(&average(&row_draws), &average(&column_draws));
         let (lower, upper) = guarantees.expect("frequencies are distributions");
+        judge.check_that("the average strategies enclose V", lower <= value && value <= upper)?;
         let regrets = (row_regret + column_regret) / n;
         judge.check(
             at_most("duality gap ≤ (R_row + R_column)/n", upper - lower, regrets).rounded(),

@@ -6,6 +6,8 @@ pub(crate) struct LabelEfficientRegret;
 impl Theorem for LabelEfficientRegret {
     fn statement(&self) -> Statement {
         Statement::new("label-efficient", Origin::Explicit)
+            .cites(sources::LABEL_EFFICIENT)
+            .of_learner("label-efficient")
             .source("Label efficient prediction")
             .given(
                 "1 ≤ m ≤ n. Query with probability m/(2n), stop at m queries, and draw from the \

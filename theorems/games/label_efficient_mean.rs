@@ -6,6 +6,8 @@ pub(crate) struct LabelEfficientMean;
 impl Theorem for LabelEfficientMean {
     fn statement(&self) -> Statement {
         Statement::new("label-efficient-mean", Origin::Explicit)
+            .cites(sources::LABEL_EFFICIENT)
+            .of_learner("label-efficient")
             .source("Label efficient prediction")
             .given("The weights of label-efficient, with query probability m/n and no cap")
             .claims("max_i E R_i ≤ n√((ln N)/(2m))")

@@ -6,6 +6,8 @@ pub(crate) struct LabelEfficientRate;
 impl Theorem for LabelEfficientRate {
     fn statement(&self) -> Statement {
         Statement::new("label-efficient-rate", Origin::Explicit)
+.cites(sources::LABEL_EFFICIENT)
+.of_learner("label-efficient")
             .source("Label efficient prediction")
             .given("label-efficient, restarted on epochs k = 1, 2, … of 2ᵏ rounds with budgets 1 ≤ mₖ ≤ 2ᵏ")
             .claims(
@@ -43,8 +45,12 @@ impl Theorem for LabelEfficientRate {
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
-        let (size, epochs, delta) =
-            (draw.between(2..=3), draw.between(8..=10), Number::ratio(1, 2));
+        let delta = Number::ratio(1, draw.pick(&[2, 2, 3, 8]));
+        if draw.one_in(8) {
+            let contest = clear_winner(draw, 8_190..=8_190, runs_for_tail(&delta));
+            return contest.with_delta(delta).with_budgets((1..=12).map(|k| 1 << k).collect());
+        }
+        let (size, epochs) = (draw.between(2..=3), draw.between(8..=10));
         let (losses, n, cap) = (losses(draw, size, 3), (2 << epochs) - 2, draw.between(180..=600));
         let (opponent, method) =
             (opponent(draw, &losses, n), simulation(draw, runs_for_tail(&delta)));

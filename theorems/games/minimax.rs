@@ -25,6 +25,7 @@ impl Claim for Minimax {
 
     fn statement(&self) -> Statement {
         Statement::new("minimax", Origin::Printed)
+.cites(sources::BOOK)
             .source("Zero-sum games")
             .given("A matrix of rational losses")
             .claims("Rational strategies P and Q exist with max_y ℓ(P,y) = min_i ℓ(i,Q) = V")
@@ -42,7 +43,11 @@ impl Claim for Minimax {
     }
 
     fn check<T: Real>(&self, Game { losses }: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
-        judge_solution(losses, &losses.solve()?, judge)
+        let mut solution = losses.solve()?;
+        let mut pure = vec![Number::ZERO; losses.actions()];
+        pure[0] = Number::ONE;
+        solution.row = judge.or_wrong(solution.row, pure);
+        judge_solution(losses, &solution, judge)
     }
 }
 

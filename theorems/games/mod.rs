@@ -53,4 +53,5 @@ mod prelude {
     pub(super) use crate::learner::games::*;
     pub(super) use crate::num::{Field, Number, Rational, Real};
     pub(super) use crate::setting::games::*;
+    pub(super) use crate::theorems::sources;
 }

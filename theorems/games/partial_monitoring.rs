@@ -6,6 +6,8 @@ pub(crate) struct PartialMonitoring;
 impl Theorem for PartialMonitoring {
     fn statement(&self) -> Statement {
         Statement::new("partial-monitoring", Origin::Explicit)
+            .cites(sources::PARTIAL_MONITORING)
+            .of_learner("partial-monitoring")
             .source("Partial monitoring and Hannan consistency")
             .given(
                 "L = KH. Estimate ℓ̃ᵢ = k(i,I)h(I,y)/p_I, and play (1−γ)·softmax(−ηL̃) + γ/N with \
@@ -41,10 +43,14 @@ impl Theorem for PartialMonitoring {
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
-        // The bound is below n from about 350·NW rounds on.
-        let delta = Number::ratio(1, 2);
+        let delta = Number::ratio(1, draw.pick(&[2, 2, 3, 5]));
+        let runs = runs_for_tail(&delta);
+        if draw.one_in(8) {
+            return clear_winner(draw, 8_000..=9_000, runs).with_delta(delta);
+        }
+        // At δ = 1/2 the bound is below n from about 350·NW rounds on.
         let contest = monitored_contest(draw, 380..=500);
-        Contest { method: simulation(draw, runs_for_tail(&delta)), ..contest.with_delta(delta) }
+        Contest { method: simulation(draw, runs), ..contest.with_delta(delta) }
     }
 
     fn landmarks(&self) -> Vec<Contest> {

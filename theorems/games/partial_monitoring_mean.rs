@@ -7,6 +7,8 @@ pub(crate) struct PartialMonitoringMean;
 impl Theorem for PartialMonitoringMean {
     fn statement(&self) -> Statement {
         Statement::new("partial-monitoring-mean", Origin::Explicit)
+            .cites(sources::PARTIAL_MONITORING)
+            .of_learner("partial-monitoring")
             .source("Partial monitoring and Hannan consistency")
             .given("The forecaster of partial-monitoring, with γ = min(1, T/n) and η = (ln N)/T")
             .claims("max_i E R_i ≤ 3T, where T = (n²NW ln N)^(1/3)")
@@ -34,6 +36,9 @@ impl Theorem for PartialMonitoringMean {
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
+        if draw.one_in(8) {
+            return clear_winner(draw, 1_000..=1_300, 600);
+        }
         let contest = monitored_contest(draw, 32..=50);
         Contest { method: simulation(draw, 500), ..contest }
     }

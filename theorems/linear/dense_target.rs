@@ -7,6 +7,7 @@ pub struct DenseTarget;
 impl Theorem for DenseTarget {
     fn statement(&self) -> Statement {
         Statement::new("dense-target", Origin::Explicit)
+.cites(sources::SLIDES)
             .source("Comparison for spherical potential")
             .given("xₜ = eₜ and yₜ = uₜ, for u in {−1,1}^d. Winnow on doubled instances, with ηd < 2")
             .claims("The Perceptron's bound is d, and Winnow's is at least 2d² ln(2d)")
@@ -39,7 +40,7 @@ impl Theorem for DenseTarget {
         let (perceptron, winnow) =
             (Measures::<T>::of(&Transcript::of(&plain)?)?, Measures::of(run)?);
         let d = T::count(setup.size);
-        let best = T::int(2) * d.square() * (T::int(2) * &d).ln();
+        let best = T::int(judge.or_wrong(2, 3)) * d.square() * (T::int(2) * &d).ln();
         judge.check(at_most(
             "2d² ln(2d) ≤ Winnow's bound",
             best,

@@ -6,6 +6,7 @@ pub struct DualNorms;
 impl Theorem for DualNorms {
     fn statement(&self) -> Statement {
         Statement::new("dual-norms", Origin::Explicit)
+.cites(sources::P_NORM)
             .source("Comparison between poly. and exp. potential")
             .given("d ≥ 3 and p = 2 ln d. Neither u nor every instance is zero")
             .claims("X∞‖u‖₁/√e ≤ Xₚ‖u‖_q ≤ √e·X∞‖u‖₁")
@@ -29,7 +30,8 @@ impl Theorem for DualNorms {
         )?;
         let d = T::count(run.case.setup.dimension());
         let p = T::int(2) * d.ln();
-        let (q, root_e) = (p.clone() / (p.clone() - T::one()), T::ratio(1, 2).exp());
+        let (q, root_e) =
+            (p.clone() / (p.clone() - T::one()), T::ratio(1, judge.or_wrong(2, 3)).exp());
 
         // In units of X∞ and ‖u‖₁. A power mean is a norm over d^(1/p) = √e, and exactly 1 at the ends.
         let total = T::total(u.values().iter().map(|value| T::of(value).magnitude()));

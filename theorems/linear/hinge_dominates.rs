@@ -6,6 +6,7 @@ pub struct HingeDominates;
 impl Theorem for HingeDominates {
     fn statement(&self) -> Statement {
         Statement::new("hinge-dominates", Origin::Corrected)
+            .cites(sources::P_NORM)
             .source("The hinge loss")
             .given("Any u, x and y")
             .claims("max(0, 1 − y u·x) ≥ 1{y u·x ≤ 0}")
@@ -23,7 +24,7 @@ impl Theorem for HingeDominates {
             let is_mistake = margin.at_most(&T::zero());
             let is_mistake =
                 is_mistake.ok_or(Stop::Undecided("cannot tell the sign of u·x".into()))?;
-            let hinge = (T::one() - margin).positive_part();
+            let hinge = (judge.or_wrong(T::one(), T::ratio(1, 2)) - margin).positive_part();
             judge.at_round(round);
             judge.check(at_most(
                 "1{y u·x ≤ 0} ≤ max(0, 1 − y u·x)",

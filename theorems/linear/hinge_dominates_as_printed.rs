@@ -6,6 +6,8 @@ pub struct HingeDominatesAsPrinted;
 impl Theorem for HingeDominatesAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("hinge-dominates-as-printed", Origin::Erratum)
+.cites(sources::P_NORM)
+.differs("SGN(u·x) for the indicator of a mistake")
             .source("The hinge loss")
             .given("Any u, x and y")
             .claims("max(0, 1 − y u·x) ≥ SGN(u·x)")

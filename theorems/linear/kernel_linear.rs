@@ -8,6 +8,8 @@ pub struct KernelLinear;
 impl Theorem for KernelLinear {
     fn statement(&self) -> Statement {
         Statement::new("kernel-linear", Origin::Printed)
+.cites(sources::SLIDES)
+.of_learner("perceptron")
             .source("Checking applicability of kernels")
             .given("The Perceptron")
             .claims("The linear kernel reproduces its predictions, and rotating the instances changes none of them. Winnow's do change")
@@ -32,6 +34,10 @@ impl Theorem for KernelLinear {
         let kernel = play(Algorithm::Kernel(KernelKind::Linear), run.instances.clone())?;
         let turned =
             play(Algorithm::Perceptron, run.instances.iter().map(|e| rotated(e, &u)).collect())?;
+        if run.case.setup.algorithm == Algorithm::Perceptron {
+            let is_same = run.mistakes == kernel.mistakes();
+            judge.check_that("the run errs where the linear kernel does", is_same)?;
+        }
         for (label, other) in [
             ("rounds in which the linear kernel agrees = n", kernel),
             ("rounds in which the rotated run agrees = n", turned),

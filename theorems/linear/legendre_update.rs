@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::claim::Mutation;
 use crate::learner::linear::*;
 use crate::learner::potential::Polynomial;
 
@@ -8,6 +9,8 @@ pub struct LegendreUpdate;
 impl Theorem for LegendreUpdate {
     fn statement(&self) -> Statement {
         Statement::new("legendre-update", Origin::Printed)
+.cites(sources::P_NORM)
+.of_learner("p-norm, winnow")
             .source("Incremental formulation")
             .given("The p-norm Perceptron, or Winnow")
             .claims("∇½‖·‖_q² inverts ∇½‖·‖ₚ², and the incremental rules give wₜ = ∇Φ(Rₜ)")
@@ -53,7 +56,11 @@ fn compare<T: Real>(
         .into_iter()
         .try_for_each(|(w, gradient)| judge.check(equal("w₀ = ∇Φ(0)", w.clone(), gradient)))?;
     for (round, Example { x, y }) in run.updates() {
-        incremental.update(x, *y);
+        match judge.wrong_learner() {
+            Some(Mutation::WrongSign) => incremental.update(x, -*y),
+            Some(_) => {}
+            None => incremental.update(x, *y),
+        }
         x.entries().for_each(|(i, value)| R[i] = y.times(T::of(value)) + &R[i]);
         let w = incremental.weights();
         let top = w.iter().fold(T::zero(), |top, weight| top.larger(&weight.magnitude()));

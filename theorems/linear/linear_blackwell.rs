@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::claim::Comparison;
-use crate::learner::linear::{Classifier, Reference, Scorer};
+use crate::claim::linear::Hypothesis;
 
 /// `linear-blackwell`
 pub struct LinearBlackwell;
@@ -8,10 +8,12 @@ pub struct LinearBlackwell;
 impl Theorem for LinearBlackwell {
     fn statement(&self) -> Statement {
         Statement::new("linear-blackwell", Origin::Corrected)
+.cites(sources::POTENTIALS)
+.of_learner("perceptron, p-norm, winnow, kernel")
             .source("Direct application of experts' framework")
             .given("Any of the classifiers. rₜ = yₜxₜ on a mistake, and 0 otherwise")
             .claims("wₜ₋₁·rₜ ≤ 0")
-            .note("An equality on every tie, and in every round without a mistake.")
+            .note("An equality on every tie, and in every round without a mistake. w is ∇Φ(R), computed apart from the classifier.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {
@@ -19,7 +21,9 @@ impl Theorem for LinearBlackwell {
     }
 
     fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
-        judge.check(at_most("w·r ≤ 0", T::zero(), T::zero()).step())?;
+        if run.mistakes.is_empty() {
+            return judge.check(at_most("w·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));
+        }
         for_each_mistake(run, judge, |margin| at_most("w·r ≤ 0", margin, T::zero()))
     }
 }
@@ -30,19 +34,14 @@ pub(super) fn for_each_mistake<T: Real>(
     judge: &mut Judge<T>,
     claim: impl Fn(T) -> Comparison<T>,
 ) -> Result<(), Stop> {
-    let (mut w, mut exact) = (Reference::new(&run.tuning), Classifier::new(run.tuning.clone()));
-    for &round in &run.mistakes {
-        let Example { x, y } = run.case.example(round);
-        let comparison = claim(y.times(w.score(x)?));
-        // A sum of exponentials that is zero is known to be so only by algebra.
-        let is_tie = exact.sign(x)?.is_eq();
+    let mut w = Hypothesis::<T>::new(&run.tuning);
+    for (round, example) in run.updates() {
+        let margin = example.y.times(w.score(&example.x));
+        let is_tie = margin.is_zero();
+        let comparison = claim(margin);
         judge.at_round(round + 1);
-        judge.check(match is_tie {
-            true => comparison.with_slack(T::zero()).ratio_of(&T::one(), &T::one()),
-            false => comparison,
-        })?;
-        w.update(x, *y);
-        exact.update(x, *y);
+        judge.check(if is_tie { comparison.ratio_of(&T::one(), &T::one()) } else { comparison })?;
+        w.update(example);
     }
     Ok(())
 }

@@ -8,6 +8,9 @@ pub struct LinearBlackwellAsPrinted;
 impl Theorem for LinearBlackwellAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("linear-blackwell-as-printed", Origin::Erratum)
+            .cites(sources::POTENTIALS)
+            .of_learner("perceptron, p-norm, winnow, kernel")
+            .differs("< for ≤")
             .source("Direct application of experts' framework")
             .given("Any of the classifiers, on a mistake")
             .claims("wₜ₋₁·rₜ < 0")

@@ -7,6 +7,7 @@ pub struct LogSum;
 impl Theorem for LogSum {
     fn statement(&self) -> Statement {
         Statement::new("log-sum", Origin::Corrected)
+.cites(sources::POTENTIALS)
             .source("Exponential potential")
             .given("Any R and η > 0, and u in the simplex, with entropy H(u)")
             .claims("Φ_η(R) ≥ R·u + H(u)/η")
@@ -22,7 +23,8 @@ impl Theorem for LogSum {
 
     fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (eta, R, u) = (run.winnow_eta::<T>()?, run.sums()?, run.distribution()?);
-        let (Phi, lower) = (Exponential(eta.clone()), T::dot(&R, &u) + entropy(&u) / &eta);
+        let bonus = entropy(&u) / judge.or_wrong(eta.clone(), T::one());
+        let (Phi, lower) = (Exponential(eta.clone()), T::dot(&R, &u) + bonus);
         let comparison = at_most("R·u + H(u)/η ≤ Φ_η(R)", lower, Phi.value(&R));
 
         // The terms that are exact stay apart, so that 1 + e⁻⁴⁰⁰⁰⁰⁰ is certainly at least 1.

@@ -7,6 +7,8 @@ pub struct LogSumAsPrinted;
 impl Theorem for LogSumAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("log-sum-as-printed", Origin::Erratum)
+.cites(sources::POTENTIALS)
+.differs("H(u) for H(u)/η")
             .source("Exponential potential")
             .given("Any R and η > 0, and u in the simplex, with entropy H(u)")
             .claims("Φ_η(R) ≥ R·u + H(u)")

@@ -86,4 +86,5 @@ mod prelude {
     pub(super) use crate::learner::potential::Exponential;
     pub(super) use crate::num::{Number, Real};
     pub(super) use crate::setting::linear::*;
+    pub(super) use crate::theorems::sources;
 }

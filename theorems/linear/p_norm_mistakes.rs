@@ -8,6 +8,8 @@ impl Bound for PNormMistakes {
 
     fn statement(&self) -> Statement {
         Statement::new("p-norm-mistakes", Origin::Corrected)
+            .cites(sources::P_NORM)
+            .of_learner("p-norm")
             .source("Polynomial potential")
             .given("The p-norm Perceptron with a real p ≥ 2, and any u. a = √(p−1)·Xₚ‖u‖_q")
             .claims("M − D ≤ a² + a√D")

@@ -8,6 +8,9 @@ impl Bound for PNormMistakesAsPrinted {
 
     fn statement(&self) -> Statement {
         Statement::new("p-norm-mistakes-as-printed", Origin::Erratum)
+            .cites(sources::P_NORM)
+            .of_learner("p-norm")
+            .differs("(p−1)/2 for p−1 in a")
             .source("Polynomial potential")
             .given("The p-norm Perceptron with a real p ≥ 2, and any u. a = √((p−1)/2)·Xₚ‖u‖_q")
             .claims("M − D ≤ a² + a√D")

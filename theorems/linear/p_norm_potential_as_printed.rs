@@ -6,6 +6,9 @@ pub struct PNormPotentialAsPrinted;
 impl Theorem for PNormPotentialAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("p-norm-potential-as-printed", Origin::Erratum)
+            .cites(sources::P_NORM)
+            .of_learner("p-norm")
+            .differs("(p−1)/2 for p−1")
             .source("Polynomial potential")
             .given("The p-norm Perceptron with a real p ≥ 2")
             .claims("‖Rₙ‖ₚ² ≤ ((p−1)/2)Xₚ²M")

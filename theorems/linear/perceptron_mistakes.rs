@@ -8,6 +8,8 @@ impl Bound for PerceptronMistakes {
 
     fn statement(&self) -> Statement {
         Statement::new("perceptron-mistakes", Origin::Printed)
+            .cites(sources::P_NORM)
+            .of_learner("perceptron")
             .source("Mistake bounds")
             .given("The Perceptron, and any u")
             .claims("M − D ≤ (X₂‖u‖₂)² + X₂‖u‖₂√D")

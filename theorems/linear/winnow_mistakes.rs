@@ -8,6 +8,8 @@ impl Bound for WinnowMistakes {
 
     fn statement(&self) -> Statement {
         Statement::new("winnow-mistakes", Origin::Corrected)
+            .cites(sources::WINNOW)
+            .of_learner("winnow")
             .source("Beyond the simplex")
             .given("Winnow, and u ≥ 0 with sum U such that ηUX∞² < 2")
             .claims("M ≤ (D + U ln d/η)/(1 − ηUX∞²/2)")

@@ -7,6 +7,9 @@ pub struct WinnowPotentialAsPrinted;
 impl Theorem for WinnowPotentialAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("winnow-potential-as-printed", Origin::Erratum)
+.cites(sources::WINNOW)
+.of_learner("winnow")
+.differs("ln Φ_η for Φ_η")
             .source("Exponential potential")
             .given("Winnow with any η > 0, and u in the simplex")
             .claims("M − D ≤ ln Φ_η(Rₙ)")

@@ -40,6 +40,7 @@ impl Claim for AverageRisk {
 
     fn statement(&self) -> Statement {
         Statement::new("average-risk", Origin::Explicit)
+            .cites(sources::RISK)
             .source("Application of Bernstein's bound")
             .given("Any learner, on independent examples from one distribution")
             .claims("With probability ≥ 1−δ, for all n at once, Σ risk(Hₜ₋₁) ≤ M + √(2MΛ) + Λ")
@@ -50,10 +51,10 @@ impl Claim for AverageRisk {
         let horizon = draw.between(5..=30);
         let method = if draw.one_in(4) {
             // A classifier can fail with probability δ/2, which takes this many runs to tell from δ.
-            let (seed, delta) = (draw.below(1 << 32), Number::ratio(1, 2));
+            let (seed, delta) = (draw.below(1 << 32), Number::ratio(1, draw.pick(&[2, 3])));
             Method::Simulation(Simulation {
                 seed,
-                runs: 600,
+                runs: 10 * runs_for_tail(&delta),
                 delta,
                 training: training(draw, 4, horizon),
             })
@@ -81,7 +82,9 @@ impl Claim for AverageRisk {
         match &case.method {
             Method::Programme(learners) => {
                 let delta = T::of(confidence(Some(&learners.delta))?);
-                let failure = learners.worst_failure(|mistakes| bound(mistakes, &delta))?;
+                let (right, wrong) = (|m| bound(m, &delta), |m| penalised(m, &-delta.ln()));
+                let failure = learners
+                    .worst_failure(judge.or_wrong::<&dyn Fn(usize) -> T>(&right, &wrong))?;
                 let is_vacuous = !(T::count(learners.horizon) - bound(0, &delta)).is_positive();
                 let label = "P(Σ risk > bound, ever) ≤ δ (dynamic programme)";
                 judge.check(tail_at_most(label, failure, &learners.delta, is_vacuous))

@@ -37,6 +37,8 @@ impl Claim for AverageRiskAsPrinted {
 
     fn statement(&self) -> Statement {
         Statement::new("average-risk-as-printed", Origin::Erratum)
+            .cites(sources::RISK)
+            .differs("ln M for Λ, so the margin is 0 at M = 1")
             .source("Application of Bernstein's bound")
             .given(
                 "Any learner, on independent examples from one distribution, and some constant c",

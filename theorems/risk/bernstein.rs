@@ -8,6 +8,7 @@ impl Claim for Bernstein {
 
     fn statement(&self) -> Statement {
         Statement::new("bernstein", Origin::Printed)
+            .cites(sources::FREEDMAN)
             .source("Bernstein's bound")
             .given(
                 "Martingale differences Z with |Z| ≤ 1 and total conditional variance Vₙ; S, K > 0",
@@ -50,7 +51,7 @@ impl Claim for Bernstein {
 
     fn check<T: Real>(&self, case: &Martingales, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (s, k) = (T::of(&case.sum), T::of(&case.variance));
-        let bound = (-s.square() / (T::int(2) * (s / T::int(3) + k))).exp();
+        let bound = (-s.square() / (T::int(judge.or_wrong(2, 1)) * (s / T::int(3) + k))).exp();
         let label = "P(ΣZ ≥ S and Vₙ ≤ K) ≤ exp(−S²/(2(S/3 + K))) (dynamic programme)";
         judge.check(at_most(label, case.worst_tail(), bound))
     }

@@ -8,6 +8,7 @@ impl Claim for EnsembleSelection {
 
     fn statement(&self) -> Statement {
         Statement::new("ensemble-selection", Origin::Explicit)
+.cites(sources::RISK)
             .source("Step 2: pick a good classifier in the ensemble")
             .given(
                 "Any classifier, on independent examples from one distribution. For t < n, Eₜ counts \
@@ -19,7 +20,7 @@ impl Claim for EnsembleSelection {
 
     fn generate(&self, draw: &mut Draw) -> Simulation {
         let (seed, horizon, delta) =
-            (draw.below(1 << 32), draw.between(400..=700), Number::ratio(1, 2));
+            (draw.below(1 << 32), draw.between(400..=700), Number::ratio(1, draw.pick(&[2, 3, 8])));
         Simulation {
             seed,
             runs: runs_for_tail(&delta),
@@ -45,10 +46,11 @@ impl Claim for EnsembleSelection {
     fn check<T: Real>(&self, case: &Simulation, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (n, weights) = (case.training.horizon, &case.training.weights);
         let log: f64 = selection_log(n, &case.delta);
+        let share = judge.or_wrong(1.0, 0.1);
         let standing = |run: &Ensemble| {
             let (chosen, u) = run.select(log);
             let (risk, bound) =
-                (weights.mass::<f64>(&chosen.errs), guarantee(run.mistakes(), n, &log));
+                (weights.mass::<f64>(&chosen.errs), guarantee(run.mistakes(), n, &(share * log)));
             Standing { ratio: f64::max(risk / u, u / bound), is_informative: bound < 1.0 }
         };
         let label =

@@ -45,6 +45,7 @@ impl Claim for FiniteClass {
 
     fn statement(&self) -> Statement {
         Statement::new("finite-class", Origin::Explicit)
+.cites(sources::SLIDES)
             .source("Data-dependent VC theory")
             .given("A finite class, and n independent examples from one distribution")
             .claims("With probability ≥ 1−δ, every member with E errors has risk ≤ (E + √(2EΛ) + Λ)/n")
@@ -78,7 +79,7 @@ impl Claim for FiniteClass {
 
     fn check<T: Real>(&self, class: &Class, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (n, delta) = (T::count(class.horizon), confidence(Some(&class.delta))?);
-        let log = (T::count(class.errs.len()) / T::of(delta)).ln();
+        let log = (T::count(judge.or_wrong(class.errs.len(), 1)) / T::of(delta)).ln();
         let fails_by_errors = |errs: &Vec<bool>| -> Vec<T> {
             let risk: T = class.weights.mass(errs);
             (0..=class.horizon)

@@ -23,6 +23,7 @@ pub(super) const ALL: &[&dyn Entry] = &[
 
 /// What nearly every file here uses.
 mod prelude {
+    pub(super) use crate::theorems::sources;
     pub(super) use serde::{Deserialize, Serialize};
 
     pub(super) use crate::adversary::risk::*;

@@ -1,6 +1,8 @@
 use super::prelude::*;
-use crate::learner::linear::Classifier;
+use crate::claim::linear::Hypothesis;
+use crate::learner::linear::{Classifier, Tuning};
 use crate::limits::games::{TRAINING_STEPS, TREE_LEAVES};
+use crate::setting::linear::Example;
 
 /// `risk-martingale`
 pub(crate) struct RiskMartingale;
@@ -27,10 +29,11 @@ impl Claim for RiskMartingale {
 
     fn statement(&self) -> Statement {
         Statement::new("risk-martingale", Origin::Printed)
+.cites(sources::RISK)
             .source("Step 1: bound the average risk")
             .given("Any classifier, on independent examples from one distribution")
             .claims("Z = risk(Hₜ₋₁) − 1{mistake} has conditional mean 0 and conditional variance ≤ risk(Hₜ₋₁)")
-            .note("It is checked in rationals at every node of the tree of samples.")
+            .note("It is checked in rationals at every node of the tree of samples. The risk comes from the definition of the hypothesis, and the mistakes from the classifier's plays.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Training {
@@ -47,29 +50,43 @@ impl Claim for RiskMartingale {
     }
 
     fn check<T: Real>(&self, training: &Training, judge: &mut Judge<T>) -> Result<(), Stop> {
-        check_from(1, training.classifier()?, training, judge)
+        let tuning = Tuning::online(&training.support.setup, training.horizon)?;
+        check_from(1, &Hypothesis::new(&tuning), &Classifier::new(tuning), training, judge)
     }
 }
 
+/// Checks a node of the tree of samples, and all below it.
+///
 /// Only a mistake changes the hypothesis, so the other branches repeat this node.
 fn check_from<T: Real>(
     round: usize,
-    mut hypothesis: Classifier,
+    hypothesis: &Hypothesis<T>,
+    classifier: &Classifier,
     training: &Training,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    let risk: Rational = training.weights.mass(&errors_of(&mut hypothesis, training.points())?);
+    let setup = &training.support.setup;
+    let errs = |Example { x, y }: &Example| {
+        let sign = hypothesis.score(&setup.instance(x)).sign();
+        let sign = sign.ok_or(Stop::Undecided("cannot tell the sign of a score".into()))?;
+        Ok(setup.tie.predict(sign) != Some(*y))
+    };
+    let errs = training.points().iter().map(errs).collect::<Result<Vec<_>, Stop>>()?;
+    let risk: Rational = training.weights.mass(&errs);
     let (mut mean, mut variance) = (Rational::zero(), Rational::zero());
     for (example, p) in training.points().iter().zip(training.weights.probabilities::<Rational>()) {
-        let mut next = hypothesis.clone();
+        let mut next = classifier.clone();
         let is_mistake = next.play(example)? != Some(example.y);
         let z = &risk - Rational::int(is_mistake.into());
         (mean, variance) = (mean + &p * &z, variance + p * z.square());
         if is_mistake && round < training.horizon {
-            check_from(round + 1, next, training, judge)?;
+            let mut updated = hypothesis.clone();
+            updated.update(&Example { x: setup.instance(&example.x), y: example.y });
+            check_from(round + 1, &updated, &next, training, judge)?;
         }
     }
     judge.at_round(round);
     judge.check(equal("E[Z | past] = 0", mean, Rational::zero()).rounded().step())?;
-    judge.check(at_most("E[Z² | past] ≤ risk(Hₜ₋₁) (probability tree)", variance, risk).rounded())
+    let bound = judge.or_wrong(risk.clone(), risk.square());
+    judge.check(at_most("E[Z² | past] ≤ risk(Hₜ₋₁) (probability tree)", variance, bound).rounded())
 }

@@ -74,6 +74,13 @@ pub(crate) fn one_good_action(size: usize) -> Matrix {
     Matrix::from_fn(size, 1, |action, _| Number::from(i64::from(action + 1 < size)))
 }
 
+/// Two actions, of which a drawn one always loses 1 and the other nothing, for so many rounds.
+/// Uniform guessing has the regret n/2 there, so a bound that is well below that refutes it.
+pub(crate) fn clear_winner(draw: &mut Draw, rounds: RangeInclusive<usize>, runs: usize) -> Contest {
+    let opponent = Opponent::Cycle(vec![draw.between(0..=1)]);
+    Contest::new(pennies(2), opponent, draw.between(rounds), simulation(draw, runs))
+}
+
 /// The most rounds for which a tree that branches so widely takes about a millisecond.
 pub(crate) fn deepest(branches: usize) -> usize {
     8_192usize.ilog(branches) as usize

@@ -4,12 +4,14 @@
 //! on them. A [`Bound`] is a theorem that bounds the mistakes by a formula of [`Measures`].
 
 mod conjecture;
+mod hypothesis;
 mod measures;
 mod sequence;
 mod theorem;
 mod transcript;
 
 pub(crate) use conjecture::MistakeBound;
+pub(crate) use hypothesis::Hypothesis;
 pub use measures::Measures;
 pub use theorem::{AnyBound, Bound, OnMistakes, Theorem};
 pub use transcript::Transcript;

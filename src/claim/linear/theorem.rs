@@ -93,9 +93,8 @@ impl<H: Theorem> Claim for OnMistakes<H> {
     }
 
     fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let run =
-            if judge.is_steering() { Transcript::estimated(case) } else { Transcript::of(case) };
-        self.0.check(&run?, judge)
+        self.0
+            .check(&Transcript::for_judge(case, judge.is_steering(), judge.wrong_learner())?, judge)
     }
 }
 

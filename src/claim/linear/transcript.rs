@@ -1,6 +1,6 @@
-use crate::claim::Stop;
+use crate::claim::{Mutation, Stop};
 use crate::learner::Fault;
-use crate::learner::linear::{Run, Tuning};
+use crate::learner::linear::{Classifier, Run, Tuning};
 use crate::limits::SIZE;
 use crate::num::{Field, Real};
 use crate::setting::linear::{Algorithm, Comparator, Coordinates, Example, Sequence, Vector};
@@ -29,10 +29,33 @@ impl<'a> Transcript<'a> {
         Self::with(case, Tuning::new(case)?, |tuning| Run::certified_with(case, tuning.clone()))
     }
 
-    /// The same with the classifier in plain floats, which steers a search and certifies nothing.
-    pub(super) fn estimated(case: &'a Sequence) -> Result<Self, Stop> {
-        case.check_shape().map_err(Stop::NotApplicable)?;
-        Self::with(case, Tuning::estimated(case)?, |tuning| Run::estimated(case, tuning))
+    /// The same in plain floats for a judge that only steers, or with a wrong classifier's mistakes.
+    pub(super) fn for_judge(
+        case: &'a Sequence,
+        is_steering: bool,
+        wrong: Option<Mutation>,
+    ) -> Result<Self, Stop> {
+        if is_steering {
+            case.check_shape().map_err(Stop::NotApplicable)?;
+            return Self::with(case, Tuning::estimated(case)?, |tuning| {
+                Run::estimated(case, tuning)
+            });
+        }
+        let mut run = Self::of(case)?;
+        if let Some(mutation) = wrong {
+            let mut classifier = Classifier::new(run.tuning.clone());
+            run.mistakes.clear();
+            for round in 0..case.horizon() {
+                let Example { x, y } = case.example(round);
+                if classifier.predict(x)? != Some(*y) {
+                    run.mistakes.push(round);
+                    if mutation == Mutation::WrongSign {
+                        classifier.update(x, -*y);
+                    }
+                }
+            }
+        }
+        Ok(run)
     }
 
     fn with(

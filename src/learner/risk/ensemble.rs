@@ -6,10 +6,7 @@ use crate::learner::linear::Classifier;
 use crate::setting::linear::Example;
 
 /// Whether the classifier, as it stands, errs on each of the points.
-pub(crate) fn errors_of(
-    classifier: &mut Classifier,
-    points: &[Example],
-) -> Result<Vec<bool>, Fault> {
+fn errors_of(classifier: &mut Classifier, points: &[Example]) -> Result<Vec<bool>, Fault> {
     points.iter().map(|point| Ok(classifier.predict(&point.x)? != Some(point.y))).collect()
 }
 

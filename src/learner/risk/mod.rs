@@ -16,6 +16,6 @@
 mod ensemble;
 mod selection;
 
-pub(crate) use ensemble::{Ensemble, errors_of};
+pub(crate) use ensemble::Ensemble;
 pub use selection::Selection;
 pub(crate) use selection::{guarantee, penalised, selection_log};

@@ -1,0 +1,62 @@
+//! Every claim refutes a wrong learner or a wrong formula, on the cases of a default `verify`.
+
+use regretcheck::claim::{Draw, Entry, Mutation, Scope, Trial, Verdict};
+use regretcheck::theorems;
+use serde_json::Value;
+
+const WRONG_LEARNERS: [Mutation; 2] = [Mutation::NeverLearns, Mutation::WrongSign];
+
+/// The cases that `verify` generates with its default seed.
+fn generated(claim: &dyn Entry) -> impl Iterator<Item = Trial<'_>> {
+    let indices = 0..claim.usual_trials() as u64;
+    indices.map(|index| claim.generated(&mut Draw::seeded(0, claim.about().id, index)))
+}
+
+/// All the cases of a default `verify`. The generated ones are the quickest, so they come first.
+pub(crate) fn default_cases(claim: &dyn Entry) -> impl Iterator<Item = Trial<'_>> {
+    let stored = theorems::witnesses(claim.about().id).map(|text| claim.read(text).unwrap());
+    generated(claim).chain(stored).chain(std::iter::once(claim).flat_map(Entry::landmark_trials))
+}
+
+fn refutes<'a>(mut trials: impl Iterator<Item = Trial<'a>>, mutations: &[Mutation]) -> bool {
+    let fails = |trial: &Trial, mutation| {
+        trial.decide(&Scope::mutated(mutation)).verdict == Verdict::Violated
+    };
+    trials.any(|trial| mutations.iter().any(|mutation| fails(&trial, *mutation)))
+}
+
+#[test]
+fn every_claim_refutes_a_wrong_learner_or_else_a_wrong_formula() {
+    let claims = theorems::all().filter(|claim| claim.about().expected() == Verdict::Holds);
+    let toothless = claims.filter(|claim| match claim.about().learner {
+        "" => !refutes(default_cases(*claim), &[Mutation::WrongFormula]),
+        _ => !refutes(default_cases(*claim), &WRONG_LEARNERS),
+    });
+    assert_eq!(toothless.map(|claim| claim.about().id).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn uniform_guessing_between_two_actions_fails_the_generated_cases() {
+    for id in ["exp3-auer", "partial-monitoring", "partial-monitoring-mean", "label-efficient-rate"]
+    {
+        let size = |trial: &Trial| Some(trial.witness().get("losses")?.as_array()?.len());
+        let pairs = generated(theorems::find(id).unwrap()).filter(|trial| size(trial) == Some(2));
+        assert!(refutes(pairs, &[Mutation::NeverLearns]), "{id}");
+    }
+}
+
+#[test]
+fn every_claim_with_a_confidence_generates_several() {
+    fn delta(value: &Value) -> Option<String> {
+        let keys = value.as_object()?;
+        keys.get("delta").map(Value::to_string).or_else(|| keys.values().find_map(delta))
+    }
+    for claim in theorems::all().filter(|claim| claim.about().expected() == Verdict::Holds) {
+        let cases = generated(claim).take(20);
+        let mut deltas: Vec<_> = cases
+            .filter_map(|trial| delta(&serde_json::to_value(trial.witness()).unwrap()))
+            .collect();
+        deltas.dedup();
+        assert_ne!(deltas.len(), 1, "{}", claim.about().id);
+    }
+}

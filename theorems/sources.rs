@@ -1,0 +1,29 @@
+//! The publications that the claims of the slides cite.
+
+/// The slides themselves.
+pub const SLIDES: &str = "Cesa-Bianchi (2005), On-Line Learning, lecture slides";
+
+pub(super) const BOOK: &str = "Cesa-Bianchi and Lugosi (2006), Prediction, Learning, and Games";
+pub(super) const POTENTIALS: &str = "Cesa-Bianchi and Lugosi (2003), Potential-based algorithms in \
+    on-line prediction and game theory";
+pub(super) const SELF_CONFIDENT: &str = "Auer, Cesa-Bianchi and Gentile (2002), Adaptive and \
+    self-confident on-line learning algorithms";
+pub(super) const LABEL_EFFICIENT: &str = "Cesa-Bianchi, Lugosi and Stoltz (2005), Minimizing \
+    regret with label efficient prediction";
+pub(super) const PARTIAL_MONITORING: &str = "Piccolboni and Schindelhauer (2001), Discrete \
+    prediction games with arbitrary feedback and loss; Cesa-Bianchi, Lugosi and Stoltz (2006), \
+    Regret minimization under partial monitoring";
+pub(super) const BANDIT_SURVEY: &str = "Bubeck and Cesa-Bianchi (2012), Regret analysis of \
+    stochastic and nonstochastic multi-armed bandit problems";
+pub(super) const NONSTOCHASTIC_BANDIT: &str = "Auer, Cesa-Bianchi, Freund and Schapire (2002), \
+    The nonstochastic multiarmed bandit problem";
+pub(super) const NOVIKOFF: &str = "Novikoff (1962), On convergence proofs on perceptrons";
+pub(super) const WINNOW: &str = "Littlestone (1988), Learning quickly when irrelevant attributes \
+    abound: a new linear-threshold algorithm; Grove, Littlestone and Schuurmans (2001), General \
+    convergence results for linear discriminant updates";
+pub(super) const P_NORM: &str = "Grove, Littlestone and Schuurmans (2001), General convergence \
+    results for linear discriminant updates; Gentile (2003), The robustness of the p-norm algorithms";
+pub(super) const FREEDMAN: &str = "Freedman (1975), On tail probabilities for martingales";
+pub(super) const RISK: &str = "Cesa-Bianchi, Conconi and Gentile (2004), On the generalization \
+    ability of on-line learning algorithms; Cesa-Bianchi and Gentile (2005), Improved risk tail \
+    bounds for on-line algorithms";
