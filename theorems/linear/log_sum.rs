@@ -23,7 +23,7 @@ impl Theorem for LogSum {
 
     fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (eta, R, u) = (run.winnow_eta::<T>()?, run.sums()?, run.distribution()?);
-        let bonus = entropy(&u) / judge.or_wrong(eta.clone(), T::one());
+        let bonus = T::int(judge.or_wrong(1, 2)) * entropy(&u) / &eta;
         let (Phi, lower) = (Exponential(eta.clone()), T::dot(&R, &u) + bonus);
         let comparison = at_most("R·u + H(u)/η ≤ Φ_η(R)", lower, Phi.value(&R));
 

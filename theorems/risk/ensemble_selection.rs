@@ -46,7 +46,7 @@ impl Claim for EnsembleSelection {
     fn check<T: Real>(&self, case: &Simulation, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (n, weights) = (case.training.horizon, &case.training.weights);
         let log: f64 = selection_log(n, &case.delta);
-        let share = judge.or_wrong(1.0, 0.1);
+        let share = judge.or_wrong(1.0, 0.01);
         let standing = |run: &Ensemble| {
             let (chosen, u) = run.select(log);
             let (risk, bound) =
