@@ -45,6 +45,7 @@ pub mod oracle;
 mod parallel;
 #[cfg(feature = "cli")]
 mod report;
+mod released;
 pub mod setting;
 #[path = "../theorems/mod.rs"]
 pub mod theorems;

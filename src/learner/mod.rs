@@ -1,10 +1,33 @@
-//! The algorithms, each written once over the number traits.
+//! Learners, and the driver that plays them.
+//!
+//! To add a learner, implement the trait of its setting and [`Definition`]. Each trait has `play`,
+//! which proposes a move, and `update`, which learns from the round as it was in fact played. That
+//! may be another program's move, so a learner reads its own last play from the step.
+//!
+//! | Setting | Trait | A play is |
+//! |---|---|---|
+//! | Experts | [`ExpertLearner`] | weights on the experts |
+//! | Convex | [`ConvexLearner`] | a point of the domain |
+//! | Classifier | [`ClassifierLearner`] | a score |
+//! | Bandit | [`BanditLearner`] | weights on the actions |
 
+pub mod bandit;
+pub mod classifier;
+pub mod convex;
+mod definition;
+mod driver;
 pub mod experts;
 pub mod games;
 pub mod linear;
 pub mod potential;
 pub mod risk;
+
+pub use bandit::BanditLearner;
+pub use classifier::ClassifierLearner;
+pub use convex::ConvexLearner;
+pub use definition::{Declaration, Definition, Learner, Parameter, State};
+pub use driver::{Driver, Play, Step};
+pub use experts::ExpertLearner;
 
 /// Why a learner cannot make its next move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,4 +39,18 @@ pub enum Fault {
     /// A parameter or an input is outside the algorithm's domain.
     #[error("{0}")]
     Invalid(String),
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self::Invalid(cause)
+    }
+}
+
+/// Refuses a round that has not one value for each expert, action, coordinate or feature.
+fn require_size<V>(values: &[V], size: usize) -> Result<(), Fault> {
+    match values.len() == size {
+        true => Ok(()),
+        false => Err(Fault::Invalid(format!("a round needs {size} values"))),
+    }
 }

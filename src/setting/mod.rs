@@ -1,6 +1,18 @@
 //! The rules of each game: what a round holds, what it costs, and which options a run has.
+//!
+//! A [`Game`] is a [`Setup`] and some [`Round`]s, in any [`Setting`].
 
+mod domain;
 pub mod experts;
+mod game;
 pub mod games;
 pub mod linear;
 pub mod risk;
+mod set;
+mod setup;
+mod value;
+
+pub use game::{Game, Round};
+pub use set::Set;
+pub use setup::{Setting, Setup};
+pub use value::{Value, Values};

@@ -1,32 +1,19 @@
-//! Forecasters with expert advice.
-//!
-//! Each one is a function of the [`Ledger`](crate::setting::experts::Ledger) and the advice, so it
-//! holds no state of its own.
-//!
-//! ```
-//! use regretcheck::learner::{experts::*, potential::RationalBase};
-//! use regretcheck::num::{Field, Rational};
-//! use regretcheck::setting::experts::{Ledger, Losses};
-//!
-//! let hedge = WeightedAverage(RationalBase(Rational::ratio(1, 2)));
-//! let mut ledger = Ledger::new(2);
-//! for losses in [[0, 1], [0, 1]] {
-//!     let play = hedge.play(&ledger, None)?;
-//!     ledger.record(&Losses::new(&play, &losses.map(Rational::int), Rational::clone));
-//! }
-//! assert_eq!(ledger.regret(), Rational::ratio(1, 2) + Rational::ratio(1, 3));
-//! # Ok::<(), regretcheck::learner::Fault>(())
-//! ```
+//! Prediction with expert advice: the learner's trait, and the forecasters that use a potential.
 
-mod forecaster;
-mod game;
-mod greedy;
-mod reference;
+mod average;
+pub(crate) mod greedy;
+mod referee;
+mod slides;
+mod step;
 mod tuning;
 
-pub use forecaster::{Forecaster, WeightedAverage};
-pub use game::{Game, Step};
-pub use greedy::{Greedy, mix_loss};
-pub use reference::Reference;
-pub(crate) use reference::{Player, UNROUNDED_ROUNDS, polynomial_excess};
+pub use average::WeightedAverage;
+pub use greedy::mix_loss;
+pub(crate) use referee::{Referee, majority};
+pub use slides::{GreedyForecaster, Hedge, PolynomialForecaster};
+pub(crate) use slides::{driver_for, typed};
+pub use step::{ExpertLearner, Fed, Step};
 pub use tuning::Tuning;
+
+#[doc(hidden)]
+pub use crate::released::forecaster::{Forecaster, Game, Greedy, Reference};

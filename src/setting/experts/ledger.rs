@@ -20,7 +20,10 @@ impl<T: Field> Losses<T> {
     ///
     /// Under linear loss the values are the actions' losses, and the play costs their average.
     pub fn new(play: &Play<T>, values: &[T], loss: impl Fn(&T) -> T) -> Self {
-        let experts: Vec<T> = values.iter().map(&loss).collect();
+        Self::priced(play, values, values.iter().map(&loss).collect(), &loss)
+    }
+
+    fn priced(play: &Play<T>, values: &[T], experts: Vec<T>, loss: &dyn Fn(&T) -> T) -> Self {
         let own = match (&play.prediction, &play.weights) {
             (Some(prediction), _) => loss(prediction),
             (None, weights) => weights.as_ref().map_or(T::zero(), |w| w.average(&experts)),
@@ -31,23 +34,33 @@ impl<T: Field> Losses<T> {
         Self { own, experts, followed: followed.collect() }
     }
 
-    /// This round's regret against each expert, rᵢ.
-    pub fn regrets(&self) -> Vec<T> {
-        differences(&self.own, &self.experts, &self.followed)
-    }
-
     /// The same for one of the standard losses. Linear loss ignores the outcome.
     pub fn under(loss: Loss, play: &Play<T>, values: &[T], outcome: &T) -> Self
     where
         T: Real,
     {
-        // With the loss known at compile time, the loop over the experts has no branch.
-        match loss {
-            Loss::Absolute => Self::new(play, values, |value| Loss::Absolute.of(value, outcome)),
-            Loss::Square => Self::new(play, values, |value| Loss::Square.of(value, outcome)),
-            Loss::Linear => Self::new(play, values, T::clone),
-            _ => Self::new(play, values, |value| loss.of(value, outcome)),
+        Self::priced(play, values, loss.of_each(values, outcome), &|value| loss.of(value, outcome))
+    }
+
+    /// The losses of a bandit that drew this action.
+    pub(crate) fn drawn(experts: Vec<T>, action: usize) -> Self {
+        Self { own: experts[action].clone(), experts, followed: vec![action] }
+    }
+
+    /// Charges an expert of confidence c its own loss with weight c, and the forecaster's for the rest.
+    pub(crate) fn with_confidences(mut self, awake: &[T]) -> Self {
+        for (expert, (loss, confidence)) in self.experts.iter_mut().zip(awake).enumerate() {
+            *loss = confidence.clone() * &*loss + (T::one() - confidence) * &self.own;
+            self.followed.extend(confidence.is_zero().then_some(expert));
         }
+        self.followed.sort_unstable();
+        self.followed.dedup();
+        self
+    }
+
+    /// This round's regret against each expert, rᵢ.
+    pub fn regrets(&self) -> Vec<T> {
+        differences(&self.own, &self.experts, &self.followed)
     }
 }
 
@@ -121,19 +134,5 @@ impl<T: Field> Ledger<T> {
     /// The regrets less their largest: L* − Lᵢ. The forecaster's own loss has cancelled from them.
     pub fn relative_regrets(&self) -> Vec<T> {
         self.expert_losses().iter().map(|loss| self.best.clone() - loss).collect()
-    }
-
-    /// The same totals in another number type.
-    pub(crate) fn map<U: Field>(&self, convert: impl Fn(&T) -> U) -> Ledger<U> {
-        let tally =
-            |sums: &Tally<T>| Tally::starting_at(sums.sums().iter().map(&convert).collect());
-        let (own, experts) = (tally(&self.own), tally(&self.experts));
-        Ledger {
-            rounds: self.rounds,
-            own,
-            experts,
-            best: convert(&self.best),
-            followed: self.followed.clone(),
-        }
     }
 }

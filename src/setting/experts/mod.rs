@@ -3,11 +3,13 @@
 mod ledger;
 mod loss;
 mod play;
-mod round;
+mod sequence;
 mod setup;
 
 pub use ledger::{Ledger, Losses};
-pub use loss::Loss;
+pub use loss::{Advice, Facts, Loss};
 pub use play::{Play, Weights};
-pub use round::{Round, Sequence};
+pub use sequence::Sequence;
 pub use setup::{Algorithm, Range, Rate, Setup};
+
+pub use super::Round;

@@ -52,7 +52,13 @@ impl<T: Field> Weights<T> {
             / &self.total
     }
 
-    fn map<U: Field>(&self, convert: impl Fn(&T) -> U) -> Weights<U> {
+    /// The sum of the weights as given.
+    pub fn total(&self) -> &T {
+        &self.total
+    }
+
+    /// The same weights in another number type.
+    pub(crate) fn map<U: Field>(&self, convert: impl Fn(&T) -> U) -> Weights<U> {
         Weights::new(self.relative.iter().map(convert).collect())
     }
 }
@@ -65,6 +71,8 @@ pub struct Play<T> {
     pub prediction: Option<T>,
     /// The weights that it came from, if the forecaster shows them.
     pub weights: Option<Weights<T>>,
+    /// The learner's weights before the experts' confidences scaled them, if any expert may sleep.
+    pub(crate) unscaled: Option<Weights<T>>,
     /// Whether the play is, by construction, the average under `weights`.
     pub(crate) is_average: bool,
     /// Whether the play is, by construction, the greedy one under `weights`.
@@ -80,6 +88,7 @@ impl<T: Field> Play<T> {
         Self {
             prediction,
             weights: Some(weights),
+            unscaled: None,
             is_average: true,
             is_greedy: false,
             is_rounded: false,
@@ -91,6 +100,7 @@ impl<T: Field> Play<T> {
         Self {
             prediction: Some(prediction),
             weights: None,
+            unscaled: None,
             is_average: false,
             is_greedy: false,
             is_rounded: false,
@@ -107,6 +117,7 @@ impl<T: Field> Play<T> {
         Play {
             prediction: self.prediction.as_ref().map(&convert),
             weights: self.weights.as_ref().map(|weights| weights.map(&convert)),
+            unscaled: self.unscaled.as_ref().map(|weights| weights.map(&convert)),
             is_average: self.is_average,
             is_greedy: self.is_greedy,
             is_rounded: self.is_rounded,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Loss;
 use crate::limits;
 use crate::num::{Expr, ExprError, Field, Number, deserialize_text};
+use crate::setting::{self, Value};
 
 /// How the learning rate η is chosen, with λ = ln N.
 #[derive(Clone, Debug, PartialEq)]
@@ -179,7 +180,7 @@ impl From<Range> for String {
 
 /// Everything about a game that is fixed before its first round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+#[serde(try_from = "setting::Setup", into = "setting::Setup")]
 #[non_exhaustive]
 pub struct Setup {
     /// Which forecaster plays.
@@ -206,7 +207,7 @@ impl Setup {
             return Err(format!("the number of experts must be from 1 to {}", limits::SIZE));
         }
         match (&self.algorithm, self.loss) {
-            (Algorithm::Greedy(_) | Algorithm::Recorded, Loss::Linear) => {
+            (Algorithm::Greedy(_) | Algorithm::Recorded, loss) if !loss.has_advice() => {
                 Err(format!("{} needs advice, which linear loss lacks", self.algorithm.name()))
             }
             (Algorithm::Polynomial(p), _) => p.allow_only(&["n", "N"]).map_err(|e| e.to_string()),
@@ -233,47 +234,34 @@ impl fmt::Display for Setup {
     }
 }
 
-/// A setup under the keys of the wire protocol.
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    algorithm: String,
-    size: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rounds: Option<usize>,
-    loss: Loss,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    eta: Option<Rate>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    schedule: Option<Rate>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    beta: Option<Number>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    p: Option<Expr>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    range: Option<Range>,
-}
-
-impl From<Setup> for Stored {
+impl From<Setup> for setting::Setup {
     fn from(Setup { algorithm, size, loss, horizon, range }: Setup) -> Self {
-        let (mut eta, mut schedule, mut beta, mut p) = (None, None, None, None);
-        match (&algorithm, algorithm.rate().cloned()) {
-            (Algorithm::Polynomial(formula), _) => p = Some(formula.clone()),
-            (_, Some(Rate::Base(base))) => beta = Some(base),
-            (_, rate @ Some(Rate::Anytime | Rate::SmallLoss)) => schedule = rate,
-            (_, rate) => eta = rate,
+        let setup = Self { loss: Some(loss), horizon, range, ..Self::new(algorithm.name(), size) };
+        let text = |value: &dyn fmt::Display| Value::Text(value.to_string());
+        match (&algorithm, algorithm.rate()) {
+            (Algorithm::Polynomial(p), _) => setup.with("p", text(p)),
+            (_, Some(Rate::Base(beta))) => setup.with("beta", beta.clone()),
+            (_, Some(rate @ (Rate::Anytime | Rate::SmallLoss))) => setup.with("schedule", text(rate)),
+            (_, Some(rate)) => setup.with("eta", text(rate)),
+            (_, None) => setup,
         }
-        let algorithm = algorithm.name().to_owned();
-        Self { algorithm, size, rounds: horizon, loss, eta, schedule, beta, p, range }
     }
 }
 
-impl TryFrom<Stored> for Setup {
+impl TryFrom<setting::Setup> for Setup {
     type Error = String;
 
-    fn try_from(stored: Stored) -> Result<Self, String> {
-        let Stored { algorithm, size, rounds, loss, eta, schedule, beta, p, range } = stored;
-        let mut rates = eta.into_iter().chain(schedule).chain(beta.map(Rate::Base));
-        let algorithm = match (algorithm.as_str(), rates.next(), rates.next(), p) {
+    fn try_from(setup: setting::Setup) -> Result<Self, String> {
+        let text = |name: &str| setup.parameters.get(name).map(Value::to_string);
+        let mut rates = Vec::new();
+        for name in ["eta", "schedule"] {
+            let rate = text(name).map(|rate| rate.parse()).transpose();
+            rates.extend(rate.map_err(|cause| format!("{name}: {cause}"))?);
+        }
+        let beta = text("beta").map(|beta| beta.parse()).transpose();
+        rates.extend(beta.map_err(|cause| format!("beta {cause}"))?.map(Rate::Base));
+        let p = text("p").map(|p| p.parse()).transpose().map_err(|cause| format!("p: {cause}"))?;
+        let algorithm = match (setup.algorithm.as_str(), rates.pop(), rates.pop(), p) {
             ("hedge", rate, None, None) => Algorithm::Hedge(rate.unwrap_or(Rate::Tuned)),
             ("greedy", Some(rate), None, None) => Algorithm::Greedy(rate),
             ("polynomial", None, _, Some(p)) => Algorithm::Polynomial(p),
@@ -282,6 +270,10 @@ impl TryFrom<Stored> for Setup {
             ("polynomial", ..) => Err("polynomial takes \"p\" and no rate")?,
             (other, ..) => Err(format!("{other:?} is no forecaster with expert advice"))?,
         };
-        Ok(Self { algorithm, size, loss, horizon: rounds, range })
+        if setup.gradient || setup.sleeping {
+            return Err("this claim is about a forecaster without a wrapper".to_owned());
+        }
+        let loss = setup.loss.ok_or("missing field `loss`")?;
+        Ok(Self { algorithm, size: setup.size, loss, horizon: setup.horizon, range: setup.range })
     }
 }

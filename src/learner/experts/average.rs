@@ -1,16 +1,7 @@
 use crate::learner::Fault;
 use crate::learner::potential::Potential;
 use crate::num::Field;
-use crate::setting::experts::{Ledger, Play, Weights};
-
-/// A rule that turns the totals so far and this round's advice into a play.
-pub trait Forecaster<T: Field> {
-    /// The next play. There is no advice under linear loss.
-    ///
-    /// # Errors
-    /// If the play depends on a sign that `T` cannot tell, or does not exist.
-    fn play(&self, past: &Ledger<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault>;
-}
+use crate::setting::experts::{Ledger, Weights};
 
 /// The weighted average forecaster of a potential. With the exponential potential it is Hedge.
 #[derive(Clone, Debug)]
@@ -28,11 +19,5 @@ impl<P> WeightedAverage<P> {
         let regrets =
             if self.0.ignores_common_shift() { past.relative_regrets() } else { past.regrets() };
         self.0.weights(&regrets).map(Weights::new)
-    }
-}
-
-impl<T: Field, P: Potential<T>> Forecaster<T> for WeightedAverage<P> {
-    fn play(&self, past: &Ledger<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault> {
-        Ok(Play::average(self.weights(past)?, advice))
     }
 }

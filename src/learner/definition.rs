@@ -1,0 +1,322 @@
+//! How a learner declares itself, and the same without its type.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
+use crate::limits::SIZE;
+use crate::num::{Expr, Interval, Precise, Real};
+use crate::setting::experts::Loss;
+use crate::setting::{Set, Setting, Setup, Value};
+
+/// One parameter of a learner. Flags, checks, JSON keys and search moves all come from this.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its key in `--set`, in witnesses and on the wire.
+    pub name: String,
+    /// What it means.
+    pub help: String,
+    /// The values that it may take.
+    pub range: Set,
+    /// Its value unless it is set. Without one, the learner says in `help` what it does instead.
+    pub default: Option<Value>,
+}
+
+impl Parameter {
+    /// A parameter with no default and no help yet.
+    pub fn new(name: &str, range: Set) -> Self {
+        Self { name: name.to_owned(), help: String::new(), range, default: None }
+    }
+
+    /// Sets the default: a number, a list, or a formula.
+    #[must_use]
+    pub fn default(self, value: impl Into<Value>) -> Self {
+        Self { default: Some(value.into()), ..self }
+    }
+
+    /// Sets the help.
+    #[must_use]
+    pub fn help(self, help: &str) -> Self {
+        Self { help: help.to_owned(), ..self }
+    }
+}
+
+/// A learner's name, setting and parameters.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Declaration {
+    /// Its name in commands, in witnesses and on the wire.
+    pub name: String,
+    /// The protocol that it plays.
+    pub setting: Setting,
+    /// What it does, in a line.
+    pub summary: String,
+    /// Its parameters.
+    pub parameters: Vec<Parameter>,
+    /// The losses that an expert learner can play under, its usual one first. Empty means any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub losses: Vec<Loss>,
+}
+
+impl Declaration {
+    /// A learner with no parameter yet.
+    pub fn new(name: &str, setting: Setting, summary: &str) -> Self {
+        let (name, summary) = (name.to_owned(), summary.to_owned());
+        Self { name, setting, summary, parameters: Vec::new(), losses: Vec::new() }
+    }
+
+    /// Adds a parameter.
+    #[must_use]
+    pub fn parameter(mut self, parameter: Parameter) -> Self {
+        self.parameters.push(parameter);
+        self
+    }
+
+    /// The parameter with this name.
+    pub fn find(&self, name: &str) -> Option<&Parameter> {
+        self.parameters.iter().find(|parameter| parameter.name == name)
+    }
+}
+
+/// A learner in the middle of a game.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum State<T> {
+    /// See [`ExpertLearner`].
+    Experts(Box<dyn ExpertLearner<T>>),
+    /// See [`ConvexLearner`].
+    Convex(Box<dyn ConvexLearner<T>>),
+    /// See [`ClassifierLearner`].
+    Classifier(Box<dyn ClassifierLearner<T>>),
+    /// See [`BanditLearner`].
+    Bandit(Box<dyn BanditLearner<T>>),
+}
+
+/// An algorithm: what it is called, and how it starts a game in any number type.
+///
+/// [`Learner::new`] turns it into a value that every job accepts.
+pub trait Definition: Send + Sync + 'static {
+    /// Its name, setting and parameters.
+    fn declaration(&self) -> Declaration;
+
+    /// The learner before the first round. The setup has its horizon and every default filled in,
+    /// and each parameter that is a number or a list lies in its range.
+    ///
+    /// # Errors
+    /// If the setup makes no game for this learner.
+    fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault>;
+
+    /// Whether its plays depend on the horizon. By default, whether a parameter's formula uses `n`.
+    fn sees_horizon(&self, setup: &Setup) -> bool {
+        let uses_n = |text: &str| text.parse().is_ok_and(|formula: Expr| formula.uses("n"));
+        setup.parameters.values().any(|value| matches!(value, Value::Text(text) if uses_n(text)))
+    }
+
+    /// Whether a play depends on its earlier plays. Exact digits then multiply and intervals widen,
+    /// so a long run rounds its plays. Saying `true` is always safe.
+    fn has_feedback(&self, _setup: &Setup) -> bool {
+        true
+    }
+
+    /// A parameter's range, where it depends on the size or on other parameters.
+    fn range(&self, _setup: &Setup, _parameter: &str) -> Option<Set> {
+        None
+    }
+
+    /// Where a convex learner can play, its usual domain first.
+    fn domains(&self, _setup: &Setup) -> Vec<Set> {
+        vec![Set::Ball(1.into()), Set::closed(-1, 1).power(), Set::Simplex]
+    }
+}
+
+/// A [`Definition`] without its type. Clones share it.
+#[derive(Clone)]
+pub struct Learner {
+    declaration: Arc<Declaration>,
+    definition: Arc<dyn AnyDefinition>,
+}
+
+impl Learner {
+    /// Compiles the definition for doubles, intervals and exact values.
+    pub fn new(definition: impl Definition) -> Self {
+        Self { declaration: Arc::new(definition.declaration()), definition: Arc::new(definition) }
+    }
+
+    /// Its name, setting and parameters.
+    pub fn declaration(&self) -> &Declaration {
+        &self.declaration
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.declaration.name
+    }
+
+    /// The protocol that it plays.
+    pub fn setting(&self) -> Setting {
+        self.declaration.setting
+    }
+
+    /// A setup of this size with no parameter set, in the first domain and under the first loss that
+    /// it declares, or else linear loss.
+    pub fn setup(&self, size: usize) -> Setup {
+        let mut setup = Setup::new(self.name(), size);
+        self.fill_rules(&mut setup);
+        setup
+    }
+
+    fn fill_rules(&self, setup: &mut Setup) {
+        if self.setting() == Setting::Experts && setup.loss.is_none() {
+            setup.loss = self.declaration.losses.first().copied().or(Some(Loss::Linear));
+        }
+        if self.setting() == Setting::Convex && setup.domain.is_none() {
+            setup.domain = self.domains(setup).into_iter().next();
+        }
+    }
+
+    /// The same setup with the default of each parameter that is not set.
+    pub fn with_defaults(&self, setup: &Setup) -> Setup {
+        let mut setup = setup.clone();
+        for Parameter { name, default, .. } in &self.declaration.parameters {
+            if let Some(value) = default.as_ref().filter(|_| !setup.parameters.contains_key(name)) {
+                setup.parameters.insert(name.clone(), value.clone());
+            }
+        }
+        setup
+    }
+
+    /// The setup as [`Definition::start`] gets it. A horizon that it has already is kept.
+    ///
+    /// # Errors
+    /// If a parameter is unknown or outside its range, or an option does not fit the learner.
+    pub fn complete(&self, setup: &Setup, horizon: usize) -> Result<Setup, Fault> {
+        let mut setup = self.with_defaults(setup);
+        setup.horizon.get_or_insert(horizon);
+        self.fill_rules(&mut setup);
+        self.validate(&setup).map(|()| setup).map_err(Fault::Invalid)
+    }
+
+    fn validate(&self, setup: &Setup) -> Result<(), String> {
+        let Declaration { name: learner, setting, parameters, losses, .. } = self.declaration();
+        if !(1..=SIZE).contains(&setup.size) {
+            return Err(format!("the size must be from 1 to {SIZE}"));
+        }
+        let options = [
+            (setup.gradient, "gradient", Setting::Experts),
+            (setup.sleeping, "sleeping", Setting::Experts),
+            (setup.domain.is_some(), "domain", Setting::Convex),
+            (setup.intercept, "intercept", Setting::Classifier),
+            (setup.signed, "signed", Setting::Classifier),
+        ];
+        if let Some((_, option, _)) = options.iter().find(|(is_set, _, of)| *is_set && of != setting) {
+            return Err(format!("{learner} has no option {option}"));
+        }
+        if let Some(domain) = setup.domain.as_ref().filter(|domain| !domain.is_domain()) {
+            return Err(format!("a domain is a ball, a closed box, simplex or free, not {domain}"));
+        }
+        if setup.loss.is_some_and(|loss| !loss.has_advice())
+            && !losses.is_empty()
+            && losses.iter().all(|loss| loss.has_advice())
+        {
+            return Err(format!("{learner} needs advice, which linear loss lacks"));
+        }
+        for (name, value) in &setup.parameters {
+            let Some(range) = self.range(setup, name) else {
+                let known: Vec<_> = parameters.iter().map(|known| known.name.as_str()).collect();
+                let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+                return Err(format!("{learner} has no parameter {name:.60}; it has {known}"));
+            };
+            if !range.contains(value) {
+                return Err(format!("{name} must lie in {range}, and {value} does not"));
+            }
+            if matches!(value, Value::List(list) if list.len() != setup.dimension()) {
+                return Err(format!("{name} must have {} entries", setup.dimension()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The learner before the first round, for a setup that [`complete`](Self::complete) gave.
+    ///
+    /// # Errors
+    /// As [`Definition::start`].
+    pub fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
+        let mut started = None;
+        self.definition.start_in(setup, &mut started);
+        started.unwrap_or_else(|| Err(Fault::Invalid("no learner plays in this number type".into())))
+    }
+
+    /// See [`Definition::sees_horizon`].
+    pub fn sees_horizon(&self, setup: &Setup) -> bool {
+        self.definition.sees_horizon(&self.with_defaults(setup))
+    }
+
+    /// Whether a play depends on earlier plays, through the learner or through a wrapper.
+    pub fn has_feedback(&self, setup: &Setup) -> bool {
+        setup.sleeping
+            || (setup.gradient && setup.expert_loss().has_advice())
+            || self.definition.has_feedback(setup)
+    }
+
+    /// The range of a parameter under this setup, or `None` if there is no such parameter.
+    pub fn range(&self, setup: &Setup, parameter: &str) -> Option<Set> {
+        let declared = &self.declaration.find(parameter)?.range;
+        Some(self.definition.range(setup, parameter).unwrap_or_else(|| declared.clone()))
+    }
+
+    /// See [`Definition::domains`]. A learner of another setting has none.
+    pub fn domains(&self, setup: &Setup) -> Vec<Set> {
+        match self.setting() {
+            Setting::Convex => self.definition.domains(&self.with_defaults(setup)),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl fmt::Debug for Learner {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+/// A trait object cannot have a generic method, so the caller passes a slot of the type it wants.
+trait AnyDefinition: Send + Sync {
+    fn start_in(&self, setup: &Setup, slot: &mut dyn Any);
+    fn sees_horizon(&self, setup: &Setup) -> bool;
+    fn has_feedback(&self, setup: &Setup) -> bool;
+    fn range(&self, setup: &Setup, parameter: &str) -> Option<Set>;
+    fn domains(&self, setup: &Setup) -> Vec<Set>;
+}
+
+impl<D: Definition> AnyDefinition for D {
+    fn start_in(&self, setup: &Setup, slot: &mut dyn Any) {
+        fn fill<T: Real>(definition: &impl Definition, setup: &Setup, slot: &mut dyn Any) {
+            if let Some(slot) = slot.downcast_mut::<Option<Result<State<T>, Fault>>>() {
+                *slot = Some(definition.start(setup));
+            }
+        }
+        fill::<f64>(self, setup, slot);
+        fill::<Interval>(self, setup, slot);
+        fill::<Precise>(self, setup, slot);
+    }
+
+    fn sees_horizon(&self, setup: &Setup) -> bool {
+        Definition::sees_horizon(self, setup)
+    }
+
+    fn has_feedback(&self, setup: &Setup) -> bool {
+        Definition::has_feedback(self, setup)
+    }
+
+    fn range(&self, setup: &Setup, parameter: &str) -> Option<Set> {
+        Definition::range(self, setup, parameter)
+    }
+
+    fn domains(&self, setup: &Setup) -> Vec<Set> {
+        Definition::domains(self, setup)
+    }
+}

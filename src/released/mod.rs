@@ -1,0 +1,7 @@
+//! Adapters that keep earlier releases' items working. Nothing new goes through them.
+//!
+//! Each is exported under its released path.
+
+#![allow(deprecated)]
+
+pub(crate) mod forecaster;

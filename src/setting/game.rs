@@ -1,0 +1,136 @@
+//! A round and a whole game, in any setting.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Setup, Values};
+use crate::num::Number;
+
+/// What the adversary supplies in one round.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+#[non_exhaustive]
+pub struct Round {
+    /// Each expert's advice, each action's loss, the gradient, or the instance.
+    pub x: Vec<Number>,
+    /// The outcome that advice is judged by, or a classifier's label, −1 or 1.
+    pub y: Option<Number>,
+    /// The forecaster's prediction, where the algorithm is `recorded`.
+    pub prediction: Option<Number>,
+    /// Each expert's confidence, from 0 (asleep) to 1. Without it all are awake.
+    pub awake: Option<Vec<Number>>,
+    /// The action that a bandit drew, counted from 0. Without it, a likeliest action is taken.
+    pub action: Option<usize>,
+}
+
+impl Round {
+    /// A round of advice and an outcome, or of an instance and its label.
+    pub fn advice(x: Vec<Number>, y: Number) -> Self {
+        Self { x, y: Some(y), ..Self::default() }
+    }
+
+    /// A round of losses, or of a gradient.
+    pub fn losses(losses: Vec<Number>) -> Self {
+        Self { x: losses, ..Self::default() }
+    }
+
+    /// The advice of the experts that are not asleep, and then the outcome.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Number> {
+        let awake = self.x.iter().enumerate().filter(|(expert, _)| !self.is_asleep(*expert));
+        awake.map(|(_, value)| value).chain(&self.y)
+    }
+
+    pub(crate) fn is_asleep(&self, expert: usize) -> bool {
+        self.awake.as_ref().and_then(|awake| awake.get(expert)).is_some_and(Number::is_zero)
+    }
+}
+
+/// A round under the keys of the wire protocol.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<Vec<Number>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    awake: Option<Vec<Number>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prediction: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    losses: Option<Vec<Number>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gradient: Option<Vec<Number>>,
+}
+
+impl From<Round> for Stored {
+    fn from(Round { x, y, prediction, awake, action }: Round) -> Self {
+        let (x, losses) = if y.is_some() { (Some(x), None) } else { (None, Some(x)) };
+        Self { x, awake, prediction, action, y, losses, gradient: None }
+    }
+}
+
+impl TryFrom<Stored> for Round {
+    type Error = &'static str;
+
+    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
+        let Stored { x, awake, prediction, action, y, losses, gradient } = stored;
+        match (x, y, losses, gradient) {
+            (Some(x), y @ Some(_), None, None) => Ok(Self { x, y, prediction, awake, action }),
+            (None, None, Some(x), None) | (None, None, None, Some(x)) => {
+                Ok(Self { awake, action, ..Self::losses(x) })
+            }
+            _ => Err("a round has either \"x\" and \"y\", or \"losses\", or \"gradient\""),
+        }
+    }
+}
+
+/// A whole game of any learner: the case on which a claim about it is judged.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub struct Game {
+    /// The text of the theorem file that the claim is from, so that a witness replays alone.
+    #[serde(default)]
+    pub file: Option<String>,
+    /// Who plays, and by which rules.
+    pub setup: Setup,
+    /// What the adversary chooses once, such as a comparator. Its JSON key is `for`.
+    #[serde(default, rename = "for")]
+    pub chosen: Values,
+    /// The rounds in order.
+    #[serde(default)]
+    pub rounds: Vec<Round>,
+}
+
+impl Game {
+    /// A game of these rounds.
+    pub fn new(setup: Setup, rounds: Vec<Round>) -> Self {
+        Self { setup, rounds, ..Self::default() }
+    }
+
+    /// The n that the learner is told: the setup's, or else the number of rounds.
+    pub fn horizon(&self) -> usize {
+        self.setup.horizon.unwrap_or(self.rounds.len())
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Keys<'a> {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            file: &'a Option<String>,
+            setup: &'a Setup,
+            #[serde(rename = "for")]
+            chosen: &'a Values,
+            rounds: Vec<Stored>,
+        }
+        let Self { file, setup, chosen, rounds } = self;
+        let store = |round: &Round| match Stored::from(round.clone()) {
+            stored if setup.domain.is_none() => stored,
+            stored => Stored { gradient: stored.losses, losses: None, ..stored },
+        };
+        Keys { file, setup, chosen, rounds: rounds.iter().map(store).collect() }
+            .serialize(serializer)
+    }
+}
