@@ -11,6 +11,7 @@
 
 pub mod experts;
 pub mod games;
+mod learners;
 pub mod linear;
 pub mod risk;
 mod sources;
@@ -18,6 +19,7 @@ mod unchecked;
 
 use crate::claim::{Draw, Entry, Trial, Witness};
 pub use sources::SLIDES;
+pub use learners::{learner, learners};
 pub use unchecked::UNCHECKED;
 
 /// The witnesses by file name: `ID` for a claim's tightest known input, and `ID.NAME` for others.

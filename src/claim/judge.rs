@@ -135,6 +135,11 @@ impl<T: Field> Judge<T> {
         self.found.violation.is_some()
     }
 
+    /// Whether a comparison has been found false on rounded plays.
+    pub(crate) fn has_lead(&self) -> bool {
+        self.is_refuted() && self.found.rounded_from.is_some()
+    }
+
     /// Forgets every comparison, so that the case can be judged again from its start.
     pub fn restart(&mut self) {
         (self.round, self.found) = (None, Found::default());

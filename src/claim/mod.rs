@@ -8,6 +8,7 @@ mod comparison;
 mod entry;
 pub mod experts;
 mod found;
+pub mod game;
 pub mod games;
 mod judge;
 mod ladder;

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
 use crate::limits::SIZE;
-use crate::num::{Expr, Interval, Precise, Real};
+use crate::num::{Interval, Precise, Real};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
 
@@ -112,8 +112,7 @@ pub trait Definition: Send + Sync + 'static {
 
     /// Whether its plays depend on the horizon. By default, whether a parameter's formula uses `n`.
     fn sees_horizon(&self, setup: &Setup) -> bool {
-        let uses_n = |text: &str| text.parse().is_ok_and(|formula: Expr| formula.uses("n"));
-        setup.parameters.values().any(|value| matches!(value, Value::Text(text) if uses_n(text)))
+        setup.has_formula_of_horizon()
     }
 
     /// Whether a play depends on its earlier plays. Exact digits then multiply and intervals widen,

@@ -92,7 +92,7 @@ pub struct Setup {
 
 impl Setup {
     /// The JSON keys that no parameter may be named after.
-    pub(crate) const KEYS: &[&str] = &[
+    pub const KEYS: &[&str] = &[
         "algorithm", "size", "rounds", "loss", "range", "gradient", "sleeping", "domain", "tie",
         "intercept", "signed",
     ];
@@ -122,6 +122,12 @@ impl Setup {
     /// The length N of the vectors that the learner sees: the size, after any intercept and doubling.
     pub fn dimension(&self) -> usize {
         (self.size + usize::from(self.intercept)) * (1 + usize::from(self.signed))
+    }
+
+    /// Whether some parameter is set to a formula that uses `n`.
+    pub(crate) fn has_formula_of_horizon(&self) -> bool {
+        let uses_n = |text: &str| text.parse().is_ok_and(|formula: Expr| formula.uses("n"));
+        self.parameters.values().any(|value| matches!(value, Value::Text(text) if uses_n(text)))
     }
 
     /// The value of a parameter that is set to a number, or to a formula of `n` and `N`.

@@ -65,7 +65,8 @@ mod prelude {
     pub(super) use crate::adversary::experts::Generator;
     pub(super) use crate::claim::experts::{Predicate, Theorem};
     pub(super) use crate::claim::{Claim, Draw, Judge, Origin, Statement, Stop, at_most, equal};
-    pub(super) use crate::learner::experts::{Step, Tuning, UNROUNDED_ROUNDS};
+    pub(super) use crate::claim::game::UNROUNDED_ROUNDS;
+    pub(super) use crate::learner::experts::{Step, Tuning};
     pub(super) use crate::num::{Number, Real};
     pub(super) use crate::setting::experts::*;
     pub(super) use crate::theorems::sources;

@@ -11,7 +11,7 @@ impl Theorem for PolynomialRegret {
             .source("Polynomial potential")
             .given("The polynomial forecaster with a real p ≥ 2, and a convex loss in [0,1]")
             .claims("R ≤ √(n(p−1)N^(2/p))")
-            .note("Checked at every prefix. Rounded plays add their Σbₜ of taylor-potential under the root.")
+            .note("Checked at every prefix.")
     }
 
     fn generator(&self) -> Generator {

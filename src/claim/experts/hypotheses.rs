@@ -63,7 +63,7 @@ impl<T: Real> Tuning<T> {
     /// Otherwise.
     pub fn require_convex_loss(&self) -> Result<(), Stop> {
         Stop::unless(self.setup.size >= 2, "it needs at least two experts")?;
-        Stop::unless(Loss::CONVEX.contains(&self.setup.loss), "the loss must be convex")
+        Stop::unless(self.setup.loss.facts().is_convex, "the loss must be convex")
     }
 
     /// Requires the same, with losses in [0, 1].
@@ -72,7 +72,7 @@ impl<T: Real> Tuning<T> {
     /// Otherwise.
     pub fn require_bounded_convex_loss(&self) -> Result<(), Stop> {
         self.require_convex_loss()?;
-        Stop::unless(self.setup.loss != Loss::Entropy, "relative entropy is not bounded by 1")
+        Stop::unless(self.setup.loss.facts().is_bounded, "relative entropy is not bounded by 1")
     }
 }
 

@@ -6,6 +6,7 @@
 mod conjecture;
 mod greedy_gap;
 mod hypotheses;
+mod monitor;
 mod panel;
 mod sequence;
 mod theorem;
@@ -14,5 +15,8 @@ pub(crate) use conjecture::RegretBound;
 pub(crate) use panel::{Panel, Rung};
 #[doc(hidden)]
 pub use theorem::AnyTheorem;
-pub(crate) use theorem::judge_step;
-pub use theorem::{OnRuns, Predicate, Theorem, judge_forecaster};
+pub(crate) use theorem::{judge_round, judge_step};
+pub use theorem::{OnRuns, Predicate, Theorem};
+
+#[doc(hidden)]
+pub use crate::released::forecaster::judge_forecaster;

@@ -1,6 +1,8 @@
 use crate::adversary::experts::Generator;
 use crate::claim::{Claim, Draw, Judge, Statement, Stop};
-use crate::learner::experts::{Forecaster, Game, Player, Step, Tuning};
+use crate::claim::game::confirming_leads;
+use crate::learner::experts::{Step, Tuning, driver_for};
+use crate::learner::{self, Driver};
 use crate::num::{Interval, Precise, Real};
 use crate::setting::experts::Sequence;
 
@@ -57,8 +59,8 @@ pub trait Theorem: Sync {
 
     /// The longest game in which the polynomial forecaster's plays must not be rounded.
     ///
-    /// Rounding keeps the cost of long games linear. A theorem can allow it if it holds for any
-    /// plays, or adds [`Step::excess`] to its bound.
+    /// Rounding keeps the cost of long games linear. The bound gets no allowance for it, and a
+    /// violation on rounded plays is judged again without rounding.
     fn unrounded_rounds(&self) -> usize {
         usize::MAX
     }
@@ -89,14 +91,8 @@ impl<H: Theorem> Claim for OnRuns<H> {
     }
 
     fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let tuning = Tuning::new(&case.setup, case.horizon())?;
-        let predicate = self.0.predicate(&tuning)?;
-        // Floats round by themselves.
-        let player = match case.rounds.len() > self.0.unrounded_rounds() && !judge.is_steering() {
-            true => Player::rounding(tuning)?,
-            false => Player::unrounded(tuning),
-        };
-        judge_reference(predicate, player, case, judge)
+        let predicate = self.0.predicate(&Tuning::new(&case.setup, case.horizon())?)?;
+        judge_sequence(&predicate, case.rounds.len() > self.0.unrounded_rounds(), case, judge)
     }
 
     fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {
@@ -104,41 +100,36 @@ impl<H: Theorem> Claim for OnRuns<H> {
     }
 }
 
-fn judge_reference<T: Real>(
-    mut predicate: Predicate<'_, T>,
-    mut player: Player<T>,
+fn judge_sequence<T: Real>(
+    predicate: &Predicate<'_, T>,
+    is_long: bool,
     case: &Sequence,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    if case.rounds.is_empty() {
-        return judge_step(&mut predicate, &player.game.step(), judge);
-    }
-    case.rounds.iter().try_for_each(|round| {
-        player.play(round)?;
-        judge_step(&mut predicate, &player.game.step(), judge)
+    confirming_leads(is_long, judge, &mut |may_round, judge| {
+        let mut predicate = predicate.clone();
+        let mut driver = driver_for(&case.setup, case.horizon(), may_round)?;
+        if case.rounds.is_empty() {
+            return judge_round(&mut predicate, &driver, judge);
+        }
+        case.rounds.iter().try_for_each(|round| {
+            driver.round(round)?;
+            judge_round(&mut predicate, &driver, judge)
+        })
     })
 }
 
-/// Judges any forecaster as though it were the one that the case's setup names.
-///
-/// # Errors
-/// As [`Claim::check`], which can return this result.
-pub fn judge_forecaster<T: Real>(
-    theorem: &impl Theorem,
-    forecaster: &dyn Forecaster<T>,
-    case: &Sequence,
+/// Judges the round that the driver has just finished.
+pub(crate) fn judge_round<T: Real>(
+    predicate: &mut Predicate<'_, T>,
+    driver: &Driver<T>,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    let mut game = Game::new(Tuning::new(&case.setup, case.horizon())?);
-    let mut predicate = theorem.predicate(game.tuning())?;
-    if case.rounds.is_empty() {
-        return judge_step(&mut predicate, &game.step(), judge);
+    driver.rounded_from().into_iter().for_each(|round| judge.rounded_from(round));
+    match driver.step() {
+        learner::Step::Experts(step) => judge_step(predicate, &step, judge),
+        _ => Err(Stop::OtherLearner("it speaks of a game with experts")),
     }
-    case.rounds.iter().try_for_each(|round| {
-        game.open(round)?;
-        game.close(forecaster.play(game.ledger(), game.advice())?);
-        judge_step(&mut predicate, &game.step(), judge)
-    })
 }
 
 pub(crate) fn judge_step<T: Real>(
@@ -158,6 +149,10 @@ pub trait AnyTheorem: Sync {
     fn about(&self) -> Statement;
     /// Whether it is only a step of a proof.
     fn is_only_a_step(&self) -> bool;
+    /// The predicate in plain floats.
+    fn in_floats(&self, _run: &Tuning<f64>) -> Result<Predicate<'_, f64>, Stop> {
+        Err(Stop::Undecided("it has no form in floats".to_owned()))
+    }
     /// The predicate in `f64` intervals.
     fn in_intervals(&self, run: &Tuning<Interval>) -> Result<Predicate<'_, Interval>, Stop>;
     /// The predicate in exact values and precise intervals.
@@ -171,6 +166,10 @@ impl<H: Theorem> AnyTheorem for H {
 
     fn is_only_a_step(&self) -> bool {
         self.is_step()
+    }
+
+    fn in_floats(&self, run: &Tuning<f64>) -> Result<Predicate<'_, f64>, Stop> {
+        self.predicate(run)
     }
 
     fn in_intervals(&self, run: &Tuning<Interval>) -> Result<Predicate<'_, Interval>, Stop> {

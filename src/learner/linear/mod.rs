@@ -25,6 +25,7 @@ mod kernel;
 mod legendre;
 mod reference;
 mod run;
+mod slides;
 mod tuning;
 
 pub use additive::{Additive, Link, Mirrored, Positive, Spherical};
@@ -34,6 +35,7 @@ pub(crate) use legendre::norm;
 pub use legendre::{HalfSquaredNorm, Incremental, Legendre, SumOfExponentials};
 pub use reference::Reference;
 pub use run::Run;
+pub use slides::MistakeDriven;
 pub use tuning::Tuning;
 
 use super::Fault;

@@ -35,6 +35,11 @@ impl Rate {
             Self::Formula(formula) => !formula.uses("t") && !formula.uses("Lstar"),
         }
     }
+
+    /// Whether η depends on the experts' losses.
+    pub(crate) fn uses_losses(&self) -> bool {
+        matches!(self, Self::SmallLoss) || matches!(self, Self::Formula(eta) if eta.uses("Lstar"))
+    }
 }
 
 impl From<Number> for Rate {

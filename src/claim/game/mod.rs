@@ -1,0 +1,16 @@
+//! Claims about the games of any learner, in any setting.
+//!
+//! A [`Theorem`] never calls a learner. It watches the rounds as they are played, so one theorem
+//! serves the reference, a faulty learner, another program and a log. [`OnGames`] pairs it with a
+//! learner, which makes it a [`Claim`](super::Claim).
+
+mod case;
+mod checker;
+mod on_games;
+mod theorem;
+
+pub(crate) use checker::Checker;
+pub(crate) use on_games::{UNROUNDED_ROUNDS, Watch, confirming_leads};
+pub use on_games::{OnGames, Registered};
+pub(crate) use theorem::{AnyTheorem, Watching};
+pub use theorem::{Monitor, Theorem, monitor};

@@ -1,0 +1,173 @@
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::{AnyTheorem, Monitor, Theorem, Watching};
+use crate::claim::{Judge, Statement, Stop};
+use crate::learner::{Driver, Learner, Step};
+use crate::num::{Number, Real};
+use crate::setting::{Game, Round, Set, Setup, Values};
+
+/// Games up to this length are never rounded, however many digits that takes.
+pub(crate) const UNROUNDED_ROUNDS: usize = 32;
+
+/// A learner and the claims that are made of it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Registered {
+    /// The learner.
+    pub learner: Learner,
+    /// What `run`, `audit` and `conform` judge on its plays.
+    pub claims: Vec<OnGames>,
+}
+
+impl Registered {
+    /// A learner of which nothing is claimed yet.
+    pub fn new(learner: Learner) -> Self {
+        Self { learner, claims: Vec::new() }
+    }
+
+    /// Adds a claim about the learner.
+    #[must_use]
+    pub fn claiming(mut self, theorem: impl Theorem) -> Self {
+        self.claims.push(OnGames::new(self.learner.clone(), theorem));
+        self
+    }
+}
+
+/// A [`Theorem`] as a claim about the games of one learner. Clones share both.
+#[derive(Clone)]
+pub struct OnGames {
+    learner: Learner,
+    theorem: Arc<dyn AnyTheorem>,
+}
+
+impl OnGames {
+    /// Compiles the theorem for doubles, intervals and exact values.
+    pub fn new(learner: Learner, theorem: impl Theorem) -> Self {
+        Self::erased(learner, Arc::new(theorem))
+    }
+
+    pub(crate) fn erased(learner: Learner, theorem: Arc<dyn AnyTheorem>) -> Self {
+        Self { learner, theorem }
+    }
+
+    /// The same theorem, claimed of another learner.
+    #[must_use]
+    pub fn of(&self, learner: Learner) -> Self {
+        Self { learner, theorem: self.theorem.clone() }
+    }
+
+    /// The learner that it speaks of.
+    pub fn learner(&self) -> &Learner {
+        &self.learner
+    }
+
+    /// The claim in words.
+    pub fn words(&self) -> Statement {
+        self.theorem.statement()
+    }
+
+    /// See [`Theorem::choices`].
+    pub fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
+        self.theorem.choices(&self.learner.with_defaults(setup))
+    }
+
+    /// The set of each round's losses, gradient or instance.
+    pub fn inputs(&self, setup: &Setup) -> Set {
+        let stated = self.theorem.inputs(&self.learner.with_defaults(setup));
+        stated.unwrap_or_else(|| self.learner.setting().usual_inputs())
+    }
+
+    /// See [`Theorem::sizes`].
+    pub fn sizes(&self) -> RangeInclusive<usize> {
+        self.theorem.sizes()
+    }
+
+    /// The judge of one game, for the setup that its [`Driver`] holds.
+    pub(crate) fn watch<T: Real>(&self, setup: &Setup, chosen: &Values) -> Result<Watch<T>, Stop> {
+        let mut slot: Option<Watching<T>> = None;
+        self.theorem.monitor_in(setup, chosen, &mut slot);
+        let monitor = slot.ok_or(Stop::Undecided("no claim is judged in this number type".into()))??;
+        let sizes = self.sizes();
+        if !sizes.contains(&setup.dimension()) {
+            let (least, most) = sizes.into_inner();
+            return Err(Stop::NotApplicable(format!("N must be from {least} to {most}")));
+        }
+        let is_unchecked = !self.theorem.checks_inputs();
+        let inputs = is_unchecked.then(|| match &setup.range {
+            Some(range) => Set::closed(range.ends().0.clone(), range.ends().1.clone()).power(),
+            None => self.inputs(setup),
+        });
+        Ok(Watch { monitor, inputs })
+    }
+
+    /// Plays the game, and hands each comparison to the judge.
+    ///
+    /// # Errors
+    /// As [`Claim::check`](crate::claim::Claim::check).
+    pub fn judge<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
+        confirming_leads(game.rounds.len() > UNROUNDED_ROUNDS, judge, &mut |may_round, judge| {
+            let start = if may_round { Driver::rounding } else { Driver::new };
+            let mut driver = start(&self.learner, &game.setup, game.horizon())?;
+            let mut watch = self.watch(driver.setup(), &game.chosen)?;
+            game.rounds.iter().try_for_each(|round| {
+                driver.round(round)?;
+                watch.observe(round, &driver, judge)
+            })
+        })
+    }
+}
+
+/// A claim's monitor on one game, behind the hypothesis on the inputs.
+#[derive(Clone)]
+pub(crate) struct Watch<T> {
+    monitor: Box<dyn Monitor<T>>,
+    inputs: Option<Set>,
+}
+
+impl<T: Real> Watch<T> {
+    /// Judges the round that the driver has just finished.
+    pub(crate) fn observe(
+        &mut self,
+        round: &Round,
+        driver: &Driver<T>,
+        judge: &mut Judge<T>,
+    ) -> Result<(), Stop> {
+        let step = driver.step();
+        judge.at_round(step.round());
+        driver.rounded_from().into_iter().for_each(|round| judge.rounded_from(round));
+        if let Some(inputs) = self.inputs.as_ref().filter(|_| !judge.is_steering()) {
+            let exact: &[Number] = match &step {
+                Step::Classifier(step) => &step.x.exact,
+                _ => &round.x,
+            };
+            let is_met = match &step {
+                Step::Experts(step) if round.y.is_some() || step.awake.is_some() => step.is_in_range,
+                _ => inputs.holds(exact),
+            };
+            if !is_met {
+                return Err(Stop::NotApplicable(format!("the data lies outside {inputs}")));
+            }
+        }
+        self.monitor.observe(&step, judge)
+    }
+}
+
+/// One pass over a game, which is told whether it may round the plays.
+type Pass<'a, T> = &'a mut dyn FnMut(bool, &mut Judge<T>) -> Result<(), Stop>;
+
+/// Judges a game, with rounding if it `is_long`. A violation on rounded plays is only a lead, so the
+/// game is then judged again without rounding.
+pub(crate) fn confirming_leads<T: Real>(
+    is_long: bool,
+    judge: &mut Judge<T>,
+    pass: Pass<'_, T>,
+) -> Result<(), Stop> {
+    // Floats round by themselves.
+    let end = pass(is_long && !judge.is_steering(), judge);
+    if !judge.has_lead() {
+        return end;
+    }
+    judge.restart();
+    pass(false, judge)
+}

@@ -1,0 +1,122 @@
+use std::any::Any;
+use std::ops::RangeInclusive;
+
+use dyn_clone::DynClone;
+
+use crate::claim::{Judge, Statement, Stop};
+use crate::learner::Step;
+use crate::limits::SIZE;
+use crate::num::{Interval, Precise, Real};
+use crate::setting::{Set, Setup, Values};
+
+/// Judges the rounds of one game as they end. A clone goes on from the same round.
+pub trait Monitor<T>: DynClone + Sync {
+    /// Hands the comparisons of a finished round to the judge.
+    ///
+    /// # Errors
+    /// A missed hypothesis, a sign that `T` cannot tell, or the judge's own request to stop.
+    fn observe(&mut self, step: &Step<'_, T>, judge: &mut Judge<T>) -> Result<(), Stop>;
+}
+
+dyn_clone::clone_trait_object!(<T> Monitor<T>);
+
+/// A monitor from a closure, which may keep sums of its own between the rounds.
+pub fn monitor<T>(
+    observe: impl FnMut(&Step<'_, T>, &mut Judge<T>) -> Result<(), Stop> + Clone + Sync + 'static,
+) -> Box<dyn Monitor<T>> {
+    #[derive(Clone)]
+    struct Closure<F>(F);
+    impl<T, F> Monitor<T> for Closure<F>
+    where
+        F: FnMut(&Step<'_, T>, &mut Judge<T>) -> Result<(), Stop> + Clone + Sync,
+    {
+        fn observe(&mut self, step: &Step<'_, T>, judge: &mut Judge<T>) -> Result<(), Stop> {
+            (self.0)(step, judge)
+        }
+    }
+    Box::new(Closure(observe))
+}
+
+/// A statement about every game that meets its hypotheses.
+///
+/// Each method gets the setup with the learner's defaults filled in.
+pub trait Theorem: Send + Sync + 'static {
+    /// The claim in words.
+    fn statement(&self) -> Statement;
+
+    /// The judge of one game's rounds. `chosen` has a value for each of [`choices`](Self::choices).
+    ///
+    /// # Errors
+    /// If the setup misses a hypothesis.
+    fn monitor<T: Real>(&self, setup: &Setup, chosen: &Values)
+    -> Result<Box<dyn Monitor<T>>, Stop>;
+
+    /// What the adversary chooses once for a game, such as a comparator, and from which set.
+    fn choices(&self, _setup: &Setup) -> Vec<(String, Set)> {
+        Vec::new()
+    }
+
+    /// The set of each round's losses, gradient or instance, if it is not the setting's usual one.
+    ///
+    /// Searches choose from it, and on given data it is a hypothesis.
+    fn inputs(&self, _setup: &Setup) -> Option<Set> {
+        None
+    }
+
+    /// Whether the monitor itself stops at a round outside [`inputs`](Self::inputs).
+    fn checks_inputs(&self) -> bool {
+        false
+    }
+
+    /// The sizes N that it speaks of.
+    fn sizes(&self) -> RangeInclusive<usize> {
+        1..=SIZE
+    }
+}
+
+/// A monitor, or why there is none.
+pub(crate) type Watching<T> = Result<Box<dyn Monitor<T>>, Stop>;
+
+/// A [`Theorem`] without its type. The caller passes a slot for the monitor that it wants.
+pub(crate) trait AnyTheorem: Send + Sync {
+    fn statement(&self) -> Statement;
+    /// Fills the slot, if it is an `Option<Watching<T>>` for one of the number types.
+    fn monitor_in(&self, setup: &Setup, chosen: &Values, slot: &mut dyn Any);
+    fn choices(&self, setup: &Setup) -> Vec<(String, Set)>;
+    fn inputs(&self, setup: &Setup) -> Option<Set>;
+    fn checks_inputs(&self) -> bool;
+    fn sizes(&self) -> RangeInclusive<usize>;
+}
+
+impl<H: Theorem> AnyTheorem for H {
+    fn statement(&self) -> Statement {
+        Theorem::statement(self)
+    }
+
+    fn monitor_in(&self, setup: &Setup, chosen: &Values, slot: &mut dyn Any) {
+        fn fill<T: Real>(of: &impl Theorem, setup: &Setup, chosen: &Values, slot: &mut dyn Any) {
+            if let Some(slot) = slot.downcast_mut::<Option<Watching<T>>>() {
+                *slot = Some(of.monitor(setup, chosen));
+            }
+        }
+        fill::<f64>(self, setup, chosen, slot);
+        fill::<Interval>(self, setup, chosen, slot);
+        fill::<Precise>(self, setup, chosen, slot);
+    }
+
+    fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
+        Theorem::choices(self, setup)
+    }
+
+    fn inputs(&self, setup: &Setup) -> Option<Set> {
+        Theorem::inputs(self, setup)
+    }
+
+    fn checks_inputs(&self) -> bool {
+        Theorem::checks_inputs(self)
+    }
+
+    fn sizes(&self) -> RangeInclusive<usize> {
+        Theorem::sizes(self)
+    }
+}

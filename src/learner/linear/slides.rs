@@ -1,0 +1,117 @@
+//! The Perceptron, the p-norm Perceptron, Winnow and the kernel Perceptron as registered learners.
+
+use super::{Classifier, Reference, Scorer, Tuning};
+use crate::learner::classifier::{Instance, Score, Step};
+use crate::learner::{ClassifierLearner, Declaration, Definition, Fault, Parameter, State};
+use crate::num::Real;
+use crate::setting::linear::{self, Algorithm, Eta, Vector};
+use crate::setting::{Set, Setting, Setup};
+
+/// A classifier that changes only after a mistake. R is the sum of y·x over its mistakes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MistakeDriven {
+    /// The weights are R.
+    Perceptron,
+    /// The weights are sgn(Rᵢ)|Rᵢ|^(p−1).
+    PNorm,
+    /// The weights are exp(ηRᵢ).
+    Winnow,
+    /// The score is the sum of y·K(x, ·) over the mistakes.
+    Kernel,
+}
+
+impl MistakeDriven {
+    pub(crate) const ALL: [Self; 4] = [Self::Perceptron, Self::PNorm, Self::Winnow, Self::Kernel];
+
+    /// The setup in the form in which the mistake bounds read it, if it names one of these.
+    pub(crate) fn typed(setup: &Setup) -> Option<Result<linear::Setup, String>> {
+        let kind = Self::ALL.into_iter().find(|kind| kind.declaration().name == setup.algorithm)?;
+        Some(kind.algorithm(setup).map(|algorithm| linear::Setup {
+            tie: setup.tie.unwrap_or_default(),
+            intercept: setup.intercept,
+            signed: setup.signed,
+            ..linear::Setup::new(algorithm, setup.size)
+        }))
+    }
+
+    fn algorithm(self, setup: &Setup) -> Result<Algorithm, String> {
+        fn read<V: std::str::FromStr<Err: std::fmt::Display>>(
+            setup: &Setup,
+            name: &str,
+            default: &str,
+        ) -> Result<V, String> {
+            let text = setup.parameters.get(name).map_or(default.to_owned(), ToString::to_string);
+            text.parse().map_err(|cause| format!("{name}: {cause}"))
+        }
+        Ok(match self {
+            Self::Perceptron => Algorithm::Perceptron,
+            Self::PNorm => Algorithm::PNorm(read(setup, "p", "2")?),
+            Self::Winnow => Algorithm::Winnow(read::<Eta>(setup, "eta", "tuned")?),
+            Self::Kernel => Algorithm::Kernel(read(setup, "kernel", "linear")?),
+        })
+    }
+}
+
+impl Definition for MistakeDriven {
+    fn declaration(&self) -> Declaration {
+        let named = |name, summary| Declaration::new(name, Setting::Classifier, summary);
+        let kernels = ["linear", "poly:K", "gaussian:G"].map(str::to_owned).into();
+        match self {
+            Self::Perceptron => named("perceptron", "The Perceptron"),
+            Self::PNorm => named("p-norm", "The p-norm Perceptron").parameter(
+                Parameter::new("p", Set::above(1))
+                    .default("2")
+                    .help("The exponent, a formula of n and the dimension d"),
+            ),
+            Self::Winnow => named("winnow", "Winnow on the scaled simplex").parameter(
+                Parameter::new("eta", Set::above(0)).help(
+                    "The learning rate, a formula of n and the dimension d. By default it is \
+                     tuned to a comparator, which needs all the examples in advance",
+                ),
+            ),
+            Self::Kernel => named("kernel-perceptron", "The kernel Perceptron").parameter(
+                Parameter::new("kernel", Set::Words(kernels))
+                    .default("linear")
+                    .help("x.z, (1 + x.z)^K, or exp(-G|x-z|^2)"),
+            ),
+        }
+    }
+
+    fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
+        // The driver has added any intercept and doubling already.
+        let plain = linear::Setup::new(self.algorithm(setup)?, setup.dimension());
+        let tuning = Tuning::online(&plain, setup.rounds())?;
+        let (scores, signs) = (Reference::new(&tuning), Classifier::new(tuning));
+        Ok(State::Classifier(Box::new(Signed { scores, signs })))
+    }
+
+    fn has_feedback(&self, _: &Setup) -> bool {
+        false
+    }
+}
+
+/// Scores in `T`, with signs that are certified whatever `T` is.
+#[derive(Clone)]
+struct Signed<T> {
+    scores: Reference<T>,
+    signs: Classifier,
+}
+
+impl<T: Real> ClassifierLearner<T> for Signed<T> {
+    fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
+        let x = Vector::dense(x.exact.iter().cloned());
+        let sign = self.signs.sign(&x)?;
+        // The score counts only up to a positive factor, so its sign can stand in for it.
+        Ok(Score::with_sign(self.scores.score(&x).unwrap_or_else(|_| T::int(sign as i64)), sign))
+    }
+
+    fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault> {
+        if step.is_mistake() {
+            let x = Vector::dense(step.x.exact.iter().cloned());
+            self.scores.update(&x, step.y);
+            self.signs.update(&x, step.y);
+        }
+        Ok(())
+    }
+}
