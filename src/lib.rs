@@ -43,9 +43,9 @@ pub mod num;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 pub mod oracle;
 mod parallel;
+mod released;
 #[cfg(feature = "cli")]
 mod report;
-mod released;
 pub mod setting;
 #[path = "../theorems/mod.rs"]
 pub mod theorems;

@@ -11,10 +11,10 @@
 
 use super::verify::Verification;
 use super::{Check, Progress};
-use crate::claim::experts::{AnyTheorem, Predicate, judge_step};
+use crate::claim::experts::{AnyTheorem, Predicate, judge_round};
 use crate::claim::{Draw, Entry, Judge, Patience, Scope, Statement, Trial, Verdict};
-use crate::learner::Fault;
-use crate::learner::experts::{Player, Tuning};
+use crate::learner::experts::{Tuning, driver_for};
+use crate::learner::{Driver, Fault};
 use crate::limits::{ENUMERATED_EXPERTS, ENUMERATED_GAMES};
 use crate::num::{Interval, Number};
 use crate::parallel;
@@ -100,13 +100,13 @@ struct Walk<'a> {
 }
 
 /// A game in progress, in `f64` intervals.
-type State<'a> = (Player<Interval>, Predicate<'a, Interval>);
+type State<'a> = (Driver<Interval>, Predicate<'a, Interval>);
 
 impl<'a> Walk<'a> {
     fn start(&self, theorem: &'a dyn AnyTheorem, rounds: usize) -> Option<State<'a>> {
         let tuning = Tuning::new(self.setup, rounds).ok()?;
         let predicate = theorem.in_intervals(&tuning).ok()?;
-        Some((Player::unrounded(tuning), predicate))
+        Some((driver_for(self.setup, rounds, false).ok()?, predicate))
     }
 
     fn trial(&self, letters: &[usize]) -> Option<Trial<'a>> {
@@ -153,10 +153,10 @@ impl<'a> Walk<'a> {
     /// Judges a game's last round. What intervals leave open goes up the ladder as a whole game.
     fn step(&self, letters: &[usize], state: Option<State<'a>>) -> (Option<State<'a>>, Check) {
         let mut judge = Judge::new(self.scope, Patience::LastRung);
-        let state = state.and_then(|(mut player, mut predicate)| {
-            player.play(&self.alphabet[*letters.last()?]).ok()?;
-            judge_step(&mut predicate, &player.game.step(), &mut judge).ok()?;
-            Some((player, predicate))
+        let state = state.and_then(|(mut driver, mut predicate)| {
+            driver.round(&self.alphabet[*letters.last()?]).ok()?;
+            judge_round(&mut predicate, &driver, &mut judge).ok()?;
+            Some((driver, predicate))
         });
         let outcome =
             Some(judge.finish(Ok(()))).filter(|o| state.is_some() && o.verdict == Verdict::Holds);

@@ -71,12 +71,14 @@ impl<T: Real> Referee<T> {
         match weights.relative().get(action).map(T::sign) {
             Some(Some(Ordering::Greater)) => {}
             Some(None) => {
-                let cause = format!("cannot tell whether action {action} can be drawn in round {t}");
+                let cause =
+                    format!("cannot tell whether action {action} can be drawn in round {t}");
                 return Err(Fault::Undecided(cause));
             }
             _ => return Err(format!("action {action} cannot be drawn in round {t}").into()),
         }
-        let onto_unit = |loss: T| self.scale.iter().fold(loss, |loss, (lo, width)| (loss - lo) / width);
+        let onto_unit =
+            |loss: T| self.scale.iter().fold(loss, |loss, (lo, width)| (loss - lo) / width);
         self.losses = Losses::drawn(round.x.iter().map(T::of).map(onto_unit).collect(), action);
         self.ledger.record(&self.losses);
         (self.weights, self.action) = (weights, action);

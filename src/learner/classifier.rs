@@ -109,7 +109,10 @@ impl<T: Real> Referee<T> {
             tie: setup.tie.unwrap_or_default(),
             intercept: setup.intercept,
             signed: setup.signed,
-            x: Instance { values: vec![T::zero(); dimension], exact: vec![Number::ZERO; dimension] },
+            x: Instance {
+                values: vec![T::zero(); dimension],
+                exact: vec![Number::ZERO; dimension],
+            },
             score: Score::with_sign(T::zero(), Ordering::Equal),
             y: Label::Plus,
             round: 0,

@@ -68,7 +68,14 @@ impl<T: Real> Referee<T> {
     pub(super) fn new(setup: &Setup) -> Self {
         let (zeros, domain) = (vec![T::zero(); setup.size], setup.domain.clone());
         let (gradients, loss) = (Tally::new(setup.size), Tally::new(1));
-        Self { round: 0, domain: domain.unwrap_or(Set::Free), x: zeros.clone(), g: zeros, gradients, loss }
+        Self {
+            round: 0,
+            domain: domain.unwrap_or(Set::Free),
+            x: zeros.clone(),
+            g: zeros,
+            gradients,
+            loss,
+        }
     }
 
     pub(super) fn close(&mut self, round: &Round, point: Vec<T>) -> Result<(), Fault> {

@@ -211,7 +211,9 @@ impl Learner {
             (setup.intercept, "intercept", Setting::Classifier),
             (setup.signed, "signed", Setting::Classifier),
         ];
-        if let Some((_, option, _)) = options.iter().find(|(is_set, _, of)| *is_set && of != setting) {
+        if let Some((_, option, _)) =
+            options.iter().find(|(is_set, _, of)| *is_set && of != setting)
+        {
             return Err(format!("{learner} has no option {option}"));
         }
         if let Some(domain) = setup.domain.as_ref().filter(|domain| !domain.is_domain()) {
@@ -246,7 +248,8 @@ impl Learner {
     pub fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
         let mut started = None;
         self.definition.start_in(setup, &mut started);
-        started.unwrap_or_else(|| Err(Fault::Invalid("no learner plays in this number type".into())))
+        started
+            .unwrap_or_else(|| Err(Fault::Invalid("no learner plays in this number type".into())))
     }
 
     /// See [`Definition::sees_horizon`].

@@ -86,7 +86,7 @@ pub(crate) fn audit_forecaster(
             .observe(&data, &Shown { prediction: round.prediction.as_ref(), weights: &[], blur })?;
         let (game, step) = (judge.game(), judge.game().step());
         if let Some(gap) = &mut assessment.gap {
-            (gap.expected, gap.received) = (game.in_own_unit(&gap.expected), logged);
+            (gap.expected, gap.received) = (game.referee.in_own_unit(&gap.expected), logged);
             gap.tolerance *= unit;
         }
         let x = || step.x.iter().map(Interval::approx).collect::<Vec<_>>();

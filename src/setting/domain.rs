@@ -78,7 +78,9 @@ impl Set {
             _ => {
                 let (lo, hi) = self.sides::<T>();
                 let (lo, hi) = (lo?, hi?);
-                Some(T::total(gradient.iter().map(|g| (g.clone() * &lo).smaller(&(g.clone() * &hi)))))
+                Some(T::total(
+                    gradient.iter().map(|g| (g.clone() * &lo).smaller(&(g.clone() * &hi))),
+                ))
             }
         }
     }

@@ -93,8 +93,17 @@ pub struct Setup {
 impl Setup {
     /// The JSON keys that no parameter may be named after.
     pub const KEYS: &[&str] = &[
-        "algorithm", "size", "rounds", "loss", "range", "gradient", "sleeping", "domain", "tie",
-        "intercept", "signed",
+        "algorithm",
+        "size",
+        "rounds",
+        "loss",
+        "range",
+        "gradient",
+        "sleeping",
+        "domain",
+        "tie",
+        "intercept",
+        "signed",
     ];
 
     /// A learner with its defaults, on this many experts, actions, coordinates or features.

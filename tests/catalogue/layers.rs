@@ -3,18 +3,21 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 15] = [
     "limits",
     "num",
     "setting",
     "learner",
     "adversary",
     "claim",
+    "language",
+    "proof",
     "theorems",
     "engine",
     "oracle",
     "io",
     "report",
+    "job",
     "cli",
 ];
 

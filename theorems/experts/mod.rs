@@ -64,8 +64,8 @@ pub(super) const ALL: &[&dyn Entry] = &[
 mod prelude {
     pub(super) use crate::adversary::experts::Generator;
     pub(super) use crate::claim::experts::{Predicate, Theorem};
-    pub(super) use crate::claim::{Claim, Draw, Judge, Origin, Statement, Stop, at_most, equal};
     pub(super) use crate::claim::game::UNROUNDED_ROUNDS;
+    pub(super) use crate::claim::{Claim, Draw, Judge, Origin, Statement, Stop, at_most, equal};
     pub(super) use crate::learner::experts::{Step, Tuning};
     pub(super) use crate::num::{Number, Real};
     pub(super) use crate::setting::experts::*;

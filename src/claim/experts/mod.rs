@@ -15,8 +15,8 @@ pub(crate) use conjecture::RegretBound;
 pub(crate) use panel::{Panel, Rung};
 #[doc(hidden)]
 pub use theorem::AnyTheorem;
-pub(crate) use theorem::{judge_round, judge_step};
 pub use theorem::{OnRuns, Predicate, Theorem};
+pub(crate) use theorem::{judge_round, judge_step};
 
 #[doc(hidden)]
 pub use crate::released::forecaster::judge_forecaster;

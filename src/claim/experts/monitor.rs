@@ -41,7 +41,8 @@ impl OnFedLosses {
             return Err(Stop::NotApplicable("no bound covers greedy under a wrapper".to_owned()));
         }
         // A theorem that uses the losses, and not just the regrets, needs them in [0, 1].
-        let needs_unit_losses = tuning.setup.algorithm.rate().is_some_and(|rate| rate.uses_losses());
+        let needs_unit_losses =
+            tuning.setup.algorithm.rate().is_some_and(|rate| rate.uses_losses());
         Ok(monitor(move |step, judge| {
             let learner::Step::Experts(step) = step else { return Ok(()) };
             if !is_linearised {
@@ -50,7 +51,9 @@ impl OnFedLosses {
             let Fed { weights, losses, ledger } = step.fed;
             let (least, most) = (T::smallest(&losses.experts), T::largest(&losses.experts));
             if !is_at_most_one(tuning.setup.loss, step, most.clone() - &least)? {
-                return Err(Stop::NotApplicable("a round's fed losses span more than 1".to_owned()));
+                return Err(Stop::NotApplicable(
+                    "a round's fed losses span more than 1".to_owned(),
+                ));
             }
             if needs_unit_losses {
                 Stop::unless(T::zero().at_most(&least), "the fed losses lie outside [0,1]")?;
@@ -68,7 +71,9 @@ fn is_at_most_one<T: Real>(loss: Loss, step: &Step<T>, span: T) -> Result<bool, 
     let is_gentle = loss.slope(&T::one(), &T::zero()).and_then(|slope| slope.at_most(&T::one()));
     match step.is_in_range && is_gentle == Some(true) {
         true => Ok(true),
-        false => span.at_most(&T::one()).ok_or(Stop::Undecided("cannot tell the fed losses' span".into())),
+        false => span
+            .at_most(&T::one())
+            .ok_or(Stop::Undecided("cannot tell the fed losses' span".into())),
     }
 }
 

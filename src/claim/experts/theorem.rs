@@ -1,6 +1,6 @@
 use crate::adversary::experts::Generator;
-use crate::claim::{Claim, Draw, Judge, Statement, Stop};
 use crate::claim::game::confirming_leads;
+use crate::claim::{Claim, Draw, Judge, Statement, Stop};
 use crate::learner::experts::{Step, Tuning, driver_for};
 use crate::learner::{self, Driver};
 use crate::num::{Interval, Precise, Real};

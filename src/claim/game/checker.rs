@@ -19,7 +19,8 @@ impl<T: Real> Checker<T> {
         chosen: &Values,
         patience: Patience,
     ) -> Option<Self> {
-        let (watch, judge) = (claim.watch(setup, chosen), Judge::new(&Scope::final_bounds(), patience));
+        let (watch, judge) =
+            (claim.watch(setup, chosen), Judge::new(&Scope::final_bounds(), patience));
         let is_relevant = !matches!(watch, Err(Stop::OtherLearner(_)));
         is_relevant.then(|| Self { statement: claim.words(), judge, watch })
     }

@@ -10,7 +10,7 @@ mod on_games;
 mod theorem;
 
 pub(crate) use checker::Checker;
-pub(crate) use on_games::{UNROUNDED_ROUNDS, Watch, confirming_leads};
 pub use on_games::{OnGames, Registered};
+pub(crate) use on_games::{UNROUNDED_ROUNDS, Watch, confirming_leads};
 pub(crate) use theorem::{AnyTheorem, Watching};
 pub use theorem::{Monitor, Theorem, monitor};

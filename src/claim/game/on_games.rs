@@ -87,7 +87,8 @@ impl OnGames {
     pub(crate) fn watch<T: Real>(&self, setup: &Setup, chosen: &Values) -> Result<Watch<T>, Stop> {
         let mut slot: Option<Watching<T>> = None;
         self.theorem.monitor_in(setup, chosen, &mut slot);
-        let monitor = slot.ok_or(Stop::Undecided("no claim is judged in this number type".into()))??;
+        let monitor =
+            slot.ok_or(Stop::Undecided("no claim is judged in this number type".into()))??;
         let sizes = self.sizes();
         if !sizes.contains(&setup.dimension()) {
             let (least, most) = sizes.into_inner();
@@ -133,6 +134,7 @@ impl<T: Real> Watch<T> {
         driver: &Driver<T>,
         judge: &mut Judge<T>,
     ) -> Result<(), Stop> {
+        judge.in_time()?;
         let step = driver.step();
         judge.at_round(step.round());
         driver.rounded_from().into_iter().for_each(|round| judge.rounded_from(round));
@@ -142,7 +144,9 @@ impl<T: Real> Watch<T> {
                 _ => &round.x,
             };
             let is_met = match &step {
-                Step::Experts(step) if round.y.is_some() || step.awake.is_some() => step.is_in_range,
+                Step::Experts(step) if round.y.is_some() || step.awake.is_some() => {
+                    step.is_in_range
+                }
                 _ => inputs.holds(exact),
             };
             if !is_met {

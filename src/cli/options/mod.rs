@@ -125,8 +125,8 @@ pub(super) struct Options {
     /// The exponent of polynomial and p-norm, a formula such as 3 or '2*ln(N)' [default: 2]
     #[arg(long, value_name = "EXPR")]
     pub(super) p: Option<Expr>,
-    /// The loss [default: absolute, and square for greedy]
-    #[arg(long, ignore_case = true)]
+    /// absolute, square, entropy, linear or pinball:TAU [default: absolute, and square for greedy]
+    #[arg(long)]
     pub(super) loss: Option<Loss>,
     #[command(flatten)]
     pub(super) linear: linear::Options,

@@ -4,8 +4,8 @@ use super::Rounds;
 use crate::claim::experts::{AnyTheorem, Panel, Rung};
 use crate::claim::{Patience, Verdict, precisions};
 use crate::engine::{Check, Progress};
-use crate::learner::Fault;
-use crate::learner::experts::{Game, Player, Tuning};
+use crate::learner::experts::{Step, Tuning, driver_for};
+use crate::learner::{self, Driver, Fault};
 use crate::num::{Interval, Precise, Quantity, Real};
 use crate::setting::experts::{Rate, Round, Setup};
 use crate::theorems;
@@ -126,22 +126,27 @@ impl Job<'_> {
         Tuning::new(self.setup, self.setup.horizon.unwrap_or(self.length))
     }
 
+    fn in_own_unit<T: Real>(&self, value: &T) -> T {
+        let scale = self.setup.range.iter().map(|range| range.offset_and_width::<T>());
+        scale.fold(value.clone(), |value, (offset, width)| value * width + offset)
+    }
+
     fn pass<T: Real>(
         &self,
         stage: &str,
-        mut after_round: impl FnMut(&Game<T>, &Round) -> Result<(), Fault>,
-    ) -> Result<Player<T>, Fault> {
-        let mut player = Player::new(self.tuning()?, self.length)?;
+        mut after_round: impl FnMut(&Step<T>, &Round) -> Result<(), Fault>,
+    ) -> Result<Driver<T>, Fault> {
+        let mut player = driver_for(self.setup, self.length, self.length > 32)?;
         self.progress.begin(stage, self.length as u64);
         self.rounds.each(&mut |round| {
-            player.play(round)?;
-            if player.game.ledger().rounds().is_multiple_of(STRIDE) {
+            let learner::Step::Experts(step) = player.round(round)? else { return Ok(()) };
+            if step.ledger.rounds().is_multiple_of(STRIDE) {
                 self.progress.advance(STRIDE as u64);
                 if self.progress.is_cancelled() {
                     return Err(Fault::Invalid("interrupted".to_owned()));
                 }
             }
-            after_round(&player.game, round)
+            after_round(&step, round)
         })?;
         Ok(player)
     }
@@ -155,12 +160,11 @@ impl Job<'_> {
         let mut panel = Panel::<T>::new(final_bounds(), &self.tuning()?, patience);
         let mut span = None;
         let stage = bits.map_or("playing".to_owned(), |bits| format!("playing at {bits} bits"));
-        let player = self.pass(&stage, |game, round| {
-            let step = game.step();
-            panel.observe(&step);
+        let player = self.pass(&stage, |step, round| {
+            panel.observe(step);
             if !step.is_in_range {
                 let ends =
-                    || [T::zero(), T::one()].map(|end| game.in_own_unit(&end).approx()).into();
+                    || [T::zero(), T::one()].map(|end| self.in_own_unit(&end).approx()).into();
                 let (lo, hi): &mut (f64, f64) = span.get_or_insert_with(ends);
                 for value in round.values().map(|value| value.to_f64()) {
                     (*lo, *hi) = (lo.min(value), hi.max(value));
@@ -168,8 +172,9 @@ impl Job<'_> {
             }
             Ok(())
         })?;
-        let (game, outcomes) = (&player.game, panel.finish());
-        let (step, ledger) = (game.step(), game.ledger());
+        let outcomes = panel.finish();
+        let learner::Step::Experts(step) = player.step() else { return Err(String::new().into()) };
+        let ledger = step.ledger;
         let (regret, losses) = (ledger.regret().quantity(), ledger.expert_losses());
         let is_narrow = regret.width() <= USELESS_WIDTH * regret.approx().abs().max(1.0);
         let is_settled =
@@ -183,10 +188,10 @@ impl Job<'_> {
             loss: ledger.own_loss().quantity(),
             best_loss: ledger.best_loss().quantity(),
             best_expert: (0..losses.len()).min_by(by_loss).unwrap_or(0),
-            eta: game.tuning().eta.as_ref().map(T::quantity),
-            last_prediction: prediction.map(|value| game.in_own_unit(value).quantity()),
-            rounded_from: player.rounded_from,
-            excess: player.rounded_from.map(|_| step.excess.quantity()),
+            eta: self.tuning::<T>()?.eta.as_ref().map(T::quantity),
+            last_prediction: prediction.map(|value| self.in_own_unit(value).quantity()),
+            rounded_from: player.rounded_from(),
+            excess: player.rounded_from().map(|_| step.excess.quantity()),
             span,
             checks: outcomes
                 .into_iter()
@@ -201,15 +206,14 @@ impl Job<'_> {
         &self,
         visit: &mut dyn FnMut(Played) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let each = |game: &Game<T>, _: &Round| {
-            let step = game.step();
+        let each = |step: &Step<T>, _: &Round| {
             let (value, weights) = match (&step.play.prediction, &step.play.weights) {
                 (None, Some(weights)) => (&step.losses.own, weights.normalised()),
                 (prediction, _) => (prediction.as_ref().unwrap_or(&step.losses.own), Vec::new()),
             };
             visit(Played {
                 round: step.ledger.rounds(),
-                prediction: game.in_own_unit(value).quantity(),
+                prediction: self.in_own_unit(value).quantity(),
                 weights: weights.iter().map(T::approx).collect(),
             })
         };

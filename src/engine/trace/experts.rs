@@ -6,7 +6,7 @@ use crate::claim::experts::{AnyTheorem, Predicate, Rung, judge_step};
 use crate::engine::Progress;
 use crate::engine::experts::{Rounds, Run, final_bounds};
 use crate::learner::Fault;
-use crate::learner::experts::{Player, Step, Tuning};
+use crate::learner::experts::{Step, Tuning, driver_for};
 use crate::limits::PRECISION_BITS;
 use crate::num::{Interval, Precise};
 use crate::setting::experts::{Algorithm, Play, Round, Setup};
@@ -62,7 +62,7 @@ impl Job<'_> {
         let tuning = Tuning::<T>::new(self.setup, self.setup.horizon.unwrap_or(self.length))?;
         let watch = |theorem| Watch::new(theorem, &tuning, self.length);
         let mut watches: Vec<_> = self.theorems.iter().copied().filter_map(watch).collect();
-        let mut player = Player::new(tuning, self.length)?;
+        let mut player = driver_for::<T>(self.setup, self.length, self.length > 32)?;
         let mut regret = Curve::new(0, self.length);
         regret.push(0, 0.0);
         let (blank, mut logged, mut logged_loss) = (regret.clone(), None, 0.0);
@@ -73,10 +73,11 @@ impl Job<'_> {
             let foreign =
                 round.prediction.as_ref().filter(|_| self.setup.algorithm != Algorithm::Recorded);
             match foreign {
-                Some(_) => player.play(&Round { prediction: None, ..round.clone() })?,
-                None => player.play(round)?,
+                Some(_) => player.round(&Round { prediction: None, ..round.clone() }).map(drop)?,
+                None => player.round(round).map(drop)?,
             }
-            let (game, step) = (&player.game, player.game.step());
+            let Some(game) = player.experts() else { return Ok(()) };
+            let step = game.step();
             let t = step.ledger.rounds();
             regret.push(t, step.ledger.regret().approx());
             if let Some(prediction) = foreign {

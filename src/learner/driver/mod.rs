@@ -80,7 +80,15 @@ impl<T: Real> Driver<T> {
             Setting::Bandit => Referee::Bandit(bandit::Referee::new(setup)),
         };
         let (state, shadows, proposed, rounded_from) = (None, None, None, None);
-        Self { setup: setup.clone(), referee, state, shadows, is_open: false, proposed, rounded_from }
+        Self {
+            setup: setup.clone(),
+            referee,
+            state,
+            shadows,
+            is_open: false,
+            proposed,
+            rounded_from,
+        }
     }
 
     /// The setup, with its horizon and the learner's defaults.
@@ -100,7 +108,8 @@ impl<T: Real> Driver<T> {
     /// If the round does not fit the setup, or the play depends on a sign that `T` cannot tell.
     pub fn play(&mut self, round: &Round) -> Result<&Play<T>, Fault> {
         self.open(round)?;
-        let play = if self.shadows.is_some() { self.ask_with_shadows(round) } else { self.ask(round) };
+        let play =
+            if self.shadows.is_some() { self.ask_with_shadows(round) } else { self.ask(round) };
         Ok(self.proposed.insert(play?))
     }
 
@@ -122,7 +131,11 @@ impl<T: Real> Driver<T> {
             (None, None) => return Err(Fault::Undecided("the learner has no play".to_owned())),
         };
         self.is_open = false;
-        if self.shadows.is_some() { self.close_with_shadows(round, play) } else { self.close(round, play) }
+        if self.shadows.is_some() {
+            self.close_with_shadows(round, play)
+        } else {
+            self.close(round, play)
+        }
     }
 
     /// Plays a whole round.
@@ -165,11 +178,15 @@ impl<T: Real> Driver<T> {
             (Some(State::Experts(learner)), Referee::Experts(referee), _) => {
                 referee.ask(&mut **learner).map(Play::Experts)
             }
-            (Some(State::Convex(learner)), Referee::Convex(_), _) => learner.play().map(Play::Convex),
+            (Some(State::Convex(learner)), Referee::Convex(_), _) => {
+                learner.play().map(Play::Convex)
+            }
             (Some(State::Classifier(learner)), Referee::Classifier(referee), _) => {
                 learner.play(&referee.x).map(Play::Classifier)
             }
-            (Some(State::Bandit(learner)), Referee::Bandit(_), _) => learner.play().map(Play::Bandit),
+            (Some(State::Bandit(learner)), Referee::Bandit(_), _) => {
+                learner.play().map(Play::Bandit)
+            }
             (None, Referee::Experts(referee), Some(recorded)) => {
                 let play = crate::setting::experts::Play::predicting(referee.onto_unit(recorded));
                 Ok(Play::Experts(play))
@@ -196,7 +213,9 @@ impl<T: Real> Driver<T> {
         match (&mut self.state, &self.referee) {
             (Some(State::Experts(learner)), Referee::Experts(by)) => learner.update(&by.step()),
             (Some(State::Convex(learner)), Referee::Convex(by)) => learner.update(&by.step()),
-            (Some(State::Classifier(learner)), Referee::Classifier(by)) => learner.update(&by.step()),
+            (Some(State::Classifier(learner)), Referee::Classifier(by)) => {
+                learner.update(&by.step())
+            }
             (Some(State::Bandit(learner)), Referee::Bandit(by)) => learner.update(&by.step()),
             _ => Ok(()),
         }

@@ -73,7 +73,9 @@ impl<T: Real> Driver<T> {
         shadows.exact = None;
         let play = shadows.doubles.play(round)?;
         if !play.values().all(|value| value.is_finite()) {
-            return Err(Fault::Invalid(format!("the play of round {t} is beyond the range of doubles")));
+            return Err(Fault::Invalid(format!(
+                "the play of round {t} is beyond the range of doubles"
+            )));
         }
         let mut play = play.map(|value| T::of(&Number::from_f64(*value).unwrap_or(Number::ZERO)));
         if let Play::Experts(play) = &mut play {

@@ -34,7 +34,8 @@ pub(crate) fn predict<T: Real>(
     if loss == Loss::Entropy && (is_unanimous || (eta.clone() - T::one()).is_zero()) {
         return Ok(Play::average(weights, Some(advice)));
     }
-    let [g0, g1] = [T::zero(), T::one()].map(|y| mix_loss(&weights, eta, &loss.of_each(advice, &y)));
+    let [g0, g1] =
+        [T::zero(), T::one()].map(|y| mix_loss(&weights, eta, &loss.of_each(advice, &y)));
     let prediction = match loss {
         Loss::Entropy => T::one() / (T::one() + (g1 - g0).exp()),
         _ => (T::one() + g0 - g1) / T::int(2),

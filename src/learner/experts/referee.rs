@@ -85,11 +85,10 @@ impl<T: Real> Referee<T> {
         self.x = x;
         if self.loss.facts().advice == Advice::Open {
             let (lo, hi) = self.range.ends();
-            let is_inside = |(i, value): (usize, &Number)| {
-                round.is_asleep(i) || (lo < value && value < hi)
-            };
-            let is_clearly_inside =
-                T::smallest(&self.x).is_positive() && (T::one() - T::largest(&self.x)).is_positive();
+            let is_inside =
+                |(i, value): (usize, &Number)| round.is_asleep(i) || (lo < value && value < hi);
+            let is_clearly_inside = T::smallest(&self.x).is_positive()
+                && (T::one() - T::largest(&self.x)).is_positive();
             if !(is_clearly_inside || round.x.iter().enumerate().all(is_inside)) {
                 return Err(self.outside_domain());
             }
@@ -123,7 +122,8 @@ impl<T: Real> Referee<T> {
             }
         };
         let is_inside = |value: &Number| lo < value && value < hi;
-        match advice != Advice::Open || (self.is_in_range && round.prediction.iter().all(is_inside)) {
+        match advice != Advice::Open || (self.is_in_range && round.prediction.iter().all(is_inside))
+        {
             true => Ok(()),
             false => Err(self.outside_domain()),
         }
@@ -211,6 +211,11 @@ impl<T: Real> Referee<T> {
     /// The totals of the true losses.
     pub(crate) fn ledger(&self) -> &Ledger<T> {
         &self.ledger
+    }
+
+    /// A value on the [0, 1] scale, in the data's own unit.
+    pub(crate) fn in_own_unit(&self, value: &T) -> T {
+        self.scale.iter().fold(value.clone(), |value, (offset, width)| value * width + offset)
     }
 
     /// A value in the data's own unit, on the [0, 1] scale.

@@ -27,5 +27,5 @@ pub use exp3::Exp3;
 pub use label_efficient::{Epochs, LabelEfficient};
 pub use partial_monitoring::PartialMonitor;
 pub use randomised::Randomised;
-pub use slides::Exp3Form;
 pub(crate) use self_play::{Checkpoint, most_self_play, self_play};
+pub use slides::Exp3Form;

@@ -7,7 +7,7 @@ use crate::claim::experts::Panel;
 use crate::engine::Check;
 use crate::engine::experts::final_bounds;
 use crate::learner::Fault;
-use crate::learner::experts::{Forecaster, Game, Reference, Tuning, polynomial_excess};
+use crate::learner::experts::{Forecaster, Game, Reference, Tuning};
 use crate::num::{Field, Interval, Number};
 use crate::setting::experts::{Algorithm, Loss, Losses, Play, Rate, Round, Setup, Weights};
 
@@ -85,7 +85,7 @@ impl ExpertsJudge {
         let x = self.game.step().x.to_vec();
         let (scale, blur) =
             (size(&Interval::largest(&x)).max(size(&Interval::smallest(&x))), shown.blur);
-        let prediction = shown.prediction.map(|value| self.game.onto_unit(value));
+        let prediction = shown.prediction.map(|value| self.game.referee.onto_unit(value));
         let blur = blur / self.unit + self.mapping_error;
         let advice = Advice { x, scale, is_averaged: prediction.is_some(), blur };
         self.phase = self.phase.max(Phase::of_scale(scale));
@@ -117,7 +117,8 @@ impl ExpertsJudge {
         };
         self.wear(&advice, &losses, slope);
         let play = Play { is_rounded: true, ..play };
-        self.game.close_priced(play, losses, Some(point(excess)));
+        self.game.close(play);
+        self.game.referee.allow(point(excess));
         if self.is_open {
             self.panel.observe(&self.game.step());
         }
@@ -278,5 +279,23 @@ impl ExpertsJudge {
         }
         any.prediction.iter_mut().for_each(|target| target.exact = Interval::new(hull.0, hull.1));
         Ok(vec![uniform, any])
+    }
+}
+
+/// At least b = max(0, ∇Φ(R)·r), which a play that misses the Blackwell condition adds to Φ.
+fn polynomial_excess(
+    p: &Interval,
+    past: &crate::setting::experts::Ledger<Interval>,
+    losses: &Losses<Interval>,
+) -> Interval {
+    let (potential, regrets) = (crate::learner::potential::Polynomial(*p), past.regrets());
+    let step = losses.regrets();
+    match potential.gradient(&regrets) {
+        Some(gradient) => Interval::dot(&gradient, &step).positive_part(),
+        // R₊ is within rounding of zero, and Hölder's inequality gives b ≤ 2‖R₊‖ₚ‖r‖ₚ.
+        None => {
+            let square = potential.value(&regrets) * potential.squared_norm(&step);
+            Interval::int(2) * crate::num::Real::sqrt(&square)
+        }
     }
 }

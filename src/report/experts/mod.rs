@@ -33,11 +33,10 @@ impl RunReport {
             let range = run.setup.range.as_ref().unwrap_or(&Range::UNIT);
             notes.extend(table.range_advice(range.ends())?);
         }
-        if let (Some(round), Some(excess)) = (run.rounded_from, &run.excess) {
+        if let Some(round) = run.rounded_from {
             notes.push(format!(
-                "from round {round} on, each play was rounded to a double; \
-                 the bounds include the Σbₜ of about {:.1e} that this adds to the potential",
-                excess.approx()
+                "from round {round} on, each play was rounded to a double; the figures are those of \
+                 that rounded run, and the bounds get no allowance for it"
             ));
         }
         if run.checks.is_empty() {

@@ -246,7 +246,9 @@ impl From<Setup> for setting::Setup {
         match (&algorithm, algorithm.rate()) {
             (Algorithm::Polynomial(p), _) => setup.with("p", text(p)),
             (_, Some(Rate::Base(beta))) => setup.with("beta", beta.clone()),
-            (_, Some(rate @ (Rate::Anytime | Rate::SmallLoss))) => setup.with("schedule", text(rate)),
+            (_, Some(rate @ (Rate::Anytime | Rate::SmallLoss))) => {
+                setup.with("schedule", text(rate))
+            }
             (_, Some(rate)) => setup.with("eta", text(rate)),
             (_, None) => setup,
         }
