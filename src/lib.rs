@@ -36,6 +36,8 @@ pub mod claim;
 pub mod cli;
 pub mod engine;
 pub mod io;
+#[cfg(feature = "cli")]
+pub mod job;
 pub mod language;
 pub mod learner;
 pub mod limits;

@@ -18,8 +18,8 @@ mod sources;
 mod unchecked;
 
 use crate::claim::{Draw, Entry, Trial, Witness};
-pub use sources::SLIDES;
 pub use learners::{learner, learners};
+pub use sources::SLIDES;
 pub use unchecked::UNCHECKED;
 
 /// The witnesses by file name: `ID` for a claim's tightest known input, and `ID.NAME` for others.

@@ -1,8 +1,6 @@
 //! The terminal: reports, errors, the progress bar and Ctrl-C.
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, Once, PoisonError};
@@ -12,61 +10,17 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use signal_hook::{consts, flag};
 
 use crate::engine::{Progress, Status};
-use crate::io::InputError;
-use crate::learner::Fault;
+use crate::job::{Failure, Host, Output};
+use crate::report;
 use crate::report::text::painted;
-use crate::report::{self, Report};
-use crate::theorems::UnknownId;
 
 /// Work that ends sooner than this shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
 const SPINNER_TICK: Duration = Duration::from_millis(200);
 /// The time between two lines of progress, where standard error is a log and not a terminal.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
-const BAD_INPUT: u8 = 2;
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
-
-/// How a command ended: with a report's status, or without a report.
-pub(super) type Ended = Result<Status, Failure>;
-
-/// Why there is no report.
-#[derive(Debug)]
-pub(super) struct Failure {
-    message: String,
-    code: u8,
-}
-
-impl Failure {
-    /// Bad usage or input.
-    pub(super) fn usage(message: impl Display) -> Self {
-        Self { message: message.to_string(), code: BAD_INPUT }
-    }
-}
-
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Self {
-        Self::usage(error)
-    }
-}
-
-impl From<UnknownId> for Failure {
-    fn from(error: UnknownId) -> Self {
-        Self::usage(error)
-    }
-}
-
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Invalid(cause) => Self::usage(cause),
-            Fault::Undecided(cause) => Self {
-                message: format!("undecided at the highest precision: {cause}"),
-                code: Status::Inconclusive.code(),
-            },
-        }
-    }
-}
 
 pub(super) struct Console {
     wants_json: bool,
@@ -95,8 +49,62 @@ impl Console {
         }
     }
 
-    /// From now on Ctrl-C only cancels, so that the job can tidy up. A second one ends the process.
-    pub(super) fn catch_interrupts(&self) {
+    /// Writes a line of progress to a log, if one is due.
+    fn log(&self, text: impl FnOnce() -> String) {
+        let Some(due) = &self.next_line else { return };
+        let (mut due, now) =
+            (due.lock().unwrap_or_else(PoisonError::into_inner), self.started.elapsed());
+        if now >= *due {
+            // The lines thin out, so that a run of hours does not fill the log.
+            *due = now + LOG_INTERVAL.max(now / 10);
+            let _ = writeln!(io::stderr(), "[{} s] {}", now.as_secs(), text().trim_end());
+        }
+    }
+
+    /// Prints the report as text or JSON.
+    fn report(&self, output: &Output) -> Result<Status, Failure> {
+        if !output.has_report() {
+            // Standard output has served another purpose, so the notes go to standard error.
+            let _ = write!(anstream::stderr(), "{}", output.text());
+            return Ok(output.status());
+        }
+        let text = if self.wants_json { output.json()? + "\n" } else { output.styled_text() };
+        self.print(&text).map(|()| output.status())
+    }
+
+    /// Writes to standard output. A reader that has gone away is no error.
+    fn print(&self, text: &str) -> Result<(), Failure> {
+        self.bar.finish_and_clear();
+        let mut out = anstream::stdout().lock();
+        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::usage(format!("cannot write the report: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Prints how the job ended, and gives the exit code.
+    pub(super) fn finish(&self, ended: Result<Output, Failure>) -> u8 {
+        let (message, code) = match ended.and_then(|output| self.report(&output)) {
+            Ok(status) => return status.code(),
+            Err(_) if self.is_cancelled() => ("interrupted".to_owned(), INTERRUPTED),
+            Err(failure) => (failure.to_string(), failure.exit_code()),
+        };
+        self.bar.finish_and_clear();
+        // There is nowhere left to report a failure to report.
+        let _ = writeln!(anstream::stderr(), "{} {message}", painted(Status::Failed, "error:"));
+        if self.wants_json {
+            let error = report::json(&serde_json::json!({ "error": message }));
+            let _ = self.print(&(error.unwrap_or_default() + "\n"));
+        }
+        code
+    }
+}
+
+impl Host for Console {
+    /// A second Ctrl-C ends the process.
+    fn catch_interrupts(&self) {
         self.catching.call_once(|| {
             let mut signals = vec![consts::SIGINT, consts::SIGTERM];
             // `nohup` ignores a hangup, and a handler would undo that. It leaves no terminal here.
@@ -111,20 +119,7 @@ impl Console {
         });
     }
 
-    /// Writes a line of progress to a log, if one is due.
-    fn log(&self, text: impl FnOnce() -> String) {
-        let Some(due) = &self.next_line else { return };
-        let (mut due, now) =
-            (due.lock().unwrap_or_else(PoisonError::into_inner), self.started.elapsed());
-        if now >= *due {
-            // The lines thin out, so that a run of hours does not fill the log.
-            *due = now + LOG_INTERVAL.max(now / 10);
-            let _ = writeln!(io::stderr(), "[{} s] {}", now.as_secs(), text().trim_end());
-        }
-    }
-
-    /// Does a job that tells nothing of its progress, and shows that time passes.
-    pub(super) fn busy<R>(&self, stage: &'static str, job: impl FnOnce() -> R) -> R {
+    fn wait_for(&self, stage: &'static str, work: &mut dyn FnMut()) {
         self.bar.finish_and_clear();
         let (running, ended) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
@@ -142,51 +137,8 @@ impl Console {
                 spinner.finish_and_clear();
             });
             let _running = running;
-            job()
-        })
-    }
-
-    pub(super) fn wants_json(&self) -> bool {
-        self.wants_json
-    }
-
-    /// Prints the report as text or JSON.
-    pub(super) fn report(&self, report: &impl Report) -> Ended {
-        let text = match self.wants_json {
-            true => report::json(report).map_err(Failure::usage)? + "\n",
-            false => report.to_string(),
-        };
-        self.print(&text).map(|()| report.status())
-    }
-
-    /// Writes to standard output. A reader that has gone away is no error.
-    pub(super) fn print(&self, text: &str) -> Result<(), Failure> {
-        self.bar.finish_and_clear();
-        let mut out = anstream::stdout().lock();
-        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Failure::usage(format!("cannot write the report: {error}")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn exit_code(&self, ended: Ended) -> ExitCode {
-        let Failure { message, code } = match ended {
-            Ok(status) => return status.code().into(),
-            Err(_) if self.is_cancelled() => {
-                Failure { message: "interrupted".into(), code: INTERRUPTED }
-            }
-            Err(failure) => failure,
-        };
-        self.bar.finish_and_clear();
-        // There is nowhere left to report a failure to report.
-        let _ = writeln!(anstream::stderr(), "{} {message}", painted(Status::Failed, "error:"));
-        if self.wants_json {
-            let error = report::json(&serde_json::json!({ "error": message }));
-            let _ = self.print(&(error.unwrap_or_default() + "\n"));
-        }
-        code.into()
+            work();
+        });
     }
 }
 

@@ -6,8 +6,8 @@ pub struct PolynomialRegret;
 impl Theorem for PolynomialRegret {
     fn statement(&self) -> Statement {
         Statement::new("polynomial-regret", Origin::Printed)
-.cites(sources::POTENTIALS)
-.of_learner("polynomial")
+            .cites(sources::POTENTIALS)
+            .of_learner("polynomial")
             .source("Polynomial potential")
             .given("The polynomial forecaster with a real p ≥ 2, and a convex loss in [0,1]")
             .claims("R ≤ √(n(p−1)N^(2/p))")

@@ -1,13 +1,13 @@
 use std::io::{self, Write};
 
-use super::{Ended, Failure};
-use crate::engine::Status;
+use super::{Context, Ended, Failure};
 use crate::io::InputError;
 use crate::io::wire::{PROTOCOL, Reply, Request, next_line};
 use crate::limits::wire::LINE_BYTES;
 use crate::oracle::{Algorithm, Halt, Link, Reference};
 
-pub(super) fn execute() -> Ended {
+pub(super) fn execute(context: &Context) -> Ended {
+    context.no_effect(&["json"], "serve always speaks JSON");
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let mut reference = Reference::default();
     for number in 1.. {
@@ -25,7 +25,7 @@ pub(super) fn execute() -> Ended {
             }
         }
     }
-    Ok(Status::Passed)
+    context.without_report()
 }
 
 /// A `start` for an algorithm that has no reference here.

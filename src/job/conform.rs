@@ -2,9 +2,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::{Family, Name, Options};
+use super::options::{Family, Name, Options, refuse_flags_foreign_to};
 use super::outputs::{PageFile, save, vet};
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::io::Program;
 use crate::learner::Fault;
 use crate::limits::wire::{REPLY_SECONDS, SESSION_SECONDS};
@@ -97,10 +97,10 @@ fn positive(text: &str) -> Result<f64, String> {
 
 impl Judging {
     /// Writes the JUnit file, if one is wanted, and prints the report.
-    pub(super) fn deliver(&self, report: &Conformance, console: &Console) -> Ended {
+    pub(super) fn deliver(&self, report: Conformance, context: &Context) -> Ended {
         let junit = self.junit.as_ref().map(|path| (path, Junit(&report.report).to_string()));
         junit.iter().try_for_each(|(path, xml)| save(path, xml))?;
-        console.report(report)
+        context.report(report)
     }
 }
 
@@ -109,13 +109,13 @@ impl Patience {
     fn with_subject(
         &self,
         command: &[OsString],
-        console: &Console,
+        context: &Context,
         job: impl FnOnce(&Session) -> Result<Report, Fault>,
     ) -> Result<Report, Fault> {
         let timeout = Duration::try_from_secs_f64(self.timeout).unwrap_or(Duration::MAX);
-        console.catch_interrupts();
-        let launch = || Ok(Box::new(Program::launch(command, timeout, console)?) as _);
-        job(&Session { launch: &launch, progress: console })
+        context.catch_interrupts();
+        let launch = || Ok(Box::new(Program::launch(command, timeout, context)?) as _);
+        job(&Session { launch: &launch, progress: context })
     }
 }
 
@@ -188,19 +188,20 @@ impl Args {
     }
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    refuse_flags_foreign_to(args.algorithm, context)?;
     let plan = args.plan()?;
     vet(&[&args.out, &args.judging.junit, &args.page.report], &words(&args.command))?;
     let report =
-        args.patience.with_subject(&args.command, console, |session| session.conform(&plan))?;
+        args.patience.with_subject(&args.command, context, |session| session.conform(&plan))?;
     let mut report = Conformance::of_command(report, &args.command);
     let witness = report.report.findings.iter().find_map(|finding| finding.witness.as_ref());
     if let Some((path, witness)) = args.out.as_ref().zip(witness) {
         save(path, &format!("{witness}\n"))?;
         report.saved_to(path);
     }
-    args.page.write(console, || Ok(report.page(None)))?;
-    args.judging.deliver(&report, console)
+    args.page.write(context, || Ok(report.page(None)))?;
+    args.judging.deliver(report, context)
 }
 
 /// Each word of a command may name a file of the subject, such as its script.
@@ -213,7 +214,7 @@ pub(super) fn replay(
     case: &Case,
     command: &[OsString],
     (judging, patience): (&Judging, &Patience),
-    console: &Console,
+    context: &Context,
 ) -> Ended {
     if command.is_empty() {
         return Err(Failure::usage(
@@ -221,6 +222,6 @@ pub(super) fn replay(
         ));
     }
     let report = patience
-        .with_subject(command, console, |session| session.replay(case, judging.tolerance))?;
-    judging.deliver(&Conformance::of_command(report, command), console)
+        .with_subject(command, context, |session| session.replay(case, judging.tolerance))?;
+    judging.deliver(Conformance::of_command(report, command), context)
 }

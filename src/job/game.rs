@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::options::FileFormat;
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::engine::games::Solved;
 use crate::io::games::GameFile;
 use crate::learner::games::most_self_play;
@@ -22,8 +22,8 @@ pub(super) struct Args {
     format: FileFormat,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
-    let source = args.format.open(&args.file)?;
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    let source = args.format.open(&args.file, context)?;
     let game = GameFile::read(source.clone())?;
     let (rounds, most) = (args.play.unwrap_or(0), most_self_play(&game.losses));
     if rounds > most as u64 {
@@ -32,6 +32,6 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         )));
     }
     let solved =
-        Solved::new(&game.losses, rounds as usize, console).map_err(|cause| source.error(cause))?;
-    console.report(&GameReport::new(source.name().to_owned(), game, solved))
+        Solved::new(&game.losses, rounds as usize, context).map_err(|cause| source.error(cause))?;
+    context.report(GameReport::new(source.name().to_owned(), game, solved))
 }

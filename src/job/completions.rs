@@ -1,7 +1,8 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Console, Ended};
+use super::command::Cli;
+use super::{Context, Ended};
 use crate::report::completions::Completions;
 
 #[derive(clap::Args)]
@@ -14,10 +15,10 @@ pub(super) struct Args {
     shell: Shell,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     // Given standard output itself, `generate` would panic on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "regretcheck", &mut script);
     let script = String::from_utf8_lossy(&script).into_owned();
-    console.report(&Completions { shell: args.shell.to_string(), script })
+    context.report(Completions { shell: args.shell.to_string(), script })
 }

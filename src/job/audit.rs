@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use super::conform::Judging;
-use super::options::{Family, Name, Options, TableOptions};
+use super::options::{Family, Name, Options, TableOptions, refuse_flags_foreign_to};
 use super::outputs::{PageFile, vet};
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::engine::experts::final_bounds;
 use crate::engine::trace::{Curve, Measure, Trace};
 use crate::io::{Columns, Forecasts, Source};
@@ -50,7 +50,7 @@ impl Args {
         Allowance { precision: self.precision, fixed: self.judging.tolerance }
     }
 
-    fn forecaster(&self, source: Source, console: &Console) -> Result<Conformance, Failure> {
+    fn forecaster(&self, source: Source, context: &Context) -> Result<Conformance, Failure> {
         let Self { algorithm, options, .. } = self;
         let (forecaster, loss) = (options.forecaster(*algorithm)?, options.expert_loss(*algorithm));
         let table = Forecasts::open(source, &self.columns(loss != Loss::Linear))?;
@@ -60,29 +60,29 @@ impl Args {
         while let Some(row) = rows.next_row()? {
             digits.see(&row.prediction_text);
         }
-        let mut report = audit_forecaster(&setup, &table, digits, self.allowance(), console)?;
+        let mut report = audit_forecaster(&setup, &table, digits, self.allowance(), context)?;
         report.notes.extend_from_slice(table.notes());
         let report = Conformance::of_log(report, table.name().to_owned())
             .with_columns(Some(table.columns.clone()));
-        self.page.write(console, || {
+        self.page.write(context, || {
             let trace =
-                Trace::of_game(&setup, &table, &final_bounds().collect::<Vec<_>>(), console)?;
+                Trace::of_game(&setup, &table, &final_bounds().collect::<Vec<_>>(), context)?;
             Ok(report.page(Some((&trace, table.experts()))))
         })?;
         Ok(report)
     }
 
-    fn classifier(&self, source: Source, console: &Console) -> Result<Conformance, Failure> {
+    fn classifier(&self, source: Source, context: &Context) -> Result<Conformance, Failure> {
         let (case, data) = self.options.labelled(self.algorithm, source, &self.columns(true))?;
         let rounds = case.rounds.len();
         let is_wrong = |round: &usize| data.predictions[*round] != Some(case.rounds[*round].y);
         let logged = Some(Curve::counting(rounds, (0..rounds).filter(is_wrong)));
         let tie = self.options.linear.tie;
-        let mut report = audit_classifier(case, &data.predictions, tie, self.allowance(), console)?;
+        let mut report = audit_classifier(case, &data.predictions, tie, self.allowance(), context)?;
         report.notes.extend(data.notes);
         let report =
             Conformance::of_log(report, data.source.name().to_owned()).with_columns(data.columns);
-        self.page.write(console, || {
+        self.page.write(context, || {
             let trace = Trace { logged, ..Trace::empty(Measure::Mistakes) };
             let trace = trace.with_mistake_bounds(rounds, &report.report.checks);
             Ok(report.page(Some((&trace, &[]))))
@@ -91,18 +91,19 @@ impl Args {
     }
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    refuse_flags_foreign_to(args.algorithm, context)?;
     let inputs = [Some(args.file.clone()), args.options.linear.comparator.clone()];
     vet(&[&args.judging.junit, &args.page.report], &Vec::from_iter(inputs.into_iter().flatten()))?;
-    let source = args.table.open(&args.file)?;
+    let source = args.table.open(&args.file, context)?;
     let report = match args.algorithm.family() {
-        Family::Experts => args.forecaster(source, console)?,
-        Family::Linear => args.classifier(source, console)?,
+        Family::Experts => args.forecaster(source, context)?,
+        Family::Linear => args.classifier(source, context)?,
         Family::Feedback => {
             let cause =
                 "a column of predictions cannot hold a randomised learner's weights; use conform";
             return Err(Failure::usage(cause));
         }
     };
-    args.judging.deliver(&report, console)
+    args.judging.deliver(report, context)
 }

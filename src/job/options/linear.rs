@@ -1,41 +1,41 @@
 use std::path::PathBuf;
 
 use super::Name;
-use crate::cli::Failure;
 use crate::io::{Columns, Dataset, Source};
+use crate::job::Failure;
 use crate::num::Number;
 use crate::setting::linear::{Algorithm, Eta, KernelKind, Sequence, Setup, Tie};
 
 #[derive(clap::Args)]
 #[group(id = "linear")]
 #[command(next_help_heading = "Classifiers")]
-pub(in crate::cli) struct Options {
+pub(in crate::job) struct Options {
     /// What a score of zero means: mistake (always update), plus or minus [default: mistake]
     #[arg(long, value_name = "RULE")]
-    pub(in crate::cli) tie: Option<Tie>,
+    pub(in crate::job) tie: Option<Tie>,
     /// Append a constant 1 to each instance
     #[arg(long)]
-    pub(in crate::cli) intercept: bool,
+    pub(in crate::job) intercept: bool,
     /// Double each instance to (x, -x), so that winnow can learn negative weights
     #[arg(long)]
-    pub(in crate::cli) signed: bool,
+    pub(in crate::job) signed: bool,
     /// Go through the examples this many times [default: 1]
     #[arg(long, value_name = "K")]
-    pub(in crate::cli) passes: Option<usize>,
+    pub(in crate::job) passes: Option<usize>,
     /// linear, poly:K for (1 + x.z)^K, or gaussian:G for exp(-G|x-z|^2) [default: linear]
     #[arg(long)]
-    pub(in crate::cli) kernel: Option<KernelKind>,
+    pub(in crate::job) kernel: Option<KernelKind>,
     /// The label that is set against all others [default: the larger of two]
     #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
-    pub(in crate::cli) positive: Option<String>,
+    pub(in crate::job) positive: Option<String>,
     /// Bound the mistakes against these weights, in place of the best that a search finds
     #[arg(long, value_name = "FILE")]
-    pub(in crate::cli) comparator: Option<PathBuf>,
+    pub(in crate::job) comparator: Option<PathBuf>,
 }
 
 impl super::Options {
     /// The setup of a classifier for this many features.
-    pub(in crate::cli) fn classifier(&self, name: Name, size: usize) -> Result<Setup, Failure> {
+    pub(in crate::job) fn classifier(&self, name: Name, size: usize) -> Result<Setup, Failure> {
         let Options { tie, intercept, signed, passes, kernel, .. } = &self.linear;
         let algorithm = match name {
             Name::PNorm => Algorithm::PNorm(self.p.clone().unwrap_or(Number::from(2).into())),
@@ -55,7 +55,7 @@ impl super::Options {
 
     /// A labelled file as a case for the classifier, with the user's comparator if there is one.
     /// The examples move from the dataset into the case.
-    pub(in crate::cli) fn labelled(
+    pub(in crate::job) fn labelled(
         &self,
         name: Name,
         source: Source,

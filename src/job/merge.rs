@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::outputs::{PageFile, vet};
 use super::replay::read_json;
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::io::Source;
 use crate::report::merge::{merge, read_report};
 
@@ -19,7 +19,7 @@ pub(super) struct Args {
     page: PageFile,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     vet(&[&args.page.report], &args.reports)?;
     let read = |path: &PathBuf| {
         let source = Source::open(path)?;
@@ -28,6 +28,6 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     };
     let parts = args.reports.iter().map(read).collect::<Result<_, Failure>>()?;
     let report = merge(parts).map_err(Failure::usage)?;
-    args.page.write(console, || Ok(report.page()))?;
-    console.report(&report)
+    args.page.write(context, || Ok(report.page()))?;
+    context.report(report)
 }

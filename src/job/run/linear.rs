@@ -1,26 +1,26 @@
 use std::io::{self, Write};
 
 use super::Args;
-use crate::cli::{Console, Ended, Failure};
 use crate::engine::Progress;
 use crate::engine::linear::assess;
 use crate::io::{Dataset, write_whole};
+use crate::job::{Context, Ended, Failure};
 use crate::learner::linear::Run;
 use crate::report::linear::RunReport;
 use crate::setting::linear::Sequence;
 
 /// The setup and examples that the arguments name, and what else is known of the file.
-pub(super) fn load(args: &Args, console: &Console) -> Result<(Sequence, Dataset), Failure> {
+pub(super) fn load(args: &Args, context: &Context) -> Result<(Sequence, Dataset), Failure> {
     let (options, source, columns) =
-        (&args.options, args.table.open(&args.file)?, args.table.columns(true));
-    console.busy("reading", || options.labelled(args.algorithm, source, &columns))
+        (&args.options, args.table.open(&args.file, context)?, args.table.columns(true));
+    context.busy("reading", || options.labelled(args.algorithm, source, &columns))
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
-    let (case, data) = load(args, console)?;
-    let report = report(case, data, args, console)?;
-    args.page.write(console, || Ok(report.page()))?;
-    console.report(&report)
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    let (case, data) = load(args, context)?;
+    let report = report(case, data, args, context)?;
+    args.page.write(context, || Ok(report.page()))?;
+    context.report(report)
 }
 
 /// Runs the classifier, judges its bounds, and writes its predictions if they are wanted.
@@ -28,23 +28,23 @@ pub(super) fn report(
     case: Sequence,
     data: Dataset,
     args: &Args,
-    console: &Console,
+    context: &Context,
 ) -> Result<RunReport, Failure> {
-    let assessment = console.busy("playing, and seeking a comparator", || assess(case))?;
+    let assessment = context.busy("playing, and seeking a comparator", || assess(case))?;
     if let Some(path) = &args.predictions {
-        console.catch_interrupts();
+        context.catch_interrupts();
         let failed = |cause| Failure::usage(format!("cannot write the predictions: {cause}"));
-        write_whole(path, |out| write_predictions(&assessment.run, out, console).map_err(failed))?;
+        write_whole(path, |out| write_predictions(&assessment.run, out, context).map_err(failed))?;
     }
     Ok(RunReport::new(data, assessment))
 }
 
 /// Each prediction is −1, 1, or 0 on a tie that counts as a mistake. It is exact.
-fn write_predictions(run: &Run, out: &mut dyn Write, console: &Console) -> io::Result<()> {
+fn write_predictions(run: &Run, out: &mut dyn Write, context: &Context) -> io::Result<()> {
     writeln!(out, "round,prediction,lo,hi")?;
     run.predictions().zip(1u64..).try_for_each(|(prediction, round)| {
         let sign = prediction.map_or(0, |label| label as i8);
-        match console.is_cancelled() {
+        match context.is_cancelled() {
             true => Err(io::ErrorKind::Interrupted.into()),
             false => writeln!(out, "{round},{sign},{sign},{sign}"),
         }

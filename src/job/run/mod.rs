@@ -5,9 +5,9 @@ mod select;
 
 use std::path::PathBuf;
 
-use super::options::{Family, Name, Options, TableOptions};
+use super::options::{Family, Name, Options, TableOptions, refuse_flags_foreign_to};
 use super::outputs::{PageFile, vet};
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -41,17 +41,18 @@ pub(super) struct Args {
     table: TableOptions,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    refuse_flags_foreign_to(args.algorithm, context)?;
     let others = [&args.options.linear.comparator, &args.simulation.signals].into_iter().flatten();
     let inputs: Vec<PathBuf> = others.chain([&args.file]).cloned().collect();
     vet(&[&args.predictions, &args.page.report], &inputs)?;
     match args.algorithm.family() {
-        Family::Experts => experts::execute(args, console),
-        Family::Linear if args.select => select::execute(args, console),
+        Family::Experts => experts::execute(args, context),
+        Family::Linear if args.select => select::execute(args, context),
         Family::Linear if args.options.feedback.delta.is_some() => {
             Err(Failure::usage("a classifier takes --delta only with --select"))
         }
-        Family::Linear => linear::execute(args, console),
-        Family::Feedback => feedback::execute(args, console),
+        Family::Linear => linear::execute(args, context),
+        Family::Feedback => feedback::execute(args, context),
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::conform::{self, Judging, Patience};
 use super::outputs::vet;
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::claim::{Scope, Verdict, Witness};
 use crate::engine::Check;
 use crate::engine::hunt::{CONJECTURE, replay_conjecture};
@@ -31,7 +31,7 @@ pub(super) struct Args {
     command: Vec<OsString>,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let inputs = [vec![args.witness.clone()], conform::words(&args.command)].concat();
     vet(&[&args.judging.junit], &inputs)?;
     let source = Source::open(&args.witness)?;
@@ -41,7 +41,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
             return Err(Failure::usage("this witness is about a subject, so it takes no --scale"));
         }
         let case = Case::from_witness(&json).map_err(|cause| source.error(cause))?;
-        return conform::replay(&case, &args.command, (&args.judging, &args.patience), console);
+        return conform::replay(&case, &args.command, (&args.judging, &args.patience), context);
     }
     if !args.command.is_empty() || args.judging.junit.is_some() || args.judging.tolerance.is_some()
     {
@@ -49,7 +49,7 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         return Err(Failure::usage(cause));
     }
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
-    console.report(&judge(&json, &scope).map_err(|cause| source.error(cause))?)
+    context.report(judge(&json, &scope).map_err(|cause| source.error(cause))?)
 }
 
 fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 
 use super::outputs::{save, vet};
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::claim::{Scope, Verdict};
 use crate::engine::Check;
 use crate::io::InputError;
@@ -26,7 +26,7 @@ pub(super) struct Args {
     out: PathBuf,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     vet(&[&Some(args.out.clone())], std::slice::from_ref(&args.artifact))?;
     let failed = |path: &PathBuf, cause| InputError::new(&path.to_string_lossy(), cause);
     let mut bytes = Vec::new();
@@ -42,6 +42,6 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     }
     save(&args.out, &format!("{}\n", trial.witness()))?;
     let statement = trial.statement();
-    console
-        .report(&Replay::new(Check::new(statement.id, trial.decide(&scope)), statement.expected()))
+    context
+        .report(Replay::new(Check::new(statement.id, trial.decide(&scope)), statement.expected()))
 }

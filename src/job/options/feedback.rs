@@ -2,20 +2,20 @@ use crate::num::{Expr, Number};
 
 #[derive(clap::Args)]
 #[group(id = "feedback")]
-pub(in crate::cli) struct Options {
+pub(in crate::job) struct Options {
     /// The share of uniform exploration, a formula of n and N [default: tuned to the horizon]
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
-    pub(in crate::cli) gamma: Option<Expr>,
+    pub(in crate::job) gamma: Option<Expr>,
     /// The probability with which a bound may fail [default: 0.05]
     #[arg(long, value_name = "D", value_parser = probability, allow_hyphen_values = true)]
-    pub(in crate::cli) delta: Option<Number>,
+    pub(in crate::job) delta: Option<Number>,
     /// The most rounds whose losses label-efficient may see [default: a tenth of them]
     #[arg(long, value_name = "M")]
-    pub(in crate::cli) budget: Option<usize>,
+    pub(in crate::job) budget: Option<usize>,
 }
 
 impl Options {
-    pub(in crate::cli) fn delta_or_default(&self) -> Number {
+    pub(in crate::job) fn delta_or_default(&self) -> Number {
         self.delta.clone().unwrap_or_else(|| Number::ratio(1, 20))
     }
 }

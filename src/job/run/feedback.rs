@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use super::Args;
 use crate::claim::games::Theorem;
 use crate::claim::{Case, Verdict};
-use crate::cli::options::Name;
-use crate::cli::{Console, Ended, Failure};
 use crate::engine::Progress;
 use crate::engine::games::{Playthrough, check_on_sequence, promised};
 use crate::engine::trace::{Curve, Measure, Shares, Trace};
 use crate::io::games::LossTable;
 use crate::io::{Forecasts, predictions_header, write_whole};
+use crate::job::options::Name;
+use crate::job::{Context, Ended, Failure};
 use crate::num::{Expr, Number};
 use crate::report::games::FeedbackReport;
 use crate::setting::experts::Loss;
@@ -33,18 +33,18 @@ pub(super) struct Options {
     pub(super) signals: Option<PathBuf>,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     match args.algorithm {
-        Name::Exp3 => run(Exp3Regret, &["eta"], args, console),
-        Name::Exp3Auer => run(Exp3Auer, &["gamma"], args, console),
-        Name::Exp3P => run(Exp3P, &["eta", "gamma", "delta"], args, console),
-        Name::LabelEfficient => run(LabelEfficientRegret, &["budget", "delta"], args, console),
-        _ => run(PartialMonitoring, &["eta", "gamma", "delta"], args, console),
+        Name::Exp3 => run(Exp3Regret, &["eta"], args, context),
+        Name::Exp3Auer => run(Exp3Auer, &["gamma"], args, context),
+        Name::Exp3P => run(Exp3P, &["eta", "gamma", "delta"], args, context),
+        Name::LabelEfficient => run(LabelEfficientRegret, &["budget", "delta"], args, context),
+        _ => run(PartialMonitoring, &["eta", "gamma", "delta"], args, context),
     }
 }
 
-fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) -> Ended {
-    let table = open(args)?;
+fn run(theorem: impl Theorem, flags: &[&str], args: &Args, context: &Context) -> Ended {
+    let table = open(args, context)?;
     let mut notes = table.losses.notes().to_vec();
     let parameters = parameters(flags, args, table.rounds, &mut notes)?;
     let contest = Contest { parameters: parameters.clone(), ..table.contest()? };
@@ -55,17 +55,17 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
 
     let mut playthrough = Playthrough::new(&theorem, &contest, args.seed)?;
     let course =
-        args.page.report.as_ref().map(|_| trace(&theorem, &contest, &table, args.seed, console));
+        args.page.is_wanted(context).then(|| trace(&theorem, &contest, &table, args.seed, context));
     let mut course = course.transpose()?;
-    let (check, runs) = console.busy("judging the bound", || {
+    let (check, runs) = context.busy("judging the bound", || {
         check_on_sequence(theorem, contest, table.fits_in_memory(), args.seed, args.simulation.runs)
     });
     if check.verdict == Verdict::NotApplicable {
         course.iter_mut().for_each(|course| course.bounds.clear());
     }
     match &args.predictions {
-        Some(path) => write_whole(path, |out| play(&mut playthrough, &table, Some(out), console))?,
-        None => play(&mut playthrough, &table, None, console)?,
+        Some(path) => write_whole(path, |out| play(&mut playthrough, &table, Some(out), context))?,
+        None => play(&mut playthrough, &table, None, context)?,
     }
     let (realised, actions) = (playthrough.finish(), table.losses.experts());
     let report = FeedbackReport {
@@ -83,9 +83,9 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, console: &Console) ->
         notes,
     };
     if let Some(course) = course {
-        args.page.write(console, || Ok(report.page(&course)))?;
+        args.page.write(context, || Ok(report.page(&course)))?;
     }
-    console.report(&report)
+    context.report(report)
 }
 
 /// The course of the run that this seed gives.
@@ -94,13 +94,13 @@ fn trace(
     contest: &Contest,
     table: &LossTable,
     seed: u64,
-    console: &Console,
+    context: &Context,
 ) -> Result<Trace, Failure> {
     let (regret, weights) = Shares::of_heaviest(contest.actions(), table.rounds, |shares| {
         let mut playthrough = Playthrough::new(theorem, contest, seed)?;
         let mut regret = Curve::new(0, table.rounds);
         regret.push(0, 0.0);
-        each_round("plotting", table, console, |round, losses, signals| {
+        each_round("plotting", table, context, |round, losses, signals| {
             shares.push(round, playthrough.distribution());
             playthrough.play(losses, signals)?;
             regret.push(round, playthrough.regret());
@@ -116,16 +116,16 @@ fn trace(
 fn each_round(
     stage: &str,
     table: &LossTable,
-    console: &Console,
+    context: &Context,
     mut visit: impl FnMut(usize, &[Number], &[Number]) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let mut round = 0;
-    console.begin(stage, table.rounds as u64);
+    context.begin(stage, table.rounds as u64);
     table.each_round(|losses, signals| {
         round += 1;
         if round % STRIDE == 0 {
-            console.advance(STRIDE as u64);
-            if console.is_cancelled() {
+            context.advance(STRIDE as u64);
+            if context.is_cancelled() {
                 return Err(Failure::usage("interrupted"));
             }
         }
@@ -133,7 +133,7 @@ fn each_round(
     })
 }
 
-fn open(args: &Args) -> Result<LossTable, Failure> {
+fn open(args: &Args, context: &Context) -> Result<LossTable, Failure> {
     if args.options.loss.is_some_and(|loss| loss != Loss::Linear) {
         let name = args.algorithm;
         return Err(Failure::usage(format!(
@@ -141,11 +141,15 @@ fn open(args: &Args) -> Result<LossTable, Failure> {
         )));
     }
     let columns = args.table.columns(false);
-    let signals =
-        args.simulation.signals.as_deref().map(|path| args.table.format.open(path)).transpose()?;
+    let signals = args
+        .simulation
+        .signals
+        .as_deref()
+        .map(|path| args.table.format.open(path, context))
+        .transpose()?;
     let signals = signals.map(|source| Forecasts::open(source, &columns)).transpose()?;
     Ok(LossTable::new(
-        Forecasts::open(args.table.open(&args.file)?, &columns)?,
+        Forecasts::open(args.table.open(&args.file, context)?, &columns)?,
         signals,
         args.table.range.clone(),
     )?)
@@ -189,16 +193,16 @@ fn play(
     playthrough: &mut Playthrough,
     table: &LossTable,
     out: Option<&mut dyn Write>,
-    console: &Console,
+    context: &Context,
 ) -> Result<(), Failure> {
     let failed =
         |cause: csv::Error| Failure::usage(format!("cannot write the predictions: {cause}"));
     let mut out = out.map(csv::Writer::from_writer);
     if let Some(out) = &mut out {
-        console.catch_interrupts();
+        context.catch_interrupts();
         out.write_record(predictions_header(table.losses.experts())).map_err(failed)?;
     }
-    each_round("playing", table, console, |round, losses, signals| {
+    each_round("playing", table, context, |round, losses, signals| {
         let weights = out.is_some().then(|| playthrough.distribution().to_vec());
         let action = playthrough.play(losses, signals)?;
         let row = (round, action, action, action, weights);

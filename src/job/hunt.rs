@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgMatches, ValueEnum};
+use clap::ValueEnum;
 
 use super::options::{Family, Name, Options, refuse_flags_foreign_to};
 use super::outputs::{self, PageFile, vet};
 use super::verify::save;
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::claim::Verdict;
 use crate::engine::Progress;
 use crate::engine::hunt::{Found, Hunt, Pins, conjecture, hunt, is_about_classifiers};
@@ -66,27 +66,27 @@ fn seconds(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "give a positive number of seconds".to_owned())
 }
 
-pub(super) fn execute(args: &Args, given: &ArgMatches, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     vet(&[&args.out, &args.page.report], &[])?;
-    console.catch_interrupts();
-    let found = search(args, given, console)?;
+    context.catch_interrupts();
+    let found = search(args, context)?;
     let saved = match &args.out {
         Some(path) => {
             outputs::save(path, &format!("{}\n", found.witness))?;
             Some(path.to_string_lossy().into_owned())
         }
         None => {
-            let is_kept = found.check.verdict == Verdict::Violated || console.is_cancelled();
-            (is_kept && !console.wants_json()).then(|| save(&found.witness)).transpose()?
+            let is_kept = found.check.verdict == Verdict::Violated || context.is_cancelled();
+            (is_kept && !context.wants_json()).then(|| save(&found.witness)).transpose()?
         }
     };
     let report = HuntReport::new(args.seed, found, saved);
     let trace = || Trace::of_witness(&report.witness, &report.checks[0]);
-    args.page.write(console, || Ok(report.page(trace().as_ref())))?;
-    console.report(&report)
+    args.page.write(context, || Ok(report.page(trace().as_ref())))?;
+    context.report(report)
 }
 
-fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, Failure> {
+fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
     let Args { target, options, .. } = args;
     if options.linear.comparator.is_some() || options.linear.positive.is_some() {
         return Err(Failure::usage(
@@ -97,7 +97,7 @@ fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, F
     let plan = plan.size(args.size.map(|size| size as usize)).rounds(args.rounds as usize);
     Ok(match (Name::from_str(target, true), &args.bound) {
         (Ok(name), Some(bound)) => {
-            refuse_flags_foreign_to(name, given)?;
+            refuse_flags_foreign_to(name, context)?;
             let plan = match name.family() {
                 Family::Experts => {
                     plan.forecaster(options.forecaster(name)?).loss(options.expert_loss(name))
@@ -109,7 +109,7 @@ fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, F
                     )));
                 }
             };
-            conjecture(bound, &plan, console)?
+            conjecture(bound, &plan, context)?
         }
         (Ok(name), None) if theorems::find(target).is_err() => {
             return Err(Failure::usage(format!(
@@ -127,7 +127,7 @@ fn search(args: &Args, given: &ArgMatches, console: &Console) -> Result<Found, F
                 true => plan.pins(pins(options)?),
                 false => plan.loss(options.loss).parameters(options.rate()?, options.p.clone()),
             };
-            hunt(claim, &plan, console)?
+            hunt(claim, &plan, context)?
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Console, Failure};
+use super::{Context, Failure};
 use crate::io::{InputError, probe_output, would_overwrite, write_whole};
 use crate::report::html::Page;
 
@@ -14,16 +14,26 @@ pub(super) struct PageFile {
 }
 
 impl PageFile {
+    pub(super) fn is_wanted(&self, context: &Context) -> bool {
+        self.report.is_some() || context.wants_page()
+    }
+
     /// Makes and writes the page, if one is wanted.
     pub(super) fn write(
         &self,
-        console: &Console,
+        context: &Context,
         page: impl FnOnce() -> Result<Page, Failure>,
     ) -> Result<(), Failure> {
-        let Some(path) = &self.report else { return Ok(()) };
+        if !self.is_wanted(context) {
+            return Ok(());
+        }
         let html = page()?.into_html();
-        console.catch_interrupts();
-        Ok(save(path, &html)?)
+        if let Some(path) = &self.report {
+            context.catch_interrupts();
+            save(path, &html)?;
+        }
+        context.keep_page(html);
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::outputs::{save, unwritable};
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::oracle::{Algorithm, SCHEMA, Vectors};
 use crate::report::conform::Exported;
 
@@ -14,11 +14,11 @@ pub(super) struct Args {
     out: PathBuf,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     std::fs::create_dir_all(&args.out).map_err(|cause| unwritable(&args.out, cause))?;
     let all: Result<Vec<_>, _> = Algorithm::ALL.par_iter().map(|&one| Vectors::of(one)).collect();
     let mut exported = Exported::new(&args.out);
-    console.catch_interrupts();
+    context.catch_interrupts();
     for (algorithm, vectors) in Algorithm::ALL.iter().zip(all?) {
         let name = format!("{algorithm}.json");
         save(
@@ -28,5 +28,5 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         exported.add(name, vectors.count());
     }
     save(&args.out.join("schema.json"), SCHEMA)?;
-    console.report(&exported)
+    context.report(exported)
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use super::outputs::{PageFile, vet};
-use super::{Console, Ended, Failure};
+use super::{Context, Ended, Failure};
 use crate::claim::{Entry, Scope, Verdict, Witness};
 use crate::engine::exhaustive::exhaust;
 use crate::engine::verify::{Plan, Shard, Verification, verify};
@@ -47,7 +47,7 @@ pub(super) struct Args {
     page: PageFile,
 }
 
-pub(super) fn execute(args: &Args, console: &Console) -> Ended {
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     vet(&[&args.page.report], &[])?;
     let mut claims: Vec<&dyn Entry> = Vec::new();
     for id in &args.ids {
@@ -61,10 +61,10 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
     let requested_cases = args.cases.map(|cases| cases as usize);
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
     let checks = if args.exhaustive {
-        exhaust_all(&claims, args, &scope, console)?
+        exhaust_all(&claims, args, &scope, context)?
     } else {
         let plan = Plan::new(args.seed).cases(requested_cases).shard(args.shard).scope(scope);
-        claims.iter().map(|claim| verify(*claim, &plan, console)).collect()
+        claims.iter().map(|claim| verify(*claim, &plan, context)).collect()
     };
 
     let failures = checks.iter().filter(|result| result.expected == Verdict::Holds);
@@ -79,8 +79,8 @@ pub(super) fn execute(args: &Args, console: &Console) -> Ended {
         saved: saved.collect::<Result<BTreeMap<_, _>, Failure>>()?,
         checks,
     };
-    args.page.write(console, || Ok(report.page()))?;
-    console.report(&report)
+    args.page.write(context, || Ok(report.page()))?;
+    context.report(report)
 }
 
 /// Unless they are named, errata are left out: a counterexample may be longer than these games.
@@ -88,14 +88,14 @@ fn exhaust_all(
     claims: &[&dyn Entry],
     args: &Args,
     scope: &Scope,
-    console: &Console,
+    context: &Context,
 ) -> Result<Vec<Verification>, Failure> {
     let (is_named, mut results) = (!args.ids.is_empty(), Vec::new());
     for claim in
         claims.iter().filter(|claim| is_named || claim.about().expected() == Verdict::Holds)
     {
         let statement = claim.about();
-        match exhaust(*claim, args.size, args.rounds.map(usize::from), scope, console)? {
+        match exhaust(*claim, args.size, args.rounds.map(usize::from), scope, context)? {
             Some(result) => results.push(result),
             None if is_named => {
                 let mut result = Verification::empty(statement.id, statement.expected());

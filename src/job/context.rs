@@ -1,0 +1,114 @@
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::output::Extras;
+use super::{Ended, Host, Job, Output, Plays};
+use crate::engine::Progress;
+use crate::io::{InputError, Source};
+use crate::report::Report;
+
+/// What a command has beside its own flags: the host, what the job was given, and its notes.
+pub(super) struct Context<'a> {
+    pub(super) job: &'a Job,
+    host: &'a dyn Host,
+    extras: Mutex<Extras>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(job: &'a Job, host: &'a dyn Host) -> Self {
+        Self { job, host, extras: Mutex::default() }
+    }
+
+    fn extras(&self) -> MutexGuard<'_, Extras> {
+        self.extras.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The long names of the flags that were given.
+    pub(super) fn given(&self) -> impl Iterator<Item = &str> {
+        self.job.given.iter().map(String::as_str)
+    }
+
+    /// Adds a note to the report, in its text and under `notes` in its JSON.
+    pub(super) fn note(&self, note: String) {
+        let notes = &mut self.extras().notes;
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    /// Notes each of these flags that was given as having no effect, and says why.
+    pub(super) fn no_effect(&self, flags: &[&str], because: impl Display) {
+        for flag in self.given().filter(|given| flags.contains(given)) {
+            self.note(format!("--{flag} has no effect: {because}"));
+        }
+    }
+
+    /// The table that the job was given under this name, or else the file.
+    pub(super) fn open(&self, path: &Path) -> Result<Source, InputError> {
+        let given = self.job.tables.iter().find(|table| Path::new(table.name()) == path);
+        given.cloned().map_or_else(|| Source::open(path), Ok)
+    }
+
+    /// See [`Host::catch_interrupts`].
+    pub(super) fn catch_interrupts(&self) {
+        self.host.catch_interrupts();
+    }
+
+    /// See [`Host::wait_for`].
+    pub(super) fn busy<R>(&self, stage: &'static str, work: impl FnOnce() -> R) -> R {
+        let (mut work, mut result) = (Some(work), None);
+        self.host
+            .wait_for(stage, &mut || result = work.take().map(|work| work()).or(result.take()));
+        // A host that never calls the work has still asked for the job.
+        result.or_else(|| work.map(|work| work())).expect("the work is either done or still there")
+    }
+
+    pub(super) fn wants_json(&self) -> bool {
+        self.job.wants_json()
+    }
+
+    pub(super) fn wants_page(&self) -> bool {
+        self.job.keeps_page
+    }
+
+    pub(super) fn keep_page(&self, html: String) {
+        self.extras().page = self.wants_page().then_some(html);
+    }
+
+    pub(super) fn wants_plays(&self) -> bool {
+        self.job.keeps_plays
+    }
+
+    pub(super) fn keep_plays(&self, plays: Plays) {
+        self.extras().plays = Some(plays);
+    }
+
+    /// Ends the command with this report.
+    pub(super) fn report(&self, report: impl Report + Send + 'static) -> Ended {
+        self.without_report().map(|output| Output { report: Some(Box::new(report)), ..output })
+    }
+
+    /// Ends a command that has used standard output for something else.
+    pub(super) fn without_report(&self) -> Ended {
+        Ok(Output { report: None, extras: std::mem::take(&mut self.extras()) })
+    }
+}
+
+impl Progress for Context<'_> {
+    fn begin(&self, stage: &str, total: u64) {
+        self.host.begin(stage, total);
+    }
+
+    fn advance(&self, units: u64) {
+        self.host.advance(units);
+    }
+
+    fn remark(&self, text: &str) {
+        self.host.remark(text);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.host.is_cancelled()
+    }
+}

@@ -1,0 +1,144 @@
+//! Every command as a library call. The command line and the Python package both go through it.
+//!
+//! A [`Job`] is written in the command's own words, and its [`Output`] holds the command's report.
+//!
+//! ```
+//! use regretcheck::io::Source;
+//! use regretcheck::job::Job;
+//!
+//! let losses = Source::from_reader("losses", "a,b\n0,1\n0,1\n".as_bytes())?;
+//! let job = Job::new(["run", "hedge", "losses", "--loss=linear", "--beta=1/2"])?;
+//! let output = job.with_table(losses).execute(&())?;
+//! assert!(output.passed() && output.text().contains("5/6"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod audit;
+mod command;
+mod completions;
+mod conform;
+mod context;
+mod failure;
+mod game;
+mod hunt;
+mod merge;
+mod options;
+mod output;
+mod outputs;
+mod replay;
+mod run;
+mod serve;
+mod target;
+mod vectors;
+mod verify;
+mod witness;
+
+use std::ffi::OsString;
+
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::claim::game::Registered;
+use crate::engine::Progress;
+use crate::io::Source;
+use command::Cli;
+use context::Context;
+pub use failure::Failure;
+pub use output::{Output, Plays};
+
+/// How a command ended: with a report, or without one.
+type Ended = Result<Output, Failure>;
+
+/// The program that runs a job: it shows the progress, and knows about Ctrl-C. `()` does neither.
+pub trait Host: Progress {
+    /// From now on an interrupt should only cancel, so that the job can tidy up.
+    fn catch_interrupts(&self) {}
+
+    /// Does `work`, which tells nothing of its progress, and shows that time passes.
+    fn wait_for(&self, _stage: &'static str, work: &mut dyn FnMut()) {
+        work();
+    }
+}
+
+impl Host for () {}
+
+/// A command with its flags, and whatever it is given that no file holds.
+pub struct Job {
+    cli: Cli,
+    /// The long names of the flags that were given.
+    given: Vec<String>,
+    learners: Vec<Registered>,
+    tables: Vec<Source>,
+    keeps_page: bool,
+    keeps_plays: bool,
+}
+
+impl Job {
+    /// The job that these words would be on the command line, after the program's name.
+    ///
+    /// # Errors
+    /// If the command line would refuse them.
+    pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Self, Failure> {
+        Self::parse(words.into_iter().map(Into::into).collect()).map_err(|error| {
+            // What follows the first paragraph is advice on typing in a shell.
+            let text = error.to_string();
+            let cause = text.split("\n\nUsage:").next().unwrap_or_default();
+            let cause = cause.split("\n\nFor more information").next().unwrap_or_default();
+            Failure::usage(cause.trim_start_matches("error: ").trim_end())
+        })
+    }
+
+    pub(crate) fn parse(words: Vec<OsString>) -> Result<Self, clap::Error> {
+        let mut grammar = Cli::command();
+        let words = std::iter::once("regretcheck".into()).chain(words);
+        let matches = grammar.try_get_matches_from_mut(words)?;
+        let mut given = Vec::new();
+        if let Some((name, flags)) = matches.subcommand() {
+            let known = grammar.find_subcommand(name).into_iter().flat_map(|c| c.get_arguments());
+            let is_given = |flag: &&clap::Arg| {
+                flags.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+            };
+            given.extend(known.filter(is_given).filter_map(|flag| flag.get_long().map(Into::into)));
+        }
+        let (cli, learners, tables) = (Cli::from_arg_matches(&matches)?, Vec::new(), Vec::new());
+        Ok(Self { cli, given, learners, tables, keeps_page: false, keeps_plays: false })
+    }
+
+    /// Adds a learner of your own, with its claims. The job's words may then name it.
+    #[must_use]
+    pub fn with_learner(mut self, learner: Registered) -> Self {
+        self.learners.push(learner);
+        self
+    }
+
+    /// Adds a table that is read in place of the file of its name.
+    #[must_use]
+    pub fn with_table(mut self, table: Source) -> Self {
+        self.tables.push(table);
+        self
+    }
+
+    /// Asks for [`Output::page`].
+    #[must_use]
+    pub fn keeping_page(self) -> Self {
+        Self { keeps_page: true, ..self }
+    }
+
+    /// Asks for [`Output::plays`].
+    #[must_use]
+    pub fn keeping_plays(self) -> Self {
+        Self { keeps_plays: true, ..self }
+    }
+
+    pub(crate) fn wants_json(&self) -> bool {
+        self.cli.json
+    }
+
+    /// Does the work, and writes the files that the flags name.
+    ///
+    /// # Errors
+    /// If the usage or the input is bad, or the job was interrupted before it had a result.
+    pub fn execute(&self, host: &dyn Host) -> Result<Output, Failure> {
+        command::execute(&self.cli.command, &Context::new(self, host))
+    }
+}

@@ -1,0 +1,94 @@
+use std::fmt;
+
+use clap::ValueEnum;
+
+use crate::job::{Context, Failure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(in crate::job) enum Name {
+    /// Exponentially weighted average of experts
+    Hedge,
+    /// Polynomially weighted average; p = 2 is regret matching
+    Polynomial,
+    /// The greedy forecaster for mixable losses
+    Greedy,
+    /// The Perceptron
+    Perceptron,
+    /// The p-norm Perceptron
+    PNorm,
+    /// Winnow on the scaled simplex
+    Winnow,
+    /// The kernel Perceptron
+    KernelPerceptron,
+    /// Exp3 on estimated losses
+    Exp3,
+    /// Exp3 on estimated gains, with exploration
+    Exp3Auer,
+    /// Exp3.P, with a bound that holds with high probability
+    #[value(name = "exp3p")]
+    Exp3P,
+    /// Hedge on a budget of labels
+    LabelEfficient,
+    /// Hedge on losses estimated from a feedback matrix
+    PartialMonitoring,
+}
+
+/// The settings, each with its own input and report.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::job) enum Family {
+    Experts,
+    Linear,
+    Feedback,
+}
+
+impl Name {
+    pub(in crate::job) fn family(self) -> Family {
+        match self {
+            Self::Hedge | Self::Polynomial | Self::Greedy => Family::Experts,
+            Self::Perceptron | Self::PNorm | Self::Winnow | Self::KernelPerceptron => {
+                Family::Linear
+            }
+            _ => Family::Feedback,
+        }
+    }
+
+    /// Whether a flag means anything to this algorithm. Flags that are not named here always do.
+    fn takes(self, flag: &str) -> bool {
+        let family = self.family();
+        match flag {
+            "eta" => !matches!(
+                self,
+                Self::Polynomial | Self::Perceptron | Self::PNorm | Self::KernelPerceptron
+            ),
+            "p" => matches!(self, Self::Polynomial | Self::PNorm),
+            "beta" => matches!(self, Self::Hedge | Self::Greedy),
+            "loss" | "range" => family != Family::Linear,
+            "kernel" => self == Self::KernelPerceptron,
+            "tie" | "intercept" | "passes" | "signed" | "positive" | "comparator" | "select" => {
+                family == Family::Linear
+            }
+            "gamma" | "runs" => family == Family::Feedback,
+            "signals" => self == Self::PartialMonitoring,
+            "delta" => family != Family::Experts,
+            "budget" => self == Self::LabelEfficient,
+            "set" | "gradient" | "sleeping" | "domain" => false,
+            _ => true,
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| out.pad(value.get_name()))
+    }
+}
+
+pub(in crate::job) fn refuse_flags_foreign_to(
+    name: Name,
+    context: &Context,
+) -> Result<(), Failure> {
+    match context.given().find(|flag| !name.takes(flag)) {
+        Some(flag) => Err(Failure::usage(format!("{name} has no option --{flag}"))),
+        None => Ok(()),
+    }
+}

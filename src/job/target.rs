@@ -1,0 +1,48 @@
+//! From a word on the command line to a learner and its claims.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+
+use super::{Context, Failure};
+use crate::claim::game::Registered;
+use crate::theorems;
+
+/// Whether a word names a theorem file, and not a learner or a claim.
+pub(super) fn is_theorem_file(word: &str) -> bool {
+    let extension = Path::new(word).extension();
+    extension.is_some_and(|extension| extension.eq_ignore_ascii_case("regret"))
+        || word.contains(std::path::is_separator)
+}
+
+impl Context<'_> {
+    /// The learner that a word names: one that the job was given, a theorem file, or a built-in one.
+    pub(super) fn learner(&self, word: &str) -> Result<Registered, Failure> {
+        if let Some(own) = self.job.learners.iter().find(|own| own.learner.name() == word) {
+            return Ok(own.clone());
+        }
+        Ok(theorems::learner(word)?.clone())
+    }
+}
+
+/// Takes any word, and lets a shell complete the names of the built-in learners.
+#[derive(Clone)]
+pub(super) struct LearnerWord;
+
+impl TypedValueParser for LearnerWord {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        word: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, argument, word)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(theorems::learners().map(|known| PossibleValue::new(known.learner.name()))))
+    }
+}
