@@ -2,8 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use regretcheck::io::{Column, Columns, Forecasts, Frame, InputError, Source};
+use regretcheck::engine::experts::Rounds;
+use regretcheck::io::{Column, Columns, Forecasts, Frame, InputError, RoundFile, Source};
 use regretcheck::limits::input::{COLUMNS, ROW_BYTES};
+use regretcheck::setting::{Setting, Setup};
 
 fn open(text: &[u8], columns: &Columns) -> Result<Forecasts, InputError> {
     Forecasts::open(Source::from_reader("f.csv", text)?, columns)
@@ -286,6 +288,35 @@ fn an_empty_or_missing_cell_can_mean_that_an_expert_sleeps() {
         let message = awake(&format!("y,a,b\n1,1,1\n{row}\n")).unwrap_err().to_string();
         assert!(message.contains("row 3") && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn each_setting_gets_its_own_rounds_from_a_file() {
+    let rounds = |setting, setup: &str, text: &str| {
+        let setup = format!(r#"{{"algorithm": "any", "size": 0{setup}}}"#);
+        let setup: Setup = serde_json::from_str(&setup).unwrap();
+        let source = Source::from_reader("f", text.as_bytes()).unwrap();
+        let file = RoundFile::open(source, setting, &setup, &Columns::default(), None).unwrap();
+        let mut seen = Vec::new();
+        let mut keep = |round: &regretcheck::setting::Round| {
+            seen.push(format!("{:?} {:?} {:?}", round.x, round.y, round.awake));
+            Ok(())
+        };
+        file.each(&mut keep).unwrap();
+        seen
+    };
+    let table = "a,y\n2,1\n";
+    assert_eq!(rounds(Setting::Convex, "", table), ["[2, 1] None None"]);
+    assert_eq!(rounds(Setting::Bandit, "", table), ["[2, 1] None None"]);
+    assert_eq!(rounds(Setting::Experts, r#", "loss": "square""#, table), ["[2] Some(1) None"]);
+    assert_eq!(
+        rounds(Setting::Experts, r#", "sleeping": true"#, "a,b\n1,NA\n2,3\n"),
+        ["[1, 1] None Some([1, 0])", "[2, 3] None Some([1, 1])"]
+    );
+    assert_eq!(
+        rounds(Setting::Classifier, "", "1 1:2 3:4\n0 2:5\n"),
+        ["[2, 0, 4] Some(1) None", "[0, 5, 0] Some(-1) None"]
+    );
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod child;
 mod classes;
 mod columns;
 mod comparator;
+#[cfg(feature = "cli")]
+mod conversation;
 mod cursor;
 mod dialect;
 mod error;
@@ -21,6 +23,7 @@ mod output;
 #[cfg(feature = "cli")]
 mod range;
 mod records;
+mod round_file;
 mod rounds;
 mod source;
 #[cfg(feature = "cli")]
@@ -32,6 +35,10 @@ pub mod wire;
 pub use columns::Columns;
 #[cfg(feature = "cli")]
 pub(crate) use columns::ColumnsUsed;
+#[cfg(feature = "cli")]
+pub(crate) use conversation::Hosted;
+#[cfg(feature = "cli")]
+pub use conversation::{Conversation, NoAnswer};
 pub use error::InputError;
 pub(crate) use error::quoted;
 pub use forecasts::{Forecasts, Row, Rows};
@@ -39,6 +46,7 @@ pub use frame::{Column, Frame};
 pub use labelled::Dataset;
 #[cfg(feature = "cli")]
 pub(crate) use output::{probe_output, would_overwrite, write_whole};
+pub use round_file::RoundFile;
 #[cfg(feature = "cli")]
 pub(crate) use rounds::predictions_header;
 pub use source::{Encoding, Source};

@@ -1,38 +1,13 @@
-//! A table of forecasts as the rounds of a game, and the table of predictions that comes out.
+//! The table of predictions that comes out of a run.
 
 use std::io::Write;
 
+use super::Forecasts;
 use super::error::printable;
-use super::{Forecasts, InputError};
 use crate::engine::Progress;
-use crate::engine::experts::{Played, Rounds, Run};
+use crate::engine::experts::{Played, Run};
 use crate::learner::Fault;
-use crate::setting::experts::{Loss, Round};
-
-impl From<InputError> for Fault {
-    fn from(error: InputError) -> Self {
-        Self::Invalid(error.to_string())
-    }
-}
-
-impl Rounds for Forecasts {
-    fn count(&self) -> Result<usize, Fault> {
-        Ok(self.count_rows()?)
-    }
-
-    fn each(&self, visit: &mut dyn FnMut(&Round) -> Result<(), Fault>) -> Result<(), Fault> {
-        let (mut rows, mut round) = (self.rows()?, Round::default());
-        while let Some(row) = rows.next_row()? {
-            std::mem::swap(&mut round.x, &mut row.x);
-            (round.y, round.prediction) = (row.y.take(), row.prediction.take());
-            visit(&round).map_err(|fault| match fault {
-                Fault::Invalid(cause) => self.source().error(cause).in_row(row.line).into(),
-                undecided => undecided,
-            })?;
-        }
-        Ok(())
-    }
-}
+use crate::setting::experts::Loss;
 
 impl Forecasts {
     /// Writes the columns `round,prediction,lo,hi`, and under linear loss each action's weight.

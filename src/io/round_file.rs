@@ -1,0 +1,171 @@
+//! A file or a frame as the rounds of a game, in any setting.
+
+use super::columns::ColumnsUsed;
+use super::{Columns, Dataset, Forecasts, InputError, Source};
+use crate::engine::experts::Rounds;
+use crate::learner::Fault;
+use crate::limits::SIZE;
+use crate::num::Number;
+use crate::setting::experts::Loss;
+use crate::setting::{Round, Setting, Setup};
+
+/// The [`Rounds`] in a file, read as a setting needs them.
+///
+/// | Setting | A row holds |
+/// |---|---|
+/// | Experts | Each expert's advice and an outcome; under linear loss, each expert's loss |
+/// | Bandit | The same, for each action |
+/// | Convex | A gradient |
+/// | Classifier | An instance and its label, in a table or a LIBSVM file |
+///
+/// ```
+/// use regretcheck::engine::experts::Rounds;
+/// use regretcheck::io::{Columns, RoundFile, Source};
+/// use regretcheck::setting::{Setting, Setup};
+///
+/// let source = Source::from_reader("gradients", "g1,g2\n0.6,-0.8\n1,0\n".as_bytes())?;
+/// let file = RoundFile::open(source, Setting::Convex, &Setup::default(), &Columns::default(), None)?;
+/// assert_eq!((file.size(), file.count()?), (2, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum RoundFile {
+    /// Advice, losses or gradients, which are read anew in each pass.
+    Table(Forecasts),
+    /// Labelled examples, which are kept in memory.
+    Labelled(Dataset),
+}
+
+impl RoundFile {
+    /// Of the setup it reads `loss` and `sleeping`, which decide whether there is an outcome and
+    /// whether a cell may be empty. `positive` names the label that is set against all others.
+    ///
+    /// # Errors
+    /// If the file has no layout that fits the setting. Flaws in a table show when it is read.
+    pub fn open(
+        source: Source,
+        setting: Setting,
+        setup: &Setup,
+        columns: &Columns,
+        positive: Option<&str>,
+    ) -> Result<Self, InputError> {
+        let has_outcome = match setting {
+            Setting::Experts | Setting::Bandit => setup.expert_loss() != Loss::Linear,
+            Setting::Convex => false,
+            Setting::Classifier => true,
+        };
+        let columns = Columns { has_outcome, ..columns.clone() };
+        if setting != Setting::Classifier {
+            return Ok(Self::Table(Forecasts::open(source, &columns)?.sleeping(setup.sleeping)));
+        }
+        let data = Dataset::read(source, &columns, positive)?;
+        if data.size > SIZE {
+            let cause = format!(
+                "has {} features, past the limit of {SIZE} for a learner that keeps dense vectors",
+                data.size
+            );
+            return Err(data.source.error(cause));
+        }
+        Ok(Self::Labelled(data))
+    }
+
+    /// The file.
+    pub fn source(&self) -> &Source {
+        match self {
+            Self::Table(table) => table.source(),
+            Self::Labelled(data) => &data.source,
+        }
+    }
+
+    /// The number of experts, actions, coordinates or features.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Table(table) => table.experts().len(),
+            Self::Labelled(data) => data.size,
+        }
+    }
+
+    /// Their names. A LIBSVM file has none.
+    pub fn names(&self) -> &[String] {
+        self.columns().map_or(&[], |columns| &columns.inputs)
+    }
+
+    /// What the user should know about how the file was read, such as columns left out.
+    pub fn notes(&self) -> &[String] {
+        match self {
+            Self::Table(table) => table.notes(),
+            Self::Labelled(data) => &data.notes,
+        }
+    }
+
+    /// The columns that were read, for a report.
+    pub(crate) fn columns(&self) -> Option<&ColumnsUsed> {
+        match self {
+            Self::Table(table) => Some(&table.columns),
+            Self::Labelled(data) => data.columns.as_ref(),
+        }
+    }
+}
+
+type Visit<'a> = &'a mut dyn FnMut(&Round) -> Result<(), Fault>;
+
+impl From<InputError> for Fault {
+    fn from(error: InputError) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
+impl Rounds for RoundFile {
+    fn count(&self) -> Result<usize, Fault> {
+        match self {
+            Self::Table(table) => table.count(),
+            Self::Labelled(data) => Ok(data.examples.len()),
+        }
+    }
+
+    fn each(&self, visit: Visit<'_>) -> Result<(), Fault> {
+        match self {
+            Self::Table(table) => table.each(visit),
+            Self::Labelled(data) => each_example(data, visit),
+        }
+    }
+}
+
+impl Rounds for Forecasts {
+    fn count(&self) -> Result<usize, Fault> {
+        Ok(self.count_rows()?)
+    }
+
+    fn each(&self, visit: Visit<'_>) -> Result<(), Fault> {
+        let (mut rows, mut round) = (self.rows()?, Round::default());
+        while let Some(row) = rows.next_row()? {
+            std::mem::swap(&mut round.x, &mut row.x);
+            (round.y, round.prediction) = (row.y.take(), row.prediction.take());
+            round.awake = (!row.awake.is_empty()).then(|| std::mem::take(&mut row.awake));
+            visit(&round).map_err(|fault| match fault {
+                Fault::Invalid(cause) => self.source().error(cause).in_row(row.line).into(),
+                undecided => undecided,
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn each_example(data: &Dataset, visit: Visit<'_>) -> Result<(), Fault> {
+    let mut round = Round::losses(vec![Number::ZERO; data.size]);
+    for (at, example) in data.examples.iter().enumerate() {
+        example.x.entries().for_each(|(index, value)| round.x[index] = value.clone());
+        round.y = Some(example.y.into());
+        let logged = data.predictions.get(at);
+        round.prediction = logged.map(|label| label.map_or(Number::ZERO, Number::from));
+        visit(&round).map_err(|fault| match fault {
+            Fault::Invalid(cause) => {
+                data.source.error(format!("example {}: {cause}", at + 1)).into()
+            }
+            undecided => undecided,
+        })?;
+        example.x.entries().for_each(|(index, _)| round.x[index] = Number::ZERO);
+    }
+    Ok(())
+}
