@@ -2,8 +2,10 @@
 
 mod draw;
 pub mod experts;
+pub(crate) mod game;
 pub mod games;
 pub mod linear;
+pub(crate) mod members;
 mod nudge;
 pub mod risk;
 

@@ -19,8 +19,11 @@ pub(crate) struct Estimate {
     /// The rounds in which a formula had no value.
     pub(crate) undefined_rounds: usize,
     /// Whether the case missed a hypothesis.
-    #[allow(dead_code)]
     pub(crate) misses_hypothesis: bool,
+    /// Whether its rounds were changed to meet one.
+    pub(crate) is_amended: bool,
+    /// Whether anything was compared.
+    pub(crate) has_compared: bool,
     /// The largest ratio and `lhs − rhs` in the last two spans of rounds, each twice the one before.
     late: [Option<[f64; 2]>; 2],
     span: u32,
@@ -50,6 +53,7 @@ impl Estimate {
         let (lhs, rhs) = (comparison.lhs.approx(), comparison.rhs.approx());
         let (ratio, is_equation) = (comparison.closeness(), comparison.is_equation());
         let excess = if is_equation { (lhs - rhs).abs() } else { lhs - rhs };
+        self.has_compared = true;
         let size = lhs.abs().max(rhs.abs()).max(1.0);
         let ratio = match ratio {
             _ if excess == f64::INFINITY => Some(f64::MAX),

@@ -1,9 +1,9 @@
 use super::LowerBound;
 use crate::adversary::Draw;
-use crate::learner::Fault;
-use crate::learner::experts::{Forecaster, Game, Reference, Tuning};
+use crate::learner::experts::driver_for;
+use crate::learner::{Driver, Fault};
 use crate::num::Number;
-use crate::setting::experts::{Loss, Play, Round, Sequence, Setup};
+use crate::setting::experts::{Loss, Round, Sequence, Setup};
 
 /// A way of choosing rounds that is hard on some forecaster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,33 +108,30 @@ pub(super) fn advice(loss: Loss, value: Number) -> Number {
 /// That copy is itself a deterministic forecaster whose predictions are exact rationals.
 #[derive(Clone)]
 pub(crate) struct Watcher {
-    game: Game<f64>,
+    driver: Driver<f64>,
 }
 
 impl Watcher {
     pub(crate) fn new(setup: &Setup, horizon: usize) -> Result<Self, Fault> {
-        Tuning::new(setup, horizon).map(|tuning| Self { game: Game::new(tuning) })
+        driver_for(setup, horizon, false).map(|driver| Self { driver })
     }
 
     /// The prediction on this round's advice, or under linear loss the mean of its values.
     pub(crate) fn belief(&mut self, round: &Round) -> f64 {
-        let play = self.play(round);
-        let belief = play.map(|play| play.prediction.unwrap_or_else(|| self.game.price(&play).own));
+        let belief = self.driver.play(round).ok().and_then(|play| {
+            let values = Vec::from_iter(round.x.iter().map(Number::to_f64));
+            play.scalar().copied().or_else(|| Some(play.weights()?.average(&values)))
+        });
         belief.filter(|belief| belief.is_finite()).map_or(0.5, |belief| belief.clamp(0.0, 1.0))
     }
 
     pub(crate) fn regrets(&self) -> Vec<f64> {
-        self.game.ledger().regrets()
+        let crate::learner::Step::Experts(step) = self.driver.step() else { return Vec::new() };
+        step.ledger.regrets()
     }
 
+    /// A round that the forecaster cannot play leaves it as it was.
     pub(crate) fn observe(&mut self, round: &Round) {
-        if let Some(play) = self.play(round) {
-            self.game.close(play);
-        }
-    }
-
-    fn play(&mut self, round: &Round) -> Option<Play<f64>> {
-        self.game.open(round).ok()?;
-        Reference(self.game.tuning()).play(self.game.ledger(), self.game.advice()).ok()
+        _ = self.driver.round(round);
     }
 }

@@ -1,12 +1,9 @@
 //! How a game with expert advice is shrunk. The forecaster and its parameters stay as they are.
 
-use std::ops::Range;
-
 use crate::claim::Case;
-use crate::claim::case::{simpler_numbers, simpler_values};
-use crate::claim::phases::{cuts, plainer_lists, with_simpler_rounds};
-use crate::num::Number;
-use crate::setting::experts::{Round, Sequence};
+use crate::claim::game::{simpler_rounds, without_entries};
+use crate::claim::phases::plainer_lists;
+use crate::setting::experts::Sequence;
 
 impl Case for Sequence {
     fn size(&self) -> usize {
@@ -26,44 +23,13 @@ impl Case for Sequence {
 
     fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
         let of = |rounds| Self::new(self.setup.clone(), rounds);
-        let size = self.setup.size;
-        let last_experts = cuts(size.saturating_sub(2)).map(move |cut| size - cut..size);
-        let single_experts = (0..size - 1).rev().filter(move |_| size > 2).map(|i| i..i + 1);
-        let values = simpler_values(self.rounds.iter().flat_map(Round::values));
-        let rounder = values.map(move |(old, new)| {
-            let replaced = |_, value: &Number| if value == old { &new } else { value }.clone();
-            of(self.rounds.iter().map(|round| changed(round, &replaced)).collect())
-        });
-        Box::new(
-            (plainer_lists(&self.rounds).map(of))
-                .chain(last_experts.chain(single_experts).map(|experts| self.without(experts)))
-                .chain(rounder)
-                .chain(with_simpler_rounds(&self.rounds, simpler_rounds).map(of)),
-        )
+        let smaller =
+            without_entries(&self.rounds, self.setup.size, 2).map(move |(gone, rounds)| {
+                let mut case = of(rounds);
+                case.setup.size -= gone.len();
+                case
+            });
+        let shorter = plainer_lists(&self.rounds).map(of);
+        Box::new(shorter.chain(smaller).chain(simpler_rounds(&self.rounds).map(of)))
     }
-}
-
-impl Sequence {
-    fn without(&self, experts: Range<usize>) -> Self {
-        let mut case = self.clone();
-        case.setup.size -= experts.len();
-        case.rounds.iter_mut().for_each(|round| drop(round.x.drain(experts.clone())));
-        case
-    }
-}
-
-fn simpler_rounds(round: &Round) -> impl Iterator<Item = Round> {
-    round.values().enumerate().flat_map(move |(place, value)| {
-        simpler_numbers(value).map(move |new| {
-            changed(round, &|index, old| if index == place { &new } else { old }.clone())
-        })
-    })
-}
-
-/// The round with each piece of advice, and then the outcome, changed according to its index.
-fn changed(round: &Round, change: &dyn Fn(usize, &Number) -> Number) -> Round {
-    let mut round = round.clone();
-    let values = round.x.iter_mut().chain(&mut round.y).enumerate();
-    values.for_each(|(index, value)| *value = change(index, value));
-    round
 }

@@ -6,9 +6,12 @@
 
 mod case;
 mod checker;
+mod choices;
+mod generate;
 mod on_games;
 mod theorem;
 
+pub(super) use case::{simpler_rounds, without_entries};
 pub(crate) use checker::Checker;
 pub use on_games::{OnGames, Registered};
 pub(crate) use on_games::{UNROUNDED_ROUNDS, Watch, confirming_leads};

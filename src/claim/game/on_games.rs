@@ -83,8 +83,19 @@ impl OnGames {
         self.theorem.sizes()
     }
 
+    /// See [`Theorem::most_rounds`].
+    pub fn most_rounds(&self) -> usize {
+        self.theorem.most_rounds()
+    }
+
+    /// See [`Theorem::file`].
+    pub fn file(&self) -> Option<&str> {
+        self.theorem.file()
+    }
+
     /// The judge of one game, for the setup that its [`Driver`] holds.
     pub(crate) fn watch<T: Real>(&self, setup: &Setup, chosen: &Values) -> Result<Watch<T>, Stop> {
+        self.require_members(setup, chosen)?;
         let mut slot: Option<Watching<T>> = None;
         self.theorem.monitor_in(setup, chosen, &mut slot);
         let monitor =

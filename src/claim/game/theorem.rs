@@ -72,6 +72,16 @@ pub trait Theorem: Send + Sync + 'static {
     fn sizes(&self) -> RangeInclusive<usize> {
         1..=SIZE
     }
+
+    /// The most rounds that a search should play. A lemma has 0.
+    fn most_rounds(&self) -> usize {
+        usize::MAX
+    }
+
+    /// The text of the theorem file that it is from, which each of its witnesses holds.
+    fn file(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// A monitor, or why there is none.
@@ -86,6 +96,12 @@ pub(crate) trait AnyTheorem: Send + Sync {
     fn inputs(&self, setup: &Setup) -> Option<Set>;
     fn checks_inputs(&self) -> bool;
     fn sizes(&self) -> RangeInclusive<usize>;
+    fn most_rounds(&self) -> usize {
+        usize::MAX
+    }
+    fn file(&self) -> Option<&str> {
+        None
+    }
 }
 
 impl<H: Theorem> AnyTheorem for H {
@@ -118,5 +134,13 @@ impl<H: Theorem> AnyTheorem for H {
 
     fn sizes(&self) -> RangeInclusive<usize> {
         Theorem::sizes(self)
+    }
+
+    fn most_rounds(&self) -> usize {
+        Theorem::most_rounds(self)
+    }
+
+    fn file(&self) -> Option<&str> {
+        Theorem::file(self)
     }
 }

@@ -1,0 +1,101 @@
+//! Changes a round that misses a hypothesis into the nearest one that meets it.
+//!
+//! Nothing is known of the hypothesis but whether a round meets it. So a few rounds that often do
+//! are tried in turn, and bisection then moves the first of them back toward the wanted round.
+
+use crate::adversary::members::{Members, norm};
+use crate::num::Number;
+use crate::setting::Round;
+
+/// The halvings of the way between a round that meets the hypothesis and one that misses it.
+const HALVINGS: usize = 10;
+/// The first entries, each of which is tried alone at either end of its set.
+const ENTRIES: usize = 4;
+
+/// A round that meets many a hypothesis.
+#[derive(Clone, Debug)]
+enum Anchor {
+    /// The same instance with the other label.
+    OtherLabel,
+    /// The round before, for a limit on change.
+    Previous,
+    /// The wanted round with one entry at this value, for an expert that never loses.
+    Entry(usize, f64),
+    /// This value in every entry, for a limit on size.
+    Level(f64),
+    /// This vector, or its opposite if the label is −1, for a margin.
+    Along(Vec<f64>),
+}
+
+pub(super) struct Amender {
+    /// The one that served last comes first.
+    anchors: Vec<Anchor>,
+}
+
+impl Amender {
+    /// `directions` are the vectors that were chosen once. Anchors are tried from the `first` on.
+    pub(super) fn new(
+        members: &Members,
+        size: usize,
+        has_labels: bool,
+        directions: &[Vec<f64>],
+        first: usize,
+    ) -> Self {
+        let [low, high] = members.span();
+        let mut anchors = Vec::from_iter(has_labels.then_some(Anchor::OtherLabel));
+        for (direction, sign) in directions.iter().flat_map(|u| [(u, 1.0), (u, -1.0)]) {
+            let factor = sign * high.max(-low) / norm(direction.iter().copied()).max(1e-100);
+            anchors.push(Anchor::Along(direction.iter().take(size).map(|u| u * factor).collect()));
+        }
+        let rest = 0f64.clamp(low, high);
+        anchors.push(Anchor::Previous);
+        anchors.extend((0..size.min(ENTRIES)).map(|at| Anchor::Entry(at, rest)));
+        anchors.extend([rest, low.midpoint(high), high, low].map(Anchor::Level));
+        anchors.extend((0..size.min(ENTRIES)).map(|at| Anchor::Entry(at, high)));
+        let first = first % anchors.len();
+        anchors.rotate_left(first);
+        Self { anchors }
+    }
+
+    /// A round near the `wanted` one that is admitted. `member` makes exact values of doubles.
+    pub(super) fn amended(
+        &mut self,
+        wanted: &Round,
+        previous: Option<&Round>,
+        member: &dyn Fn(&[f64]) -> Vec<Number>,
+        admits: &mut dyn FnMut(&Round) -> bool,
+    ) -> Option<Round> {
+        let doubles = |round: &Round| round.x.iter().map(Number::to_f64).collect::<Vec<_>>();
+        let (from, label) = (doubles(wanted), wanted.y.as_ref().map_or(1.0, Number::to_f64));
+        let with = |x: &[f64]| Round { x: member(x), ..wanted.clone() };
+        let anchored = |anchor: &Anchor| match anchor {
+            Anchor::OtherLabel => {
+                Some(Round { y: wanted.y.as_ref().map(|y| -y), ..wanted.clone() })
+            }
+            Anchor::Previous => previous.cloned().map(|it| Round { action: wanted.action, ..it }),
+            Anchor::Entry(at, value) => {
+                let mut x = from.clone();
+                x[*at] = *value;
+                Some(with(&x))
+            }
+            Anchor::Level(value) => Some(with(&vec![*value; from.len()])),
+            Anchor::Along(u) => Some(with(&Vec::from_iter(u.iter().map(|u| u * label.signum())))),
+        };
+        let mut rounds = self.anchors.iter().map(anchored).enumerate();
+        let (place, mut best) =
+            rounds.find_map(|(place, round)| Some((place, round.filter(|it| admits(it))?)))?;
+        self.anchors[..=place].rotate_right(1);
+
+        let (to, mut good, mut bad) = (doubles(&best), 0.0, 1.0);
+        for _ in (0..HALVINGS).filter(|_| to != from) {
+            let share = f64::midpoint(good, bad);
+            let x = Vec::from_iter(to.iter().zip(&from).map(|(to, x)| to + (x - to) * share));
+            let round = Round { x: member(&x), ..best.clone() };
+            match admits(&round) {
+                true => (best, good) = (round, share),
+                false => bad = share,
+            }
+        }
+        Some(best)
+    }
+}

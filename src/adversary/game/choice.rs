@@ -1,0 +1,118 @@
+//! The values that an adversary chooses once for a game, such as a comparator.
+
+use crate::adversary::Draw;
+use crate::adversary::members::{Members, norm, short};
+use crate::num::Number;
+use crate::setting::{Round, Set, Setting, Setup, Value};
+
+/// How a value that is chosen once is found.
+#[derive(Clone, Debug)]
+pub(crate) enum Choice {
+    /// These entries. The last serves any others.
+    Row(Vec<f64>),
+    /// The direction that gains most on the whole game, at this length.
+    Length(f64),
+    /// The same direction, so long that the largest margin, or the smallest positive one, is this.
+    Margin { margin: f64, of_smallest: bool },
+}
+
+impl Choice {
+    /// What serves until a search has tried anything else: the best comparator of a usual length.
+    pub(crate) fn usual(set: &Set, setting: Setting) -> Self {
+        let [low, high] = Members::of(set).span();
+        match setting {
+            _ if !set.has_vectors() => Self::Row(vec![1f64.clamp(low, high)]),
+            Setting::Classifier => Self::Margin { margin: 1.0, of_smallest: true },
+            _ => Self::Length(high.max(-low)),
+        }
+    }
+
+    /// Changes it at random. `setting` is `None` if there are no rounds to fit a vector to.
+    pub(crate) fn vary(
+        &mut self,
+        set: &Set,
+        size: usize,
+        setting: Option<Setting>,
+        draw: &mut Draw,
+    ) {
+        let members = Members::of(set);
+        match (draw.below(8), setting.filter(|_| set.has_vectors()), &mut *self) {
+            (0, Some(_), _) => *self = Self::Row(members.any_row(size, draw)),
+            (1, _, Self::Margin { .. }) => {
+                *self = Self::Margin { margin: 1.0, of_smallest: draw.one_in(2) };
+            }
+            (1, Some(setting), _) => *self = Self::usual(set, setting),
+            (.., Self::Row(row)) => members.nudge_row(row, size, draw),
+            (.., Self::Length(value) | Self::Margin { margin: value, .. }) => {
+                *value = short((*value * draw.factor()).clamp(1e-6, 1e9), *value);
+            }
+        }
+    }
+
+    /// The member of the set that it stands for on these rounds.
+    pub(crate) fn value(
+        &self,
+        set: &Set,
+        setup: &Setup,
+        rounds: &[Round],
+        setting: Setting,
+    ) -> Value {
+        let (members, size) = (Members::of(set), setup.dimension());
+        if let Self::Row(row) = self {
+            return members.value_near(row, size);
+        }
+        let mut gains = Vec::with_capacity(size);
+        let mut each_gain = |visit: &mut dyn FnMut(&[f64])| {
+            for round in rounds {
+                fill_gains(&mut gains, round, setup, setting);
+                visit(&gains);
+            }
+        };
+        let mut total = vec![0.0; size];
+        each_gain(&mut |gains| total.iter_mut().zip(gains).for_each(|(sum, gain)| *sum += gain));
+        let mut direction = best_direction(set, total);
+        let length = match *self {
+            Self::Margin { margin, of_smallest } => {
+                let pick = if of_smallest { f64::min } else { f64::max };
+                let mut found = None;
+                each_gain(&mut |gains| {
+                    let next: f64 = gains.iter().zip(&direction).map(|(x, u)| x * u).sum();
+                    found = found.into_iter().chain((next > 1e-9).then_some(next)).reduce(pick);
+                });
+                margin / found.unwrap_or(1.0)
+            }
+            Self::Length(length) => length,
+            Self::Row(_) => 1.0,
+        };
+        direction.iter_mut().for_each(|entry| *entry *= length);
+        members.value_near(&direction, size)
+    }
+}
+
+/// What each coordinate of a comparator gains in a round: y·x, or else minus the loss.
+fn fill_gains(gains: &mut Vec<f64>, round: &Round, setup: &Setup, setting: Setting) {
+    let plain = round.x.iter().map(Number::to_f64).chain(setup.intercept.then_some(1.0));
+    gains.clear();
+    match (setting, round.y.as_ref().map(Number::to_f64)) {
+        (Setting::Classifier, Some(y)) => gains.extend(plain.map(|x| y * x)),
+        (_, Some(y)) => gains.extend(plain.map(|x| -setup.expert_loss().of(&x, &y))),
+        (_, None) => gains.extend(plain.map(|x| -x)),
+    }
+    (0..setup.dimension().saturating_sub(gains.len())).for_each(|at| gains.push(-gains[at]));
+}
+
+/// The vector of length 1, in the set's own norm, that gains most on the total.
+fn best_direction(set: &Set, mut total: Vec<f64>) -> Vec<f64> {
+    let (most, length) =
+        (total.iter().copied().fold(f64::MIN, f64::max), norm(total.iter().copied()));
+    let is_box = matches!(set, Set::Power(entry) if !matches!(&**entry, Set::Interval(_, std::ops::Bound::Unbounded)));
+    for (at, entry) in total.iter_mut().enumerate() {
+        *entry = match set {
+            Set::Simplex | Set::OpenSimplex => f64::from(*entry == most),
+            _ if length == 0.0 => f64::from(at == 0),
+            _ if is_box => f64::from(*entry > 0.0) - f64::from(*entry < 0.0),
+            _ => *entry / length,
+        };
+    }
+    total
+}

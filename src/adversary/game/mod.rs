@@ -1,0 +1,150 @@
+//! An adversary for any learner in any setting, made from what the learner and the claim declare.
+//!
+//! A [`Strategy`] is a few phases of simple rules, with the parameters and the comparator. It is
+//! a few numbers however long its game is, so a search can lengthen or retune it in one move.
+
+mod amend;
+mod choice;
+mod moves;
+mod openings;
+mod phase;
+mod playing;
+mod rule;
+mod strategy;
+
+use std::collections::BTreeMap;
+
+pub(crate) use choice::Choice;
+pub(crate) use playing::Opponent;
+pub(crate) use strategy::Strategy;
+
+use super::members::Members;
+use crate::learner::Learner;
+use crate::limits::HUNTED_VALUES;
+use crate::setting::experts::Loss;
+use crate::setting::{Set, Setting, Setup, Values};
+use phase::Entries;
+
+/// The rounds that a game with very many experts may still have.
+const FEW_ROUNDS: usize = 20;
+
+/// What a claim lets the adversary choose.
+pub(crate) trait Terms: Sync {
+    /// The learner that a setup names.
+    fn learner(&self, setup: &Setup) -> &Learner;
+
+    /// What is chosen once for a game, and from which set.
+    fn choices(&self, _setup: &Setup) -> Vec<(String, Set)> {
+        Vec::new()
+    }
+
+    /// The set of each round's losses, gradient or instance.
+    fn inputs(&self, setup: &Setup) -> Set {
+        self.learner(setup).setting().usual_inputs()
+    }
+}
+
+/// The strategies among which a generator or a search chooses.
+pub(crate) struct Strategies<'a> {
+    pub(crate) terms: &'a dyn Terms,
+    setting: Setting,
+    /// The setups to start from, the plainest first. Their size does not count.
+    pub(crate) setups: Vec<Setup>,
+    /// The parameters that are varied.
+    pub(crate) varied: Vec<String>,
+    /// Whether a parameter that a setup lacks may be added to it.
+    pub(crate) adds_parameters: bool,
+    /// Whether the domain is varied among those of the learner.
+    pub(crate) varies_domain: bool,
+    /// Sets to take parameters and chosen values from, in place of the declared ones.
+    pub(crate) sets: BTreeMap<String, Set>,
+    /// The same for each round's input.
+    pub(crate) inputs: Option<Set>,
+    /// Chosen values that are not varied.
+    pub(crate) pinned: Values,
+    /// The least and the greatest size.
+    pub(crate) sizes: [usize; 2],
+    /// The most rounds. It is 0 for a claim that has none.
+    pub(crate) rounds: usize,
+    /// The most values in a game of more than a few rounds.
+    pub(crate) values: usize,
+}
+
+impl<'a> Strategies<'a> {
+    /// From one setup, with every parameter and the domain varied.
+    pub(crate) fn new(
+        terms: &'a dyn Terms,
+        setup: Setup,
+        sizes: [usize; 2],
+        rounds: usize,
+        values: usize,
+    ) -> Self {
+        let learner = terms.learner(&setup);
+        Self {
+            terms,
+            setting: learner.setting(),
+            setups: vec![setup],
+            varied: learner.declaration().parameters.iter().map(|it| it.name.clone()).collect(),
+            adds_parameters: true,
+            varies_domain: true,
+            sets: BTreeMap::new(),
+            inputs: None,
+            pinned: Values::new(),
+            sizes,
+            rounds,
+            values,
+        }
+    }
+
+    fn is_geometric(&self) -> bool {
+        matches!(self.setting, Setting::Convex | Setting::Classifier)
+    }
+
+    /// The most rounds in a game of this size.
+    fn longest(&self, size: usize) -> usize {
+        let few = FEW_ROUNDS.min(HUNTED_VALUES / size);
+        (self.values / size).max(few).max(1).min(self.rounds)
+    }
+
+    /// The set of a parameter, if it has one of numbers.
+    fn range(&self, setup: &Setup, name: &str) -> Option<Set> {
+        let range =
+            self.sets.get(name).cloned().or_else(|| self.terms.learner(setup).range(setup, name));
+        range.filter(|range| !matches!(range, Set::Words(_)))
+    }
+
+    /// What is chosen once and is not pinned, each with its set.
+    fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
+        let mut choices = self.terms.choices(setup);
+        choices.retain(|(name, _)| !self.pinned.contains_key(name));
+        for (name, set) in &mut choices {
+            self.sets.get(name).into_iter().for_each(|narrower| set.clone_from(narrower));
+        }
+        choices
+    }
+
+    /// The set of each round's losses, advice, gradient or instance.
+    pub(crate) fn input_set(&self, setup: &Setup) -> Set {
+        use std::ops::Bound::Excluded;
+        let set = self.inputs.clone().unwrap_or_else(|| match setup.expert_loss() {
+            Loss::Entropy => Set::Interval(Excluded(0.into()), Excluded(1.into())),
+            loss if loss.has_advice() && self.setting == Setting::Experts => Set::closed(0, 1),
+            _ => self.terms.inputs(setup),
+        });
+        if set.has_vectors() { set } else { set.power() }
+    }
+
+    fn entries<'s>(&self, setup: &Setup, inputs: &'s Set) -> Entries<'s> {
+        let members = Members::of(inputs);
+        Entries {
+            size: setup.size,
+            is_geometric: self.is_geometric(),
+            has_outcome: match self.setting {
+                Setting::Experts => setup.expert_loss().has_advice(),
+                setting => setting != Setting::Convex,
+            },
+            may_sleep: setup.sleeping,
+            members,
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Plays phases against an opponent, round by round.
+
+use super::amend::Amender;
+use super::phase::{Entries, Outcome, Phase};
+use super::rule::View;
+use crate::adversary::Draw;
+use crate::adversary::members::{SPELLED, decimal, entry};
+use crate::learner::{Driver, Play};
+use crate::num::{Number, Real};
+use crate::setting::linear::Tie;
+use crate::setting::{Round, Setting, Setup};
+
+/// Whoever an adversary plays against, in doubles.
+pub(crate) trait Opponent {
+    /// Its play on what it may see of this round.
+    fn play(&mut self, round: &Round) -> Option<&Play<f64>>;
+
+    /// The play that it would make on a round that may never be played, if it can be asked that.
+    fn probe(&mut self, round: &Round) -> Option<&Play<f64>> {
+        self.play(round)
+    }
+
+    /// Whether this round, if it were played next, would meet the claim's hypotheses.
+    fn admits(&mut self, _round: &Round) -> bool {
+        true
+    }
+
+    /// Ends the round, and gives its total loss. `None` ends the game without this round.
+    fn finish(&mut self, round: &Round) -> Option<f64>;
+}
+
+impl Opponent for Driver<f64> {
+    fn play(&mut self, round: &Round) -> Option<&Play<f64>> {
+        Driver::play(self, round).ok()
+    }
+
+    fn finish(&mut self, round: &Round) -> Option<f64> {
+        // Only a play that saw nothing of the round is sure to be a play on this one.
+        match round.y.is_none() && round.awake.is_none() {
+            true => self.update(round, None).ok()?,
+            false => drop(self.round(round).ok()?),
+        }
+        Some(self.step().loss())
+    }
+}
+
+/// A game in progress.
+pub(super) struct Playing<'a> {
+    setting: Setting,
+    setup: &'a Setup,
+    entries: &'a Entries<'a>,
+    /// The significant digits of a value.
+    digits: u32,
+    opponent: Option<&'a mut dyn Opponent>,
+    amender: Amender,
+    play: Vec<f64>,
+    lead: Vec<f64>,
+    own: f64,
+    rounds: Vec<Round>,
+}
+
+impl<'a> Playing<'a> {
+    pub(super) fn new(
+        setting: Setting,
+        setup: &'a Setup,
+        entries: &'a Entries<'a>,
+        digits: u32,
+        opponent: Option<&'a mut dyn Opponent>,
+        amender: Amender,
+    ) -> Self {
+        let (play, lead) = (vec![0.0; setup.size], vec![0.0; setup.size]);
+        Self {
+            setting,
+            setup,
+            entries,
+            digits,
+            opponent,
+            amender,
+            play,
+            lead,
+            own: 0.0,
+            rounds: Vec::new(),
+        }
+    }
+
+    /// The rounds of these phases, as far as the opponent goes along.
+    pub(super) fn rounds(mut self, phases: &[Phase]) -> Vec<Round> {
+        self.rounds.reserve(phases.iter().map(|phase| phase.length).sum());
+        phases.iter().try_for_each(|phase| self.play_phase(phase));
+        self.rounds
+    }
+
+    fn play_phase(&mut self, phase: &Phase) -> Option<()> {
+        let (size, width) = (self.setup.size, phase.width.clamp(1, self.setup.size));
+        let rest = if self.entries.is_geometric { 0.0 } else { self.entries.members.span()[1] };
+        let (mut values, mut grown) = (vec![0.0; width], vec![rest; size]);
+        let step = phase.growth.pow(&(1.0 / (phase.length.max(2) - 1) as f64));
+        let (coins, mut factor) = (&mut phase.rule.coins(), 1.0);
+        let draws = &mut match phase.outcome {
+            Outcome::Drawn(seed) => Draw::seeded(seed, "outcomes", 0),
+            _ => Draw::from_bytes(&[]),
+        };
+        for t in 0..phase.length {
+            let mut round = Round { awake: self.awake(phase, t), ..Round::default() };
+            if phase.rule.reads_play() {
+                self.look(&round, width);
+            }
+            let view = View { round: t, play: &self.play, lead: &self.lead, own: self.own };
+            phase.rule.fill(&mut values, phase.levels, &view, coins);
+            grown.iter_mut().zip(&values).for_each(|(grown, value)| *grown = value * factor);
+            factor *= step;
+            round.x = self.entries.members.near(&grown, self.digits);
+            if self.entries.has_outcome {
+                self.decide(&mut round, &phase.outcome, t, draws);
+            }
+            self.finish(round)?;
+        }
+        Some(())
+    }
+
+    fn awake(&self, phase: &Phase, t: usize) -> Option<Vec<Number>> {
+        let row = phase.awake.get(t % phase.awake.len().max(1)).filter(|_| self.setup.sleeping)?;
+        let awake: Vec<_> =
+            (0..self.setup.size).map(|at| decimal(entry(row, at), 3, f64::round)).collect();
+        (!awake.iter().all(Number::is_zero)).then_some(awake)
+    }
+
+    /// Learns what it can of the next play. Where it learns nothing, the lead stands in for it.
+    fn look(&mut self, round: &Round, width: usize) {
+        self.play.copy_from_slice(&self.lead);
+        let Some(opponent) = &mut self.opponent else { return };
+        let shown = |x: Vec<Number>| Round { x, y: Some(Number::ONE), ..round.clone() };
+        if self.setting == Setting::Classifier {
+            for at in (0..width).filter(|_| width <= SPELLED) {
+                let unit =
+                    (0..self.setup.size).map(|other| i64::from(other == at).into()).collect();
+                let score = opponent.probe(&shown(unit)).and_then(Play::scalar);
+                self.play[at] = score.copied().unwrap_or(self.lead[at]);
+            }
+            return;
+        }
+        let play = match self.setting == Setting::Experts && self.entries.has_outcome {
+            true => opponent.probe(&shown(vec![Number::ratio(1, 2); self.setup.size])),
+            false => opponent.play(round),
+        };
+        match (play, play.and_then(Play::weights)) {
+            (Some(Play::Convex(point)), _) => self.play.clone_from(point),
+            (_, Some(weights)) => self.play = weights.normalised(),
+            _ => {}
+        }
+        self.play.resize(self.setup.size, 0.0);
+    }
+
+    /// Sets the round's outcome, label or action.
+    fn decide(&mut self, round: &mut Round, outcome: &Outcome, t: usize, draws: &mut Draw) {
+        let needs_play = match outcome {
+            Outcome::Cycle(values) => {
+                self.setting == Setting::Bandit && values[t % values.len()] >= 0.5
+            }
+            Outcome::Drawn(_) => self.setting == Setting::Bandit,
+            Outcome::Worst => true,
+        };
+        let play = self.opponent.as_mut().filter(|_| needs_play).and_then(|it| it.play(round));
+        if self.setting == Setting::Bandit {
+            let weights = play.and_then(Play::weights).map(|weights| weights.normalised());
+            round.action = weights.and_then(|weights| action(&weights, round, outcome, draws));
+            return;
+        }
+        let value = match (outcome, play.and_then(Play::scalar)) {
+            (Outcome::Cycle(values), _) => values[t % values.len()],
+            (Outcome::Drawn(_), _) => draws.below(2) as f64,
+            (Outcome::Worst, Some(score)) if self.setting == Setting::Classifier => {
+                f64::from(*score > 0.0 || (*score == 0.0 && self.setup.tie == Some(Tie::Plus)))
+            }
+            (Outcome::Worst, prediction) => f64::from(prediction.is_some_and(|p| *p < 0.5)),
+        };
+        round.y = Some(match self.setting {
+            Setting::Classifier => Number::from(if value < 0.5 { 1 } else { -1 }),
+            _ => decimal(value, 3, f64::round),
+        });
+    }
+
+    fn finish(&mut self, mut round: Round) -> Option<()> {
+        let before = self.own;
+        if let Some(opponent) = &mut self.opponent {
+            if !opponent.admits(&round) {
+                let member = |x: &[f64]| self.entries.members.near(x, self.digits);
+                let admits = &mut |round: &Round| opponent.admits(round);
+                round = self.amender.amended(&round, self.rounds.last(), &member, admits)?;
+            }
+            self.own = opponent.finish(&round)?;
+        }
+        let (y, loss) = (round.y.as_ref().map(Number::to_f64), self.setup.expert_loss());
+        let is_mistake = self.opponent.is_none() || self.own > before;
+        for (lead, x) in self.lead.iter_mut().zip(round.x.iter().map(Number::to_f64)) {
+            *lead += match (self.setting, y) {
+                (Setting::Classifier, Some(y)) => f64::from(is_mistake) * y * x,
+                (_, Some(y)) => -loss.of(&x, &y),
+                (_, None) => -x,
+            };
+        }
+        self.rounds.push(round);
+        Some(())
+    }
+}
+
+/// An action that a bandit with these weights can draw.
+fn action(weights: &[f64], round: &Round, outcome: &Outcome, draws: &mut Draw) -> Option<usize> {
+    let mut possible = (0..weights.len()).filter(|at| weights[*at] > 1e-200);
+    match outcome {
+        Outcome::Worst => possible.max_by_key(|at| round.x.get(*at)),
+        Outcome::Cycle(_) => possible.min_by(|a, b| weights[*a].total_cmp(&weights[*b])),
+        Outcome::Drawn(_) => {
+            let mut left = draws.double();
+            possible.find(|at| {
+                left -= weights[*at];
+                left < 0.0
+            })
+        }
+    }
+}

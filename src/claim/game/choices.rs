@@ -1,0 +1,91 @@
+//! The values that a claim lets the adversary choose once, on rounds that are given.
+
+use super::OnGames;
+use crate::adversary::game::Choice;
+use crate::adversary::members::row_of;
+use crate::claim::{Draw, Estimate, Stop};
+use crate::setting::{Game, Round, Set, Setup, Value, Values};
+
+/// The values of all the games that one search may play, which takes about a second.
+const WORK: usize = 20_000_000;
+/// The least and the most games that it plays, whatever their size.
+const GAMES: (usize, usize) = (12, 3_000);
+
+impl OnGames {
+    /// Refuses chosen values that are missing, or lie outside their sets.
+    pub(super) fn require_members(&self, setup: &Setup, chosen: &Values) -> Result<(), Stop> {
+        let size = setup.dimension();
+        self.choices(setup).iter().try_for_each(|(name, set)| {
+            let cause = match chosen.get(name) {
+                Some(Value::List(list)) if list.len() != size => format!("have {size} entries"),
+                Some(Value::Number(x))
+                    if set.has_vectors() && !set.holds(&vec![x.clone(); size]) =>
+                {
+                    format!("lie in {set}")
+                }
+                Some(value) if set.contains(value) => return Ok(()),
+                _ => format!("lie in {set}"),
+            };
+            Err(Stop::NotApplicable(format!("{name} must {cause}")))
+        })
+    }
+
+    /// Values for the claim's [`choices`](Self::choices) that come closest to breaking it on these
+    /// rounds, together with those that are `pinned`.
+    ///
+    /// Doubles steer the search, so it repeats exactly but may miss the worst values.
+    pub fn worst_choices(&self, setup: &Setup, pinned: &Values, rounds: &[Round]) -> Values {
+        let mut game = Game::new(setup.clone(), Vec::new());
+        game.setup.horizon.get_or_insert(rounds.len());
+        let mut sets = self.choices(&game.setup);
+        sets.retain(|(name, _)| !pinned.contains_key(name));
+        if sets.is_empty() {
+            return pinned.clone();
+        }
+        (game.rounds, game.chosen) = (rounds.to_vec(), pinned.clone());
+        let (setting, size) = (self.learner().setting(), setup.dimension());
+        let mut tried = |choices: &[Choice]| {
+            for (choice, (name, set)) in choices.iter().zip(&sets) {
+                game.chosen.insert(name.clone(), choice.value(set, setup, rounds, setting));
+            }
+            (Estimate::of(&(self, &game)).ratio, game.chosen.clone())
+        };
+        let mut choices: Vec<_> = sets.iter().map(|(_, set)| Choice::usual(set, setting)).collect();
+        let (mut ratio, mut worst) = tried(&choices);
+
+        let games = (WORK / (rounds.len().max(1) * (size + 8))).clamp(GAMES.0, GAMES.1);
+        let (draw, mut step) = (&mut Draw::seeded(0, "choices", 0), 0.3);
+        for game in 0..games {
+            let (mut next, at) = (choices.clone(), draw.between(0..=sets.len() - 1));
+            let (name, set) = &sets[at];
+            // The best direction is only a start, from which random steps go on in every coordinate.
+            let is_step =
+                matches!(worst[name], Value::List(_)) && 4 * game > games && draw.below(4) > 0;
+            match is_step {
+                true => next[at] = stepped(&worst[name], set, size, step, draw),
+                false => next[at].vary(set, size, Some(setting), draw),
+            }
+            let (next_ratio, values) = tried(&next);
+            if is_step {
+                // One success in five keeps the length of the steps as it is.
+                step = (step * if next_ratio > ratio { 1.5 } else { 0.9 }).clamp(1e-5, 1.0);
+            }
+            if next_ratio > ratio || ratio.is_none() {
+                (choices, ratio, worst) = (next, next_ratio, values);
+            }
+        }
+        worst
+    }
+}
+
+/// A vector that differs from this one by up to a share of its largest entry, in every coordinate.
+fn stepped(vector: &Value, set: &Set, size: usize, share: f64, draw: &mut Draw) -> Choice {
+    let mut row = row_of(vector);
+    row.resize(size, row.last().copied().unwrap_or(0.0));
+    let reach = share * row.iter().fold(1e-3, |most: f64, x| most.max(x.abs()));
+    row.iter_mut().for_each(|x| *x += reach * (2.0 * draw.double() - 1.0));
+    if set.is_domain() {
+        set.project(&mut row);
+    }
+    Choice::Row(row)
+}

@@ -1,0 +1,141 @@
+//! The games on which a claim is tried. They come from what the learner and the claim declare.
+
+use super::{OnGames, Watch};
+use crate::adversary::game::{Opponent, Strategies, Strategy, Terms};
+use crate::claim::{Claim, Draw, Estimate, Judge, Scope, Statement, Stop, Verdict, decide};
+use crate::learner::{Driver, Learner, Play};
+use crate::limits::SIZE;
+use crate::num::Real;
+use crate::setting::{Game, Round, Set, Setting, Setup};
+
+/// The most rounds in a generated game. None of these is ever rounded.
+const GENERATED_ROUNDS: usize = 30;
+/// The greatest size of a generated game, unless the claim starts above it.
+const GENERATED_SIZE: usize = 8;
+/// The rounds of the two long landmarks, in which a learner that never learns breaks its bound.
+const STREAK: usize = 1000;
+/// The strategies that are drawn in turn until one meets the hypotheses.
+const TRIES: usize = 40;
+
+impl Terms for OnGames {
+    fn learner(&self, _: &Setup) -> &Learner {
+        self.learner()
+    }
+
+    fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
+        self.choices(setup)
+    }
+
+    fn inputs(&self, setup: &Setup) -> Set {
+        self.inputs(setup)
+    }
+}
+
+impl Claim for OnGames {
+    type Case = Game;
+
+    fn statement(&self) -> Statement {
+        self.words()
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Game {
+        let strategies = self.strategies(GENERATED_SIZE, GENERATED_ROUNDS);
+        let found = (0..TRIES).find_map(|_| self.meeting(&strategies, &strategies.fresh(draw)));
+        // Spent bytes give one strategy for ever, so the last tries have choices of their own.
+        let spare = &mut Draw::seeded(0, "hypotheses", 0);
+        let spare = || (0..TRIES).find_map(|_| self.meeting(&strategies, &strategies.fresh(spare)));
+        found.or_else(spare).unwrap_or_else(|| self.played(&strategies, &strategies.fresh(draw)).0)
+    }
+
+    fn landmarks(&self) -> Vec<Game> {
+        let draw = &mut Draw::seeded(0, "landmarks", 0);
+        let (short, long) = (self.strategies(3, GENERATED_ROUNDS), self.strategies(1, STREAK));
+        let (openings, streaks) =
+            (short.openings(&[4, GENERATED_ROUNDS], draw), long.streaks(STREAK));
+        let openings = openings.iter().filter_map(|strategy| self.meeting(&short, strategy));
+        openings
+            .chain(streaks.iter().filter_map(|strategy| self.meeting(&long, strategy)))
+            .collect()
+    }
+
+    fn check<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
+        self.judge(game, judge)
+    }
+}
+
+impl OnGames {
+    /// The least and the greatest size to try. One expert is tried only if the claim asks for it.
+    pub(crate) fn tried_sizes(&self) -> [usize; 2] {
+        let (least, most) = self.sizes().into_inner();
+        let has_actions = matches!(self.learner().setting(), Setting::Experts | Setting::Bandit);
+        let needs_two = has_actions && most >= SIZE && self.most_rounds() > 0;
+        [least.max(1 + usize::from(needs_two)).min(SIZE), most.min(SIZE)]
+    }
+
+    fn strategies(&self, size: usize, rounds: usize) -> Strategies<'_> {
+        let [least, most] = self.tried_sizes();
+        let (sizes, rounds) = ([least, most.min(size).max(least)], rounds.min(self.most_rounds()));
+        Strategies::new(self, self.learner().setup(least), sizes, rounds, STREAK * GENERATED_SIZE)
+    }
+
+    /// The game of a strategy, if the claim says something of it.
+    fn meeting(&self, strategies: &Strategies, strategy: &Strategy) -> Option<Game> {
+        let (game, estimate) = self.played(strategies, strategy);
+        // An amended round lies at the edge of a hypothesis, where doubles may be wrong.
+        let is_met = || decide(self, &game, &Scope::default()).verdict != Verdict::NotApplicable;
+        let applies = estimate.has_compared && !estimate.misses_hypothesis;
+        (applies && (!estimate.is_amended || is_met())).then_some(game)
+    }
+
+    /// The game of a strategy, in which each round that missed a hypothesis was amended to meet it.
+    pub(crate) fn played(&self, strategies: &Strategies, strategy: &Strategy) -> (Game, Estimate) {
+        let mut game = strategies.game(strategy);
+        game.file = self.file().map(str::to_owned);
+        let mut estimate = Estimate::of(&(self, &game));
+        if estimate.misses_hypothesis && !estimate.seems_violated() && !game.rounds.is_empty() {
+            game.rounds = self.amended(&game, strategies, strategy);
+            estimate = Estimate::of(&(self, &game));
+            estimate.is_amended = true;
+        }
+        (game, estimate)
+    }
+
+    fn amended(&self, game: &Game, strategies: &Strategies, strategy: &Strategy) -> Vec<Round> {
+        let start = || {
+            let driver = Driver::new(self.learner(), &game.setup, game.horizon()).ok()?;
+            let watch = self.watch(driver.setup(), &game.chosen).ok()?;
+            Some(Watched { driver, watch, admitted: None })
+        };
+        start().map_or(Vec::new(), |mut it| strategies.rounds(game, strategy, Some(&mut it)))
+    }
+}
+
+/// The learner in doubles, with the claim's monitor to tell which rounds meet the hypotheses.
+struct Watched {
+    driver: Driver<f64>,
+    watch: Watch<f64>,
+    /// Both as they stand after the round that was admitted last.
+    admitted: Option<(Driver<f64>, Watch<f64>)>,
+}
+
+impl Opponent for Watched {
+    fn play(&mut self, round: &Round) -> Option<&Play<f64>> {
+        self.driver.play(round).ok()
+    }
+
+    fn admits(&mut self, round: &Round) -> bool {
+        let (mut driver, mut watch) = (self.driver.clone(), self.watch.clone());
+        let is_met = driver.round(round).is_ok()
+            && watch.observe(round, &driver, &mut Judge::estimating()).is_ok();
+        if is_met {
+            self.admitted = Some((driver, watch));
+        }
+        is_met
+    }
+
+    /// The round that is played is always the one that was admitted last.
+    fn finish(&mut self, _: &Round) -> Option<f64> {
+        (self.driver, self.watch) = self.admitted.take()?;
+        Some(self.driver.step().loss())
+    }
+}
