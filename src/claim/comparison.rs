@@ -112,6 +112,19 @@ impl<T: Field> Comparison<T> {
         Self { rhs, shifted, slack: None, ..self }
     }
 
+    /// Its part in a mean, if it is made with this probability.
+    pub(super) fn weighted(self, probability: &T) -> Self {
+        let part = |value: T| value * probability;
+        let (lhs, rhs, trivial) = (part(self.lhs), part(self.rhs), self.trivial.map(part));
+        Self { lhs, rhs, trivial, slack: None, shifted: None, ..self }
+    }
+
+    /// The sum of two parts of a mean.
+    pub(super) fn plus(self, other: Self) -> Self {
+        let trivial = self.trivial.zip(other.trivial).map(|(own, other)| own + other);
+        Self { lhs: self.lhs + other.lhs, rhs: self.rhs + other.rhs, trivial, ..self }
+    }
+
     pub(super) fn is_equation(&self) -> bool {
         self.relation == Relation::Equal
     }

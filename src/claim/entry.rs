@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::experts::AnyTheorem;
+use super::game::OnGames;
 use super::{Case, Draw, Judge, Statement, Stop, Trial};
 use crate::num::Real;
 
@@ -38,6 +39,12 @@ pub trait Claim: Sync {
     fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {
         None
     }
+
+    /// The claim as a theorem about the games of a learner, if it is one.
+    #[doc(hidden)]
+    fn as_on_games(&self) -> Option<&OnGames> {
+        None
+    }
 }
 
 /// Any [`Claim`], as the catalogue holds it.
@@ -66,6 +73,9 @@ pub trait Entry: Sync + sealed::Sealed {
 
     #[doc(hidden)]
     fn expert_theorem(&self) -> Option<&dyn AnyTheorem>;
+
+    /// The claim as a theorem about the games of a learner, as a theorem file's claims are.
+    fn on_games(&self) -> Option<&OnGames>;
 }
 
 mod sealed {
@@ -100,5 +110,9 @@ impl<C: Claim> Entry for C {
 
     fn expert_theorem(&self) -> Option<&dyn AnyTheorem> {
         self.as_expert_theorem()
+    }
+
+    fn on_games(&self) -> Option<&OnGames> {
+        self.as_on_games()
     }
 }

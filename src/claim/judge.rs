@@ -29,8 +29,8 @@ pub struct Judge<T> {
     checks_slacks: bool,
     scale: Option<T>,
     mutation: Option<Mutation>,
-    /// The label and about both sides of each comparison, if they are recorded in place of a ruling.
-    recorded: Option<Vec<(&'static str, f64, f64)>>,
+    /// The comparisons, if they are recorded in place of a ruling.
+    recorded: Option<Vec<Comparison<T>>>,
     /// What doubles say of the comparisons, if a search wants that in place of a ruling.
     estimate: Option<Estimate>,
     deadline: Option<Instant>,
@@ -56,16 +56,21 @@ impl<T: Field> Judge<T> {
         }
     }
 
-    /// One that rules on nothing, and only notes the final bounds for a plot.
-    #[cfg(feature = "cli")]
+    /// One that rules on nothing, and only keeps the comparisons that are no steps of a proof.
     pub(crate) fn recording() -> Self {
         Self { recorded: Some(Vec::new()), ..Self::new(&Scope::final_bounds(), Patience::LastRung) }
     }
 
-    /// What was noted since the last call.
+    /// What was kept since the last call.
+    pub(crate) fn take_comparisons(&mut self) -> Vec<Comparison<T>> {
+        self.recorded.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The same for a plot: each label, and about both sides.
     #[cfg(feature = "cli")]
     pub(crate) fn take_recorded(&mut self) -> impl Iterator<Item = (&'static str, f64, f64)> {
-        self.recorded.iter_mut().flat_map(|recorded| recorded.drain(..))
+        let kept = self.recorded.iter_mut().flat_map(|recorded| recorded.drain(..));
+        kept.map(|comparison| (comparison.label, comparison.lhs.approx(), comparison.rhs.approx()))
     }
 
     /// One that rules on nothing, and only estimates how close the case comes.
@@ -162,7 +167,7 @@ impl<T: Field> Judge<T> {
             return Ok(());
         }
         if let Some(recorded) = &mut self.recorded {
-            recorded.push((comparison.label, comparison.lhs.approx(), comparison.rhs.approx()));
+            recorded.push(comparison);
             return Ok(());
         }
         let comparison = match &self.scale {

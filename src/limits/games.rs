@@ -17,6 +17,10 @@ pub const MONITORED_OUTCOMES: usize = 1_000;
 pub const CASE_ROUNDS: usize = 1_000_000;
 /// Paths in a probability tree, each counted once for every ten actions.
 pub const TREE_LEAVES: f64 = 2e6;
+/// Paths in the probability tree of a theorem file's claim. A longer game is simulated.
+pub const FILE_TREE_LEAVES: f64 = 4096.0;
+/// Runs times rounds times actions in the simulation of a theorem file's claim.
+pub const FILE_SIMULATION_STEPS: f64 = 4e7;
 /// Steps of a dynamic programme.
 pub const PROGRAMME_STEPS: f64 = 2e9;
 /// Runs in a simulation.

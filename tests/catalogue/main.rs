@@ -1,6 +1,7 @@
 //! Tests that are derived from the registry, so that no claim can lack them.
 
 mod docs;
+mod draws;
 mod formulas;
 mod hypotheses;
 mod ladder;

@@ -2,7 +2,7 @@
 
 use regretcheck::claim::{Draw, Entry, Mutation, Scope, Trial, Verdict};
 use regretcheck::theorems;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const WRONG_LEARNERS: [Mutation; 2] = [Mutation::NeverLearns, Mutation::WrongSign];
 
@@ -33,6 +33,39 @@ fn every_claim_refutes_a_wrong_learner_or_else_a_wrong_formula() {
         _ => !refutes(default_cases(*claim), &WRONG_LEARNERS),
     });
     assert_eq!(toothless.map(|claim| claim.about().id).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_wrong_forecaster_earns_no_allowance_at_any_length() {
+    // Guessing has the regret n/2 here, which is above both bounds from n = 16 on.
+    for (id, p) in [("polynomial-regret", "3"), ("polynomial-tuned", "2")] {
+        for length in [16, 32, 33, 64, 401, 1_500] {
+            let setup = json!({"algorithm": "polynomial", "size": 2, "loss": "linear", "p": p});
+            let case = json!({"setup": setup, "rounds": vec![json!({"losses": [0, 1]}); length]});
+            let trial = crate::trial(id, &case).unwrap();
+            assert_eq!(trial.decide(&Scope::default()).verdict, Verdict::Holds);
+            for mutation in WRONG_LEARNERS {
+                let verdict = trial.decide(&Scope::mutated(mutation)).verdict;
+                assert_eq!(verdict, Verdict::Violated, "{id}, {length}, {mutation:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wrong_forecaster_that_fails_only_after_its_plays_are_rounded_does_not_pass() {
+    // The first rounds make the exact digits multiply, and leave the two experts level.
+    let level = [["0.37", "0.81"], ["0.81", "0.37"]].repeat(100);
+    let rounds = level.into_iter().chain([["0", "1"]; 100]).map(|losses| json!({"losses": losses}));
+    let setup = json!({"algorithm": "polynomial", "size": 2, "loss": "linear", "p": "5/2"});
+    let case = json!({"setup": setup, "rounds": rounds.collect::<Vec<_>>()});
+    let trial = crate::trial("polynomial-regret", &case).unwrap();
+    let right = trial.decide(&Scope::default());
+    assert_eq!((right.verdict, right.rounded_from.is_some()), (Verdict::Holds, true));
+    for mutation in WRONG_LEARNERS {
+        let wrong = trial.decide(&Scope::mutated(mutation));
+        assert!(matches!(wrong.verdict, Verdict::Violated | Verdict::Undecided), "{wrong:?}");
+    }
 }
 
 #[test]

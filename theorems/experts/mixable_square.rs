@@ -66,7 +66,11 @@ pub(super) fn mixable<'a, T: Real>(
         // The mix losses telescope, so Φ(0) − Φ(Rₙ) is the sum of the gaps.
         let above = Exponential(eta.clone()).above_largest(&step.ledger.relative_regrets());
         let potential = at_most("Φ(Rₙ) ≤ Φ(0)", step.ledger.regret() + &above, start.clone());
-        judge.check(potential.with_slack(total_gap.clone()).step())?;
+        // Where every round was an equality so is this, and no bound can come closer.
+        let is_last = run.horizon > 0 && step.ledger.rounds() == run.horizon;
+        let is_tight = is_last && judge.wants_steps() && total_gap.is_zero();
+        let potential = potential.with_slack(total_gap.clone());
+        judge.check(if is_tight { potential } else { potential.step() })?;
         judge.check(bound.with_slack(above + total_gap + step.excess))
     })
 }

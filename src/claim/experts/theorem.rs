@@ -1,7 +1,7 @@
 use crate::adversary::experts::Generator;
-use crate::claim::game::confirming_leads;
+use crate::claim::game::{confirming_leads, mutated};
 use crate::claim::{Claim, Draw, Judge, Statement, Stop};
-use crate::learner::experts::{Step, Tuning, driver_for};
+use crate::learner::experts::{Step, Tuning, driver_of, forecaster};
 use crate::learner::{self, Driver};
 use crate::num::{Interval, Precise, Real};
 use crate::setting::experts::Sequence;
@@ -106,9 +106,10 @@ fn judge_sequence<T: Real>(
     case: &Sequence,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
+    let learner = forecaster(&case.setup).map(|right| mutated(right, judge.wrong_learner()));
     confirming_leads(is_long, judge, &mut |may_round, judge| {
         let mut predicate = predicate.clone();
-        let mut driver = driver_for(&case.setup, case.horizon(), may_round)?;
+        let mut driver = driver_of(learner.as_ref(), &case.setup, case.horizon(), may_round)?;
         if case.rounds.is_empty() {
             return judge_round(&mut predicate, &driver, judge);
         }

@@ -58,6 +58,10 @@ impl Claim for OnGames {
             .collect()
     }
 
+    fn as_on_games(&self) -> Option<&OnGames> {
+        Some(self)
+    }
+
     fn check<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
         self.judge(game, judge)
     }

@@ -7,13 +7,19 @@
 mod case;
 mod checker;
 mod choices;
+mod draws;
 mod generate;
 mod on_games;
+mod simulation;
 mod theorem;
+mod tree;
+mod wrong;
 
 pub(super) use case::{simpler_rounds, without_entries};
 pub(crate) use checker::Checker;
+pub use draws::Draws;
 pub use on_games::{OnGames, Registered};
 pub(crate) use on_games::{UNROUNDED_ROUNDS, Watch, confirming_leads};
 pub(crate) use theorem::{AnyTheorem, Watching};
 pub use theorem::{Monitor, Theorem, monitor};
+pub(crate) use wrong::mutated;

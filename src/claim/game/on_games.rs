@@ -1,11 +1,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{AnyTheorem, Monitor, Theorem, Watching};
+use super::draws::judge_draws;
+use super::{AnyTheorem, Draws, Monitor, Theorem, Watching, mutated};
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::{Driver, Learner, Step};
 use crate::num::{Number, Real};
-use crate::setting::{Game, Round, Set, Setup, Values};
+use crate::setting::{Game, Round, Set, Setting, Setup, Values};
 
 /// Games up to this length are never rounded, however many digits that takes.
 pub(crate) const UNROUNDED_ROUNDS: usize = 32;
@@ -95,6 +96,26 @@ impl OnGames {
 
     /// The judge of one game, for the setup that its [`Driver`] holds.
     pub(crate) fn watch<T: Real>(&self, setup: &Setup, chosen: &Values) -> Result<Watch<T>, Stop> {
+        let watch = self.watch_draws(setup, chosen)?;
+        let reason = "it speaks of all the draws together, so one run refutes nothing";
+        Stop::unless(watch.is_about_one_path(), reason).map(|()| watch)
+    }
+
+    /// Whether it speaks of a mean or a probability over a bandit's draws, in games like this one.
+    pub(crate) fn is_about_draws(&self, game: &Game) -> bool {
+        let is_so = |setup: Setup| {
+            self.watch_draws::<f64>(&setup, &game.chosen).is_ok_and(|w| !w.is_about_one_path())
+        };
+        self.learner.setting() == Setting::Bandit
+            && self.learner.complete(&game.setup, game.horizon()).is_ok_and(is_so)
+    }
+
+    /// The same as [`watch`](Self::watch), also for a claim that one run cannot settle.
+    pub(super) fn watch_draws<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Watch<T>, Stop> {
         self.require_members(setup, chosen)?;
         let mut slot: Option<Watching<T>> = None;
         self.theorem.monitor_in(setup, chosen, &mut slot);
@@ -118,11 +139,20 @@ impl OnGames {
     /// # Errors
     /// As [`Claim::check`](crate::claim::Claim::check).
     pub fn judge<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
-        confirming_leads(game.rounds.len() > UNROUNDED_ROUNDS, judge, &mut |may_round, judge| {
+        let learner = mutated(&self.learner, judge.wrong_learner());
+        if self.is_about_draws(game) {
+            return judge_draws(self, &learner, game, judge);
+        }
+        // A wrong bandit may never draw the actions that the right one drew.
+        let redrawn: Option<Vec<Round>> = judge.wrong_learner().map(|_| {
+            game.rounds.iter().map(|round| Round { action: None, ..round.clone() }).collect()
+        });
+        let rounds = redrawn.as_ref().unwrap_or(&game.rounds);
+        confirming_leads(rounds.len() > UNROUNDED_ROUNDS, judge, &mut |may_round, judge| {
             let start = if may_round { Driver::rounding } else { Driver::new };
-            let mut driver = start(&self.learner, &game.setup, game.horizon())?;
+            let mut driver = start(&learner, &game.setup, game.horizon())?;
             let mut watch = self.watch(driver.setup(), &game.chosen)?;
-            game.rounds.iter().try_for_each(|round| {
+            rounds.iter().try_for_each(|round| {
                 driver.round(round)?;
                 watch.observe(round, &driver, judge)
             })
@@ -138,6 +168,14 @@ pub(crate) struct Watch<T> {
 }
 
 impl<T: Real> Watch<T> {
+    pub(super) fn draws(&self) -> Draws<T> {
+        self.monitor.draws()
+    }
+
+    fn is_about_one_path(&self) -> bool {
+        matches!(self.draws(), Draws::EveryPath)
+    }
+
     /// Judges the round that the driver has just finished.
     pub(crate) fn observe(
         &mut self,

@@ -3,6 +3,7 @@ use std::ops::RangeInclusive;
 
 use dyn_clone::DynClone;
 
+use super::Draws;
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::Step;
 use crate::limits::SIZE;
@@ -16,6 +17,11 @@ pub trait Monitor<T>: DynClone + Sync {
     /// # Errors
     /// A missed hypothesis, a sign that `T` cannot tell, or the judge's own request to stop.
     fn observe(&mut self, step: &Step<'_, T>, judge: &mut Judge<T>) -> Result<(), Stop>;
+
+    /// What its comparisons say about a bandit's draws.
+    fn draws(&self) -> Draws<T> {
+        Draws::EveryPath
+    }
 }
 
 dyn_clone::clone_trait_object!(<T> Monitor<T>);

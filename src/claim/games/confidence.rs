@@ -66,19 +66,48 @@ impl Quantile {
     }
 }
 
-/// Limits on the mean of samples from an interval of length `spread`, for one of `means` means.
-///
-/// This is the empirical Bernstein bound of Maurer and Pontil.
-pub(super) fn mean_limits(samples: &[f64], spread: f64, means: usize) -> (f64, f64) {
-    let runs = samples.len() as f64;
-    let mean = samples.iter().sum::<f64>() / runs;
-    let variance = samples.iter().map(|x| (x - mean).square()).sum::<f64>() / (runs - 1.0);
-    let log = Real::ln(&(2.0 * means as f64 * ODDS as f64));
-    let radius = (2.0 * variance * log / runs).sqrt() + 7.0 * spread * log / (3.0 * (runs - 1.0));
-    (mean - radius, mean + radius)
+/// The mean, variance and range of samples that arrive one by one (Welford's method).
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moments {
+    count: f64,
+    mean: f64,
+    /// The sum of the squared distances from the mean.
+    squares: f64,
+    extremes: Option<(f64, f64)>,
 }
 
-pub(super) fn sampled<T: Field>(value: f64) -> Result<T, Stop> {
+impl Moments {
+    pub(crate) fn add(&mut self, sample: f64) {
+        let distance = sample - self.mean;
+        self.count += 1.0;
+        self.mean += distance / self.count;
+        self.squares += distance * (sample - self.mean);
+        let (least, most) = self.extremes.unwrap_or((sample, sample));
+        self.extremes = Some((least.min(sample), most.max(sample)));
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        self.mean
+    }
+
+    /// The largest sample less the least.
+    pub(crate) fn range(&self) -> f64 {
+        self.extremes.map_or(0.0, |(least, most)| most - least)
+    }
+
+    /// Limits on the mean of samples from an interval of length `spread`, for one of `means` means.
+    ///
+    /// This is the empirical Bernstein bound of Maurer and Pontil.
+    pub(crate) fn limits(&self, spread: f64, means: usize) -> (f64, f64) {
+        let (runs, variance) = (self.count, self.squares / (self.count - 1.0));
+        let log = Real::ln(&(2.0 * means as f64 * ODDS as f64));
+        let radius =
+            (2.0 * variance * log / runs).sqrt() + 7.0 * spread * log / (3.0 * (runs - 1.0));
+        (self.mean - radius, self.mean + radius)
+    }
+}
+
+pub(crate) fn sampled<T: Field>(value: f64) -> Result<T, Stop> {
     let number = Number::from_f64(value).map(|number| T::of(&number));
     number.ok_or_else(|| Stop::Undecided("the simulation overflowed".into()))
 }
@@ -116,7 +145,9 @@ mod tests {
     #[test]
     fn limits_on_a_mean_allow_for_a_value_that_was_never_seen() {
         // A coin of this bias shows no head in 1,000 tosses with probability 10⁻⁶.
-        let (lower, upper) = mean_limits(&[0.0; 1000], 1.0, 1);
+        let mut tosses = Moments::default();
+        (0..1000).for_each(|_| tosses.add(0.0));
+        let (lower, upper) = tosses.limits(1.0, 1);
         assert!(lower <= 0.0 && (0.01373..0.04).contains(&upper));
     }
 }

@@ -1,7 +1,7 @@
 //! Seeded runs in plain floats. Each run has its own stream, so threads change nothing.
 
 use super::Stage;
-use super::confidence::{mean_limits, sampled};
+use super::confidence::{Moments, sampled};
 use crate::claim::Stop;
 use crate::num::Field;
 use crate::parallel;
@@ -17,8 +17,9 @@ pub(super) fn mean_regret<T: Field>(
     let (arena, spread) = (Arena::new(contest, player, seed), contest.regret_spread());
     let ends = parallel::map(runs, &|run| arena.play(run, &mut |_, _| {}));
     let limits = |action: usize| {
-        let regrets: Vec<_> = ends.iter().map(|regrets| regrets[action]).collect();
-        mean_limits(&regrets, spread, contest.actions())
+        let mut regret = Moments::default();
+        ends.iter().for_each(|regrets| regret.add(regrets[action]));
+        regret.limits(spread, contest.actions())
     };
     let (lower, upper): (Vec<_>, Vec<_>) = (0..contest.actions()).map(limits).unzip();
     Ok((

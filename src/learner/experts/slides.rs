@@ -138,18 +138,33 @@ impl<T: Real> ExpertLearner<T> for Potential<T> {
     }
 }
 
-/// The driver of the forecaster that a typed setup names. A `recorded` game has no learner.
+/// The forecaster that a typed setup names. A `recorded` game has none.
+pub(crate) fn forecaster(setup: &experts::Setup) -> Option<&'static Learner> {
+    static LEARNERS: LazyLock<[Learner; 3]> = LazyLock::new(|| {
+        [Learner::new(Hedge), Learner::new(PolynomialForecaster), Learner::new(GreedyForecaster)]
+    });
+    LEARNERS.iter().find(|learner| learner.name() == setup.algorithm.name())
+}
+
+/// The driver of the forecaster that a typed setup names.
 pub(crate) fn driver_for<T: Real>(
     setup: &experts::Setup,
     horizon: usize,
     may_round: bool,
 ) -> Result<Driver<T>, Fault> {
-    static LEARNERS: LazyLock<[Learner; 3]> = LazyLock::new(|| {
-        [Learner::new(Hedge), Learner::new(PolynomialForecaster), Learner::new(GreedyForecaster)]
-    });
+    driver_of(forecaster(setup), setup, horizon, may_round)
+}
+
+/// The driver of any learner under a typed setup. Without one it follows the recorded plays.
+pub(crate) fn driver_of<T: Real>(
+    learner: Option<&Learner>,
+    setup: &experts::Setup,
+    horizon: usize,
+    may_round: bool,
+) -> Result<Driver<T>, Fault> {
     setup.validate()?;
     let setup = Setup::from(setup.clone());
-    match LEARNERS.iter().find(|learner| learner.name() == setup.algorithm) {
+    match learner {
         Some(learner) if may_round => Driver::rounding(learner, &setup, horizon),
         Some(learner) => Driver::new(learner, &setup, horizon),
         None => Ok(Driver::following(Setting::Experts, &setup)),

@@ -1,0 +1,85 @@
+//! Claims that speak of all the draws of a bandit together: of a mean, or of a probability.
+//!
+//! The losses are those of the game, whatever is drawn. A short game is judged on every sequence of
+//! draws, and a longer one by simulation.
+
+use super::simulation::Simulation;
+use super::{OnGames, Watch, tree};
+use crate::claim::{Comparison, Judge, Stop};
+use crate::learner::{Driver, Learner};
+use crate::limits::games::FILE_TREE_LEAVES;
+use crate::num::Real;
+use crate::setting::{Game, Round};
+
+/// What a claim says about a bandit's draws.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Draws<T> {
+    /// Each comparison holds whatever is drawn.
+    EveryPath,
+    /// Each holds between the means of its two sides. Every path must make the same comparisons.
+    InTheMean,
+    /// With at least this probability, all the comparisons of all rounds hold.
+    WithProbability(T),
+}
+
+/// Judges a claim that is not about [`Draws::EveryPath`].
+pub(super) fn judge_draws<T: Real>(
+    claim: &OnGames,
+    learner: &Learner,
+    game: &Game,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    let leaves = (game.setup.size.max(2) as f64).powf(game.rounds.len() as f64);
+    let start = Path::<T>::start(claim, learner, game)?;
+    let simulation =
+        || Ok::<_, Stop>(Simulation::new(Path::start(claim, learner, game)?, &game.rounds));
+    match (start.watch.draws(), leaves <= FILE_TREE_LEAVES) {
+        (Draws::WithProbability(p), true) => {
+            tree::judge_tail(&start, &game.rounds, T::one() - p, judge)
+        }
+        (Draws::WithProbability(p), false) => {
+            simulation()?.judge_tail((T::one() - p).approx(), judge)
+        }
+        (Draws::InTheMean | Draws::EveryPath, true) => {
+            tree::judge_means(&start, &game.rounds, judge)
+        }
+        (Draws::InTheMean | Draws::EveryPath, false) => simulation()?.judge_means(judge),
+    }
+}
+
+/// A game after some draws. A clone goes on from the same round.
+#[derive(Clone)]
+pub(super) struct Path<T: Real> {
+    driver: Driver<T>,
+    watch: Watch<T>,
+}
+
+impl<T: Real> Path<T> {
+    fn start(claim: &OnGames, learner: &Learner, game: &Game) -> Result<Self, Stop> {
+        let driver = Driver::new(learner, &game.setup, game.horizon())?;
+        Ok(Self { watch: claim.watch_draws(driver.setup(), &game.chosen)?, driver })
+    }
+
+    pub(super) fn rounds(&self) -> usize {
+        self.driver.step().round()
+    }
+
+    /// Opens a round, and returns the probability of each action.
+    pub(super) fn odds(&mut self, round: &Round) -> Result<Vec<T>, Stop> {
+        let weights = self.driver.play(round)?.weights();
+        Ok(weights.ok_or(Stop::OtherLearner("it speaks of a bandit"))?.normalised())
+    }
+
+    /// Ends the open round with its action, and returns the claim's comparisons in it.
+    pub(super) fn finish_round(&mut self, round: &Round) -> Result<Vec<Comparison<T>>, Stop> {
+        let mut judge = Judge::recording();
+        self.driver.update(round, None)?;
+        self.watch.observe(round, &self.driver, &mut judge)?;
+        Ok(judge.take_comparisons())
+    }
+}
+
+pub(super) fn uneven_paths() -> Stop {
+    Stop::NotApplicable("a side has no value after some draws, and so no mean".to_owned())
+}
