@@ -7,6 +7,7 @@
 mod case;
 mod checker;
 mod choices;
+mod conjecture;
 mod draws;
 mod generate;
 mod on_games;
@@ -17,6 +18,7 @@ mod wrong;
 
 pub(super) use case::{simpler_rounds, without_entries};
 pub(crate) use checker::Checker;
+pub(crate) use conjecture::CONJECTURE;
 pub use draws::Draws;
 pub use on_games::{OnGames, Registered};
 pub(crate) use on_games::{UNROUNDED_ROUNDS, Watch, confirming_leads};

@@ -1,0 +1,206 @@
+//! A bound that the user types as a formula, on the regret or the mistakes of any learner.
+
+use super::{Monitor, OnGames, Theorem, monitor};
+use crate::adversary::members::Members;
+use crate::claim::{Origin, Statement, Stop, at_most, intern};
+use crate::learner::experts::{Tuning, typed};
+use crate::learner::{Declaration, Definition, Fault, Learner, State, Step};
+use crate::num::{Expr, Number, Real};
+use crate::setting::experts::Ledger;
+use crate::setting::{Set, Setting, Setup, Value, Values};
+
+/// The id of every such bound. A witness has the formula under the key `bound`.
+pub(crate) const CONJECTURE: &str = "conjecture";
+
+/// A learner that does not see n makes every prefix a game of its own, with n = t. One that does is
+/// judged in its last round, or in every round if the bound speaks of t.
+struct Conjecture {
+    bound: Expr,
+    label: &'static str,
+    learner: Learner,
+    inputs: Option<Set>,
+}
+
+impl OnGames {
+    /// The claim that the regret, or a classifier's number of mistakes, is at most `bound`.
+    ///
+    /// The formula may use `n`, `t`, `N`, the learner's parameters, and these:
+    ///
+    /// | Setting | Variables |
+    /// |---|---|
+    /// | Experts, bandit | `Lstar`, the loss of the best expert |
+    /// | Convex | `D`, the domain's diameter; `G`, the longest gradient; `U`, the length of the comparator `u` |
+    /// | Classifier | `d`, which is N; `X`, the longest instance; `U` and `D`, the length and the hinge loss of `u` |
+    ///
+    /// # Errors
+    /// If it has another variable.
+    pub fn conjecture(learner: Learner, bound: &Expr) -> Result<Self, Fault> {
+        Self::conjecture_on(learner, bound, None)
+    }
+
+    /// The same, with each round's losses, gradient or instance in this set.
+    pub(crate) fn conjecture_on(
+        learner: Learner,
+        bound: &Expr,
+        inputs: Option<Set>,
+    ) -> Result<Self, Fault> {
+        let (side, own): (_, &[&str]) = match learner.setting() {
+            Setting::Experts | Setting::Bandit => ("R", &["Lstar"]),
+            Setting::Convex => ("R", &["D", "G", "U"]),
+            Setting::Classifier => ("M", &["d", "D", "X", "U"]),
+        };
+        let parameters = learner.declaration().parameters.iter();
+        let numbers =
+            parameters.filter(|it| !it.range.has_vectors() && !matches!(it.range, Set::Words(_)));
+        let names = ["n", "N", "t"].iter().chain(own).copied();
+        let names: Vec<_> = names.chain(numbers.map(|it| it.name.as_str())).collect();
+        bound.allow_only(&names).map_err(|cause| Fault::Invalid(cause.to_string()))?;
+        let (bound, label) = (bound.clone(), intern(&format!("{side} ≤ {bound}")));
+        Ok(Self::new(learner.clone(), Conjecture { bound, label, learner, inputs }))
+    }
+}
+
+impl Conjecture {
+    /// Whether the variable is the setting's, and no parameter of that name hides it.
+    fn uses(&self, name: &str) -> bool {
+        self.bound.uses(name) && self.learner.declaration().find(name).is_none()
+    }
+
+    /// The formula's variables that keep their value through a game.
+    fn constants<T: Real>(&self, setup: &Setup, u: &[T]) -> Result<Vec<(String, T)>, Stop> {
+        let size = T::count(setup.dimension());
+        let mut constants = vec![("N".to_owned(), size.clone()), ("d".to_owned(), size)];
+        constants.extend(self.uses("U").then(|| ("U".to_owned(), T::dot(u, u).sqrt())));
+        if let Some(domain) = setup.domain.as_ref().filter(|_| self.uses("D")) {
+            let diameter = domain.diameter(setup.size);
+            let unbounded = || Stop::NotApplicable(format!("{domain} has no diameter D"));
+            constants.push(("D".to_owned(), diameter.ok_or_else(unbounded)?));
+        }
+        let is_rate = |name: &str| name == "eta" && typed(setup).is_ok();
+        for name in self.learner.declaration().parameters.iter().map(|it| &it.name) {
+            if self.bound.uses(name) && !is_rate(name) {
+                constants
+                    .insert(0, (name.clone(), setup.value(name).map_err(Stop::NotApplicable)?));
+            }
+        }
+        Ok(constants)
+    }
+}
+
+impl Theorem for Conjecture {
+    fn statement(&self) -> Statement {
+        Statement::new(CONJECTURE, Origin::Conjecture).claims(self.label)
+    }
+
+    fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
+        let is_unbounded = |domain: &&Set| domain.diameter::<f64>(setup.size).is_none();
+        let set = match self.learner.setting() {
+            Setting::Classifier => Some(&Set::Free),
+            _ => setup.domain.as_ref().filter(|domain| self.uses("U") || is_unbounded(domain)),
+        };
+        set.map(|set| ("u".to_owned(), set.clone())).into_iter().collect()
+    }
+
+    fn inputs(&self, _: &Setup) -> Option<Set> {
+        // A bound that has the size of the inputs among its variables speaks of any size.
+        let is_scaled = self.uses("X") || self.uses("G");
+        self.inputs.clone().or(is_scaled.then_some(Set::Free))
+    }
+
+    fn monitor<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let u: Vec<T> = match chosen.get("u") {
+            Some(Value::Text(_)) => return Err(Stop::NotApplicable("u must be numbers".into())),
+            Some(u) => u.numbers().iter().cycle().take(setup.dimension()).map(T::of).collect(),
+            None => Vec::new(),
+        };
+        let (constants, bound, label) =
+            (self.constants(setup, &u)?, self.bound.clone(), self.label);
+        let horizon = self.learner.sees_horizon(setup).then(|| setup.rounds());
+        let first_round = horizon.filter(|_| !bound.uses("t")).unwrap_or(1);
+        // The rate of Hedge may change from round to round.
+        let typed = typed(setup).ok().filter(|_| bound.uses("eta"));
+        let tuning = typed.map(|typed| Tuning::<T>::new(&typed, setup.rounds())).transpose()?;
+        let mut next_rate = tuning.as_ref().map(|tuning| tuning.rate(&Ledger::new(1)));
+        let has_hinge = self.learner.setting() == Setting::Classifier && self.uses("D");
+        let is_signed = self.inputs.as_ref().is_some_and(|set| Members::of(set).span()[0] < 0.0);
+        let (mut longest, mut hinge) = (T::zero(), T::zero());
+
+        Ok(monitor(move |step: &Step<'_, T>, judge| {
+            let (mut rate, mut best, mut side) = (None, None, step.regret());
+            match step {
+                Step::Experts(step) => {
+                    best = Some(step.ledger.best_loss());
+                    let after = tuning.as_ref().map(|tuning| tuning.rate(step.fed.ledger));
+                    rate = std::mem::replace(&mut next_rate, after).transpose()?;
+                }
+                Step::Bandit(step) => best = Some(step.ledger.best_loss()),
+                Step::Convex(step) => {
+                    longest = longest.larger(&T::total(step.g.iter().map(T::square)));
+                    if !u.is_empty() {
+                        side = Some(step.loss.clone() - T::dot(step.gradients, &u));
+                    }
+                }
+                Step::Classifier(step) => {
+                    let (x, y) = (&step.x.values, T::of(&Number::from(step.y)));
+                    longest = longest.larger(&T::total(x.iter().map(T::square)));
+                    hinge = (T::one() - y * T::dot(&u, x)).positive_part() + &hinge;
+                    side = Some(T::count(step.mistakes));
+                }
+            }
+            let Some(side) = side.filter(|_| step.round() >= first_round) else { return Ok(()) };
+            let value = bound.finite_value(&|name| {
+                let constant = constants.iter().find(|(known, _)| known == name);
+                constant.map(|(_, value)| value.clone()).or_else(|| match name {
+                    "n" => Some(T::count(horizon.unwrap_or(step.round()))),
+                    "t" => Some(T::count(step.round())),
+                    // An enclosure of a sum of losses may reach below zero, where it has no root.
+                    "Lstar" => {
+                        best.map(|best| if is_signed { best.clone() } else { best.positive_part() })
+                    }
+                    "X" | "G" => Some(longest.sqrt()),
+                    "D" => Some(hinge.clone()),
+                    _ => rate.clone(),
+                })
+            });
+            // Where the formula has no finite value, it claims nothing.
+            let Some(value) = value.map_err(|cause| Stop::NotApplicable(cause.to_string()))? else {
+                judge.skip_undefined();
+                return Ok(());
+            };
+            let comparison = at_most(label, side.clone(), value.clone());
+            // A large hinge loss alone would bring the plain ratio near 1.
+            judge.check(match has_hinge {
+                true => comparison.ratio_of(&(side - &hinge), &(value - &hinge)),
+                false => comparison,
+            })
+        }))
+    }
+}
+
+/// Another program, of which only the plays are known. It is told the horizon, so it may use it.
+struct Unknown(Setting);
+
+impl Learner {
+    /// The learner `any`, which makes no play of its own. A bound on it judges plays that are given.
+    pub fn any(setting: Setting) -> Self {
+        Self::new(Unknown(setting))
+    }
+}
+
+impl Definition for Unknown {
+    fn declaration(&self) -> Declaration {
+        Declaration::new("any", self.0, "Another program's own plays")
+    }
+
+    fn start<T: Real>(&self, _: &Setup) -> Result<State<T>, Fault> {
+        Err(Fault::Invalid("any stands for another program, and makes no play itself".to_owned()))
+    }
+
+    fn sees_horizon(&self, _: &Setup) -> bool {
+        true
+    }
+}
