@@ -1,4 +1,4 @@
-//! The catalogue: every claim, one file each.
+//! The catalogue. Each claim of the slides is a Rust file, and each later learner a theorem file.
 //!
 //! ```
 //! use regretcheck::claim::{Draw, Scope, Verdict};
@@ -11,56 +11,22 @@
 
 pub mod experts;
 pub mod games;
+mod groups;
 mod learners;
 pub mod linear;
 pub mod risk;
 mod sources;
 mod unchecked;
 
-use crate::claim::{Draw, Entry, Trial, Witness};
+use crate::claim::game::Registered;
+use crate::claim::{Entry, Trial, Witness};
+pub use groups::{GROUPS, Group, all, groups, slides};
 pub use learners::{learner, learners};
 pub use sources::SLIDES;
 pub use unchecked::UNCHECKED;
 
 /// The witnesses by file name: `ID` for a claim's tightest known input, and `ID.NAME` for others.
 const WITNESSES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/witnesses.rs"));
-
-/// The claims of one setting.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Group {
-    /// The name of its folder and its fuzz target.
-    pub name: &'static str,
-    /// Its heading in the catalogue.
-    pub title: &'static str,
-    /// Its claims and errata.
-    pub entries: &'static [&'static dyn Entry],
-}
-
-impl Group {
-    /// The claim and the case that a fuzzer's bytes choose, with the claim's index.
-    pub fn trial_from(&self, bytes: &[u8]) -> (usize, Trial<'static>) {
-        // A fuzzer begins with a few bytes, and the zeros after them would make every case trivial.
-        let mut filler = Draw::seeded(0, "filler", 0);
-        let bytes = [bytes, &[0; 128].map(|_| filler.below(256) as u8)].concat();
-        let draw = &mut Draw::from_bytes(&bytes);
-        let index = draw.between(0..=self.entries.len() - 1);
-        (index, self.entries[index].generated(draw))
-    }
-}
-
-/// The catalogue by setting.
-pub const GROUPS: &[Group] = &[
-    Group { name: "experts", title: "Experts", entries: experts::ALL },
-    Group { name: "games", title: "Games and limited feedback", entries: games::ALL },
-    Group { name: "linear", title: "Linear classification", entries: linear::ALL },
-    Group { name: "risk", title: "From mistakes to risk", entries: risk::ALL },
-];
-
-/// Every claim and erratum.
-pub fn all() -> impl Iterator<Item = &'static dyn Entry> {
-    GROUPS.iter().flat_map(|group| group.entries.iter().copied())
-}
 
 /// An id that names no checkable claim. The message suggests the nearest one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,7 +39,9 @@ pub struct UnknownId(String);
 /// If there is none.
 pub fn find(id: &str) -> Result<&'static dyn Entry, UnknownId> {
     let wanted: String = id.trim().to_lowercase().chars().take(80).collect();
-    if let Some(entry) = all().find(|entry| entry.about().id == wanted) {
+    // The slides come first, so that naming one of their claims reads no theorem file.
+    let files = std::iter::once_with(all).flatten();
+    if let Some(entry) = slides().chain(files).find(|entry| entry.about().id == wanted) {
         return Ok(entry);
     }
     if let Some(claim) = UNCHECKED.iter().find(|claim| claim.id == wanted) {
@@ -83,6 +51,15 @@ pub fn find(id: &str) -> Result<&'static dyn Entry, UnknownId> {
     let ids = all().map(|entry| entry.about().id);
     let nearest = ids.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
     Err(UnknownId(format!("no claim is called {wanted:?}; did you mean {nearest}?")))
+}
+
+/// The claims of the catalogue that speak of a learner.
+pub fn about(known: &Registered) -> impl Iterator<Item = &'static dyn Entry> {
+    all().filter(|entry| {
+        let statement = entry.about();
+        statement.learner.split(", ").any(|name| name == known.learner.name())
+            || known.claims.iter().any(|claim| claim.words().id == statement.id)
+    })
 }
 
 /// The case in the text of a witness, with the claim that it names.

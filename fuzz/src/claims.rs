@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 
 use regretcheck::claim::{Scope, Verdict};
-use regretcheck::theorems::GROUPS;
+use regretcheck::theorems::groups;
 
 /// The errata to treat as true, from `REGRETCHECK_AS_TRUE=ID,ID`.
 static AS_TRUE: LazyLock<String> =
@@ -12,14 +12,14 @@ static AS_TRUE: LazyLock<String> =
 
 /// Panics unless the claim that the bytes choose holds on the case that they make.
 pub fn attack(setting: &str, bytes: &[u8]) {
-    let group = GROUPS.iter().find(|group| group.name == setting).expect("a setting");
+    let group = groups().iter().find(|group| group.name == setting).expect("a setting");
     let (index, trial) = group.trial_from(bytes);
     let statement = trial.statement();
     if statement.expected() != Verdict::Holds && !AS_TRUE.split(',').any(|id| id == statement.id) {
         return;
     }
     let outcome = trial.decide(&Scope::default());
-    if outcome.verdict != Verdict::Holds {
+    if outcome.verdict != Verdict::Holds && !outcome.is_tie() {
         let is_violated = outcome.verdict == Verdict::Violated;
         let trial = if is_violated { trial.shrunk(&Scope::default()) } else { trial };
         let outcome = trial.decide(&Scope::default());

@@ -3,10 +3,13 @@
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::ops::Deref;
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::Value;
 
+use super::game::OnGames;
 use super::ladder::{Checkable, climb, largest_ratio};
 use super::shrink::shrink;
 use super::{Case, Claim, Estimate, Judge, Outcome, Scope, Statement, Stop, Verdict, Witness};
@@ -21,18 +24,27 @@ pub struct Trial<'a>(Box<dyn AnyTrial<'a> + 'a>);
 impl<'a> Trial<'a> {
     /// Pairs a claim with a case.
     pub fn new<C: Claim>(claim: &'a C, case: C::Case) -> Self {
-        Self::of(claim, case)
+        Self::of(Held::Borrowed(claim), case)
     }
 
-    fn of<K: Case>(claim: &'a dyn OnCase<K>, case: K) -> Self {
+    fn of<K: Case>(claim: Held<'a, K>, case: K) -> Self {
         Self(Box::new(Pair(claim, Cow::Owned(case))))
     }
 
     pub(super) fn of_each<K: Case>(claim: &'a dyn OnCase<K>, cases: Vec<K>) -> Vec<Self> {
-        cases.into_iter().map(|case| Self::of(claim, case)).collect()
+        cases.into_iter().map(|case| Self::of(Held::Borrowed(claim), case)).collect()
     }
 
     pub(super) fn read<K: Case>(claim: &'a dyn OnCase<K>, json: &str) -> Result<Self, String> {
+        Self::read_case(Held::Borrowed(claim), json)
+    }
+
+    /// The case in the text of a witness, with a claim that was made from that same text.
+    pub(crate) fn read_owned(claim: OnGames, json: &str) -> Result<Self, String> {
+        Self::read_case(Held::Owned(Arc::new(claim)), json)
+    }
+
+    fn read_case<K: Case>(claim: Held<'a, K>, json: &str) -> Result<Self, String> {
         let json = Witness::spelled_out(json)?;
         let case: K = serde_json::from_str(&json).map_err(|cause| cause.to_string())?;
         case.validate()?;
@@ -155,7 +167,24 @@ impl<C: Claim> OnCase<C::Case> for C {
     }
 }
 
-struct Pair<'a, 'k, K: Case>(&'a dyn OnCase<K>, Cow<'k, K>);
+#[derive(Clone)]
+enum Held<'a, K> {
+    Borrowed(&'a dyn OnCase<K>),
+    Owned(Arc<dyn OnCase<K> + Send>),
+}
+
+impl<'a, K> Deref for Held<'a, K> {
+    type Target = dyn OnCase<K> + 'a;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Borrowed(claim) => *claim,
+            Self::Owned(claim) => &**claim,
+        }
+    }
+}
+
+struct Pair<'a, 'k, K: Case>(Held<'a, K>, Cow<'k, K>);
 
 impl<K: Case> Checkable for Pair<'_, '_, K> {
     fn in_doubles(&self, judge: &mut Judge<f64>) -> Result<(), Stop> {
@@ -177,16 +206,16 @@ impl<'a, K: Case> AnyTrial<'a> for Pair<'a, 'static, K> {
     }
 
     fn shrunk(&self, fails: &Fails, budget: usize, deadline: Option<Instant>) -> Trial<'a> {
-        let still_fails = |case: &K| fails(&Pair(self.0, Cow::Borrowed(case)), case.size());
-        Trial::of(self.0, shrink(K::clone(&self.1), budget, deadline, &still_fails))
+        let still_fails = |case: &K| fails(&Pair(self.0.clone(), Cow::Borrowed(case)), case.size());
+        Trial::of(self.0.clone(), shrink(K::clone(&self.1), budget, deadline, &still_fails))
     }
 
     fn up_to(&self, round: usize) -> Option<Trial<'a>> {
-        self.1.up_to(round).map(|case| Trial::of(self.0, case))
+        self.1.up_to(round).map(|case| Trial::of(self.0.clone(), case))
     }
 
     fn duplicate(&self) -> Trial<'a> {
-        Trial::of(self.0, K::clone(&self.1))
+        Trial::of(self.0.clone(), K::clone(&self.1))
     }
 
     fn case(&self) -> &dyn Any {

@@ -38,6 +38,19 @@ impl Witness {
         self.case.shift_insert(0, key.to_owned(), value);
     }
 
+    /// Replaces the stored value of a parameter, or of something that was chosen once.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set(&mut self, name: &str, value: &crate::setting::Value) -> Result<(), String> {
+        let is_game = self.case.contains_key("for");
+        let has_name = |key: &&str| self.get(key).is_some_and(|keys| keys.get(name).is_some());
+        // A game's learner refuses a name that is none of its parameters.
+        let key = ["for", "setup"].into_iter().find(has_name).or(is_game.then_some("setup"));
+        let keys = key.and_then(|key| self.case.get_mut(key)?.as_object_mut());
+        let keys = keys.ok_or_else(|| format!("it stores no value called {name:.60}"))?;
+        keys.insert(name.to_owned(), json!(value));
+        Ok(())
+    }
+
     /// The id of the claim.
     pub fn claim(&self) -> &str {
         &self.claim

@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Check, Progress, Status};
 use crate::claim::{Draw, Entry, Evidence, Scope, Trial, Verdict, Witness};
+use crate::setting::Game;
 use crate::{parallel, theorems};
 
 /// Which cases to try.
@@ -115,6 +116,9 @@ pub struct Verification {
     /// Its `ties` and `undefined_rounds` are the totals of all cases.
     #[serde(flatten)]
     pub check: Check,
+    /// The claim's group in the catalogue, if the report names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setting: Option<String>,
     /// The index of that case.
     pub case: usize,
     /// The verdict that a sound check reaches.
@@ -173,6 +177,7 @@ impl Verification {
                 statistical: held_by(Evidence::Statistical),
             },
             not_applicable: is(Verdict::NotApplicable),
+            setting: None,
             scope: None,
             witness: None,
             check,
@@ -242,7 +247,8 @@ impl Verification {
 pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verification {
     let statement = claim.about();
     let (id, expected) = (statement.id, statement.expected());
-    let mut fixed: Vec<Trial> = theorems::witnesses(id).flat_map(|text| claim.read(text)).collect();
+    let stored = theorems::witnesses(id).flat_map(|text| claim.read(text));
+    let mut fixed: Vec<Trial> = stored.filter_map(|trial| adopted(claim, trial)).collect();
     fixed.extend(claim.landmark_trials());
     let total = fixed.len().saturating_add(plan.cases.unwrap_or(claim.usual_trials()));
     let with_trial = |case: usize, work: &dyn Fn(&Trial) -> Verification| match fixed.get(case) {
@@ -259,7 +265,7 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
     let merged = Mutex::new(Verification::empty(id, expected));
     parallel::for_each(total, &|case| {
         progress.advance(1);
-        if plan.shard.is_none_or(|shard| shard.holds(case)) {
+        if plan.shard.is_none_or(|shard| shard.holds(case)) && !progress.is_cancelled() {
             let one = with_trial(case, &|trial| judge(trial, case));
             let mut merged = merged.lock().unwrap_or_else(PoisonError::into_inner);
             *merged = one.merge(merged.clone());
@@ -278,4 +284,12 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
         let check = Check { ties, undefined_rounds, ..judge(trial, result.case).check };
         Verification { check, witness: Some(trial.witness()), ..result.clone() }
     })
+}
+
+/// A stored case as one of this claim, which may be a changed copy of the claim that it was stored for.
+fn adopted<'a>(claim: &'a dyn Entry, stored: Trial<'a>) -> Option<Trial<'a>> {
+    match (claim.on_games(), stored.case::<Game>()) {
+        (Some(own), Some(game)) => Some(Trial::new(own, own.adopted(game)?)),
+        _ => Some(stored),
+    }
 }

@@ -3,10 +3,9 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    Context, Ended, audit, completions, conform, game, hunt, merge, replay, run, serve, vectors,
-    verify, witness,
+    Context, Ended, audit, completions, conform, explain, game, hunt, list, merge, replay, run,
+    serve, vectors, verify, witness,
 };
-use crate::report::catalogue::{Explanation, List};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -28,15 +27,12 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// List the claims in the catalogue
-    List,
-    /// Show one claim with its hypotheses, source and tightest known input
-    Explain {
-        /// The claim, as `list` names it
-        id: String,
-    },
-    /// Check the catalogue on generated, adversarial and stored cases
-    Verify(verify::Args),
+    /// List the claims or the learners of the catalogue
+    List(list::Args),
+    /// Show a claim's hypotheses, source and tightest known input, or its theorem file
+    Explain(explain::Args),
+    /// Test the catalogue, or a theorem file, on generated, adversarial and stored cases
+    Verify(Box<verify::Args>),
     /// Join the JSON reports of the shards of a `verify`
     Merge(merge::Args),
     /// Run a reference learner on a file, and judge every bound that applies
@@ -63,8 +59,8 @@ pub(super) enum Command {
 
 pub(super) fn execute(command: &Command, context: &Context) -> Ended {
     match command {
-        Command::List => context.report(List::new()),
-        Command::Explain { id } => context.report(Explanation::of(id)?),
+        Command::List(args) => list::execute(args, context),
+        Command::Explain(args) => explain::execute(args, context),
         Command::Verify(args) => verify::execute(args, context),
         Command::Merge(args) => merge::execute(args, context),
         Command::Run(args) => run::execute(args, context),

@@ -3,16 +3,19 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use super::conform::{self, Judging, Patience};
-use super::outputs::vet;
+use super::options::assignment;
+use super::outputs::{PageFile, vet};
 use super::{Context, Ended, Failure};
 use crate::claim::{Scope, Verdict, Witness};
 use crate::engine::Check;
 use crate::engine::hunt::{CONJECTURE, replay_conjecture};
+use crate::engine::trace::Trace;
 use crate::io::{InputError, Source};
-use crate::limits::WITNESS_BYTES;
+use crate::limits::{SIZE, WITNESS_BYTES};
 use crate::num::Number;
 use crate::oracle::{CLAIM, Case};
 use crate::report::replay::Replay;
+use crate::setting::Value;
 use crate::theorems;
 
 #[derive(clap::Args)]
@@ -22,6 +25,11 @@ pub(super) struct Args {
     /// Multiply the bound by this factor
     #[arg(long, value_name = "Q")]
     scale: Option<Number>,
+    /// Give a parameter, or a value that was chosen once, another value than the stored one
+    #[arg(long, value_name = "NAME=EXPR", value_parser = assignment)]
+    set: Vec<(String, Value)>,
+    #[command(flatten)]
+    page: PageFile,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -33,13 +41,14 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let inputs = [vec![args.witness.clone()], conform::words(&args.command)].concat();
-    vet(&[&args.judging.junit], &inputs)?;
+    vet(&[&args.judging.junit, &args.page.report], &inputs)?;
     let source = Source::open(&args.witness)?;
     let json = read_json(&source)?;
     if Witness::claim_in(&json).is_ok_and(|claim| claim == CLAIM) {
         if args.scale.is_some() {
             return Err(Failure::usage("this witness is about a subject, so it takes no --scale"));
         }
+        context.no_effect(&["set", "report"], "this witness is about a subject");
         let case = Case::from_witness(&json).map_err(|cause| source.error(cause))?;
         return conform::replay(&case, &args.command, (&args.judging, &args.patience), context);
     }
@@ -48,8 +57,24 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         let cause = "this witness is about a claim, so it takes no command, --junit or --tolerance";
         return Err(Failure::usage(cause));
     }
+    context.no_effect(&["timeout"], "this witness is about a claim, and no program is started");
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
-    context.report(judge(&json, &scope).map_err(|cause| source.error(cause))?)
+    let json = with_values(json, &args.set).map_err(|cause| source.error(cause))?;
+    let report = judge(&json, &scope).map_err(|cause| source.error(cause))?;
+    args.page.write(context, || {
+        let witness = Witness::read(&json).map_err(|cause| source.error(cause))?;
+        Ok(report.page(&witness, Trace::of_witness(&witness, report.check()).as_ref()))
+    })?;
+    context.report(report)
+}
+
+fn with_values(json: String, values: &[(String, Value)]) -> Result<String, String> {
+    if values.is_empty() {
+        return Ok(json);
+    }
+    let mut witness = Witness::read(&json)?;
+    values.iter().try_for_each(|(name, value)| witness.set(name, value))?;
+    Ok(witness.to_string())
 }
 
 fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
@@ -57,8 +82,16 @@ fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
         return Ok(Replay::new(replay_conjecture(json, scope)?, Verdict::Holds));
     }
     let trial = theorems::read_witness(json)?;
-    let statement = trial.statement();
-    Ok(Replay::new(Check::new(statement.id, trial.decide(scope)), statement.expected()))
+    let (statement, outcome) = (trial.statement(), trial.decide(scope));
+    let is_empty = || trial.size() <= SIZE && trial.witness().rounds() == Some(&[]);
+    let needs_rounds = outcome.vacuous || !statement.learner.is_empty();
+    let check = match outcome.verdict {
+        Verdict::Holds if needs_rounds && is_empty() => {
+            Check::not_applicable(statement.id, "the witness has no rounds")
+        }
+        _ => Check::new(statement.id, outcome),
+    };
+    Ok(Replay::new(check, statement.expected()))
 }
 
 /// The text of a witness or a report.

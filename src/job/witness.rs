@@ -1,23 +1,20 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
-
 use super::outputs::{save, vet};
 use super::{Context, Ended, Failure};
 use crate::claim::{Scope, Verdict};
 use crate::engine::Check;
 use crate::io::InputError;
 use crate::report::replay::Replay;
-use crate::theorems::GROUPS;
+use crate::theorems;
 
 /// No generator reads more bytes than this.
 const CHOICES: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The fuzz target
-    #[arg(value_parser = PossibleValuesParser::new(GROUPS.iter().map(|group| group.name)))]
+    /// The fuzz target: experts, convex, games, linear or risk
     target: String,
     /// The input that it saved, under fuzz/artifacts
     artifact: PathBuf,
@@ -33,8 +30,9 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let read = std::fs::File::open(&args.artifact)
         .and_then(|file| file.take(CHOICES).read_to_end(&mut bytes));
     read.map_err(|cause| failed(&args.artifact, cause))?;
-    let group = GROUPS.iter().find(|group| group.name == args.target);
-    let (_, mut trial) = group.ok_or(Failure::usage("there is no such target"))?.trial_from(&bytes);
+    let group = theorems::groups().iter().find(|group| group.name == args.target);
+    let unknown = Failure::usage("the targets are experts, convex, games, linear and risk");
+    let (_, mut trial) = group.ok_or(unknown)?.trial_from(&bytes);
 
     let scope = Scope::default();
     if trial.decide(&scope).verdict == Verdict::Violated {

@@ -27,7 +27,8 @@ pub(crate) fn merge(parts: Vec<(String, VerifyReport)>) -> Result<VerifyReport, 
     let campaign = |part: &VerifyReport| {
         let claims: Vec<_> = part.checks.iter().map(|result| result.check.id.clone()).collect();
         let shards = part.shard.map_or(1, |shard| shard.count);
-        (shards, claims, part.seed, part.requested_cases, part.scale.clone(), part.version.clone())
+        let cases = (part.seed, part.requested_cases, part.scale.clone(), part.pinned.clone());
+        (shards, claims, cases, part.version.clone())
     };
     let (first_name, first) = parts.first().ok_or("there is no report")?;
     let (expected, mut names) = (campaign(first), BTreeMap::new());

@@ -1,14 +1,15 @@
 //! Results as the commands print them: text and pages for people, JSON for programs.
 
-pub(crate) mod catalogue;
 pub(crate) mod completions;
 pub(crate) mod conform;
 pub(crate) mod experts;
+pub(crate) mod explain;
 pub(crate) mod games;
 pub(crate) mod html;
 pub(crate) mod hunt;
 pub(crate) mod junit;
 pub(crate) mod linear;
+pub(crate) mod list;
 pub(crate) mod merge;
 pub(crate) mod replay;
 pub(crate) mod risk;

@@ -3,8 +3,10 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Report;
-use super::text::Detail;
-use crate::claim::Verdict;
+use super::html::Page;
+use super::text::{Bounds, Detail, Excerpt};
+use crate::claim::{Verdict, Witness};
+use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 
 /// One stored case, judged again.
@@ -18,6 +20,22 @@ pub(crate) struct Replay {
 impl Replay {
     pub(crate) fn new(check: Check, expected: Verdict) -> Self {
         Self { expected, ratio: check.ratio, checks: [check] }
+    }
+
+    pub(crate) fn check(&self) -> &Check {
+        &self.checks[0]
+    }
+
+    pub(crate) fn page(&self, witness: &Witness, trace: Option<&Trace>) -> Page {
+        let (mut page, bounds) = (Page::new("replay", &self.check().id), Bounds(&self.checks));
+        page.banner(self.status(), bounds.summary());
+        page.heading("Certified verdict").table(&bounds.table());
+        if let Some(trace) = trace {
+            page.course(trace, &[], self.check().sides.as_ref().and_then(|sides| sides.round));
+        }
+        page.heading("The case").block(&Excerpt(witness).to_string());
+        page.notes(&self.check().caveats());
+        page
     }
 }
 

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Report;
 use super::html::Page;
-use super::text::{Detail, Excerpt, Table, counted, harmless, painted, shell_word};
+use super::text::{Detail, Excerpt, Table, bold, counted, harmless, line, painted, shell_word};
 use crate::claim::Verdict;
-use crate::engine::Status;
 use crate::engine::verify::{Shard, Verification};
+use crate::engine::{Check, Status};
 use crate::num::Number;
+use crate::theorems;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct VerifyReport {
@@ -22,6 +23,9 @@ pub(crate) struct VerifyReport {
     pub(crate) scale: Option<Number>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) shard: Option<Shard>,
+    /// What the flags fixed for each learner, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) pinned: Vec<String>,
     pub(crate) checks: Vec<Verification>,
     /// Where the witness of each unexpected violation was saved, by id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -37,15 +41,30 @@ impl VerifyReport {
         }
     }
 
-    fn table(&self) -> Table {
+    /// A table for each setting, under its heading if there are several.
+    fn tables(&self) -> Vec<(Option<&'static str>, Table)> {
+        let mut settings: Vec<&Option<String>> = Vec::new();
+        for setting in self.checks.iter().map(|result| &result.setting) {
+            settings.extend((!settings.contains(&setting)).then_some(setting));
+        }
+        let table = |setting: &&Option<String>| {
+            let groups = if settings.len() > 1 { theorems::groups() } else { &[] };
+            let group = groups.iter().find(|group| Some(group.name) == setting.as_deref());
+            (group.map(|group| group.title), self.table(setting))
+        };
+        settings.iter().map(table).collect()
+    }
+
+    fn table(&self, setting: &Option<String>) -> Table {
         let header = ["claim", "verdict", "evidence", "cases", "vacuous", "undecided", "closest"];
         let mut table = Table::with_header(&header);
-        for result in &self.checks {
+        for result in self.checks.iter().filter(|result| result.setting == *setting) {
             let (check, held) = (&result.check, result.held);
             let verdict = match (check.verdict, result.expected) {
                 (Verdict::Violated, Verdict::Violated) => "violated, as expected".to_owned(),
                 (Verdict::Holds, Verdict::Violated) => "not refuted".to_owned(),
                 (Verdict::Holds, _) if check.vacuous => "only vacuous cases".to_owned(),
+                (Verdict::Undecided, _) if check.only_ties => "undecided (only ties)".to_owned(),
                 (verdict, _) => verdict.to_string(),
             };
             let evidence = match check.verdict {
@@ -82,6 +101,19 @@ impl VerifyReport {
         Some(table).filter(|table| !table.rows.is_empty())
     }
 
+    /// What the passes leave out.
+    fn caveats(&self) -> Vec<String> {
+        let pinned = self.pinned.iter().map(|pins| format!("Every game has {}.", harmless(pins)));
+        let passes = self.checks.iter().filter(|result| self.status_of(result) == Status::Passed);
+        let caveats = passes.flat_map(|result| {
+            // Only the one case that is shown could be named as rounded.
+            let check = Check { rounded_from: None, ..result.check.clone() };
+            let id = harmless(&check.id);
+            check.caveats().into_iter().map(move |caveat| format!("Note on {id}: {caveat}."))
+        });
+        pinned.chain(caveats).collect()
+    }
+
     fn unexpected(&self) -> impl Iterator<Item = &Verification> {
         self.checks.iter().filter(|result| self.status_of(result) != Status::Passed)
     }
@@ -116,10 +148,13 @@ impl VerifyReport {
             self.unexpected().for_each(|result| _ = page.block(&self.detail(result)));
         }
         page.tightness(self.checks.iter().map(|result| &result.check));
-        page.heading("Certified verdicts").table(&self.table());
+        for (title, table) in self.tables() {
+            page.heading(title.unwrap_or("Certified verdicts")).table(&table);
+        }
         if let Some(scopes) = self.scopes() {
             page.heading("Scopes within which every game was tried").table(&scopes);
         }
+        page.notes(&self.caveats());
         page
     }
 }
@@ -134,11 +169,14 @@ impl Report for VerifyReport {
 
 impl Display for VerifyReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{}", self.table())?;
+        for (title, table) in self.tables() {
+            writeln!(out, "{}{table}", line(&title.map(bold)))?;
+        }
         if let Some(scopes) = self.scopes() {
             writeln!(out, "Every game was tried within these scopes:\n{scopes}")?;
         }
         self.unexpected().try_for_each(|result| writeln!(out, "{}", self.detail(result)))?;
+        self.caveats().iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
         writeln!(out, "{} This is testing, not proof.", self.summary())
     }
 }

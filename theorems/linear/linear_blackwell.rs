@@ -9,7 +9,7 @@ impl Theorem for LinearBlackwell {
     fn statement(&self) -> Statement {
         Statement::new("linear-blackwell", Origin::Corrected)
 .cites(sources::POTENTIALS)
-.of_learner("perceptron, p-norm, winnow, kernel")
+.of_learner("perceptron, p-norm, winnow, kernel-perceptron")
             .source("Direct application of experts' framework")
             .given("Any of the classifiers. rₜ = yₜxₜ on a mistake, and 0 otherwise")
             .claims("wₜ₋₁·rₜ ≤ 0")

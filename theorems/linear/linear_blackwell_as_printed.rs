@@ -9,7 +9,7 @@ impl Theorem for LinearBlackwellAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("linear-blackwell-as-printed", Origin::Erratum)
             .cites(sources::POTENTIALS)
-            .of_learner("perceptron, p-norm, winnow, kernel")
+            .of_learner("perceptron, p-norm, winnow, kernel-perceptron")
             .differs("< for ≤")
             .source("Direct application of experts' framework")
             .given("Any of the classifiers, on a mistake")

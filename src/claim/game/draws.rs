@@ -5,11 +5,15 @@
 
 use super::simulation::Simulation;
 use super::{OnGames, Watch, tree};
-use crate::claim::{Comparison, Judge, Stop};
+use crate::claim::games::runs_for_tail;
+use crate::claim::{Case, Comparison, Judge, Stop};
 use crate::learner::{Driver, Learner};
 use crate::limits::games::FILE_TREE_LEAVES;
-use crate::num::Real;
-use crate::setting::{Game, Round};
+use crate::num::{Number, Real};
+use crate::setting::{Game, Round, Setting};
+
+/// Runs times rounds times actions in the simulation of a generated game.
+const USUAL_STEPS: f64 = 4e5;
 
 /// What a claim says about a bandit's draws.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,11 +34,10 @@ pub(super) fn judge_draws<T: Real>(
     game: &Game,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    let leaves = (game.setup.size.max(2) as f64).powf(game.rounds.len() as f64);
     let start = Path::<T>::start(claim, learner, game)?;
     let simulation =
         || Ok::<_, Stop>(Simulation::new(Path::start(claim, learner, game)?, &game.rounds));
-    match (start.watch.draws(), leaves <= FILE_TREE_LEAVES) {
+    match (start.watch.draws(), has_small_tree(game)) {
         (Draws::WithProbability(p), true) => {
             tree::judge_tail(&start, &game.rounds, T::one() - p, judge)
         }
@@ -46,6 +49,24 @@ pub(super) fn judge_draws<T: Real>(
         }
         (Draws::InTheMean | Draws::EveryPath, false) => simulation()?.judge_means(judge),
     }
+}
+
+impl OnGames {
+    /// Whether the game's δ is so small that its simulation would hold up a `verify`.
+    pub(super) fn needs_long_simulation(&self, game: &Game) -> bool {
+        let steps = |delta: f64| {
+            let runs = Number::from_f64(delta).map_or(usize::MAX, |delta| runs_for_tail(&delta));
+            runs as f64 * game.size() as f64
+        };
+        let draws = || Some(Path::<f64>::start(self, self.learner(), game).ok()?.watch.draws());
+        self.learner().setting() == Setting::Bandit
+            && !has_small_tree(game)
+            && matches!(draws(), Some(Draws::WithProbability(p)) if steps(1.0 - p) > USUAL_STEPS)
+    }
+}
+
+fn has_small_tree(game: &Game) -> bool {
+    (game.setup.size.max(2) as f64).powf(game.rounds.len() as f64) <= FILE_TREE_LEAVES
 }
 
 /// A game after some draws. A clone goes on from the same round.

@@ -14,6 +14,8 @@ const GENERATED_ROUNDS: usize = 30;
 const GENERATED_SIZE: usize = 8;
 /// The rounds of the two long landmarks, in which a learner that never learns breaks its bound.
 const STREAK: usize = 1000;
+/// The same where each game is played hundreds of times.
+const SIMULATED_STREAK: usize = 300;
 /// The strategies that are drawn in turn until one meets the hypotheses.
 const TRIES: usize = 40;
 
@@ -49,13 +51,18 @@ impl Claim for OnGames {
 
     fn landmarks(&self) -> Vec<Game> {
         let draw = &mut Draw::seeded(0, "landmarks", 0);
-        let (short, long) = (self.strategies(3, GENERATED_ROUNDS), self.strategies(1, STREAK));
+        let streak = if self.speaks_of_draws() { SIMULATED_STREAK } else { STREAK };
+        let (short, long) = (self.strategies(3, GENERATED_ROUNDS), self.strategies(1, streak));
         let (openings, streaks) =
-            (short.openings(&[4, GENERATED_ROUNDS], draw), long.streaks(STREAK));
+            (short.openings(&[4, GENERATED_ROUNDS], draw), long.streaks(streak));
         let openings = openings.iter().filter_map(|strategy| self.meeting(&short, strategy));
         openings
             .chain(streaks.iter().filter_map(|strategy| self.meeting(&long, strategy)))
             .collect()
+    }
+
+    fn usual_cases(&self) -> usize {
+        if self.speaks_of_draws() { 30 } else { 100 }
     }
 
     fn as_on_games(&self) -> Option<&OnGames> {
@@ -79,7 +86,17 @@ impl OnGames {
     fn strategies(&self, size: usize, rounds: usize) -> Strategies<'_> {
         let [least, most] = self.tried_sizes();
         let (sizes, rounds) = ([least, most.min(size).max(least)], rounds.min(self.most_rounds()));
-        Strategies::new(self, self.learner().setup(least), sizes, rounds, STREAK * GENERATED_SIZE)
+        let mut strategies =
+            Strategies::new(self, self.usual_setup(least), sizes, rounds, STREAK * GENERATED_SIZE);
+        self.pins.iter().for_each(|pins| pins.narrow(&mut strategies));
+        strategies
+    }
+
+    /// Whether it speaks of a mean or a probability over a bandit's draws.
+    pub(crate) fn speaks_of_draws(&self) -> bool {
+        let strategies = self.strategies(2, 1);
+        self.learner().setting() == Setting::Bandit
+            && self.is_about_draws(&strategies.game(&strategies.fresh(&mut Draw::from_bytes(&[]))))
     }
 
     /// The game of a strategy, if the claim says something of it.
@@ -88,7 +105,8 @@ impl OnGames {
         // An amended round lies at the edge of a hypothesis, where doubles may be wrong.
         let is_met = || decide(self, &game, &Scope::default()).verdict != Verdict::NotApplicable;
         let applies = estimate.has_compared && !estimate.misses_hypothesis;
-        (applies && (!estimate.is_amended || is_met())).then_some(game)
+        let is_affordable = || !self.needs_long_simulation(&game);
+        (applies && is_affordable() && (!estimate.is_amended || is_met())).then_some(game)
     }
 
     /// The game of a strategy, in which each round that missed a hypothesis was amended to meet it.

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::draws::judge_draws;
-use super::{AnyTheorem, Draws, Monitor, Theorem, Watching, mutated};
+use super::{AnyTheorem, Draws, Monitor, Pinned, Theorem, Watching, mutated};
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::{Driver, Learner, Step};
 use crate::num::{Number, Real};
@@ -40,6 +40,7 @@ impl Registered {
 pub struct OnGames {
     learner: Learner,
     theorem: Arc<dyn AnyTheorem>,
+    pub(super) pins: Option<Arc<Pinned>>,
 }
 
 impl OnGames {
@@ -49,13 +50,13 @@ impl OnGames {
     }
 
     pub(crate) fn erased(learner: Learner, theorem: Arc<dyn AnyTheorem>) -> Self {
-        Self { learner, theorem }
+        Self { learner, theorem, pins: None }
     }
 
     /// The same theorem, claimed of another learner.
     #[must_use]
     pub fn of(&self, learner: Learner) -> Self {
-        Self { learner, theorem: self.theorem.clone() }
+        Self::erased(learner, self.theorem.clone())
     }
 
     /// The learner that it speaks of.

@@ -8,7 +8,7 @@ mod pins;
 mod table;
 
 pub(super) use names::{Family, Name, refuse_flags_foreign_to};
-pub(super) use pins::Pins;
+pub(super) use pins::{Pins, assignment};
 pub(super) use table::{FileFormat, TableOptions};
 
 use crate::num::{Expr, Number};

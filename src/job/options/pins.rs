@@ -28,7 +28,7 @@ pub(in crate::job) struct Pins {
 }
 
 /// Reads `NAME=EXPR`. A list needs no brackets.
-pub(super) fn assignment(text: &str) -> Result<(String, Value), String> {
+pub(in crate::job) fn assignment(text: &str) -> Result<(String, Value), String> {
     let parts = text.split_once('=').map(|(name, value)| (name.trim(), value.trim()));
     let (name, value) = parts
         .filter(|(name, value)| !name.is_empty() && !value.is_empty())

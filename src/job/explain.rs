@@ -1,0 +1,60 @@
+use super::outputs::{PageFile, vet};
+use super::selection::Named;
+use super::{Context, Ended, Failure};
+use crate::report::explain::{Explanation, FileText, LearnerExplanation};
+use crate::theorems::{self, UNCHECKED};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretcheck explain hoeffding-regret
+  regretcheck explain adahedge --source > mine.regret")]
+pub(super) struct Args {
+    /// A claim or a learner as `list` names it, or a theorem file
+    #[arg(value_name = "NAME")]
+    id: String,
+    /// Print its theorem file, ready to copy and change
+    #[arg(long)]
+    source: bool,
+    #[command(flatten)]
+    page: PageFile,
+}
+
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    let word = args.id.as_str();
+    vet(&[&args.page.report], &[word.into()])?;
+    if args.source {
+        let report = file_text(word, context)?;
+        args.page.write(context, || Ok(report.page()))?;
+        return context.report(report);
+    }
+    let own = context.own_learner(word)?;
+    let unchecked = UNCHECKED.iter().find(|claim| claim.id.eq_ignore_ascii_case(word.trim()));
+    let claim = match (unchecked, theorems::find(word)) {
+        _ if own.is_some() => None,
+        (Some(statement), _) => Some(Explanation::unchecked(*statement)),
+        (None, found) => found.ok().map(|entry| explained(&Named::BuiltIn(entry))),
+    };
+    if let Some(report) = claim {
+        args.page.write(context, || Ok(report.page()))?;
+        return context.report(report);
+    }
+    let claims = context.claims(word)?.iter().map(explained).collect();
+    let learner = own.map_or_else(|| context.learner(word), Ok)?.learner.declaration().clone();
+    let report = LearnerExplanation { learner, claims };
+    args.page.write(context, || Ok(report.page()))?;
+    context.report(report)
+}
+
+fn explained(claim: &Named) -> Explanation {
+    let statement = claim.entry().about();
+    Explanation::new(
+        statement,
+        claim.is_built_in().then(|| theorems::tightest(statement.id)).flatten(),
+    )
+}
+
+fn file_text(word: &str, context: &Context) -> Result<FileText, Failure> {
+    context.claims(word)?;
+    Err(Failure::usage(format!("{word:.80} is written in Rust, and has no theorem file")))
+}

@@ -1,0 +1,39 @@
+use super::outputs::{PageFile, vet};
+use super::selection::Part;
+use super::{Context, Ended};
+use crate::claim::game::Registered;
+use crate::report::list::{ClaimList, LearnerList};
+use crate::theorems;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretcheck list --setting convex
+  regretcheck list --learners")]
+pub(super) struct Args {
+    /// List the learners with their parameters, in place of the claims
+    #[arg(long)]
+    learners: bool,
+    #[command(flatten)]
+    part: Part,
+    #[command(flatten)]
+    page: PageFile,
+}
+
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    vet(&[&args.page.report], &[])?;
+    let groups = args.part.groups();
+    if !args.learners {
+        let report = ClaimList::new(groups, args.part.has_every_setting());
+        args.page.write(context, || Ok(report.page()))?;
+        return context.report(report);
+    }
+    let is_listed = |known: &&Registered| {
+        let is_of_slides = || theorems::about(known).any(|claim| claim.on_games().is_none());
+        groups.iter().any(|group| group.setting == Some(known.learner.setting()))
+            && (!args.part.slides || is_of_slides())
+    };
+    let report = LearnerList::new(theorems::learners().filter(is_listed));
+    args.page.write(context, || Ok(report.page()))?;
+    context.report(report)
+}

@@ -1,0 +1,156 @@
+//! `list`: the claims or the learners, by setting.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::Report;
+use super::html::Page;
+use super::text::{Table, bold};
+use crate::claim::game::Registered;
+use crate::claim::{Statement, Verdict};
+use crate::engine::Status;
+use crate::learner::{Declaration, Parameter};
+use crate::theorems::{self, Group, UNCHECKED};
+
+/// Tables under headings.
+struct Sections(Vec<(&'static str, Table)>);
+
+impl Sections {
+    fn page(&self, title: &str) -> Page {
+        let mut page = Page::new("list", title);
+        self.0.iter().for_each(|(heading, table)| _ = page.heading(heading).table(table));
+        page
+    }
+}
+
+impl Display for Sections {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(heading, table)| writeln!(out, "{}\n{table}", bold(heading)))
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct ClaimList {
+    claims: Vec<ListedClaim>,
+    not_checkable: &'static [Statement],
+    #[serde(skip)]
+    groups: Vec<Group>,
+}
+
+#[derive(Serialize)]
+struct ListedClaim {
+    #[serde(flatten)]
+    statement: Statement,
+    setting: &'static str,
+    expected: Verdict,
+}
+
+impl ClaimList {
+    pub(crate) fn new(groups: Vec<Group>, has_unchecked: bool) -> Self {
+        let claims = groups.iter().flat_map(|group| {
+            group.entries.iter().map(|entry| entry.about()).map(|statement| ListedClaim {
+                statement,
+                setting: group.name,
+                expected: statement.expected(),
+            })
+        });
+        let not_checkable = if has_unchecked { UNCHECKED } else { &[] };
+        Self { claims: claims.collect(), not_checkable, groups }
+    }
+
+    fn sections(&self) -> Sections {
+        let table = |statements: &mut dyn Iterator<Item = Statement>| {
+            let mut table = Table::with_header(&["id", "origin", "learner", "claim"]);
+            for Statement { id, origin, learner, claim, differs, .. } in statements {
+                let differs = if differs.is_empty() { "" } else { &format!(". {differs}") };
+                table.row(&[&id, &origin, &learner, &format_args!("{claim}{differs}")]);
+            }
+            table
+        };
+        let of_group =
+            |group: &Group| (group.title, table(&mut group.entries.iter().map(|it| it.about())));
+        let unchecked = ("Not checkable", table(&mut self.not_checkable.iter().copied()));
+        let sections = self.groups.iter().map(of_group).chain([unchecked]);
+        Sections(sections.filter(|(_, table)| !table.rows.is_empty()).collect())
+    }
+
+    pub(crate) fn page(&self) -> Page {
+        self.sections().page("The claims")
+    }
+}
+
+impl Report for ClaimList {
+    fn status(&self) -> Status {
+        Status::Passed
+    }
+}
+
+impl Display for ClaimList {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hint = "`regretcheck explain ID` gives a claim's hypotheses and source.";
+        writeln!(out, "{}{hint}", self.sections())
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct LearnerList {
+    learners: Vec<ListedLearner>,
+}
+
+#[derive(Serialize)]
+struct ListedLearner {
+    #[serde(flatten)]
+    declaration: Declaration,
+    /// The ids of the claims about it.
+    claims: Vec<&'static str>,
+}
+
+impl LearnerList {
+    pub(crate) fn new(learners: impl Iterator<Item = &'static Registered>) -> Self {
+        let listed = |known: &'static Registered| ListedLearner {
+            declaration: known.learner.declaration().clone(),
+            claims: theorems::about(known).map(|claim| claim.about().id).collect(),
+        };
+        Self { learners: learners.map(listed).collect() }
+    }
+
+    fn sections(&self) -> Sections {
+        let of_group = |group: &Group| {
+            let mut table = Table::default();
+            let declarations = self.learners.iter().map(|listed| &listed.declaration);
+            for learner in declarations.filter(|it| Some(it.setting) == group.setting) {
+                table.row(&[&learner.name, &learner.summary]);
+                learner.parameters.iter().for_each(|it| _ = table.row(&[&"", &described(it)]));
+            }
+            (group.title, table)
+        };
+        let sections = theorems::groups().iter().map(of_group);
+        Sections(sections.filter(|(_, table)| !table.rows.is_empty()).collect())
+    }
+
+    pub(crate) fn page(&self) -> Page {
+        self.sections().page("The learners")
+    }
+}
+
+/// A parameter on one line, such as `p in (1,inf), default 2: The exponent`.
+pub(super) fn described(Parameter { name, help, range, default, .. }: &Parameter) -> String {
+    let default = default.as_ref().map(|value| format!(", default {value}")).unwrap_or_default();
+    let help = if help.is_empty() { "" } else { &format!(": {help}") };
+    format!("  {name} in {range}{default}{help}")
+}
+
+impl Report for LearnerList {
+    fn status(&self) -> Status {
+        Status::Passed
+    }
+}
+
+impl Display for LearnerList {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hint =
+            "`--set NAME=EXPR` sets a parameter, and `regretcheck explain LEARNER` says more.";
+        writeln!(out, "{}{hint}", self.sections())
+    }
+}
