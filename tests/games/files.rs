@@ -63,6 +63,7 @@ fn a_table_may_name_its_rows_and_columns() {
         ",left,right\ntop,1,0.5\nbottom,-3,4\n",
         "top;1;0,5\n\nbottom;-3;4\n",
         "1 0.5\n-3 4",
+        "day,left,right,Remarks\n2024-01-01,1,0.5,checked\n2024-01-02,-3,4,\n",
         "\"left\" \"right\"\n\"top\" 1 0.5\n\"bottom\" -3 4\n",
         ",0,1\n5,1,0.5\n2,-3,4\n",
         ",,,left,right\n,,top,1,0.5\n,,bottom,-3,4\n",

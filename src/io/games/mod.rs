@@ -12,7 +12,7 @@ pub(crate) use losses::LossTable;
 use super::columns::{ColumnsUsed, SUMMARIES};
 use super::cursor::Cursor;
 use super::error::escaped;
-use super::{InputError, Kind, Source, Table, libsvm};
+use super::{InputError, Kind, Source, Table, libsvm, quoted};
 use crate::limits::games::GAME_CELLS;
 use crate::setting::games::{GameError, Matrix};
 
@@ -78,10 +78,15 @@ impl GameFile {
         // A margin and an index may be of any width, but names stand in one column.
         let margin = table.kinds.iter().take_while(|kind| **kind == Kind::Blank).count();
         let index = table.kinds[margin..].iter().take_while(|kind| **kind == Kind::RowLabels);
-        let is_named = table.kinds.get(margin) == Some(&Kind::Words);
+        let is_named = matches!(table.kinds.get(margin), Some(Kind::Words | Kind::Dates));
         let first = margin + index.count().max(is_named.into());
         let (width, mut cursor) = (table.names.len(), Cursor::new(table));
-        let (mut rows, mut cells, notes) = (Vec::new(), Vec::new(), table.notes.clone());
+        let (mut rows, mut cells, mut notes) = (Vec::new(), Vec::new(), table.notes.clone());
+        let (remarks, actions): (Vec<_>, Vec<_>) =
+            (first..width).partition(|&at| table.has_header && table.kinds[at] == Kind::Words);
+        notes.extend(remarks.iter().map(|&at| {
+            format!("column {} is left out: it has no number in it", quoted(&table.names[at]))
+        }));
         if let Some(name) = table.names[first..].iter().find(|name| is_summary(name.as_bytes())) {
             return Err(table.source.error(SUMMARY).in_column(name));
         }
@@ -89,13 +94,14 @@ impl GameFile {
             if (cells.len() + 1) * (width - first) > GAME_CELLS {
                 return Err(table.source.error(GameError::TooManyCells));
             }
-            if is_named && cursor.parse(margin).is_ok() {
-                return Err(cursor.error(margin, "is a number in a column of names"));
+            let mut words = (margin..width).filter(|&at| table.kinds[at] == Kind::Words);
+            if let Some(at) = words.find(|&at| cursor.parse(at).is_ok()) {
+                return Err(cursor.error(at, "is a number in a column of names"));
             }
             if first > margin && is_summary(&cursor.cell(margin)) {
                 return Err(cursor.error(margin, SUMMARY));
             }
-            cells.push((first..width).map(|at| cursor.number(at)).collect::<Result<Vec<_>, _>>()?);
+            cells.push(actions.iter().map(|&at| cursor.number(at)).collect::<Result<Vec<_>, _>>()?);
             let names: Vec<_> = (margin..first).map(|at| escaped(&cursor.cell(at))).collect();
             rows.push(if names.is_empty() { cells.len().to_string() } else { names.join(" ") });
         }
@@ -105,7 +111,7 @@ impl GameFile {
             name if table.has_header => name.clone(),
             _ => (at + 1 - first).to_string(),
         };
-        let columns: Vec<_> = (first..width).map(name).collect();
+        let columns: Vec<_> = actions.into_iter().map(name).collect();
         let (header, inputs) = (table.has_header, columns.clone());
         let used = Some(ColumnsUsed { header, inputs, outcome: None, prediction: None });
         Ok(Self { losses, holds_payoffs: false, rows, columns, notes, used })
