@@ -4,6 +4,8 @@
 mod catalogue;
 mod files;
 mod formats;
+#[cfg(unix)]
+mod manual;
 mod pages;
 mod run;
 mod search;
