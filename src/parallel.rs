@@ -8,7 +8,8 @@ use rayon::prelude::*;
 /// Calls `work` once with each index below `count`, in no particular order.
 pub(crate) fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
     // Pieces of work may differ widely in cost, so any one of them can move to an idle core.
-    (0..count).into_par_iter().with_max_len(1).for_each(work);
+    // After a panic in one, no more are begun.
+    (0..count).into_par_iter().with_max_len(1).panic_fuse().for_each(work);
 }
 
 /// The result of `work` for each index below `count`, in order.

@@ -105,6 +105,7 @@ impl<'a> Cursor<'a> {
             }
             Place::Frame(frame, row) => match &frame.columns[column] {
                 Column::Floats(cells) => Number::shortest(cells[row - 1]),
+                Column::Integers(cells) => Some(cells[row - 1].into()),
                 Column::Text(_) => None,
             },
         }

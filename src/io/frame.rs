@@ -16,6 +16,8 @@ pub struct Frame {
 pub enum Column {
     /// Each counts as the shortest decimal that prints it, so that 0.1 is 1/10 as in a file.
     Floats(Vec<f64>),
+    /// Whole numbers.
+    Integers(Vec<i64>),
     /// Cells as a file would spell them.
     Text(Vec<String>),
 }
@@ -25,6 +27,7 @@ impl Frame {
     pub fn new(names: Option<Vec<String>>, columns: Vec<Column>) -> Option<Self> {
         let length = |column: &Column| match column {
             Column::Floats(cells) => cells.len(),
+            Column::Integers(cells) => cells.len(),
             Column::Text(cells) => cells.len(),
         };
         let rows = columns.first().map_or(0, length);
@@ -36,6 +39,7 @@ impl Frame {
     pub(super) fn cell(&self, row: usize, column: usize) -> Cow<'_, [u8]> {
         match &self.columns[column] {
             Column::Floats(cells) => format!("{:?}", cells[row]).into_bytes().into(),
+            Column::Integers(cells) => cells[row].to_string().into_bytes().into(),
             Column::Text(cells) => cells[row].trim().as_bytes().into(),
         }
     }

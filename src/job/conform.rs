@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::options::{Family, Name, Options, refuse_flags_foreign_to};
 use super::outputs::{PageFile, save, vet};
 use super::{Context, Ended, Failure};
-use crate::io::Program;
 use crate::learner::Fault;
 use crate::limits::wire::{REPLY_SECONDS, SESSION_SECONDS};
 use crate::num::{Expr, Number};
@@ -114,7 +113,7 @@ impl Patience {
     ) -> Result<Report, Fault> {
         let timeout = Duration::try_from_secs_f64(self.timeout).unwrap_or(Duration::MAX);
         context.catch_interrupts();
-        let launch = || Ok(Box::new(Program::launch(command, timeout, context)?) as _);
+        let launch = || context.launch(command, timeout);
         job(&Session { launch: &launch, progress: context })
     }
 }

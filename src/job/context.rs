@@ -1,11 +1,14 @@
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::output::Extras;
 use super::{Ended, Host, Job, Output, Plays};
 use crate::engine::Progress;
-use crate::io::{InputError, Source};
+use crate::io::{Hosted, InputError, Program, Source};
+use crate::oracle::{Halt, Link};
 use crate::report::Report;
 
 /// What a command has beside its own flags: the host, what the job was given, and its notes.
@@ -48,6 +51,18 @@ impl<'a> Context<'a> {
     pub(super) fn open(&self, path: &Path) -> Result<Source, InputError> {
         let given = self.job.tables.iter().find(|table| Path::new(table.name()) == path);
         given.cloned().map_or_else(|| Source::open(path), Ok)
+    }
+
+    /// Starts the subject that the job was given, or else the command.
+    pub(super) fn launch(
+        &self,
+        command: &[OsString],
+        timeout: Duration,
+    ) -> Result<Box<dyn Link + '_>, Halt> {
+        Ok(match &self.job.subject {
+            Some(launch) => Box::new(Hosted::launch(launch())?),
+            None => Box::new(Program::launch(command, timeout, self)?),
+        })
     }
 
     /// See [`Host::catch_interrupts`].

@@ -43,7 +43,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use crate::claim::game::Registered;
 use crate::engine::Progress;
-use crate::io::Source;
+use crate::io::{Conversation, Source};
 use command::Cli;
 use context::Context;
 pub use failure::Failure;
@@ -72,6 +72,7 @@ pub struct Job {
     given: Vec<String>,
     learners: Vec<Registered>,
     tables: Vec<Source>,
+    subject: Option<Box<dyn Fn() -> Box<dyn Conversation> + Send + Sync>>,
     keeps_page: bool,
     keeps_plays: bool,
 }
@@ -104,7 +105,26 @@ impl Job {
             given.extend(known.filter(is_given).filter_map(|flag| flag.get_long().map(Into::into)));
         }
         let (cli, learners, tables) = (Cli::from_arg_matches(&matches)?, Vec::new(), Vec::new());
-        Ok(Self { cli, given, learners, tables, keeps_page: false, keeps_plays: false })
+        Ok(Self {
+            cli,
+            given,
+            learners,
+            tables,
+            subject: None,
+            keeps_page: false,
+            keeps_plays: false,
+        })
+    }
+
+    /// The long name of each flag of a command, and whether it takes a value.
+    pub fn flags(command: &str) -> Vec<(String, bool)> {
+        let grammar = Cli::command();
+        let known = grammar.find_subcommand(command).into_iter().flat_map(|c| c.get_arguments());
+        known
+            .filter_map(|flag| {
+                Some((flag.get_long()?.to_owned(), flag.get_action().takes_values()))
+            })
+            .collect()
     }
 
     /// Adds a learner of your own, with its claims. The job's words may then name it.
@@ -119,6 +139,16 @@ impl Job {
     pub fn with_table(mut self, table: Source) -> Self {
         self.tables.push(table);
         self
+    }
+
+    /// Adds a subject in this process, which takes the place of the command after `--`. That word
+    /// is then only its name. Each call of `launch` must give a subject that remembers nothing.
+    #[must_use]
+    pub fn with_subject(
+        self,
+        launch: impl Fn() -> Box<dyn Conversation> + Send + Sync + 'static,
+    ) -> Self {
+        Self { subject: Some(Box::new(launch)), ..self }
     }
 
     /// Asks for [`Output::page`].
