@@ -57,6 +57,11 @@ impl<'a> Members<'a> {
         }
     }
 
+    /// The least and the greatest entry that is ever chosen.
+    pub(crate) fn limits(&self) -> [f64; 2] {
+        self.limits
+    }
+
     /// A member near these values, with so many significant digits.
     pub(crate) fn near(&self, values: &[f64], digits: u32) -> Vec<Number> {
         match self.set {

@@ -68,15 +68,15 @@ impl<'a> Trial<'a> {
 
     /// A simpler case that still violates the claim, or the same case.
     pub fn shrunk(&self, scope: &Scope) -> Self {
-        self.shrunk_within(scope, SHRINK_BUDGET)
+        self.shrunk_within(scope, SHRINK_BUDGET, &|_| true)
     }
 
-    /// The same, after judging cases of at most this total size.
-    pub(crate) fn shrunk_within(&self, scope: &Scope, budget: usize) -> Self {
+    /// The same, after judging cases of at most this total size, and only those that it `admits`.
+    pub(crate) fn shrunk_within(&self, scope: &Scope, budget: usize, admits: &Admits) -> Self {
         let fails =
             |check: &dyn Checkable, size| climb(check, size, scope).verdict == Verdict::Violated;
         let seems_to_fail = |check: &dyn Checkable, _| Estimate::of(check).seems_violated();
-        let shrunk = |fails: &Fails| self.0.shrunk(fails, budget, scope.deadline);
+        let shrunk = |fails: &Fails| self.0.shrunk(admits, fails, budget, scope.deadline);
         let is_certified = |trial: &Self| fails(&*trial.0, trial.size());
         // Where doubles see the violation too, only their last case needs to be certified.
         let simplest = match scope.is_as_stated() && seems_to_fail(&*self.0, 0) {
@@ -131,9 +131,18 @@ impl std::fmt::Debug for Trial<'_> {
 /// Whether the check of a case of this size fails.
 type Fails<'f> = dyn Fn(&dyn Checkable, usize) -> bool + 'f;
 
+/// Whether a case may be tried.
+type Admits<'f> = dyn Fn(&dyn Any) -> bool + 'f;
+
 trait AnyTrial<'a>: Checkable + Send + Sync {
     fn statement(&self) -> Statement;
-    fn shrunk(&self, fails: &Fails, budget: usize, deadline: Option<Instant>) -> Trial<'a>;
+    fn shrunk(
+        &self,
+        admits: &Admits,
+        fails: &Fails,
+        budget: usize,
+        deadline: Option<Instant>,
+    ) -> Trial<'a>;
     fn up_to(&self, round: usize) -> Option<Trial<'a>>;
     fn duplicate(&self) -> Trial<'a>;
     fn case(&self) -> &dyn Any;
@@ -205,8 +214,16 @@ impl<'a, K: Case> AnyTrial<'a> for Pair<'a, 'static, K> {
         self.0.words()
     }
 
-    fn shrunk(&self, fails: &Fails, budget: usize, deadline: Option<Instant>) -> Trial<'a> {
-        let still_fails = |case: &K| fails(&Pair(self.0.clone(), Cow::Borrowed(case)), case.size());
+    fn shrunk(
+        &self,
+        admits: &Admits,
+        fails: &Fails,
+        budget: usize,
+        deadline: Option<Instant>,
+    ) -> Trial<'a> {
+        let still_fails = |case: &K| {
+            admits(case) && fails(&Pair(self.0.clone(), Cow::Borrowed(case)), case.size())
+        };
         Trial::of(self.0.clone(), shrink(K::clone(&self.1), budget, deadline, &still_fails))
     }
 

@@ -65,6 +65,7 @@ impl Witness {
     #[cfg(feature = "cli")]
     pub(crate) fn outline(&self) -> impl Iterator<Item = (String, String)> {
         let keys = self.case.iter().filter(|(key, _)| *key != "file");
+        let keys = keys.filter(|(_, value)| value.as_object().is_none_or(|keys| !keys.is_empty()));
         keys.map(|(key, value)| match (key.as_str(), value) {
             ("rounds", Value::Array(rounds)) => {
                 let plural = if rounds.len() == 1 { "" } else { "s" };

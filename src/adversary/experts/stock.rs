@@ -125,11 +125,6 @@ impl Watcher {
         belief.filter(|belief| belief.is_finite()).map_or(0.5, |belief| belief.clamp(0.0, 1.0))
     }
 
-    pub(crate) fn regrets(&self) -> Vec<f64> {
-        let crate::learner::Step::Experts(step) = self.driver.step() else { return Vec::new() };
-        step.ledger.regrets()
-    }
-
     /// A round that the forecaster cannot play leaves it as it was.
     pub(crate) fn observe(&mut self, round: &Round) {
         _ = self.driver.round(round);

@@ -21,8 +21,8 @@ pub(crate) use strategy::Strategy;
 use super::members::Members;
 use crate::learner::Learner;
 use crate::limits::HUNTED_VALUES;
-use crate::setting::experts::Loss;
-use crate::setting::{Set, Setting, Setup, Values};
+use crate::setting::experts::Advice;
+use crate::setting::{Game, Round, Set, Setting, Setup, Values};
 use phase::Entries;
 
 /// The rounds that a game with very many experts may still have.
@@ -83,7 +83,7 @@ impl<'a> Strategies<'a> {
         Self {
             terms,
             setting: learner.setting(),
-            setups: vec![setup],
+            setups: vec![learner.with_defaults(&setup)],
             varied: learner.declaration().parameters.iter().map(|it| it.name.clone()).collect(),
             adds_parameters: true,
             varies_domain: true,
@@ -94,6 +94,23 @@ impl<'a> Strategies<'a> {
             rounds,
             values,
         }
+    }
+
+    /// Whether a game keeps to the sizes, the pinned values and the sets.
+    pub(crate) fn admits(&self, game: &Game) -> bool {
+        let value = |name: &String| game.setup.parameters.get(name).or(game.chosen.get(name));
+        let fixed =
+            self.setups[0].parameters.iter().filter(|(name, _)| !self.varied.contains(name));
+        let is_fixed = |(name, fixed)| self.setups.len() > 1 || value(name) == Some(fixed);
+        self.admits_rounds(game.setup.size, &game.rounds)
+            && fixed.chain(&self.pinned).all(is_fixed)
+            && self.sets.iter().all(|(name, set)| value(name).is_none_or(|it| set.contains(it)))
+    }
+
+    /// The same for the size and the rounds alone.
+    pub(crate) fn admits_rounds(&self, size: usize, rounds: &[Round]) -> bool {
+        (self.sizes[0]..=self.sizes[1]).contains(&size)
+            && self.inputs.iter().all(|set| rounds.iter().all(|round| set.holds(&round.x)))
     }
 
     fn is_geometric(&self) -> bool {
@@ -126,9 +143,11 @@ impl<'a> Strategies<'a> {
     /// The set of each round's losses, advice, gradient or instance.
     pub(crate) fn input_set(&self, setup: &Setup) -> Set {
         use std::ops::Bound::Excluded;
-        let set = self.inputs.clone().unwrap_or_else(|| match setup.expert_loss() {
-            Loss::Entropy => Set::Interval(Excluded(0.into()), Excluded(1.into())),
-            loss if loss.has_advice() && self.setting == Setting::Experts => Set::closed(0, 1),
+        let advice = setup.expert_loss().facts().advice;
+        let set = self.inputs.clone().unwrap_or_else(|| match advice {
+            Advice::Open => Set::Interval(Excluded(0.into()), Excluded(1.into())),
+            Advice::Bits => Set::Finite(vec![0.into(), 1.into()]),
+            _ if setup.expert_loss().has_advice() => Set::closed(0, 1),
             _ => self.terms.inputs(setup),
         });
         if set.has_vectors() { set } else { set.power() }

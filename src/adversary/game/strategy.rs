@@ -74,7 +74,7 @@ impl Strategies<'_> {
         // A range may depend on the parameters before it.
         for name in &self.varied {
             let row = strategy.parameters.get(name);
-            if row.is_none() && !self.sets.contains_key(name) {
+            if row.is_none() && !(self.adds_parameters && self.sets.contains_key(name)) {
                 continue;
             }
             let Some(range) = self.range(&setup, name) else { continue };

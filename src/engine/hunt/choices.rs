@@ -30,14 +30,7 @@ pub(super) fn hunt(
     plan: &Hunt,
     progress: &dyn Progress,
 ) -> Result<Found, Fault> {
-    let mut found =
-        search(&[Choices { claim, landmarks: claim.landmark_trials() }], plan, progress)?;
-    if plan.size.is_some() || plan.rounds != Hunt::new(0).rounds {
-        found
-            .notes
-            .push("this claim's generator sets the size and the rounds by itself".to_owned());
-    }
-    Ok(found)
+    search(&[Choices { claim, landmarks: claim.landmark_trials() }], plan, progress)
 }
 
 impl<'a> Space<'a> for Choices<'a> {

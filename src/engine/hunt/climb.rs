@@ -4,6 +4,7 @@
 //! changes nothing. Each gets about the same work, so short games get many tries and long ones
 //! still get their share.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -43,6 +44,11 @@ pub(super) trait Space<'a>: Sync {
 
     /// Adds the case's rounds, size and parameters.
     fn measure(&self, trial: &Trial, coverage: &mut Coverage);
+
+    /// Whether a case keeps to what the user has pinned, as a shrunk counterexample must.
+    fn admits(&self, _case: &dyn Any) -> bool {
+        true
+    }
 }
 
 /// How many of these rising steps the value is above.

@@ -1,45 +1,81 @@
 //! A user's own bound, given as a formula.
 
 use super::{Found, Hunt, hunt};
-use crate::claim::experts::{OnRuns, RegretBound};
+use crate::claim::game::OnGames;
 use crate::claim::linear::{MistakeBound, OnMistakes};
 #[cfg(feature = "cli")]
-use crate::claim::{Entry, Scope};
+use crate::claim::{Entry, Scope, game::CONJECTURE};
 use crate::engine::{Check, Progress};
-use crate::learner::Fault;
-use crate::num::{Expr, ExprError};
-use crate::setting::experts::Algorithm;
-use crate::setting::linear;
+use crate::learner::experts::typed;
+use crate::learner::{Fault, Learner};
+use crate::num::Expr;
+use crate::setting::{Setting, Setup, Value, linear};
+use crate::theorems;
 
-/// The claim that a conjecture's witness names. Its formula is under the key `bound`.
-#[cfg(feature = "cli")]
-pub(crate) const CONJECTURE: &str = RegretBound::ID;
-
-/// Hunts for a counterexample to a bound on the regret of the plan's forecaster, or on the
-/// mistakes of its classifier.
+/// Hunts for a counterexample to a bound on the regret of the plan's learner, or on the mistakes of
+/// its classifier. Each parameter keeps its default, unless the plan sets or varies it.
 ///
 /// # Errors
 /// If the plan names no learner, or the formula has a variable that the learner lacks.
 pub fn conjecture(bound: &Expr, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
-    let mut found = match (&plan.forecaster, &plan.classifier) {
-        (Some(forecaster), None) => on_regret(bound, forecaster, plan, progress)?,
+    let named = || Some(&theorems::learner(&plan.setup.algorithm).ok()?.learner);
+    let mut found = match (plan.learner.as_ref().or_else(named), &plan.classifier) {
+        (Some(learner), None) => on_games(bound, learner, plan, progress)?,
         (None, Some(setup)) => on_mistakes(bound, &setup.algorithm, plan, progress)?,
         _ => return Err(Fault::Invalid("name one learner".to_owned())),
     };
-    spell_out(&mut found.check, bound);
     found.witness.prepend("bound", bound.to_string().into());
     Ok(found)
 }
 
-/// Puts the user's own formula into the inequality that is shown.
-fn spell_out(check: &mut Check, bound: &Expr) {
-    if let Some(sides) = &mut check.sides {
-        sides.inequality = sides.inequality.replace("the conjectured bound", &bound.to_string());
+fn on_games(
+    bound: &Expr,
+    learner: &Learner,
+    plan: &Hunt,
+    progress: &dyn Progress,
+) -> Result<Found, Fault> {
+    if learner.setting() == Setting::Bandit {
+        return Err(
+            format!("one run of {} is random, so it refutes no bound", learner.name()).into()
+        );
     }
-}
+    let claim = OnGames::conjecture_on(learner.clone(), bound, plan.inputs().cloned())?;
+    let mut plan = Hunt { keeps_defaults: true, ..plan.clone() };
+    // A witness names a forecaster's rate even if it is the default one, and under its own key.
+    let loss = plan.setup.loss.or(learner.setup(2).loss);
+    let setup = Setup { algorithm: learner.name().to_owned(), size: 2, loss, ..plan.setup.clone() };
+    if let Some(typed) =
+        typed(&setup).ok().filter(|_| plan.sets.keys().all(|it| Hunt::is_of_game(it)))
+    {
+        plan.setup.parameters = Setup::from(typed).parameters;
+    }
+    let mut found = hunt(&claim, &plan, progress)?;
+    plan.inputs()
+        .into_iter()
+        .for_each(|set| found.witness.prepend("inputs", set.to_string().into()));
 
-fn invalid(cause: ExprError) -> Fault {
-    Fault::Invalid(cause.to_string())
+    let setup = learner.with_defaults(&plan.setup);
+    for (name, value) in setup.parameters.iter().filter(|(name, _)| !plan.sets.contains_key(*name))
+    {
+        if matches!(value, Value::Text(text) if text.parse().is_ok_and(|it: Expr| it.uses("Lstar")))
+        {
+            found.notes.push(format!(
+                "{name} = {value} used the running L*, the best expert's loss before each round. A \
+                 theorem that tunes with the final L* speaks of another algorithm"
+            ));
+        }
+        let range = learner.range(&setup, name).filter(|_| name != "schedule");
+        if let Some(range) = range.filter(|_| !found.is_refuted()) {
+            found.notes.push(format!(
+                "{name} was fixed at {value}; to vary it, give --for '{name} in {range}'"
+            ));
+        }
+    }
+    if let Some(domain) = learner.setup(2).domain.filter(|_| setup.domain.is_none()) {
+        found.notes.push(format!("the domain was {domain}; --domain names another"));
+    }
+    found.notes.extend(hinge_note(bound).filter(|_| learner.setting() == Setting::Classifier));
+    Ok(found)
 }
 
 fn on_mistakes(
@@ -48,37 +84,36 @@ fn on_mistakes(
     plan: &Hunt,
     progress: &dyn Progress,
 ) -> Result<Found, Fault> {
-    bound.allow_only(&MistakeBound::variables(classifier)).map_err(invalid)?;
+    bound.allow_only(&MistakeBound::variables(classifier)).map_err(|cause| cause.to_string())?;
     let mut found = hunt(&OnMistakes(MistakeBound(bound.clone())), plan, progress)?;
-    found.notes.push(
-        match bound.uses("D") {
-            true => "the ratio is (M − D)/(bound − D), as a large D alone would bring it near 1",
-            false => "the bound has no D, yet it is held against comparators of any hinge loss",
-        }
-        .to_owned(),
-    );
+    spell_out(&mut found.check, bound);
+    found.notes.extend(hinge_note(bound));
+    let fixed = match classifier {
+        linear::Algorithm::PNorm(_) => Some(("p", "[2,50]")),
+        linear::Algorithm::Winnow(_) => Some(("eta", "(0,10]")),
+        _ => None,
+    };
+    if let Some((name, range)) =
+        fixed.filter(|(name, _)| !plan.sets.contains_key(*name) && !found.is_refuted())
+    {
+        found.notes.push(format!("{name} was fixed; to vary it, give --for '{name} in {range}'"));
+    }
     Ok(found)
 }
 
-fn on_regret(
-    bound: &Expr,
-    forecaster: &Algorithm,
-    plan: &Hunt,
-    progress: &dyn Progress,
-) -> Result<Found, Fault> {
-    bound.allow_only(&RegretBound::variables(forecaster)).map_err(invalid)?;
-    let mut found = hunt(&OnRuns(RegretBound(bound.clone())), plan, progress)?;
+fn hinge_note(bound: &Expr) -> Option<String> {
+    let note = match bound.uses("D") {
+        true => "the ratio is (M − D)/(bound − D), as a large D alone would bring it near 1",
+        false => "the bound has no D, yet it is held against comparators of any hinge loss",
+    };
+    Some(note.to_owned())
+}
 
-    let rounds = found.witness.get("rounds").and_then(|rounds| rounds.as_array()).map(Vec::len);
-    if matches!(forecaster, Algorithm::Polynomial(_))
-        && rounds > Some(RegretBound::UNROUNDED_ROUNDS)
-    {
-        found.notes.push(
-            "this long game is certified for plays that are rounded to doubles, as in `run`"
-                .to_owned(),
-        );
+/// Puts the user's own formula into the inequality that is shown.
+fn spell_out(check: &mut Check, bound: &Expr) {
+    if let Some(sides) = &mut check.sides {
+        sides.inequality = sides.inequality.replace("the conjectured bound", &bound.to_string());
     }
-    Ok(found)
 }
 
 /// Judges the witness of a conjecture again.
@@ -89,18 +124,21 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
     #[derive(Deserialize)]
     struct Head {
         bound: Expr,
-        setup: Learner,
+        setup: Named,
     }
     #[derive(Deserialize)]
-    struct Learner {
+    struct Named {
         algorithm: String,
     }
     let Head { bound, setup } = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
-    let claim: &dyn Entry = match linear::Algorithm::NAMES.contains(&setup.algorithm.as_str()) {
-        true => &OnMistakes(MistakeBound(bound.clone())),
-        false => &OnRuns(RegretBound(bound.clone())),
+    let outcome = match linear::Algorithm::NAMES.contains(&setup.algorithm.as_str()) {
+        true => OnMistakes(MistakeBound(bound.clone())).read(json)?.decide(scope),
+        false => {
+            let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
+            claim.read(json)?.decide(scope)
+        }
     };
-    let mut check = Check::new(CONJECTURE, claim.read(json)?.decide(scope));
+    let mut check = Check::new(CONJECTURE, outcome);
     spell_out(&mut check, &bound);
     Ok(check)
 }

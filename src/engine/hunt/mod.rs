@@ -1,7 +1,7 @@
 //! Searches for the input that comes closest to a bound, or breaks it.
 //!
-//! Floats steer the search, and whatever it reports is certified. A claim about games with expert
-//! advice or about classifiers is searched over strategies; any other over its generator's choices.
+//! Floats steer the search, and whatever it reports is certified. A claim about the games of a
+//! learner is searched over strategies, and any other over the choices of its generator.
 //!
 //! ```
 //! use regretcheck::claim::Verdict;
@@ -19,127 +19,28 @@ mod choices;
 mod climb;
 mod conjecture;
 mod coverage;
-mod experts;
+mod forecasters;
+mod games;
+mod limits;
 mod linear;
 mod search;
-
-use std::time::Duration;
+mod stored;
 
 use super::{Check, Progress};
-use crate::claim::{Draw, Entry, Estimate, Trial, Witness};
+use crate::claim::game::OnGames;
+use crate::claim::{Draw, Entry, Estimate, Trial, Verdict, Witness};
 use crate::learner::Fault;
-use crate::num::Expr;
-use crate::setting::experts::{Algorithm, Loss, Rate, Sequence};
+use crate::setting::experts::{Algorithm, Sequence};
 use crate::setting::linear as classifiers;
 pub use conjecture::conjecture;
 #[cfg(feature = "cli")]
-pub(crate) use conjecture::{CONJECTURE, replay_conjecture};
+pub(crate) use conjecture::replay_conjecture;
 pub use coverage::Coverage;
-pub(crate) use linear::Pins;
-
-/// How long to search, and among which inputs.
-#[derive(Clone, Debug)]
-pub struct Hunt {
-    seed: u64,
-    time: Option<Duration>,
-    cases: Option<u64>,
-    size: Option<usize>,
-    rounds: usize,
-    seeks_worst: bool,
-    forecaster: Option<Algorithm>,
-    loss: Option<Loss>,
-    rate: Option<Rate>,
-    p: Option<Expr>,
-    classifier: Option<classifiers::Setup>,
-    pins: Pins,
-}
-
-impl Hunt {
-    /// The time that a search takes if it has no other limit.
-    const USUAL_TIME: Duration = Duration::from_secs(10);
-
-    /// Ten seconds among inputs of any size and up to 10⁴ rounds.
-    pub fn new(seed: u64) -> Self {
-        Self {
-            seed,
-            time: None,
-            cases: None,
-            size: None,
-            rounds: 10_000,
-            seeks_worst: false,
-            forecaster: None,
-            loss: None,
-            rate: None,
-            p: None,
-            classifier: None,
-            pins: Pins::default(),
-        }
-    }
-
-    /// Ends after this time.
-    #[must_use]
-    pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
-        Self { time: time.into(), ..self }
-    }
-
-    /// Ends after about so many cases. Without a time limit the result then repeats exactly.
-    #[must_use]
-    pub fn cases(self, cases: impl Into<Option<u64>>) -> Self {
-        Self { cases: cases.into(), ..self }
-    }
-
-    /// Only with so many experts or features.
-    #[must_use]
-    pub fn size(self, size: impl Into<Option<usize>>) -> Self {
-        Self { size: size.into(), ..self }
-    }
-
-    /// With at most so many rounds.
-    #[must_use]
-    pub fn rounds(self, rounds: usize) -> Self {
-        Self { rounds: rounds.max(1), ..self }
-    }
-
-    /// Goes on after the first counterexample, for the largest certified ratio.
-    #[must_use]
-    pub fn worst(self, seeks_worst: bool) -> Self {
-        Self { seeks_worst, ..self }
-    }
-
-    /// Only against this forecaster.
-    #[must_use]
-    pub fn forecaster(self, forecaster: Algorithm) -> Self {
-        Self { forecaster: Some(forecaster), ..self }
-    }
-
-    /// Only against this classifier, with its options. The number of features is still searched.
-    #[must_use]
-    pub fn classifier(self, classifier: classifiers::Setup) -> Self {
-        Self { classifier: Some(classifier), ..self }
-    }
-
-    /// Only with these options, whichever classifier the claim speaks of.
-    #[cfg(feature = "cli")]
-    pub(crate) fn pins(self, pins: Pins) -> Self {
-        Self { pins, ..self }
-    }
-
-    /// Only under this loss.
-    #[must_use]
-    pub fn loss(self, loss: impl Into<Option<Loss>>) -> Self {
-        Self { loss: loss.into(), ..self }
-    }
-
-    /// Only with this rate or this p, whichever the forecaster has.
-    #[cfg(feature = "cli")]
-    pub(crate) fn parameters(self, rate: Option<Rate>, p: Option<Expr>) -> Self {
-        Self { rate, p, ..self }
-    }
-
-    fn time_limit(&self) -> Option<Duration> {
-        self.time.or(self.cases.is_none().then_some(Self::USUAL_TIME))
-    }
-}
+use games::Games;
+pub use limits::Hunt;
+pub(crate) use stored::stored_claim;
+#[cfg(feature = "cli")]
+pub(crate) use {crate::claim::game::CONJECTURE, forecasters::unused_parameters};
 
 /// The best that a search found.
 #[derive(Clone, Debug)]
@@ -179,6 +80,10 @@ impl Found {
             is_interrupted: false,
         }
     }
+
+    fn is_refuted(&self) -> bool {
+        self.check.verdict == Verdict::Violated
+    }
 }
 
 /// Maximises `lhs / rhs` over a claim's inputs and parameters, on all cores.
@@ -188,14 +93,26 @@ impl Found {
 /// # Errors
 /// If the claim applies to none of the cases that the limits allow.
 pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
-    let sample = claim.generated(&mut Draw::from_bytes(&[]));
-    if sample.case::<Sequence>().is_some_and(|game| game.setup.algorithm != Algorithm::Recorded) {
-        return experts::hunt(claim, plan, progress);
+    match (claim.on_games(), Family::of(claim)) {
+        (Some(claim), _) => hunt_all(std::slice::from_ref(claim), plan, progress),
+        (_, Family::Forecasters) => forecasters::hunt(claim, plan, progress),
+        (_, Family::Classifiers) => linear::hunt(claim, plan, progress),
+        _ => choices::hunt(claim, plan, progress),
     }
-    if is_about_classifiers(claim) {
-        return linear::hunt(claim, plan, progress);
+}
+
+/// The same for several claims, such as those of a theorem file. They share the time, and the first
+/// counterexample to any of them ends the search.
+///
+/// # Errors
+/// If there is no claim, or none applies to any of the cases that the limits allow.
+pub fn hunt_all(claims: &[OnGames], plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
+    let spaces: Vec<_> =
+        claims.iter().map(|claim| Games::of(claim, plan)).collect::<Result<_, _>>()?;
+    match spaces.is_empty() {
+        true => Err(Fault::Invalid("there is no claim to search".to_owned())),
+        false => search::search(&spaces, plan, progress),
     }
-    choices::hunt(claim, plan, progress)
 }
 
 fn estimated(trial: Trial) -> (Trial, Estimate) {
@@ -203,6 +120,29 @@ fn estimated(trial: Trial) -> (Trial, Estimate) {
     (trial, estimate)
 }
 
-pub(crate) fn is_about_classifiers(claim: &dyn Entry) -> bool {
-    claim.generated(&mut Draw::from_bytes(&[])).case::<classifiers::Sequence>().is_some()
+/// What the cases of a claim are, which decides what a search can pin and vary.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Family {
+    /// The games of a learner that declares its parameters.
+    Games,
+    /// The runs of Hedge, the polynomial or the greedy forecaster.
+    Forecasters,
+    /// The runs of the Perceptron and its relatives.
+    Classifiers,
+    /// Anything else.
+    Other,
+}
+
+impl Family {
+    pub(crate) fn of(claim: &dyn Entry) -> Self {
+        if claim.on_games().is_some() {
+            return Self::Games;
+        }
+        let sample = claim.generated(&mut Draw::from_bytes(&[]));
+        match (sample.case::<Sequence>(), sample.case::<classifiers::Sequence>()) {
+            (Some(game), _) if game.setup.algorithm != Algorithm::Recorded => Self::Forecasters,
+            (_, Some(_)) => Self::Classifiers,
+            _ => Self::Other,
+        }
+    }
 }

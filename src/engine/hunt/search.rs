@@ -210,7 +210,8 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
         }
         let Some((trial, held)) = &mut self.best else { return };
         if held.verdict == Verdict::Violated && !seeks_worst {
-            let shrunk = trial.shrunk_within(&self.clock.scope(), SHRINK_BUDGET);
+            let shrunk = trial
+                .shrunk_within(&self.clock.scope(), SHRINK_BUDGET, &|case| self.space.admits(case));
             let check = check(&shrunk, &self.clock.scope());
             if check.verdict == Verdict::Violated {
                 (*trial, *held) = (shrunk, check);

@@ -119,12 +119,22 @@ impl Options {
         Ok(())
     }
 
-    fn apply(&self, target: &Registered, values: &Values) -> Pins {
-        let (learner, mut setup) = (&target.learner, Setup::new(target.learner.name(), 0));
-        setup.loss = self.loss.filter(|_| learner.setting() == Setting::Experts);
-        (setup.gradient, setup.sleeping) = (self.gradient, self.sleeping);
+    /// All that the flags give, for a claim that names no single learner.
+    pub(in crate::job) fn setup_as_given(&self) -> Result<Setup, Failure> {
+        Ok(Setup { parameters: self.values()?, ..self.rules("") })
+    }
+
+    fn rules(&self, learner: &str) -> Setup {
+        let mut setup = Setup::new(learner, 0);
+        (setup.loss, setup.gradient, setup.sleeping) = (self.loss, self.gradient, self.sleeping);
         (setup.intercept, setup.signed) = (self.linear.intercept, self.linear.signed);
         (setup.domain, setup.tie) = (self.domain.clone(), self.linear.tie);
+        setup
+    }
+
+    fn apply(&self, target: &Registered, values: &Values) -> Pins {
+        let (learner, mut setup) = (&target.learner, self.rules(target.learner.name()));
+        setup.loss.take_if(|_| learner.setting() != Setting::Experts);
         let (choices, mut chosen) = (choices(target), Values::new());
         for (name, value) in values {
             if let Some(parameter) = learner.declaration().find(name) {

@@ -15,7 +15,7 @@ use crate::learner::linear::Tuning;
 use crate::limits::HUNTED_VALUES;
 use crate::setting::linear::{Algorithm, Eta, KernelKind, Sequence, Setup, Tie};
 use moves::*;
-pub(crate) use pins::Pins;
+use pins::Pins;
 
 const MOST_PHASES: usize = 6;
 /// The most features, unless the size is pinned.
@@ -63,11 +63,17 @@ pub(super) fn hunt(
         }
         Some(setup)
     };
-    let (pins, mut setups) = match &limits.classifier {
+    let (mut pins, mut setups) = match &limits.classifier {
         Some(setup) => (Pins::all_of(setup), vec![setup.clone()]),
-        None => (limits.pins.clone(), limits.pins.select((0..64).filter_map(generated).collect())?),
+        None => {
+            let pins = Pins::of(limits)?;
+            let setups = pins.select((0..64).filter_map(generated).collect())?;
+            (pins, setups)
+        }
     };
     setups.iter_mut().for_each(|setup| pins.apply(setup));
+    pins.eta.take_if(|_| limits.sets.contains_key("eta"));
+    pins.p.take_if(|_| limits.sets.contains_key("p"));
     let sample = Setup { size: limits.size.unwrap_or(MOST_FEATURES), ..setups[0].clone() };
     if sample.passes > limits.rounds {
         return Err(Fault::Invalid("the passes alone are more than the rounds".to_owned()));
@@ -123,7 +129,13 @@ impl Runs<'_> {
 
     /// The plan within the limits. The longest phase or the padding gives way.
     fn confined(&self, mut plan: Strategy) -> Strategy {
+        let plan_size = plan.setup.size;
         self.pins.apply(&mut plan.setup);
+        self.limits
+            .sizes()
+            .into_iter()
+            .for_each(|[least, most]| resize(&mut plan, plan_size.clamp(least, most)));
+        confine_parameter(&mut plan, &self.limits.sets);
         if self.is_identity && self.limits.size.is_none() {
             plan.setup.size = plan.setup.size.min(IDENTITY_VALUES.isqrt());
         }
@@ -148,7 +160,9 @@ impl Runs<'_> {
         match draw.below(32) {
             0 | 1 => stretch(plan, draw.factor()),
             2 => stretch(plan, self.longest_like(plan) as f64 / length as f64),
-            3 | 4 if self.limits.classifier.is_none() => scale_parameter(plan, draw.factor()),
+            3 | 4 if self.limits.classifier.is_none() || !self.limits.sets.is_empty() => {
+                scale_parameter(plan, draw.factor())
+            }
             5 => scale_instances(plan, draw.factor()),
             3 | 4 | 6 | 7 if has_scale => scale_instances(plan, draw.factor()),
             8..=10 if self.limits.size.is_none() => {
@@ -178,10 +192,11 @@ impl Runs<'_> {
     }
 
     /// Whether a generated case is among those that the user asked for.
-    fn admits(&self, case: &Sequence) -> bool {
+    fn is_wanted(&self, case: &Sequence) -> bool {
         let mut pinned = case.setup.clone();
         self.pins.apply(&mut pinned);
         pinned == case.setup
+            && self.limits.sets.is_empty()
             && case.rounds.iter().any(|example| example.x.span() > 0)
             && self.limits.size.is_none_or(|size| size == pinned.size)
             && case.horizon() <= self.limits.rounds
@@ -233,7 +248,7 @@ impl<'a> Space<'a> for Runs<'a> {
             Plan::Generated(index) => {
                 let trial =
                     self.claim.generated(&mut Draw::seeded(self.limits.seed, "cases", *index));
-                self.admits(trial.case()?).then_some(trial)
+                self.is_wanted(trial.case()?).then_some(trial)
             }
         };
         trial.map(estimated)
@@ -248,6 +263,12 @@ impl<'a> Space<'a> for Runs<'a> {
         {
             coverage.include(name, value);
         }
+    }
+
+    fn admits(&self, case: &dyn std::any::Any) -> bool {
+        let size = case.downcast_ref().map(|case: &Sequence| case.setup.size);
+        size.zip(self.limits.sizes())
+            .is_none_or(|(size, [least, most])| (least..=most).contains(&size))
     }
 
     fn niche(&self, plan: &Plan) -> u64 {

@@ -1,7 +1,12 @@
 //! Random parts of a strategy, and small changes to them.
 
+use std::collections::BTreeMap;
+
 use crate::adversary::linear::{Phase, Rule, Shape, Strategy, Target};
+use crate::adversary::members::Members;
 use crate::adversary::{Draw, rounded};
+use crate::num::Expr;
+use crate::setting::Set;
 use crate::setting::linear::{Algorithm, Eta, KernelKind};
 
 /// The values that a block or a comparator spells out, at most.
@@ -94,6 +99,20 @@ pub(super) fn scale_parameter(plan: &mut Strategy, factor: f64) {
         }
         (Algorithm::PNorm(p), Some(value)) => *p = scaled(value, 2.0, 50.0).into(),
         (Algorithm::Kernel(KernelKind::Gaussian(g)), _) => *g = scaled(g.to_f64(), 1e-3, 1e3),
+        _ => {}
+    }
+}
+
+/// Moves η or p into the set that the user has given for it.
+pub(super) fn confine_parameter(plan: &mut Strategy, sets: &BTreeMap<String, Set>) {
+    let near = |name: &str, plan: &Strategy| {
+        let set = sets.get(name)?;
+        let value = plan.first_tuning().and_then(|tuning| tuning.parameter()).unwrap_or(1.0);
+        Members::of(set).near(&[value], 6).pop().map(Expr::from)
+    };
+    match (near("eta", plan), near("p", plan), &mut plan.setup.algorithm) {
+        (Some(eta), _, Algorithm::Winnow(old)) => *old = Eta::Formula(eta),
+        (_, Some(p), Algorithm::PNorm(old)) => *old = p,
         _ => {}
     }
 }

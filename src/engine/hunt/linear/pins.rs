@@ -1,22 +1,43 @@
+use crate::engine::hunt::Hunt;
 use crate::learner::Fault;
 use crate::num::Expr;
 use crate::setting::linear::{Algorithm, Eta, KernelKind, Setup, Tie};
 
 /// The options of a classifier that a search must not vary.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pins {
-    pub(crate) eta: Option<Eta>,
-    pub(crate) p: Option<Expr>,
-    pub(crate) kernel: Option<KernelKind>,
-    pub(crate) tie: Option<Tie>,
-    pub(crate) passes: Option<usize>,
-    pub(crate) intercept: Option<bool>,
-    pub(crate) signed: Option<bool>,
+pub(super) struct Pins {
+    pub(super) eta: Option<Eta>,
+    pub(super) p: Option<Expr>,
+    pub(super) kernel: Option<KernelKind>,
+    pub(super) tie: Option<Tie>,
+    pub(super) passes: Option<usize>,
+    pub(super) intercept: Option<bool>,
+    pub(super) signed: Option<bool>,
 }
 
 impl Pins {
+    /// What the limits pin, whichever classifier the claim speaks of.
+    pub(super) fn of(limits: &Hunt) -> Result<Self, Fault> {
+        fn read<V: std::str::FromStr<Err: std::fmt::Display>>(
+            limits: &Hunt,
+            name: &str,
+        ) -> Result<Option<V>, String> {
+            let value = limits.setup.parameters.get(name).map(|value| value.to_string().parse());
+            value.transpose().map_err(|cause| format!("--{name}: {cause}"))
+        }
+        Ok(Self {
+            eta: read(limits, "eta")?,
+            p: read(limits, "p")?,
+            kernel: read(limits, "kernel")?,
+            tie: limits.setup.tie,
+            passes: limits.passes,
+            intercept: limits.setup.intercept.then_some(true),
+            signed: limits.setup.signed.then_some(true),
+        })
+    }
+
     /// Everything but the number of features.
-    pub(in crate::engine::hunt) fn all_of(setup: &Setup) -> Self {
+    pub(super) fn all_of(setup: &Setup) -> Self {
         let (mut eta, mut p, mut kernel) = (None, None, None);
         match setup.algorithm.clone() {
             Algorithm::Perceptron => {}

@@ -1,0 +1,167 @@
+//! The search among the games of any learner: over strategies, parameters, sizes and comparators.
+
+use std::any::Any;
+
+use super::climb::{Space, class};
+use super::{Coverage, Hunt, estimated};
+use crate::adversary::game::{Strategies, Strategy, Terms};
+use crate::claim::game::OnGames;
+use crate::claim::{Draw, Entry, Estimate, Trial};
+use crate::learner::experts::{Tuning, typed};
+use crate::learner::{Driver, Fault};
+use crate::limits::HUNTED_VALUES;
+use crate::setting::experts::Sequence;
+use crate::setting::{Game, Setup, Value};
+
+/// The values in a game, unless its pinned size or its two experts need more.
+const USUAL_VALUES: usize = 120_000;
+/// The same for a claim about all the draws of a bandit, which plays each game many times.
+const SIMULATED_VALUES: usize = 4_000;
+/// The lengths at which each opening is tried, as far as the limits allow.
+const OPENING_LENGTHS: [usize; 4] = [4, 40, 400, usize::MAX];
+
+/// The games of one claim. Its case is a [`Game`], or a [`Sequence`] of a forecaster.
+pub(super) struct Games<'a> {
+    pub(super) claim: &'a dyn Entry,
+    pub(super) strategies: Strategies<'a>,
+}
+
+impl Hunt {
+    /// The strategies from this setup that the limits allow. Each parameter that is not pinned varies.
+    pub(crate) fn strategies<'a>(
+        &self,
+        terms: &'a dyn Terms,
+        mut setup: Setup,
+        sizes: [usize; 2],
+        most_rounds: usize,
+    ) -> Strategies<'a> {
+        let pins = &self.setup;
+        setup.parameters.extend(pins.parameters.clone());
+        (setup.loss, setup.tie) = (pins.loss.or(setup.loss), pins.tie.or(setup.tie));
+        setup.domain = pins.domain.clone().or(setup.domain);
+        (setup.gradient, setup.sleeping) =
+            (pins.gradient || setup.gradient, pins.sleeping || setup.sleeping);
+        (setup.intercept, setup.signed) = (pins.intercept, pins.signed);
+        let values = match self.size {
+            Some(_) => HUNTED_VALUES,
+            None => USUAL_VALUES.max(self.rounds.saturating_mul(2)),
+        };
+        let (sizes, rounds) = (self.sizes().unwrap_or(sizes), self.rounds.min(most_rounds));
+        let mut strategies = Strategies::new(terms, setup, sizes, rounds, values);
+        strategies.varied.retain(|name| !pins.parameters.contains_key(name));
+        strategies.varies_domain = pins.domain.is_none();
+        strategies.inputs = self.inputs().cloned();
+        (strategies.sets, strategies.pinned) = (self.sets.clone(), self.chosen.clone());
+        strategies
+    }
+}
+
+impl<'a> Games<'a> {
+    /// # Errors
+    /// If what is pinned makes no game for the claim's learner.
+    pub(super) fn of(claim: &'a OnGames, limits: &Hunt) -> Result<Self, Fault> {
+        let ([least, most], learner) = (claim.tried_sizes(), claim.learner());
+        let setup = learner.setup(limits.sizes().map_or(least, |[least, _]| least));
+        let mut strategies = limits.strategies(claim, setup, [least, most], claim.most_rounds());
+        if limits.keeps_defaults {
+            strategies.varied.retain(|name| limits.sets.contains_key(name));
+            strategies.varies_domain = false;
+        }
+        let plainest = strategies.game(&strategies.fresh(&mut Draw::from_bytes(&[])));
+        if claim.is_about_draws(&plainest) {
+            strategies.values = strategies.values.min(SIMULATED_VALUES);
+        }
+        match Driver::<f64>::new(learner, &plainest.setup, limits.rounds) {
+            Err(fault @ Fault::Invalid(_)) => Err(fault),
+            _ => Ok(Self { claim, strategies }),
+        }
+    }
+}
+
+/// Plans compete with those whose longest phase works alike, at a like length and size.
+pub(crate) fn niche(plan: &Strategy) -> u64 {
+    100 * plan.family()
+        + 10 * class(plan.length(), &[8, 100, 2000])
+        + class(plan.size(), &[2, 12, 500])
+}
+
+/// The plans that a theorist would try first.
+pub(crate) fn openings(strategies: &Strategies, draw: &mut Draw) -> Vec<Strategy> {
+    strategies.openings(&OPENING_LENGTHS, draw)
+}
+
+impl Coverage {
+    /// Adds the game's rounds and size, and every entry of its parameters and its chosen values.
+    pub(crate) fn include_values(&mut self, game: &Game) {
+        self.include_setup(&game.setup, game.rounds.len());
+        for (name, value) in &game.chosen {
+            value.numbers().iter().for_each(|number| self.include(name, number.to_f64()));
+        }
+    }
+
+    fn include_setup(&mut self, setup: &Setup, rounds: usize) {
+        match rounds {
+            0 => self.include("size", setup.size as f64),
+            _ => self.include_game(rounds, setup.size),
+        }
+        for (name, value) in &setup.parameters {
+            value.numbers().iter().for_each(|number| self.include(name, number.to_f64()));
+            if let Value::Text(_) = value {
+                let setup = Setup { horizon: setup.horizon.or(Some(rounds)), ..setup.clone() };
+                // A forecaster's rate may be a word, such as `tuned`.
+                let named = || Tuning::new(&typed(&setup).ok()?, setup.rounds()).ok()?.eta;
+                setup
+                    .value(name)
+                    .ok()
+                    .or_else(named)
+                    .into_iter()
+                    .for_each(|x| self.include(name, x));
+            }
+        }
+    }
+}
+
+impl<'a> Space<'a> for Games<'a> {
+    type Plan = Strategy;
+
+    fn openings(&self, draw: &mut Draw) -> Vec<Strategy> {
+        openings(&self.strategies, draw)
+    }
+
+    fn fresh(&self, draw: &mut Draw) -> Strategy {
+        self.strategies.fresh(draw)
+    }
+
+    fn varied(&self, plan: &Strategy, draw: &mut Draw) -> Strategy {
+        self.strategies.varied(plan, draw)
+    }
+
+    fn attempt(&self, plan: &Strategy) -> Option<(Trial<'a>, Estimate)> {
+        if let Some(claim) = self.claim.on_games() {
+            let (game, estimate) = claim.played(&self.strategies, plan);
+            return Some((Trial::new(claim, game), estimate));
+        }
+        let Game { setup, rounds, .. } = self.strategies.game(plan);
+        let setup = typed(&Setup { horizon: None, ..setup }).ok()?;
+        self.claim.trial_of(Box::new(Sequence::new(setup, rounds))).map(estimated)
+    }
+
+    fn niche(&self, plan: &Strategy) -> u64 {
+        niche(plan)
+    }
+
+    fn measure(&self, trial: &Trial, coverage: &mut Coverage) {
+        trial.case().into_iter().for_each(|game| coverage.include_values(game));
+        if let Some(Sequence { setup, rounds, .. }) = trial.case() {
+            coverage.include_setup(&setup.clone().into(), rounds.len());
+        }
+    }
+
+    fn admits(&self, case: &dyn Any) -> bool {
+        match (case.downcast_ref::<Game>(), case.downcast_ref::<Sequence>()) {
+            (Some(game), _) => self.strategies.admits(game),
+            (_, Some(game)) => self.strategies.admits_rounds(game.setup.size, &game.rounds),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `hunt`: its flags, and the files that it writes.
+
+mod target;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::options::Options;
+use super::outputs::{self, PageFile, vet};
+use super::verify::save;
+use super::{Context, Ended, Failure};
+use crate::claim::Verdict;
+use crate::engine::Progress;
+use crate::engine::hunt::Hunt;
+use crate::engine::trace::Trace;
+use crate::limits;
+use crate::num::{Expr, Number, latin};
+use crate::report::hunt::HuntReport;
+use crate::setting::Set;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+A bound has + - * / ^, sqrt ln exp min max and e. It may use the rounds n and t, the size N, the
+learner's parameters, and these:
+  experts      Lstar, the loss of the best expert
+  convex       the diameter D, the longest gradient G, and the comparator's length U
+  classifier   the dimension d, the longest instance X, the comparator's length U and hinge loss D
+
+Examples:
+  regretcheck hunt mine.regret --out case.json
+  regretcheck hunt hoeffding-regret --seconds 3
+  regretcheck hunt hedge --loss linear --eta taylor --bound 'sqrt(n*ln(N)/2)'
+  regretcheck hunt hedge --loss linear --for 'eta in (0,10]' --bound 'ln(N)/eta + sqrt(n)'
+  regretcheck hunt perceptron --bound 'D + (X*U)^2'")]
+pub(super) struct Args {
+    /// A theorem file, a claim of the catalogue, or a learner together with --bound
+    #[arg(value_name = "FILE|ID|ALGORITHM")]
+    target: String,
+    /// Search only the claim with this id
+    #[arg(long, value_name = "ID")]
+    only: Option<String>,
+    /// Take a parameter, a comparator, the size N or each round's l, g or x from this set
+    #[arg(long = "for", value_name = "NAME in SET", value_parser = membership)]
+    sets: Vec<(String, Set)>,
+    /// Your own bound on the algorithm's regret or mistakes
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    bound: Option<Expr>,
+    /// How long to search [default: 10, and no limit with --cases]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Stop after about so many cases, which makes the result repeatable
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// The seed of the search
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Only so many experts or features
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::SIZE as u64))]
+    size: Option<u64>,
+    /// At most so many rounds
+    #[arg(long, value_name = "n", default_value_t = 10_000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=limits::HUNTED_ROUNDS as u64))]
+    rounds: u64,
+    /// Go on after the first counterexample, and report the largest certified ratio
+    #[arg(long)]
+    worst: bool,
+    /// Write the counterexample or the closest case to this file
+    #[arg(long, value_name = "WITNESS")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    page: PageFile,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse::<Number>().map_err(|cause| cause.to_string())?.to_f64();
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| "give a positive number of seconds".to_owned())
+}
+
+/// Reads `NAME in SET`.
+fn membership(text: &str) -> Result<(String, Set), String> {
+    let parts = text.split_once(" in ").or_else(|| text.split_once('∈'));
+    let (name, set) =
+        parts.ok_or("write it as NAME in SET, such as 'eta in (0,10]' or 'N in 2..8'")?;
+    Ok((latin(name.trim()), set.parse()?))
+}
+
+impl Args {
+    fn size(&self) -> Option<usize> {
+        self.size.map(|size| size as usize)
+    }
+
+    /// The limits that every search has.
+    fn limits(&self) -> Hunt {
+        let plan = Hunt::new(self.seed).time(self.seconds).cases(self.cases).worst(self.worst);
+        let plan = plan.size(self.size()).rounds(self.rounds as usize);
+        self.sets.iter().fold(plan, |plan, (name, set)| plan.within(name, set.clone()))
+    }
+}
+
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    if args.options.linear.comparator.is_some() || args.options.linear.positive.is_some() {
+        return Err(Failure::usage(
+            "hunt makes its own examples and comparator, so it takes neither --comparator nor --positive",
+        ));
+    }
+    let mut names: Vec<_> = args.sets.iter().map(|(name, _)| name).collect();
+    names.sort();
+    if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+        return Err(Failure::usage(format!("--for gives {:.60} two sets", pair[0])));
+    }
+    vet(&[&args.out, &args.page.report], &[PathBuf::from(&args.target)])?;
+    context.catch_interrupts();
+    let found = target::search(args, context)?;
+    let saved = match &args.out {
+        Some(path) => {
+            outputs::save(path, &format!("{}\n", found.witness))?;
+            Some(path.to_string_lossy().into_owned())
+        }
+        None => {
+            let is_kept = found.check.verdict == Verdict::Violated || context.is_cancelled();
+            (is_kept && !context.wants_json()).then(|| save(&found.witness)).transpose()?
+        }
+    };
+    let report = HuntReport::new(args.seed, found, saved);
+    let trace = || Trace::of_witness(&report.witness, &report.checks[0]);
+    args.page.write(context, || Ok(report.page(trace().as_ref())))?;
+    context.report(report)
+}

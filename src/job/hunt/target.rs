@@ -1,0 +1,235 @@
+//! From the target and the flags of `hunt` to a search.
+
+use clap::ValueEnum;
+
+use super::Args;
+use crate::claim::Entry;
+use crate::claim::game::{OnGames, Registered};
+use crate::engine::hunt::{Family, Found, Hunt, conjecture, hunt, hunt_all, unused_parameters};
+use crate::job::options::{Name, Pins};
+use crate::job::target::is_theorem_file;
+use crate::job::{Context, Failure};
+use crate::learner::linear::MistakeDriven;
+use crate::num::Expr;
+use crate::setting::experts::Loss;
+use crate::setting::{Set, Setting, Values};
+use crate::theorems;
+
+/// The flags of a learner that a setup holds, by the setting that has them.
+const OF_EXPERTS: [&str; 3] = ["loss", "gradient", "sleeping"];
+const OF_CLASSIFIERS: [&str; 4] = ["tie", "intercept", "signed", "passes"];
+const OF_OTHERS: [&str; 2] = ["domain", "budget"];
+const PARAMETERS: [&str; 7] = ["eta", "beta", "p", "gamma", "delta", "kernel", "set"];
+
+pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
+    let word = args.target.as_str();
+    let is_own =
+        is_theorem_file(word) || context.job.learners.iter().any(|own| own.learner.name() == word);
+    let claim = theorems::find(word).map_err(Failure::from);
+    match (&args.bound, claim, context.learner(word)) {
+        (None, Ok(claim), _) if !is_own => {
+            if args.only.as_deref().is_some_and(|only| only != claim.about().id) {
+                context.no_effect(&["only"], format_args!("{word} is one claim"));
+            }
+            match claim.on_games() {
+                Some(claim) => {
+                    let mut target = Registered::new(claim.learner().clone());
+                    target.claims.push(claim.clone());
+                    on_claims(target, args, context)
+                }
+                None => in_catalogue(claim, args, context),
+            }
+        }
+        (None, _, Ok(target)) if target.claims.is_empty() || is_of_slides(&target) => {
+            let name = target.learner.name();
+            Err(Failure::usage(format!("{name} is an algorithm; give its bound with --bound")))
+        }
+        (None, _, Ok(target)) => on_claims(only(target, args)?, args, context),
+        (Some(bound), _, Ok(target)) => on_bound(bound, &target, args, context),
+        (.., Err(cause)) if is_own => Err(cause),
+        (Some(_), Ok(_), _) => Err(Failure::usage(format!(
+            "--bound goes with an algorithm such as hedge, not {word:?}"
+        ))),
+        (Some(_), _, Err(cause)) | (None, Err(cause), _) => Err(cause),
+        (None, Ok(_), Err(cause)) => Err(cause),
+    }
+}
+
+/// Whether it is a built-in learner whose claims each speak of their own tuning.
+fn is_of_slides(target: &Registered) -> bool {
+    let built_in = theorems::learner(target.learner.name());
+    built_in
+        .is_ok_and(|known| std::ptr::eq(known.learner.declaration(), target.learner.declaration()))
+        && Name::from_str(target.learner.name(), false).is_ok()
+}
+
+fn only(mut target: Registered, args: &Args) -> Result<Registered, Failure> {
+    let Some(only) = &args.only else { return Ok(target) };
+    let ids: Vec<_> = target.claims.iter().map(|claim| claim.words().id).collect();
+    target.claims.retain(|claim| claim.words().id == only);
+    match target.claims.is_empty() {
+        true => Err(Failure::usage(format!(
+            "no claim here is called {only:.60}; there are {}",
+            ids.join(", ")
+        ))),
+        false => Ok(target),
+    }
+}
+
+/// The claims of a theorem file, or of a learner that is written in Rust.
+fn on_claims(target: Registered, args: &Args, context: &Context) -> Result<Found, Failure> {
+    context.no_effect(&["passes"], "the search repeats examples by itself");
+    if target.claims.iter().all(|claim| claim.most_rounds() == 0) {
+        context.no_effect(&["rounds"], "a lemma has no rounds");
+    }
+    Ok(hunt_all(&target.claims, &plan(&target, args, context)?, context)?)
+}
+
+fn on_bound(
+    bound: &Expr,
+    target: &Registered,
+    args: &Args,
+    context: &Context,
+) -> Result<Found, Failure> {
+    context.no_effect(&["only"], "--bound is the only claim");
+    let learner = &target.learner;
+    let mut bounded = Registered::new(learner.clone());
+    if !is_of_slides(target) {
+        context.no_effect(&["passes"], "the search repeats examples by itself");
+        bounded.claims.push(OnGames::conjecture(learner.clone(), bound)?);
+    }
+    let mut plan = plan(&bounded, args, context)?;
+    let name = Name::from_str(learner.name(), false).ok().filter(|_| is_of_slides(target));
+    match (name, learner.setting()) {
+        (Some(name), Setting::Experts) => plan = plan.loss(args.options.expert_loss(name)),
+        (Some(_), Setting::Classifier) => {
+            let setup = args.options.pins(&bounded, context)?.setup;
+            let mut setup = MistakeDriven::typed(&setup)
+                .ok_or(Failure::usage("name a classifier"))?
+                .map_err(Failure::usage)?;
+            (setup.size, setup.passes) = (1, args.options.linear.passes.unwrap_or(1));
+            setup.validate().map_err(Failure::usage)?;
+            note_inputs(args, context);
+            return Ok(conjecture(bound, &plan.classifier(setup), context)?);
+        }
+        _ => {}
+    }
+    Ok(conjecture(bound, &plan.learner(learner.clone()), context)?)
+}
+
+/// The limits of a search among a learner's games, with what the flags pin and vary.
+pub(super) fn plan(target: &Registered, args: &Args, context: &Context) -> Result<Hunt, Failure> {
+    let Pins { mut setup, chosen } = args.options.pins(target, context)?;
+    let learner = &target.learner;
+    if setup.gradient && setup.loss.is_none() && !learner.setup(2).expert_loss().has_advice() {
+        // The trick needs advice, which the usual linear loss lacks.
+        setup.loss = Some(Loss::Absolute);
+    }
+    let size = match (args.size(), setup.size) {
+        (Some(size), entries) if entries > 0 && entries != size => {
+            return Err(Failure::usage(format!(
+                "--size is {size}, but --set gives {entries} entries"
+            )));
+        }
+        (size, entries) => size.or((entries > 0).then_some(entries)),
+    };
+    let input = match learner.setting() {
+        Setting::Convex => "g",
+        Setting::Classifier => "x",
+        _ => "l",
+    };
+    let parameters = learner.declaration().parameters.iter().map(|it| it.name.clone());
+    let choices = target.claims.iter().flat_map(|claim| claim.choices(&learner.setup(2)));
+    let mut names = vec!["N".to_owned(), input.to_owned()];
+    names.extend(parameters.chain(choices.map(|(name, _)| name)));
+    if let Some((name, _)) = args.sets.iter().find(|(name, _)| !names.contains(name)) {
+        names.dedup();
+        return Err(Failure::usage(format!(
+            "--for can vary {}, and not {name:.60}",
+            names.join(", ")
+        )));
+    }
+    refuse_both(args, size, &setup.parameters)?;
+    refuse_both(args, size, &chosen)?;
+    Ok(args.limits().size(size).pinning(setup, chosen, None))
+}
+
+fn refuse_both(args: &Args, size: Option<usize>, pinned: &Values) -> Result<(), Failure> {
+    let is_pinned = |name: &String| pinned.contains_key(name) || (name == "N" && size.is_some());
+    match args.sets.iter().find(|(name, _)| is_pinned(name)) {
+        Some((name, _)) => {
+            Err(Failure::usage(format!("{name} is pinned, so --for cannot vary it")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// A claim of the catalogue that has a generator of its own.
+fn in_catalogue(claim: &dyn Entry, args: &Args, context: &Context) -> Result<Found, Failure> {
+    let (options, id) = (&args.options, claim.about().id);
+    let setup = options.setup_as_given()?;
+    let names = setup.parameters.keys().chain(args.sets.iter().map(|(name, _)| name));
+    let names = names.filter(|name| !Hunt::is_of_game(name));
+    refuse_both(args, args.size(), &setup.parameters)?;
+    match Family::of(claim) {
+        Family::Forecasters => {
+            let flags = [&OF_CLASSIFIERS[..], &OF_OTHERS].concat();
+            context.no_effect(&flags, format_args!("{id} speaks of a forecaster with experts"));
+            for name in unused_parameters(claim, names) {
+                note_unused(&name, id, context);
+            }
+            if setup.loss == Some(Loss::Linear) {
+                context.no_effect(&["gradient"], "linear loss is its own linearisation");
+            }
+        }
+        Family::Classifiers => {
+            if options.loss.is_some() || options.beta.is_some() {
+                return Err(Failure::usage(
+                    "a claim about classifiers takes neither --loss nor --beta",
+                ));
+            }
+            if options.linear.passes == Some(0) {
+                return Err(Failure::usage("there must be at least one pass"));
+            }
+            context.no_effect(
+                &[&OF_EXPERTS[..], &OF_OTHERS].concat(),
+                format_args!("{id} speaks of a classifier"),
+            );
+            for name in names.filter(|name| !["eta", "p", "kernel"].contains(&name.as_str())) {
+                note_unused(name, id, context);
+            }
+            note_inputs(args, context);
+        }
+        Family::Games | Family::Other => {
+            let flags = [
+                &OF_EXPERTS[..],
+                &OF_CLASSIFIERS,
+                &OF_OTHERS,
+                &PARAMETERS,
+                &["size", "rounds", "for"],
+            ];
+            context.no_effect(
+                &flags.concat(),
+                format_args!("the generator of {id} makes its own cases"),
+            );
+        }
+    }
+    let plan = args.limits().pinning(setup, Values::new(), options.linear.passes);
+    Ok(hunt(claim, &plan, context)?)
+}
+
+fn note_unused(name: &str, id: &str, context: &Context) {
+    let is_given = |flag: &str| context.given().any(|given| given == flag);
+    let flag = [name, "set", "for"].into_iter().find(|flag| is_given(flag)).unwrap_or(name);
+    context.note(format!("--{flag} has no effect: the learner of {id} has no {name:.60}"));
+}
+
+/// The search among the classifiers of the slides scales its instances freely.
+fn note_inputs(args: &Args, context: &Context) {
+    let is_input = |(name, _): &&(String, Set)| name != "N" && Hunt::is_of_game(name);
+    for (name, _) in args.sets.iter().filter(is_input) {
+        context.note(format!(
+            "--for {name} has no effect: this bound speaks of instances of any size"
+        ));
+    }
+}
