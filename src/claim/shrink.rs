@@ -10,7 +10,7 @@ const OVERHEAD: usize = 20;
 /// Follows `simpler` for as long as the case `fails`, spending at most `budget` on the sizes tried.
 ///
 /// The budget counts work instead of time, so that without a deadline a result repeats anywhere.
-pub(super) fn shrink<C: Case>(
+pub(crate) fn shrink<C: Case>(
     mut case: C,
     mut budget: usize,
     deadline: Option<Instant>,

@@ -1,10 +1,12 @@
 //! A bound that the user types as a formula, on the regret or the mistakes of any learner.
 
+use std::ops::Bound::Unbounded;
+
 use super::{Monitor, OnGames, Theorem, monitor};
 use crate::adversary::members::Members;
 use crate::claim::{Origin, Statement, Stop, at_most, intern};
 use crate::learner::experts::{Tuning, typed};
-use crate::learner::{Declaration, Definition, Fault, Learner, State, Step};
+use crate::learner::{Declaration, Definition, Fault, Learner, Parameter, State, Step};
 use crate::num::{Expr, Number, Real};
 use crate::setting::experts::Ledger;
 use crate::setting::{Set, Setting, Setup, Value, Values};
@@ -182,18 +184,30 @@ impl Theorem for Conjecture {
 }
 
 /// Another program, of which only the plays are known. It is told the horizon, so it may use it.
-struct Unknown(Setting);
+struct Unknown(Declaration);
 
 impl Learner {
     /// The learner `any`, which makes no play of its own. A bound on it judges plays that are given.
     pub fn any(setting: Setting) -> Self {
-        Self::new(Unknown(setting))
+        Self::any_with(setting, [])
+    }
+
+    /// The same with parameters of these names, which the program is told and a bound may use.
+    pub(crate) fn any_with<'a>(
+        setting: Setting,
+        names: impl IntoIterator<Item = &'a String>,
+    ) -> Self {
+        let declaration = Declaration::new("any", setting, "Another program's own plays");
+        let parameter = |name: &String| Parameter::new(name, Set::Interval(Unbounded, Unbounded));
+        Self::new(Unknown(
+            names.into_iter().map(parameter).fold(declaration, Declaration::parameter),
+        ))
     }
 }
 
 impl Definition for Unknown {
     fn declaration(&self) -> Declaration {
-        Declaration::new("any", self.0, "Another program's own plays")
+        self.0.clone()
     }
 
     fn start<T: Real>(&self, _: &Setup) -> Result<State<T>, Fault> {

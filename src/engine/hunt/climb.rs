@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Coverage;
-use crate::claim::{Draw, Estimate, Trial};
+use crate::claim::{Draw, Estimate, Scope, Trial};
 use crate::parallel;
 
 /// Climbs in one generation.
@@ -20,6 +20,8 @@ const CLIMB_WORK: usize = 12_000;
 const HEAVY_WORK: usize = 5 * CLIMB_WORK;
 /// What trying any case costs, in the same unit.
 const OVERHEAD: usize = 30;
+/// The total size of the cases that shrinking a counterexample may judge.
+const SHRINK_BUDGET: usize = 12_000_000;
 /// A ratio above this is worth certifying at once.
 pub(super) const PROMISING: f64 = 1.0 + 1e-9;
 /// What a case of twice the size must gain in ratio to be preferred.
@@ -44,6 +46,16 @@ pub(super) trait Space<'a>: Sync {
 
     /// Adds the case's rounds, size and parameters.
     fn measure(&self, trial: &Trial, coverage: &mut Coverage);
+
+    /// How many times the usual work one number of a case takes.
+    fn cost(&self) -> usize {
+        1
+    }
+
+    /// A simpler counterexample.
+    fn shrunk(&self, trial: &Trial<'a>, scope: &Scope) -> Trial<'a> {
+        trial.shrunk_within(scope, SHRINK_BUDGET / self.cost(), &|case| self.admits(case))
+    }
 
     /// Whether a case keeps to what the user has pinned, as a shrunk counterexample must.
     fn admits(&self, _case: &dyn Any) -> bool {
@@ -72,6 +84,8 @@ enum Goal {
 pub(super) struct Candidate<'a> {
     pub(super) trial: Arc<Trial<'a>>,
     pub(super) estimate: Estimate,
+    /// See [`Space::cost`].
+    cost: usize,
 }
 
 impl Candidate<'_> {
@@ -80,7 +94,7 @@ impl Candidate<'_> {
     }
 
     fn work(&self) -> usize {
-        self.trial.size().saturating_add(OVERHEAD)
+        self.trial.size().saturating_add(OVERHEAD).saturating_mul(self.cost)
     }
 
     /// The goal's value, less a trifle that prefers the smaller of two equal cases.
@@ -217,7 +231,7 @@ impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
         let Some((trial, estimate)) = self.space.attempt(&plan) else {
             return (None, 10 * OVERHEAD);
         };
-        let candidate = Candidate { trial: Arc::new(trial), estimate };
+        let candidate = Candidate { trial: Arc::new(trial), estimate, cost: self.space.cost() };
         tally.undefined_rounds += estimate.undefined_rounds as u64;
         if candidate.ratio() > PROMISING {
             keep_smaller(&mut tally.promising, &candidate);

@@ -4,7 +4,7 @@ use super::{Found, Hunt, hunt};
 use crate::claim::game::OnGames;
 use crate::claim::linear::{MistakeBound, OnMistakes};
 #[cfg(feature = "cli")]
-use crate::claim::{Entry, Scope, game::CONJECTURE};
+use crate::claim::{Entry, Scope, game::CONJECTURE, game::OnRecorded};
 use crate::engine::{Check, Progress};
 use crate::learner::experts::typed;
 use crate::learner::{Fault, Learner};
@@ -19,13 +19,22 @@ use crate::theorems;
 /// If the plan names no learner, or the formula has a variable that the learner lacks.
 pub fn conjecture(bound: &Expr, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
     let named = || Some(&theorems::learner(&plan.setup.algorithm).ok()?.learner);
-    let mut found = match (plan.learner.as_ref().or_else(named), &plan.classifier) {
+    let found = match (plan.learner.as_ref().or_else(named), &plan.classifier) {
         (Some(learner), None) => on_games(bound, learner, plan, progress)?,
         (None, Some(setup)) => on_mistakes(bound, &setup.algorithm, plan, progress)?,
         _ => return Err(Fault::Invalid("name one learner".to_owned())),
     };
-    found.witness.prepend("bound", bound.to_string().into());
-    Ok(found)
+    Ok(found.of_bound(bound, plan))
+}
+
+impl Found {
+    /// Writes into the witness what is claimed, so that it replays alone.
+    pub(super) fn of_bound(mut self, bound: &Expr, plan: &Hunt) -> Self {
+        let inputs = plan.inputs().filter(|_| plan.classifier.is_none());
+        inputs.into_iter().for_each(|set| self.witness.prepend("inputs", set.to_string().into()));
+        self.witness.prepend("bound", bound.to_string().into());
+        self
+    }
 }
 
 fn on_games(
@@ -50,9 +59,6 @@ fn on_games(
         plan.setup.parameters = Setup::from(typed).parameters;
     }
     let mut found = hunt(&claim, &plan, progress)?;
-    plan.inputs()
-        .into_iter()
-        .for_each(|set| found.witness.prepend("inputs", set.to_string().into()));
 
     let setup = learner.with_defaults(&plan.setup);
     for (name, value) in setup.parameters.iter().filter(|(name, _)| !plan.sets.contains_key(*name))
@@ -135,6 +141,8 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
         true => OnMistakes(MistakeBound(bound.clone())).read(json)?.decide(scope),
         false => {
             let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
+            let recorded = OnRecorded(claim.clone());
+            let claim: &dyn Entry = if setup.algorithm == "any" { &recorded } else { &claim };
             claim.read(json)?.decide(scope)
         }
     };

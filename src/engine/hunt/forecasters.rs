@@ -66,7 +66,7 @@ pub(super) fn hunt(
         strategies.sets.entry(name.to_owned()).or_insert(set);
     }
     let claim = wrapped.map_or(claim, |wrapped| wrapped as &dyn Entry);
-    search(&[Games { claim, strategies }], limits, progress)
+    search(&[Games { claim, strategies, cost: 1 }], limits, progress)
 }
 
 /// Those of the names that are no parameter of a forecaster that the claim speaks of.

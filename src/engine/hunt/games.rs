@@ -15,8 +15,8 @@ use crate::setting::{Game, Setup, Value};
 
 /// The values in a game, unless its pinned size or its two experts need more.
 const USUAL_VALUES: usize = 120_000;
-/// The same for a claim about all the draws of a bandit, which plays each game many times.
-const SIMULATED_VALUES: usize = 4_000;
+/// About how often a claim about all the draws of a bandit plays a game, in a search.
+const SIMULATED_RUNS: usize = 24;
 /// The lengths at which each opening is tried, as far as the limits allow.
 const OPENING_LENGTHS: [usize; 4] = [4, 40, 400, usize::MAX];
 
@@ -24,6 +24,8 @@ const OPENING_LENGTHS: [usize; 4] = [4, 40, 400, usize::MAX];
 pub(super) struct Games<'a> {
     pub(super) claim: &'a dyn Entry,
     pub(super) strategies: Strategies<'a>,
+    /// See [`Space::cost`].
+    pub(super) cost: usize,
 }
 
 impl Hunt {
@@ -68,12 +70,11 @@ impl<'a> Games<'a> {
             strategies.varies_domain = false;
         }
         let plainest = strategies.game(&strategies.fresh(&mut Draw::from_bytes(&[])));
-        if claim.is_about_draws(&plainest) {
-            strategies.values = strategies.values.min(SIMULATED_VALUES);
-        }
+        let cost = if claim.is_about_draws(&plainest) { SIMULATED_RUNS } else { 1 };
+        strategies.values /= cost;
         match Driver::<f64>::new(learner, &plainest.setup, limits.rounds) {
             Err(fault @ Fault::Invalid(_)) => Err(fault),
-            _ => Ok(Self { claim, strategies }),
+            _ => Ok(Self { claim, strategies, cost }),
         }
     }
 }
@@ -144,6 +145,10 @@ impl<'a> Space<'a> for Games<'a> {
         let Game { setup, rounds, .. } = self.strategies.game(plan);
         let setup = typed(&Setup { horizon: None, ..setup }).ok()?;
         self.claim.trial_of(Box::new(Sequence::new(setup, rounds))).map(estimated)
+    }
+
+    fn cost(&self) -> usize {
+        self.cost
     }
 
     fn niche(&self, plan: &Strategy) -> u64 {

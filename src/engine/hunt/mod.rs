@@ -23,6 +23,8 @@ mod forecasters;
 mod games;
 mod limits;
 mod linear;
+#[cfg(feature = "cli")]
+mod program;
 mod search;
 mod stored;
 
@@ -38,6 +40,8 @@ pub(crate) use conjecture::replay_conjecture;
 pub use coverage::Coverage;
 use games::Games;
 pub use limits::Hunt;
+#[cfg(feature = "cli")]
+pub(crate) use program::{Program, attack};
 pub(crate) use stored::stored_claim;
 #[cfg(feature = "cli")]
 pub(crate) use {crate::claim::game::CONJECTURE, forecasters::unused_parameters};

@@ -10,8 +10,6 @@ use crate::learner::Fault;
 
 /// Cases that are certified at the end for one claim, at most.
 const FINALISTS: usize = 6;
-/// The total size of the cases that shrinking a counterexample may judge.
-const SHRINK_BUDGET: usize = 12_000_000;
 /// What high precision may take once the time is over, beside a fifth of that time.
 const GRACE: Duration = Duration::from_millis(400);
 
@@ -186,7 +184,7 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
 
     /// Judges a case, and keeps it if it is the best so far.
     fn certify(&mut self, candidate: &Candidate<'a>, scope: &Scope) {
-        let Candidate { trial, estimate } = candidate;
+        let Candidate { trial, estimate, .. } = candidate;
         let round =
             estimate.round.filter(|_| !estimate.is_doubtful || candidate.ratio() > PROMISING);
         let trial =
@@ -210,8 +208,7 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
         }
         let Some((trial, held)) = &mut self.best else { return };
         if held.verdict == Verdict::Violated && !seeks_worst {
-            let shrunk = trial
-                .shrunk_within(&self.clock.scope(), SHRINK_BUDGET, &|case| self.space.admits(case));
+            let shrunk = self.space.shrunk(trial, &self.clock.scope());
             let check = check(&shrunk, &self.clock.scope());
             if check.verdict == Verdict::Violated {
                 (*trial, *held) = (shrunk, check);

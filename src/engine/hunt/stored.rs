@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use crate::claim::game::{CONJECTURE, OnGames};
+use crate::learner::Learner;
 use crate::num::Expr;
-use crate::setting::{Set, Setup};
+use crate::setting::{Set, Setting, Setup};
 use crate::theorems;
 
 /// The keys of such a witness that say what is claimed.
@@ -31,8 +32,13 @@ pub(crate) fn stored_claim(json: &str) -> Result<Option<OnGames>, String> {
     };
     match bound.filter(|_| claim == CONJECTURE) {
         Some(bound) => {
-            let learner = theorems::learner(&setup.algorithm).map_err(|cause| cause.to_string())?;
-            let claim = OnGames::conjecture_on(learner.learner.clone(), &bound, inputs);
+            let learner = match (setup.algorithm.as_str(), &setup.loss, &setup.domain) {
+                ("any", Some(_), _) => Learner::any_with(Setting::Experts, setup.parameters.keys()),
+                ("any", _, Some(_)) => Learner::any_with(Setting::Convex, setup.parameters.keys()),
+                ("any", ..) => Learner::any_with(Setting::Classifier, setup.parameters.keys()),
+                (name, ..) => theorems::learner(name).map_err(|it| it.to_string())?.learner.clone(),
+            };
+            let claim = OnGames::conjecture_on(learner, &bound, inputs);
             claim.map(Some).map_err(|cause| cause.to_string())
         }
         None if setup.gradient || setup.sleeping => {
