@@ -4,7 +4,7 @@
 pub const GAME_CELLS: usize = 250_000;
 /// Bytes in an `.nfg` file.
 pub const GAME_BYTES: u64 = 64 << 20;
-/// Effort of an exact solution: `cells × k × (k × w + 16)²`, where `k` is the shorter side and
+/// Work to solve a game exactly, counted as `cells × k × (k × w + 16)²`, where `k` is the shorter side and
 /// `w` the length in 64-bit words of the payoffs over a common denominator.
 pub const GAME_EFFORT: f64 = 1e11;
 /// Rounds times `cells + 20 × (rows + columns)` in self-play.
@@ -15,13 +15,14 @@ pub const MONITORED_ACTIONS: usize = 100;
 pub const MONITORED_OUTCOMES: usize = 1_000;
 /// Rounds in a case of a probabilistic theorem.
 pub const CASE_ROUNDS: usize = 1_000_000;
-/// Paths in a probability tree, each counted once for every ten actions.
+/// Sequences of random draws that are listed to compute a probability exactly. Each counts once for
+/// every ten actions.
 pub const TREE_LEAVES: f64 = 2e6;
 /// Paths in the probability tree of a theorem file's claim. A longer game is simulated.
 pub const FILE_TREE_LEAVES: f64 = 4096.0;
 /// Runs times rounds times actions in the simulation of a theorem file's claim.
 pub const FILE_SIMULATION_STEPS: f64 = 4e7;
-/// Steps of a dynamic programme.
+/// Steps of a dynamic programme that computes a probability.
 pub const PROGRAMME_STEPS: f64 = 2e9;
 /// Runs in a simulation.
 pub const RUNS: usize = 1_000_000;
@@ -29,15 +30,15 @@ pub const RUNS: usize = 1_000_000;
 pub const SAMPLED_REGRETS: usize = 50_000_000;
 /// Runs times rounds times actions in a simulation.
 pub const SIMULATION_STEPS: f64 = 1e10;
-/// The same, in a simulation that `run` starts without being asked by `--runs`.
+/// Runs times rounds times actions in a simulation that `run` starts without `--runs`.
 pub const USUAL_SIMULATION_STEPS: f64 = 1e9;
 /// Cells of a table of losses that `run` keeps for a simulation.
 pub const HELD_CELLS: usize = 5_000_000;
-/// Hypotheses times rows times features in the selection from an ensemble.
+/// Hypotheses times rows times features in `run --select`.
 pub const SELECTION_STEPS: f64 = 2e10;
 /// States that a dynamic programme keeps.
 pub const PROGRAMME_STATES: f64 = 5e6;
-/// Points in a finite distribution of examples.
+/// Points in the distribution of examples in a case of a risk bound.
 pub const SUPPORT: usize = 100;
-/// Hypotheses times points times the features of all the points, in the training of a classifier.
+/// Hypotheses times points times the features of all the points, in a case of a risk bound.
 pub const TRAINING_STEPS: f64 = 1e9;

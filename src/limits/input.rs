@@ -2,13 +2,13 @@
 
 /// Bytes in one row of a file.
 pub const ROW_BYTES: usize = 16 << 20;
-/// Columns in a table: as many experts as a case may have, and some to leave out.
+/// Columns in a table, with those that are left out.
 pub const COLUMNS: usize = 100_100;
 /// Bytes taken from standard input or a pipe, which are kept in a temporary file.
 pub const SPOOLED_BYTES: u64 = 8 << 30;
-/// Rows and bytes at the top of a table from which its layout is worked out.
+/// Rows, and bytes, at the top of a table from which its layout is worked out.
 pub const SAMPLE: (usize, usize) = (200, 256 << 10);
-/// What every index of a sparse file is below. Only the features that occur take memory.
+/// Features in a LIBSVM file. For the Perceptrons and Winnow, only those that occur take memory.
 pub const FEATURES: usize = 1_073_741_824;
 /// Values other than zero in a labelled file, which is kept in memory; each row counts as one more.
 pub const NON_ZEROS: usize = 200_000_000;

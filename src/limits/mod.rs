@@ -1,4 +1,6 @@
-//! Every limit on input size, nesting and precision. `docs/limits.md` lists them for users.
+//! Limits on numbers, formulas and searches.
+//!
+//! The modules hold every other limit, and `docs/limits.md` lists them all for users.
 
 pub mod games;
 pub mod input;
@@ -13,23 +15,24 @@ pub const DECIMAL_EXPONENT: i32 = 1_000;
 pub const EXPRESSION_LENGTH: usize = 1_000;
 /// Levels of brackets, calls, signs and powers in an expression.
 pub const EXPRESSION_DEPTH: usize = 32;
-/// Working precision, in bits, of the first and the last rung above the `f64` intervals.
+/// Bits of precision, least and greatest, with which a comparison is tried again when intervals of
+/// doubles cannot decide it.
 pub const PRECISION_BITS: (usize, usize) = (128, 4_096);
 /// Bits in an exact fraction, beyond which it becomes an interval.
 pub const EXACT_BITS: usize = 16_384;
 /// Bytes in a witness file.
 pub const WITNESS_BYTES: u64 = 256 << 20;
-/// Experts, actions or dense features in a case.
+/// Experts, actions, coordinates or dense features in one game.
 pub const SIZE: usize = 100_000;
-/// Rounds and experts in a case of `lower-bound`.
+/// Rounds, and experts, in a case of the claim `lower-bound`.
 pub const LOWER_BOUND: (usize, usize) = (2_000, 4_096);
 /// Generated cases per claim in one verification.
 pub const CASES: u64 = 1_000_000_000;
 /// Rounds in a game that a search tries.
 pub const HUNTED_ROUNDS: usize = 1_000_000;
-/// Rounds times experts in such a game.
+/// Rounds times experts in a game that a search tries.
 pub const HUNTED_VALUES: usize = 2_000_000;
 /// Games in the exhaustive check of one claim.
 pub const ENUMERATED_GAMES: u64 = 2_000_000_000;
-/// Experts in those games.
+/// Experts in the games of an exhaustive check.
 pub const ENUMERATED_EXPERTS: usize = 16;

@@ -1,4 +1,4 @@
-//! Limits on a subject under test, and on the work spent on it.
+//! Limits on a program under test, which is called the subject.
 
 /// Bytes in one line of the wire protocol.
 pub const LINE_BYTES: usize = 4 << 20;
@@ -16,9 +16,10 @@ pub const SIZE: usize = 10_000;
 pub const ROUNDS: usize = 1_000_000;
 /// Values in one run of `conform`, and in the part of a log that is kept to explain a finding.
 pub const RUN_VALUES: usize = 2_000_000;
-/// Attempts, rounds and seconds spent on shrinking one finding.
+/// Attempts, rounds in all, and seconds that are spent to make one finding's witness smaller.
 pub const SHRINKING: (usize, usize, f64) = (1_500, 40_000, 5.0);
-/// Histories of updates that are followed at once for one classifier.
+/// Possible histories of a classifier that are followed at once, where a near tie hides whether it
+/// updated.
 pub const HISTORIES: usize = 256;
-/// The chance that fair draws are called biased in one run.
+/// The chance, in one run, that a bandit's fair draws are called biased.
 pub const FALSE_ALARM: f64 = 1e-9;

@@ -1,7 +1,11 @@
 //! Files as other programs save them, and the files and streams that a run writes.
 
 use std::fs;
+use std::sync::Mutex;
 
+use regretcheck::engine::Progress;
+use regretcheck::io::Source;
+use regretcheck::job::{Host, Job};
 use regretcheck::num::Number;
 
 use crate::{Output, regretcheck};
@@ -114,6 +118,52 @@ fn control_characters_in_names_are_escaped() {
         let text = out + &err;
         assert!(text.contains("\\u{1b}[2J") && !text.contains(['\u{1b}', '\u{7}']), "{text}");
     }
+}
+
+/// Keeps the total of the last stage and each step in it, and may cancel after the first step.
+#[derive(Default)]
+struct Watcher {
+    stage: Mutex<(u64, Vec<u64>)>,
+    cancels: bool,
+}
+
+impl Host for Watcher {}
+
+impl Progress for Watcher {
+    fn begin(&self, _stage: &str, total: u64) {
+        *self.stage.lock().unwrap() = (total, Vec::new());
+    }
+
+    fn advance(&self, units: u64) {
+        self.stage.lock().unwrap().1.push(units);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancels && !self.stage.lock().unwrap().1.is_empty()
+    }
+}
+
+#[test]
+fn games_and_selection_measure_their_progress() {
+    let cells = |row: u64| (1..=8).map(move |column| (row * row * column + column * column) % 17);
+    let line = |row| cells(row).map(|cell| format!("{cell},")).collect::<String>();
+    let table = |rows| (1..=rows).map(|row| format!("{}{}\n", line(row), row % 2)).collect();
+    for (command, text) in [("game in", table(9)), ("run perceptron in --select", table(60))] {
+        let (text, watcher): (String, _) = (text, Watcher::default());
+        let source = Source::from_reader("in", text.as_bytes()).unwrap();
+        Job::new(command.split(' ')).unwrap().with_table(source).execute(&watcher).unwrap();
+        let (total, steps) = watcher.stage.into_inner().unwrap();
+        let done: u64 = steps.iter().sum();
+        assert!(steps.len() > 2 && total / 2 <= done && done <= total, "{command}: {steps:?}");
+    }
+}
+
+#[test]
+fn an_interrupted_search_says_that_it_was() {
+    let job = Job::new(["hunt", "hoeffding-regret", "--seconds=600"]).unwrap();
+    let output = job.execute(&Watcher { cancels: true, ..Watcher::default() }).unwrap();
+    assert!(output.text().contains("interrupted"), "{}", output.text());
+    assert!(output.json().unwrap().contains("interrupted"));
 }
 
 #[cfg(unix)]
