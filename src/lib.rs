@@ -45,6 +45,7 @@ pub mod num;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 pub mod oracle;
 mod parallel;
+pub mod proof;
 mod released;
 #[cfg(feature = "cli")]
 mod report;

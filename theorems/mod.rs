@@ -13,6 +13,7 @@ pub mod experts;
 pub mod games;
 mod groups;
 mod learners;
+mod lemmas;
 pub mod linear;
 pub mod risk;
 mod sources;
@@ -22,6 +23,9 @@ use crate::claim::game::Registered;
 use crate::claim::{Entry, Trial, Witness};
 pub use groups::{GROUPS, Group, all, groups, slides};
 pub use learners::{learner, learners};
+#[cfg(feature = "cli")]
+pub(crate) use lemmas::lemmas_of;
+pub use lemmas::{lemma, lemmas};
 pub use sources::SLIDES;
 pub use unchecked::UNCHECKED;
 

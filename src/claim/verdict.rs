@@ -27,6 +27,8 @@ pub enum Evidence {
     Interval,
     /// By confidence limits from a seeded simulation.
     Statistical,
+    /// For all values, by a certificate that the checker accepted.
+    Proof,
 }
 
 impl fmt::Display for Verdict {
@@ -46,6 +48,7 @@ impl fmt::Display for Evidence {
             Self::Exact => "exact",
             Self::Interval => "interval",
             Self::Statistical => "statistical",
+            Self::Proof => "proof",
         })
     }
 }

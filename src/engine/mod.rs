@@ -9,6 +9,8 @@ pub mod hunt;
 pub mod linear;
 mod progress;
 #[cfg(feature = "cli")]
+pub(crate) mod prove;
+#[cfg(feature = "cli")]
 pub(crate) mod trace;
 pub mod verify;
 

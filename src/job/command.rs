@@ -3,8 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    Context, Ended, audit, completions, conform, explain, game, hunt, list, merge, replay, run,
-    serve, vectors, verify, witness,
+    Context, Ended, audit, completions, conform, explain, game, hunt, list, merge, prove, replay,
+    run, serve, vectors, verify, witness,
 };
 
 const EXIT_CODES: &str = "\
@@ -47,7 +47,9 @@ pub(super) enum Command {
     Vectors(vectors::Args),
     /// Search for the input that comes closest to a bound, or breaks it
     Hunt(Box<hunt::Args>),
-    /// Judge a stored case again
+    /// Prove an inequality in a few real variables for all their values
+    Prove(prove::Args),
+    /// Judge a stored case again, or check a certificate
     Replay(replay::Args),
     /// Turn an input that a fuzz target saved into a witness
     Witness(witness::Args),
@@ -69,6 +71,7 @@ pub(super) fn execute(command: &Command, context: &Context) -> Ended {
         Command::Conform(args) => conform::execute(args, context),
         Command::Serve => serve::execute(context),
         Command::Vectors(args) => vectors::execute(args, context),
+        Command::Prove(args) => prove::execute(args, context),
         Command::Replay(args) => replay::execute(args, context),
         Command::Witness(args) => witness::execute(args, context),
         Command::Game(args) => game::execute(args, context),

@@ -23,7 +23,8 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let word = args.id.as_str();
     vet(&[&args.page.report], &[word.into()])?;
-    if args.source {
+    // A lemma has no more to it than its file.
+    if args.source || theorems::lemma(word).is_some() {
         let report = file_text(word, context)?;
         args.page.write(context, || Ok(report.page()))?;
         return context.report(report);
@@ -55,6 +56,9 @@ fn explained(claim: &Named) -> Explanation {
 }
 
 fn file_text(word: &str, context: &Context) -> Result<FileText, Failure> {
+    if let Some(lemma) = theorems::lemma(word) {
+        return Ok(FileText { name: lemma.name().to_owned(), file: lemma.text().to_owned() });
+    }
     context.claims(word)?;
     Err(Failure::usage(format!("{word:.80} is written in Rust, and has no theorem file")))
 }

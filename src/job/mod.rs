@@ -27,6 +27,7 @@ mod merge;
 mod options;
 mod output;
 mod outputs;
+mod prove;
 mod replay;
 mod run;
 mod selection;

@@ -9,18 +9,21 @@ use super::{Context, Ended, Failure};
 use crate::claim::{Scope, Verdict, Witness};
 use crate::engine::Check;
 use crate::engine::hunt::{CONJECTURE, replay_conjecture};
+use crate::engine::prove::check_certificate;
 use crate::engine::trace::Trace;
 use crate::io::{InputError, Source};
 use crate::limits::{SIZE, WITNESS_BYTES};
 use crate::num::Number;
 use crate::oracle::{CLAIM, Case};
+use crate::proof::Certificate;
+use crate::report::prove::ProofReport;
 use crate::report::replay::Replay;
 use crate::setting::Value;
 use crate::theorems;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The stored case, or - for standard input
+    /// The stored case or certificate, or - for standard input
     witness: PathBuf,
     /// Multiply the bound by this factor
     #[arg(long, value_name = "Q")]
@@ -58,6 +61,13 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         return Err(Failure::usage(cause));
     }
     context.no_effect(&["timeout"], "this witness is about a claim, and no program is started");
+    if Certificate::is_in(&json) {
+        context.no_effect(&["scale", "set"], "a certificate is checked as it is stated");
+        let checks = context.busy("checking the certificate", || check_certificate(&json));
+        let report = ProofReport::of_certificate(checks.map_err(|cause| source.error(cause))?);
+        args.page.write(context, || Ok(report.page()))?;
+        return context.report(report);
+    }
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
     let json = with_values(json, &args.set).map_err(|cause| source.error(cause))?;
     let report = judge(&json, &scope).map_err(|cause| source.error(cause))?;

@@ -11,9 +11,11 @@ use crate::claim::game::{OnGames, Pinned, Registered};
 use crate::claim::{Entry, Scope, Verdict, Witness};
 use crate::engine::Progress;
 use crate::engine::exhaustive::exhaust;
+use crate::engine::prove::prove_all;
 use crate::engine::verify::{Plan, Shard, Verification, verify};
 use crate::limits;
 use crate::num::Number;
+use crate::proof::Lemma;
 use crate::report::verify::VerifyReport;
 use crate::setting::Setting;
 use crate::theorems;
@@ -114,6 +116,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         pinned,
         saved,
         checks,
+        lemmas: prove_all(&lemmas(args, context), context),
     };
     args.page.write(context, || Ok(report.page()))?;
     context.report(report)
@@ -126,7 +129,7 @@ fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
         return Ok(entries.copied().map(Named::BuiltIn).collect());
     }
     let mut claims: Vec<Named> = Vec::new();
-    for word in &args.ids {
+    for word in args.ids.iter().filter(|word| theorems::lemma(word).is_none()) {
         let named = context.claims(word)?;
         if named.is_empty() {
             context.note(format!("nothing is claimed of {word:.80}"));
@@ -142,6 +145,24 @@ fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
         }
     }
     Ok(claims)
+}
+
+/// Those that are named. With no name, those on which a claim of the chosen part rests.
+fn lemmas(args: &Args, context: &Context) -> Vec<&'static Lemma> {
+    if args.shard.is_some_and(|shard| !shard.holds(0)) {
+        return Vec::new();
+    }
+    if args.ids.is_empty() && !args.exhaustive && args.scale.is_none() {
+        return theorems::lemmas_of(&args.part.groups());
+    }
+    let named: Vec<_> = args.ids.iter().filter_map(|word| theorems::lemma(word)).collect();
+    if !named.is_empty() && named.len() == args.ids.len() {
+        let flags = ["seed", "cases", "scale", "exhaustive", "size", "rounds", "slides", "setting"];
+        context
+            .no_effect(&[&flags[..], &LEARNER_FLAGS].concat(), "a lemma is proved as it is stated");
+    }
+    let is_named = |lemma: &Lemma| named.iter().any(|other| other.name() == lemma.name());
+    theorems::lemmas().iter().filter(|lemma| is_named(lemma)).collect()
 }
 
 fn group_of(claim: &dyn Entry) -> Option<&'static str> {

@@ -5,6 +5,7 @@
 pub mod games;
 pub mod input;
 pub mod language;
+pub mod proof;
 pub mod wire;
 
 /// Characters in one number.

@@ -34,8 +34,17 @@ impl Display for Sections {
 pub(crate) struct ClaimList {
     claims: Vec<ListedClaim>,
     not_checkable: &'static [Statement],
+    lemmas: Vec<ListedLemma>,
     #[serde(skip)]
     groups: Vec<Group>,
+}
+
+#[derive(Serialize)]
+struct ListedLemma {
+    id: &'static str,
+    claim: &'static str,
+    given: Vec<String>,
+    used_by: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +65,15 @@ impl ClaimList {
             })
         });
         let not_checkable = if has_unchecked { UNCHECKED } else { &[] };
-        Self { claims: claims.collect(), not_checkable, groups }
+        let lemmas = theorems::lemmas_of(&groups).into_iter().flat_map(|lemma| {
+            lemma.ids().zip(lemma.statements()).map(|(id, claim)| ListedLemma {
+                id,
+                claim,
+                given: lemma.hypotheses(),
+                used_by: lemma.used_by(),
+            })
+        });
+        Self { claims: claims.collect(), not_checkable, lemmas: lemmas.collect(), groups }
     }
 
     fn sections(&self) -> Sections {
@@ -71,7 +88,11 @@ impl ClaimList {
         let of_group =
             |group: &Group| (group.title, table(&mut group.entries.iter().map(|it| it.about())));
         let unchecked = ("Not checkable", table(&mut self.not_checkable.iter().copied()));
-        let sections = self.groups.iter().map(of_group).chain([unchecked]);
+        let mut lemmas = Table::with_header(&["id", "claim"]);
+        for ListedLemma { id, claim, given, .. } in &self.lemmas {
+            lemmas.row(&[id, &format_args!("{claim}, {}", given.join(", "))]);
+        }
+        let sections = self.groups.iter().map(of_group).chain([("Lemmas", lemmas), unchecked]);
         Sections(sections.filter(|(_, table)| !table.rows.is_empty()).collect())
     }
 

@@ -48,7 +48,8 @@ pub(crate) fn merge(parts: Vec<(String, VerifyReport)>) -> Result<VerifyReport, 
     }
     let join = |whole: VerifyReport, part: VerifyReport| {
         let checks = whole.checks.into_iter().zip(part.checks).map(|(a, b)| a.merge(b));
-        VerifyReport { checks: checks.collect(), ..whole }
+        let lemmas = [whole.lemmas, part.lemmas].concat();
+        VerifyReport { checks: checks.collect(), lemmas, ..whole }
     };
     let whole = parts.into_iter().map(|(_, part)| part).reduce(join).ok_or("there is no report")?;
     Ok(VerifyReport { shard: None, saved: BTreeMap::new(), ..whole })

@@ -11,6 +11,7 @@ pub(crate) mod junit;
 pub(crate) mod linear;
 pub(crate) mod list;
 pub(crate) mod merge;
+pub(crate) mod prove;
 pub(crate) mod replay;
 pub(crate) mod risk;
 pub(crate) mod text;

@@ -3,10 +3,11 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::Report;
 use super::html::Page;
 use super::text::{Detail, Excerpt, Table, bold, counted, harmless, line, painted, shell_word};
+use super::{Report, prove};
 use crate::claim::Verdict;
+use crate::engine::prove::LemmaCheck;
 use crate::engine::verify::{Shard, Verification};
 use crate::engine::{Check, Status};
 use crate::num::Number;
@@ -27,6 +28,9 @@ pub(crate) struct VerifyReport {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) pinned: Vec<String>,
     pub(crate) checks: Vec<Verification>,
+    /// The lemmas, which are proved and not tested.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lemmas: Vec<LemmaCheck>,
     /// Where the witness of each unexpected violation was saved, by id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) saved: BTreeMap<String, String>,
@@ -138,6 +142,15 @@ impl VerifyReport {
         format!("{claims} on {cases} (seed {}{part}).", self.seed)
     }
 
+    fn unproved(&self) -> impl Iterator<Item = &LemmaCheck> {
+        self.lemmas.iter().filter(|lemma| prove::status(lemma) != Status::Passed)
+    }
+
+    fn lemma_summary(&self) -> String {
+        let proved = self.lemmas.len() - self.unproved().count();
+        format!("{proved} of {} proved for all values.", counted(self.lemmas.len(), "lemma"))
+    }
+
     pub(crate) fn page(&self) -> Page {
         let scale = self.scale.as_ref().map(|scale| format!(", each bound times {scale}"));
         let title = counted(self.checks.len(), "claim") + &scale.unwrap_or_default();
@@ -154,6 +167,10 @@ impl VerifyReport {
         if let Some(scopes) = self.scopes() {
             page.heading("Scopes within which every game was tried").table(&scopes);
         }
+        if !self.lemmas.is_empty() {
+            page.heading("Lemmas").paragraph(&self.lemma_summary());
+            page.table(&prove::table(&self.lemmas));
+        }
         page.notes(&self.caveats());
         page
     }
@@ -161,8 +178,9 @@ impl VerifyReport {
 
 impl Report for VerifyReport {
     fn status(&self) -> Status {
-        let is_empty = self.checks.iter().all(|result| result.cases == 0);
-        let worst = self.checks.iter().map(|result| self.status_of(result)).max();
+        let is_empty = self.lemmas.is_empty() && self.checks.iter().all(|result| result.cases == 0);
+        let tested = self.checks.iter().map(|result| self.status_of(result));
+        let worst = tested.chain(self.lemmas.iter().map(prove::status)).max();
         worst.filter(|_| !is_empty).unwrap_or(Status::Inconclusive)
     }
 }
@@ -175,8 +193,18 @@ impl Display for VerifyReport {
         if let Some(scopes) = self.scopes() {
             writeln!(out, "Every game was tried within these scopes:\n{scopes}")?;
         }
+        if !self.lemmas.is_empty() {
+            writeln!(out, "{}", prove::table(&self.lemmas))?;
+            self.unproved().try_for_each(|lemma| writeln!(out, "{}", prove::Outcome(lemma)))?;
+        }
         self.unexpected().try_for_each(|result| writeln!(out, "{}", self.detail(result)))?;
         self.caveats().iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
+        if !self.lemmas.is_empty() {
+            writeln!(out, "{}", self.lemma_summary())?;
+            if self.checks.is_empty() {
+                return Ok(());
+            }
+        }
         writeln!(out, "{} This is testing, not proof.", self.summary())
     }
 }

@@ -6,6 +6,7 @@ mod formulas;
 mod hypotheses;
 mod ladder;
 mod layers;
+mod lemmas;
 mod limits;
 mod properties;
 mod registry;

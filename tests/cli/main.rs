@@ -7,6 +7,7 @@ mod formats;
 #[cfg(unix)]
 mod manual;
 mod pages;
+mod prove;
 mod run;
 mod search;
 mod shell;

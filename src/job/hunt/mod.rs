@@ -73,7 +73,7 @@ pub(super) struct Args {
     options: Options,
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse::<Number>().map_err(|cause| cause.to_string())?.to_f64();
     let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
     time.ok_or_else(|| "give a positive number of seconds".to_owned())

@@ -1,0 +1,11 @@
+//! All that a proof trusts beside the parser and [`Precise`](crate::num::Precise). Nothing here
+//! searches, and nothing here imports the search.
+
+pub(super) mod algebra;
+mod cases;
+pub(super) mod certificate;
+pub(super) mod enclosure;
+pub(super) mod goal;
+pub(super) mod lemma;
+pub(super) mod rule;
+pub(super) mod term;

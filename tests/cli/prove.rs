@@ -1,0 +1,120 @@
+//! `prove`, and certificates as files.
+
+use serde_json::{Value, json};
+
+use crate::regretcheck;
+
+const PROD: &str = "prove ln(1+x)>=x-x^2 --for x∈[-1/2,inf)";
+
+fn fixture() -> Value {
+    include_str!("../fixtures/format-1/certificate.json").parse().unwrap()
+}
+
+#[test]
+fn a_proof_exits_0_and_its_certificate_replays() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof.json");
+    let proved = regretcheck(&format!("{PROD} --json --out {}", path.display()), "");
+    let replayed = regretcheck(&format!("replay {} --json", path.display()), "");
+    for output in [proved, replayed] {
+        let report = output.json();
+        assert_eq!((output.code, &report["verdict"]), (0, &json!("holds")), "{report}");
+        assert_eq!(report["evidence"], "proof");
+    }
+}
+
+#[test]
+fn a_refutation_exits_1_with_a_point_that_fails() {
+    let output = regretcheck("prove ln(1+x)>=x-x^2 --for x∈[-0.69,1] --json", "");
+    let report = output.json();
+    assert_eq!((output.code, &report["verdict"]), (1, &json!("violated")));
+    assert_ne!(report["evidence"], "proof");
+    let x = report["witness"]["for"]["x"].as_str().unwrap();
+    let x = x.parse::<regretcheck::num::Number>().unwrap().to_f64();
+    assert!(x >= -0.69 && x.ln_1p() < x - x * x, "{x}");
+}
+
+#[test]
+fn a_side_without_a_value_exits_3_and_is_named() {
+    let output = regretcheck("prove 0*ln(x)>=0 --for x∈[0,1]", "");
+    assert_eq!(output.code, 3);
+    assert!(output.out.contains("ln(x) has no value at x = 0"), "{}", output.out);
+}
+
+#[test]
+fn an_undecided_claim_says_where_it_stuck_and_by_how_much() {
+    // The square of x³ + x − 1, multiplied out, touches 0 at an irrational point near 0.6823.
+    let claim = "x^6+2*x^4-2*x^3+x^2-2*x+1>0";
+    let output = regretcheck(&format!("prove {claim} --for x∈[0,1] --seconds 2 --json"), "");
+    let report = output.json();
+    assert_eq!((output.code, &report["verdict"]), (3, &json!("undecided")));
+    assert_ne!(report["evidence"], "proof");
+    let left = &report["checks"][0]["remainder"];
+    assert!(left["unproved"][0]["within"][0].as_str().unwrap().starts_with("x in "), "{left}");
+    assert!(left["margin"]["lo"].as_str().unwrap().starts_with('-'), "{left}");
+}
+
+#[test]
+fn hypotheses_that_no_point_meets_prove_nothing() {
+    let output = regretcheck("prove x<=-1 --for x∈[0,1] --assume x>2 --json", "");
+    assert_eq!((output.code, &output.json()["verdict"]), (3, &json!("not-applicable")));
+}
+
+#[test]
+fn a_file_is_proved_only_if_all_its_claims_are() {
+    let file = "setting lemma\r\nfor x in [0, 1]\r\nclaim a: x^2 <= x\r\nclaim b: x <= x^2\r\n";
+    let output = regretcheck("prove - --json", file);
+    let verdicts = [0, 1].map(|at| output.json()["checks"][at]["verdict"].clone());
+    assert_eq!((output.code, verdicts), (1, [json!("holds"), json!("violated")]));
+}
+
+#[test]
+fn bad_lemmas_are_refused_with_their_cause() {
+    let five = ["a", "b", "c", "d", "f"].map(|name| format!(" --for {name}∈[0,1]")).concat();
+    regretcheck(&format!("prove a<=1{five}"), "").assert_refused(&["at most 4 variables"]);
+    regretcheck("prove x<=y --for x∈[0,1]", "").assert_refused(&["unknown variable 'y'"]);
+    regretcheck("prove x<=1 --for x∈[1,0]", "").assert_refused(&["no number lies"]);
+    regretcheck("prove sum(x)<=1 --for x∈simplex", "").assert_refused(&["about numbers"]);
+    regretcheck("prove -", "play ones\nclaim regret <= n").assert_refused(&["setting lemma"]);
+    regretcheck("prove pinsker --for p∈[0,1]", "").assert_refused(&["own ranges"]);
+    regretcheck("prove hoeffding", "").assert_refused(&["hoeffding-lemma"]);
+}
+
+#[test]
+fn verify_keeps_what_is_proved_apart_from_what_is_tested() {
+    let command = "verify prod-inequality worked-example";
+    let report = regretcheck(&format!("{command} --json"), "").json();
+    assert_eq!(report["lemmas"][0]["evidence"], "proof");
+    assert_eq!(report["checks"].as_array().unwrap().len(), 1);
+    let output = regretcheck(command, "");
+    assert_eq!(output.code, 0);
+    assert!(output.out.contains("1 of 1 lemma proved for all values.\n1 of 1 claim as expected"));
+}
+
+#[test]
+fn a_certificate_of_format_1_is_accepted() {
+    let output = regretcheck("replay tests/fixtures/format-1/certificate.json --json", "");
+    assert_eq!((output.code, &output.json()["evidence"]), (0, &json!("proof")));
+    let mut later = fixture();
+    later["format"] = json!(2);
+    regretcheck("replay -", &later.to_string()).assert_refused(&["format 1, not 2"]);
+}
+
+#[test]
+fn an_altered_certificate_is_rejected() {
+    let with_text = |old: &str, new: &str| {
+        let mut altered = fixture();
+        assert!(altered["lemma"].as_str().unwrap().contains(old));
+        altered["lemma"] = altered["lemma"].as_str().unwrap().replace(old, new).into();
+        altered
+    };
+    let mut short = fixture();
+    short["proofs"][0]["goals"][0]["steps"].as_array_mut().unwrap().pop();
+    let wider = with_text("[-1/2, inf)", "[-3/4, inf)");
+    for altered in [short, wider, with_text("x - x^2", "x - x^2 / 2")] {
+        let output = regretcheck("replay - --json", &altered.to_string());
+        let report = output.json();
+        assert_eq!((output.code, &report["rejected"]), (1, &json!(true)), "{report}");
+        assert!(!output.out.contains("\"proof\""), "{report}");
+    }
+}
