@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::experts::AnyTheorem;
 use super::game::OnGames;
+use super::linear::BoundInFloats;
 use super::{Case, Draw, Judge, Statement, Stop, Trial};
 use crate::num::Real;
 
@@ -37,6 +38,12 @@ pub trait Claim: Sync {
     /// The claim as a monitor of any run with expert advice, if it is one.
     #[doc(hidden)]
     fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {
+        None
+    }
+
+    /// The claim's bound on the mistakes in plain floats, if it is such a bound.
+    #[doc(hidden)]
+    fn as_mistake_bound(&self) -> Option<BoundInFloats<'_>> {
         None
     }
 
@@ -74,6 +81,9 @@ pub trait Entry: Sync + sealed::Sealed {
     #[doc(hidden)]
     fn expert_theorem(&self) -> Option<&dyn AnyTheorem>;
 
+    #[doc(hidden)]
+    fn mistake_bound(&self) -> Option<BoundInFloats<'_>>;
+
     /// The claim as a theorem about the games of a learner, as a theorem file's claims are.
     fn on_games(&self) -> Option<&OnGames>;
 }
@@ -110,6 +120,10 @@ impl<C: Claim> Entry for C {
 
     fn expert_theorem(&self) -> Option<&dyn AnyTheorem> {
         self.as_expert_theorem()
+    }
+
+    fn mistake_bound(&self) -> Option<BoundInFloats<'_>> {
+        self.as_mistake_bound()
     }
 
     fn on_games(&self) -> Option<&OnGames> {

@@ -1,12 +1,13 @@
 //! Binary classification: the learner scores an instance, and then sees its label.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use dyn_clone::DynClone;
 
 use super::{Fault, require_size};
 use crate::num::{Field, Number, Real};
-use crate::setting::linear::{Label, Tie};
+use crate::setting::linear::{Label, Tie, Vector};
 use crate::setting::{Round, Setup};
 
 /// A learner that predicts the sign of a score.
@@ -34,6 +35,16 @@ pub struct Instance<T> {
     pub values: Vec<T>,
     /// The same, exactly.
     pub exact: Vec<Number>,
+    /// In place of both, for a built-in classifier on a file with few non-zeros.
+    pub(super) sparse: Option<Vector>,
+}
+
+impl<T> Instance<T> {
+    /// Its coordinates other than zero.
+    pub fn vector(&self) -> Cow<'_, Vector> {
+        let dense = || Cow::Owned(Vector::dense(self.exact.iter().cloned()));
+        self.sparse.as_ref().map_or_else(dense, Cow::Borrowed)
+    }
 }
 
 /// A classifier's play.
@@ -112,6 +123,7 @@ impl<T: Real> Referee<T> {
             x: Instance {
                 values: vec![T::zero(); dimension],
                 exact: vec![Number::ZERO; dimension],
+                sparse: None,
             },
             score: Score::with_sign(T::zero(), Ordering::Equal),
             y: Label::Plus,
@@ -122,7 +134,7 @@ impl<T: Real> Referee<T> {
 
     pub(super) fn open(&mut self, round: &Round) -> Result<(), Fault> {
         require_size(&round.x, self.size)?;
-        let Instance { values, exact } = &mut self.x;
+        let Instance { values, exact, .. } = &mut self.x;
         exact.clone_from(&round.x);
         exact.extend(self.intercept.then_some(Number::ONE));
         if self.signed {

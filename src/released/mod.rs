@@ -4,4 +4,6 @@
 
 #![allow(deprecated)]
 
+mod bandit;
+pub(crate) mod classifier;
 pub(crate) mod forecaster;

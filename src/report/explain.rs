@@ -37,7 +37,7 @@ impl Explanation {
         let (witness, tightest) =
             (tightest.as_ref().map(Trial::witness), tightest.as_ref().map(check));
         let (expected, ratio) = (Some(statement.expected()), tightest.as_ref().map(|it| it.ratio));
-        let slides = (!statement.source.is_empty()).then_some(SLIDES);
+        let slides = (!["", "Not in the slides"].contains(&statement.source)).then_some(SLIDES);
         Self { statement, expected, ratio, tightest, witness, slides }
     }
 

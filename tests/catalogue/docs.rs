@@ -6,35 +6,58 @@ use std::path::Path;
 use std::{env, fs};
 
 use regretcheck::claim::{Origin, Scope, Statement};
-use regretcheck::theorems::{self, GROUPS, UNCHECKED};
+use regretcheck::theorems::{self, UNCHECKED};
 
 const NOTICE: &str =
     "<!-- Generated from the source by `UPDATE_DOCS=1 cargo test --test catalogue`. -->\n";
 
-const CATALOGUE: &str = "# Catalogue
+const CATALOGUE: &str = r#"# Catalogue
 
-The claims come from a transcription of lecture slides on online learning, and each names its
-slide. [Errata](errata.md) lists those that are false as printed.
+These are the claims that `regretcheck verify` tests. To see one in full, with the input on which it
+comes closest to failing, run `regretcheck explain ID`.
+
+They come from two places. The first is a transcription of lecture slides: Nicolò Cesa-Bianchi,
+"On-Line Learning", 2005. The [errata](errata.md) list the claims that are false as that
+transcription prints them. The second is the later literature, whose learners and claims are
+[theorem files](language.md). `regretcheck explain ID --source` prints such a file.
 
 | Origin | Meaning |
 |---|---|
 | as printed | The slide's own claim |
 | corrected | The slide's claim, with a slip put right |
-| made explicit | The slide leaves a constant or a probability open. The constants are this project's |
-| extra | Not in the slides |
+| made explicit | The slide leaves a constant or a probability open. The constants are derived in this project, and are not the source's |
+| extra | A sharper form that the slides do not have |
+| published | A result of the cited work. Its note says so where the constants are derived in this project |
 
-There are n rounds and N experts or actions. R is the regret, and L* the best expert's loss.
-A classifier makes M mistakes, and D is the total hinge loss of a comparator u.
-\"Whp\" means with probability at least 1 − δ.
-\"Tightest\" is lhs/rhs on the stored witness that `regretcheck explain ID` shows.
-";
+| Symbol | Meaning |
+|---|---|
+| n, t | The number of rounds, and the present round |
+| N | The number of experts, actions or coordinates. The slides write d for a classifier's |
+| η | A learning rate |
+| rₜ, Rₜ | The learner's loss in round t less each expert's, and the sum of these vectors up to t |
+| R, L\* | The regret against the best expert, and that expert's total loss |
+| Φ | A potential: the function of Rₜ whose gradient gives the learner's weights |
+| M, u, D | A classifier's mistakes, any fixed weight vector, and the total hinge loss of u |
+| Xₚ | The largest p-norm of an instance |
+| δ | The probability with which a bound may fail |
 
-const ERRATA: &str = "# Errata
+A claim of a theorem file is shown in that file's own words, which the
+[language reference](language.md) defines.
 
-These claims are false as the transcription of the slides prints them; the slip may be the
-transcription's. `verify` expects to refute each, and `regretcheck explain ID` shows a certified
-counterexample.
-";
+"Tightest" is the left side over the right side on the closest input that is known, rounded down.
+At 1.000 the bound cannot be improved by a constant factor.
+"#;
+
+const ERRATA: &str = r#"# Errata
+
+These claims are false as they stand in a transcription of the slides "On-Line Learning"
+(Nicolò Cesa-Bianchi, 2005). A slip may be the transcription's and not the author's, and nothing
+here says that the cited publications are wrong.
+
+Each id is that of the true claim in the [catalogue](catalogue.md), which also defines the symbols,
+followed by `-as-printed`. `regretcheck verify` passes only if it refutes all of them, and
+`regretcheck explain ID` shows a certified counterexample.
+"#;
 
 const MISPRINTS: &str = "
 ## Misprints that need no check
@@ -57,37 +80,56 @@ fn words(statement: &Statement) -> String {
     format!("{claim} {}", cell(note)).trim_end().to_owned()
 }
 
+/// The same for a claim of a theorem file, whose words are formulas.
+fn code(Statement { hypotheses, claim, note, .. }: &Statement) -> String {
+    let [hypotheses, claim] = [hypotheses, claim].map(|text| text.replace('|', "\\|"));
+    format!("With `{hypotheses}`: **`{claim}`**. {}", cell(note)).trim_end().to_owned()
+}
+
 fn tightest(id: &str) -> String {
     let ratio = theorems::tightest(id).and_then(|trial| trial.decide(&Scope::default()).ratio);
     ratio.map(|ratio| format!("{:.3}", (ratio * 1e3).floor() / 1e3)).unwrap_or_default()
 }
 
+/// The publication, and the slide if there is one.
+fn sources(Statement { citation, source, .. }: &Statement) -> String {
+    match *source {
+        "" | "Not in the slides" => cell(citation),
+        slide => format!("{}. Slide: {slide}", cell(citation)),
+    }
+}
+
 fn catalogue() -> String {
     let mut page = format!("{NOTICE}{CATALOGUE}");
-    for group in GROUPS {
-        let header = "| Id | Origin | Slide | Claim | Tightest |\n|---|---|---|---|---|";
+    for group in theorems::groups() {
+        let header =
+            "| Id | Learner | Claim | Tightest | Origin | Source |\n|---|---|---|---|---|---|";
         writeln!(page, "\n## {}\n\n{header}", group.title).unwrap();
-        let statements = group.entries.iter().map(|entry| entry.about());
-        for statement in statements.filter(|statement| statement.origin != Origin::Erratum) {
-            let Statement { id, origin, source, .. } = statement;
-            let (words, ratio) = (words(&statement), tightest(id));
-            writeln!(page, "| `{id}` | {origin} | {source} | {words} | {ratio} |").unwrap();
+        for claim in group.entries.iter().filter(|claim| claim.about().origin != Origin::Erratum) {
+            let statement @ Statement { id, origin, learner, .. } = claim.about();
+            let words =
+                if claim.on_games().is_some() { code(&statement) } else { words(&statement) };
+            let (ratio, sources) = (tightest(id), sources(&statement));
+            writeln!(page, "| `{id}` | {learner} | {words} | {ratio} | {origin} | {sources} |")
+                .unwrap();
         }
     }
-    page += "\n## Not checkable\n\n| Id | Slide | Claim | Reason |\n|---|---|---|---|\n";
-    for Statement { id, source, claim, note, .. } in UNCHECKED {
-        writeln!(page, "| `{id}` | {source} | {} | {} |", cell(claim), cell(note)).unwrap();
+    page += "\n## Not checkable\n\nNo program can decide these claims of the slides.\n\n| Id | Claim | Reason | Source |\n|---|---|---|---|\n";
+    for statement @ Statement { id, claim, note, .. } in UNCHECKED {
+        let (claim, note, sources) = (cell(claim), cell(note), sources(statement));
+        writeln!(page, "| `{id}` | {claim} | {note} | {sources} |").unwrap();
     }
     page
 }
 
 fn errata() -> String {
-    let header = "| Id | Slide | As printed, and why it fails |\n|---|---|---|";
+    let header = "| Id | Slide | As printed | What is wrong |\n|---|---|---|---|";
     let mut page = format!("{NOTICE}{ERRATA}\n{header}\n");
     let statements = theorems::all().map(|entry| entry.about());
     for statement in statements.filter(|statement| statement.origin == Origin::Erratum) {
-        let Statement { id, source, .. } = statement;
-        writeln!(page, "| `{id}` | {source} | {} |", words(&statement)).unwrap();
+        let Statement { id, source, hypotheses, claim, differs, note, .. } = statement;
+        let [given, claim, differs, note] = [hypotheses, claim, differs, note].map(cell);
+        writeln!(page, "| `{id}` | {source} | {given}: **{claim}** | {differs}. {note} |").unwrap();
     }
     page + MISPRINTS
 }

@@ -40,7 +40,10 @@ fn stored_ratio(id: &str) -> f64 {
 #[test]
 fn the_stored_witnesses_reach_the_known_ratios() {
     for (id, known) in KNOWN {
-        assert!(stored_ratio(id) >= 0.99 * known, "{id} reaches {}", stored_ratio(id));
+        let ratio = stored_ratio(id);
+        assert!(ratio >= 0.99 * known, "{id} reaches {ratio}");
+        // A check that compared a side with itself would have the ratio 1 everywhere.
+        assert!(*known > 0.98 || ratio < 1.0, "{id} is met with equality");
     }
 }
 

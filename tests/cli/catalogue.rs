@@ -152,10 +152,10 @@ fn a_witness_that_checks_nothing_does_not_pass() {
 fn replay_can_change_a_stored_parameter() {
     let witness = hedge_witness(r#"{"losses":[0,1]}"#);
     let ratio = |flags: &str| {
-        regretcheck(&format!("replay - --json {flags}"), &witness).json()["ratio"].as_f64().unwrap()
+        regretcheck(&format!("replay - --json{flags}"), &witness).json()["ratio"].as_f64().unwrap()
     };
     // The regret is 1/2, and the bound ln 2/η + η/8.
-    for (flags, eta) in [("", 1.0), ("--set eta=2", 2.0)] {
+    for (flags, eta) in [("", 1.0), (" --set eta=2", 2.0)] {
         assert!((ratio(flags) - 0.5 / (2f64.ln() / eta + eta / 8.0)).abs() < 1e-12);
     }
     regretcheck("replay - --set gamma=1", &witness).assert_refused(&["no value called gamma"]);

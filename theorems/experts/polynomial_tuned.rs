@@ -6,8 +6,8 @@ pub struct PolynomialTuned;
 impl Theorem for PolynomialTuned {
     fn statement(&self) -> Statement {
         Statement::new("polynomial-tuned", Origin::Corrected)
-.cites(sources::POTENTIALS)
-.of_learner("polynomial")
+            .cites(sources::POTENTIALS)
+            .of_learner("polynomial")
             .source("Comments on polynomial potential")
             .given("The polynomial forecaster with p = max(2, 2 ln N), and a convex loss in [0,1]")
             .claims("R ≤ √(2en ln N)")

@@ -8,7 +8,7 @@ impl Theorem for PolynomialTunedAsPrinted {
         Statement::new("polynomial-tuned-as-printed", Origin::Erratum)
             .cites(sources::POTENTIALS)
             .of_learner("polynomial")
-            .differs("p may be below 2")
+            .differs("It lets p fall below 2, where the true claim has p = max(2, 2 ln N)")
             .source("Comments on polynomial potential")
             .given("The polynomial forecaster with p = 2 ln N, and a convex loss in [0,1]")
             .claims("R ≤ √(2en ln N)")

@@ -12,7 +12,7 @@ impl Theorem for TaylorPotentialAsPrinted {
             .source("Polynomial potential")
             .given("Any forecaster. Φ = ‖R₊‖ₚ² with C(r) = (p−1)‖r‖ₚ² and p ≥ 2")
             .claims("Φ(R+r) ≤ Φ(R) + ∇Φ(R)·r + C(r)/2, so Φ(Rₙ) ≤ Φ(0) + Σbₜ + ΣC(rₜ)/2")
-            .note("C lacks a factor 2. With p = 2, one round of losses (0,1,1) gives 4/9 > 1/3.")
+            .note("With p = 2, one round of losses (0,1,1) gives 4/9 > 1/3.")
     }
 
     fn generator(&self) -> Generator {

@@ -6,8 +6,8 @@ pub(crate) struct Exp3Regret;
 impl Theorem for Exp3Regret {
     fn statement(&self) -> Statement {
         Statement::new("exp3", Origin::Published)
-.cites(sources::BANDIT_SURVEY)
-.of_learner("exp3")
+            .cites(sources::BANDIT_SURVEY)
+            .of_learner("exp3")
             .source("Partial monitoring and Hannan consistency")
             .given("Bandit feedback. ℓ̃ᵢ = ℓᵢ·1{I=i}/pᵢ and p = softmax(−ηL̃), with any η > 0")
             .claims("max_i E R_i ≤ (ln N)/η + ηnN/2, which is √(2nN ln N) at η = √(2(ln N)/(nN))")
@@ -23,8 +23,7 @@ impl Theorem for Exp3Regret {
     }
 
     fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let (size, n) = (game.contest.actions(), game.contest.horizon);
-        Ok(Box::new(game.eta()?.map_or_else(|| Exp3::tuned(size, n), |eta| Exp3::new(size, eta))))
+        Ok(Box::new(game.exp3(Exp3Form::Losses)?))
     }
 
     fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {

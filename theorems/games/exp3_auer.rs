@@ -3,16 +3,11 @@ use super::prelude::*;
 /// `exp3-auer`
 pub(crate) struct Exp3Auer;
 
-fn forecaster<T: Real>(game: &Symbols<T>) -> Result<Exp3<T>, Stop> {
-    let (size, n) = (game.contest.actions(), game.contest.horizon);
-    Ok(game.gamma()?.map_or_else(|| Exp3::auer_tuned(size, n), |gamma| Exp3::auer(size, gamma)))
-}
-
 impl Theorem for Exp3Auer {
     fn statement(&self) -> Statement {
         Statement::new("exp3-auer", Origin::Published)
-.cites(sources::NONSTOCHASTIC_BANDIT)
-.of_learner("exp3-auer")
+            .cites(sources::NONSTOCHASTIC_BANDIT)
+            .of_learner("exp3-auer")
             .source("Not in the slides")
             .given("The rule of exp3p with β = 0 and η = γ/N, for any γ in (0,1]")
             .claims("max_i E R_i ≤ (e−1)γn + N(ln N)/γ")
@@ -20,14 +15,14 @@ impl Theorem for Exp3Auer {
     }
 
     fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        let (gamma, e) = (forecaster(game)?.gamma().clone(), T::one().exp());
+        let (gamma, e) = (game.exp3(Exp3Form::Gains)?.gamma().clone(), T::one().exp());
         Ok(Promise::InTheMean(
             (e - T::one()) * &gamma * &game.n + game.size.clone() * &game.lambda / gamma,
         ))
     }
 
     fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        Ok(Box::new(forecaster(game)?))
+        Ok(Box::new(game.exp3(Exp3Form::Gains)?))
     }
 
     fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {

@@ -6,8 +6,8 @@ pub(crate) struct Exp3P;
 impl Theorem for Exp3P {
     fn statement(&self) -> Statement {
         Statement::new("exp3p", Origin::Published)
-.cites(sources::BANDIT_SURVEY)
-.of_learner("exp3p")
+            .cites(sources::BANDIT_SURVEY)
+            .of_learner("exp3p")
             .source("Partial monitoring and Hannan consistency")
             .given(
                 "Bandit feedback. g̃ᵢ = ((1−ℓᵢ)·1{I=i} + β)/pᵢ and p = (1−γ)·softmax(ηG̃) + γ/N, with \
@@ -24,11 +24,8 @@ impl Theorem for Exp3P {
     }
 
     fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let size = game.contest.actions();
-        let tuned = Exp3::optimistic_tuned(size, game.contest.horizon, &game.delta()?);
-        let eta = game.eta()?.unwrap_or_else(|| tuned.eta().clone());
-        let gamma = game.gamma()?.unwrap_or_else(|| tuned.gamma().clone());
-        Ok(Box::new(Exp3::optimistic(size, eta, gamma, tuned.beta())))
+        game.delta()?;
+        Ok(Box::new(game.exp3(Exp3Form::Optimistic)?))
     }
 
     fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {

@@ -43,7 +43,7 @@ impl Claim for GameValue {
 
     fn statement(&self) -> Statement {
         Statement::new("game-value", Origin::Explicit)
-.cites(sources::BOOK)
+            .cites(sources::BOOK)
             .source("Repeated zero-sum games")
             .given("Any path of a repeated game of value V, with N rows and M columns")
             .claims("mean loss ≤ V + R/n, and the average strategies have duality gap ≤ (R_row + R_column)/n")

@@ -8,8 +8,8 @@ impl Theorem for Hannan {
 
     fn statement(&self) -> Statement {
         Statement::new("hannan", Origin::Explicit)
-.cites(sources::BOOK)
-.of_learner("hedge")
+            .cites(sources::BOOK)
+            .of_learner("hedge")
             .source("Randomized forecasting")
             .given("Each action is drawn from Hedge with ηₜ = √(8(ln N)/t)")
             .claims("With probability ≥ 1−δ, R ≤ √(9n(ln N)/8) + √((n/2) ln(1/δ))")

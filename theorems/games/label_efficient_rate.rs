@@ -6,8 +6,8 @@ pub(crate) struct LabelEfficientRate;
 impl Theorem for LabelEfficientRate {
     fn statement(&self) -> Statement {
         Statement::new("label-efficient-rate", Origin::Explicit)
-.cites(sources::LABEL_EFFICIENT)
-.of_learner("label-efficient")
+            .cites(sources::LABEL_EFFICIENT)
+            .of_learner("label-efficient")
             .source("Label efficient prediction")
             .given("label-efficient, restarted on epochs k = 1, 2, … of 2ᵏ rounds with budgets 1 ≤ mₖ ≤ 2ᵏ")
             .claims(

@@ -25,7 +25,7 @@ impl Claim for Minimax {
 
     fn statement(&self) -> Statement {
         Statement::new("minimax", Origin::Printed)
-.cites(sources::BOOK)
+            .cites(sources::BOOK)
             .source("Zero-sum games")
             .given("A matrix of rational losses")
             .claims("Rational strategies P and Q exist with max_y ℓ(P,y) = min_i ℓ(i,Q) = V")

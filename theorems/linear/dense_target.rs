@@ -7,7 +7,7 @@ pub struct DenseTarget;
 impl Theorem for DenseTarget {
     fn statement(&self) -> Statement {
         Statement::new("dense-target", Origin::Explicit)
-.cites(sources::SLIDES)
+            .cites(sources::SLIDES)
             .source("Comparison for spherical potential")
             .given("xₜ = eₜ and yₜ = uₜ, for u in {−1,1}^d. Winnow on doubled instances, with ηd < 2")
             .claims("The Perceptron's bound is d, and Winnow's is at least 2d² ln(2d)")

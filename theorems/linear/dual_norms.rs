@@ -6,7 +6,7 @@ pub struct DualNorms;
 impl Theorem for DualNorms {
     fn statement(&self) -> Statement {
         Statement::new("dual-norms", Origin::Explicit)
-.cites(sources::P_NORM)
+            .cites(sources::P_NORM)
             .source("Comparison between poly. and exp. potential")
             .given("d ≥ 3 and p = 2 ln d. Neither u nor every instance is zero")
             .claims("X∞‖u‖₁/√e ≤ Xₚ‖u‖_q ≤ √e·X∞‖u‖₁")

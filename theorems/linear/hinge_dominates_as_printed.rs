@@ -6,12 +6,12 @@ pub struct HingeDominatesAsPrinted;
 impl Theorem for HingeDominatesAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("hinge-dominates-as-printed", Origin::Erratum)
-.cites(sources::P_NORM)
-.differs("SGN(u·x) for the indicator of a mistake")
+            .cites(sources::P_NORM)
+            .differs("It has SGN(u·x) in place of the indicator of a mistake")
             .source("The hinge loss")
             .given("Any u, x and y")
             .claims("max(0, 1 − y u·x) ≥ SGN(u·x)")
-            .note("The right side should be the indicator of a mistake. With u = x = y = 1 it reads 0 ≥ 1.")
+            .note("With u = x = y = 1 it reads 0 ≥ 1.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {

@@ -8,8 +8,8 @@ pub struct KernelLinear;
 impl Theorem for KernelLinear {
     fn statement(&self) -> Statement {
         Statement::new("kernel-linear", Origin::Printed)
-.cites(sources::SLIDES)
-.of_learner("perceptron")
+            .cites(sources::SLIDES)
+            .of_learner("perceptron")
             .source("Checking applicability of kernels")
             .given("The Perceptron")
             .claims("The linear kernel reproduces its predictions, and rotating the instances changes none of them. Winnow's do change")

@@ -8,8 +8,8 @@ impl Bound for KernelMistakes {
 
     fn statement(&self) -> Statement {
         Statement::new("kernel-mistakes", Origin::Explicit)
-.cites(sources::SLIDES)
-.of_learner("kernel-perceptron")
+            .cites(sources::SLIDES)
+            .of_learner("kernel-perceptron")
             .source("Kernel Perceptron")
             .given("The kernel Perceptron, with K positive semidefinite and κ = max K(xₜ,xₜ). Any f = Σ αⱼK(zⱼ,·)")
             .claims("M − D ≤ κ‖f‖² + ‖f‖√(κD)")

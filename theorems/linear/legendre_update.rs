@@ -9,8 +9,8 @@ pub struct LegendreUpdate;
 impl Theorem for LegendreUpdate {
     fn statement(&self) -> Statement {
         Statement::new("legendre-update", Origin::Printed)
-.cites(sources::P_NORM)
-.of_learner("p-norm, winnow")
+            .cites(sources::P_NORM)
+            .of_learner("p-norm, winnow")
             .source("Incremental formulation")
             .given("The p-norm Perceptron, or Winnow")
             .claims("∇½‖·‖_q² inverts ∇½‖·‖ₚ², and the incremental rules give wₜ = ∇Φ(Rₜ)")

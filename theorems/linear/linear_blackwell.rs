@@ -8,8 +8,8 @@ pub struct LinearBlackwell;
 impl Theorem for LinearBlackwell {
     fn statement(&self) -> Statement {
         Statement::new("linear-blackwell", Origin::Corrected)
-.cites(sources::POTENTIALS)
-.of_learner("perceptron, p-norm, winnow, kernel-perceptron")
+            .cites(sources::POTENTIALS)
+            .of_learner("perceptron, p-norm, winnow, kernel-perceptron")
             .source("Direct application of experts' framework")
             .given("Any of the classifiers. rₜ = yₜxₜ on a mistake, and 0 otherwise")
             .claims("wₜ₋₁·rₜ ≤ 0")

@@ -10,11 +10,11 @@ impl Theorem for LinearBlackwellAsPrinted {
         Statement::new("linear-blackwell-as-printed", Origin::Erratum)
             .cites(sources::POTENTIALS)
             .of_learner("perceptron, p-norm, winnow, kernel-perceptron")
-            .differs("< for ≤")
+            .differs("It has < in place of ≤")
             .source("Direct application of experts' framework")
             .given("Any of the classifiers, on a mistake")
             .claims("wₜ₋₁·rₜ < 0")
-            .note("The inequality is not strict. The Perceptron's first mistake is made at w = 0.")
+            .note("The Perceptron's first mistake is made at w = 0.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {

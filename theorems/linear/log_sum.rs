@@ -7,7 +7,7 @@ pub struct LogSum;
 impl Theorem for LogSum {
     fn statement(&self) -> Statement {
         Statement::new("log-sum", Origin::Corrected)
-.cites(sources::POTENTIALS)
+            .cites(sources::POTENTIALS)
             .source("Exponential potential")
             .given("Any R and η > 0, and u in the simplex, with entropy H(u)")
             .claims("Φ_η(R) ≥ R·u + H(u)/η")

@@ -7,12 +7,12 @@ pub struct LogSumAsPrinted;
 impl Theorem for LogSumAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("log-sum-as-printed", Origin::Erratum)
-.cites(sources::POTENTIALS)
-.differs("H(u) for H(u)/η")
+            .cites(sources::POTENTIALS)
+            .differs("H(u) lacks its factor 1/η")
             .source("Exponential potential")
             .given("Any R and η > 0, and u in the simplex, with entropy H(u)")
             .claims("Φ_η(R) ≥ R·u + H(u)")
-            .note("H(u) lacks its factor 1/η. With d = 2, η = 2, R = 0 and u uniform it reads 0.347 ≥ 0.693.")
+            .note("With d = 2, η = 2, R = 0 and u uniform it reads 0.347 ≥ 0.693.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {

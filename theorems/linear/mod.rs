@@ -38,20 +38,21 @@ pub use winnow_mistakes::WinnowMistakes;
 pub use winnow_tuned::WinnowTuned;
 
 use crate::claim::Entry;
-use crate::claim::linear::{AnyBound, OnMistakes};
+use crate::claim::linear::OnMistakes;
 
+/// On data, the first mistake bound that speaks of a classifier steers the search for a comparator.
 pub(super) const ALL: &[&dyn Entry] = &[
     &OnMistakes(linear_blackwell::LinearBlackwell),
     &OnMistakes(hinge_dominates::HingeDominates),
     &OnMistakes(legendre_update::LegendreUpdate),
     &OnMistakes(p_norm_potential::PNormPotential),
-    &OnMistakes(PNormMistakes),
     &OnMistakes(PerceptronMistakes),
+    &OnMistakes(PNormMistakes),
     &OnMistakes(PerceptronConvergence),
     &OnMistakes(log_sum::LogSum),
     &OnMistakes(winnow_potential::WinnowPotential),
-    &OnMistakes(WinnowMistakes),
     &OnMistakes(WinnowTuned),
+    &OnMistakes(WinnowMistakes),
     &OnMistakes(SparseTarget),
     &OnMistakes(dense_target::DenseTarget),
     &OnMistakes(dual_norms::DualNorms),
@@ -64,17 +65,6 @@ pub(super) const ALL: &[&dyn Entry] = &[
     &OnMistakes(log_sum_as_printed::LogSumAsPrinted),
     &OnMistakes(winnow_potential_as_printed::WinnowPotentialAsPrinted),
     &OnMistakes(winnow_mistakes_as_printed::WinnowMistakesAsPrinted),
-];
-
-/// The bounds that are judged on data. The first that speaks of a classifier steers the search
-/// for its comparator.
-pub(crate) const BOUNDS: &[&dyn AnyBound] = &[
-    &OnMistakes(PerceptronMistakes),
-    &OnMistakes(PNormMistakes),
-    &OnMistakes(PerceptronConvergence),
-    &OnMistakes(WinnowTuned),
-    &OnMistakes(WinnowMistakes),
-    &OnMistakes(KernelMistakes),
 ];
 
 /// What nearly every file here uses.

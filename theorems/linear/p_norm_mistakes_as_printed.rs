@@ -10,13 +10,11 @@ impl Bound for PNormMistakesAsPrinted {
         Statement::new("p-norm-mistakes-as-printed", Origin::Erratum)
             .cites(sources::P_NORM)
             .of_learner("p-norm")
-            .differs("(p−1)/2 for p−1 in a")
+            .differs("Its a has (p−1)/2 in place of p−1")
             .source("Polynomial potential")
             .given("The p-norm Perceptron with a real p ≥ 2, and any u. a = √((p−1)/2)·Xₚ‖u‖_q")
             .claims("M − D ≤ a² + a√D")
-            .note(
-                "The factor is p − 1. At p = 3, y·x = (1,1), (1,−1) and u = (1,0) give 2 > 1.587.",
-            )
+            .note("At p = 3, y·x = (1,1), (1,−1) and u = (1,0) give 2 > 1.587.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {

@@ -6,8 +6,8 @@ pub struct PNormPotential;
 impl Theorem for PNormPotential {
     fn statement(&self) -> Statement {
         Statement::new("p-norm-potential", Origin::Corrected)
-.cites(sources::P_NORM)
-.of_learner("p-norm")
+            .cites(sources::P_NORM)
+            .of_learner("p-norm")
             .source("Polynomial potential")
             .given("The p-norm Perceptron with a real p ≥ 2, and any u ≠ 0")
             .claims("(M − D)/‖u‖_q ≤ ‖Rₙ‖ₚ, and ‖Rₙ‖ₚ² ≤ (p−1)Xₚ²M")

@@ -8,11 +8,11 @@ impl Theorem for PNormPotentialAsPrinted {
         Statement::new("p-norm-potential-as-printed", Origin::Erratum)
             .cites(sources::P_NORM)
             .of_learner("p-norm")
-            .differs("(p−1)/2 for p−1")
+            .differs("It has (p−1)/2 in place of p−1")
             .source("Polynomial potential")
             .given("The p-norm Perceptron with a real p ≥ 2")
             .claims("‖Rₙ‖ₚ² ≤ ((p−1)/2)Xₚ²M")
-            .note("The factor is p − 1. With p = 2 and one mistake on x = 1 it reads 1 ≤ 1/2.")
+            .note("With p = 2 and one mistake on x = 1 it reads 1 ≤ 1/2.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {

@@ -8,8 +8,8 @@ impl Bound for PerceptronConvergence {
 
     fn statement(&self) -> Statement {
         Statement::new("perceptron-convergence", Origin::Printed)
-.cites(sources::NOVIKOFF)
-.of_learner("perceptron")
+            .cites(sources::NOVIKOFF)
+            .of_learner("perceptron")
             .source("Mistake bounds")
             .given("The Perceptron, and examples that some u separates with margin γ = min y u·x/‖u‖₂ > 0")
             .claims("M ≤ (X₂/γ)², over any number of passes")

@@ -6,8 +6,8 @@ pub struct SparseTarget;
 impl Theorem for SparseTarget {
     fn statement(&self) -> Statement {
         Statement::new("sparse-target", Origin::Corrected)
-.cites(sources::SLIDES)
-.of_learner("perceptron, winnow")
+            .cites(sources::SLIDES)
+            .of_learner("perceptron, winnow")
             .source("Comparison for spherical potential")
             .given("x in {−1,1}^d and y = x₁. The Perceptron, or Winnow on doubled instances with |η − 1| ≤ 1/√2")
             .claims("The Perceptron has M ≤ d, and Winnow has M ≤ 4 ln(2d)")

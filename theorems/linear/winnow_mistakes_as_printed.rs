@@ -8,13 +8,13 @@ impl Bound for WinnowMistakesAsPrinted {
 
     fn statement(&self) -> Statement {
         Statement::new("winnow-mistakes-as-printed", Origin::Erratum)
-.cites(sources::WINNOW)
-.of_learner("winnow")
-.differs("it lacks the condition ηUX∞² < 2")
+            .cites(sources::WINNOW)
+            .of_learner("winnow")
+            .differs("It lacks the condition ηUX∞² < 2")
             .source("Exponential potential")
             .given("Winnow with any η > 0, and u ≥ 0 with sum U")
             .claims("M ≤ (D + U ln d/η)/(1 − ηUX∞²/2)")
-            .note("It lacks the condition ηUX∞² < 2. With η = 4 and U = X∞ = 1 the right side is negative.")
+            .note("With η = 4 and U = X∞ = 1 the right side is negative.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {

@@ -7,8 +7,8 @@ pub struct WinnowPotential;
 impl Theorem for WinnowPotential {
     fn statement(&self) -> Statement {
         Statement::new("winnow-potential", Origin::Corrected)
-.cites(sources::WINNOW)
-.of_learner("winnow")
+            .cites(sources::WINNOW)
+            .of_learner("winnow")
             .source("Exponential potential")
             .given("Winnow with any η > 0, and u in the simplex")
             .claims("M − D ≤ Φ_η(Rₙ) ≤ ln d/η + ηX∞²M/2")

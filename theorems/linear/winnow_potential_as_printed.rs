@@ -7,13 +7,13 @@ pub struct WinnowPotentialAsPrinted;
 impl Theorem for WinnowPotentialAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("winnow-potential-as-printed", Origin::Erratum)
-.cites(sources::WINNOW)
-.of_learner("winnow")
-.differs("ln Φ_η for Φ_η")
+            .cites(sources::WINNOW)
+            .of_learner("winnow")
+            .differs("It has ln Φ_η in place of Φ_η, which is a logarithm already")
             .source("Exponential potential")
             .given("Winnow with any η > 0, and u in the simplex")
             .claims("M − D ≤ ln Φ_η(Rₙ)")
-            .note("Φ_η already has its logarithm. With d = 2, η = 1 and no rounds it reads 0 ≤ ln ln 2.")
+            .note("With d = 2, η = 1 and no rounds it reads 0 ≤ ln ln 2.")
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {

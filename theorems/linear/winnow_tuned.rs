@@ -8,8 +8,8 @@ impl Bound for WinnowTuned {
 
     fn statement(&self) -> Statement {
         Statement::new("winnow-tuned", Origin::Explicit)
-.cites(sources::WINNOW)
-.of_learner("winnow")
+            .cites(sources::WINNOW)
+            .of_learner("winnow")
             .source("Beyond the simplex")
             .given("u ≥ 0 with sum U, A = U²X∞² ln d > 0, any D̄ ≥ D, and Winnow with η = 2/(UX∞²(1 + √(1 + 2D̄/A)))")
             .claims("M − D ≤ A + √(A² + 2AD̄)")

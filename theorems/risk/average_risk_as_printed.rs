@@ -38,14 +38,14 @@ impl Claim for AverageRiskAsPrinted {
     fn statement(&self) -> Statement {
         Statement::new("average-risk-as-printed", Origin::Erratum)
             .cites(sources::RISK)
-            .differs("ln M for Λ, so the margin is 0 at M = 1")
+            .differs("It has ln M in place of Λ, so its margin is 0 at M = 1")
             .source("Application of Bernstein's bound")
             .given(
                 "Any learner, on independent examples from one distribution, and some constant c",
             )
             .claims("With probability ≥ 1−δ, Σ risk(Hₜ₋₁) ≤ M + c(ln M + √(M ln M))")
             .note(
-                "The margin is 0 at M = 1. With a fixed hypothesis of risk 3/4 and n = 2, it fails \
+                "With a fixed hypothesis of risk 3/4 and n = 2, it fails \
                  with probability 3/8 whatever c is.",
             )
     }

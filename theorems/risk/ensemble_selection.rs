@@ -8,7 +8,7 @@ impl Claim for EnsembleSelection {
 
     fn statement(&self) -> Statement {
         Statement::new("ensemble-selection", Origin::Explicit)
-.cites(sources::RISK)
+            .cites(sources::RISK)
             .source("Step 2: pick a good classifier in the ensemble")
             .given(
                 "Any classifier, on independent examples from one distribution. For t < n, Eₜ counts \

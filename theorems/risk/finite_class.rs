@@ -45,7 +45,7 @@ impl Claim for FiniteClass {
 
     fn statement(&self) -> Statement {
         Statement::new("finite-class", Origin::Explicit)
-.cites(sources::SLIDES)
+            .cites(sources::SLIDES)
             .source("Data-dependent VC theory")
             .given("A finite class, and n independent examples from one distribution")
             .claims("With probability ≥ 1−δ, every member with E errors has risk ≤ (E + √(2EΛ) + Λ)/n")

@@ -29,7 +29,7 @@ impl Claim for RiskMartingale {
 
     fn statement(&self) -> Statement {
         Statement::new("risk-martingale", Origin::Printed)
-.cites(sources::RISK)
+            .cites(sources::RISK)
             .source("Step 1: bound the average risk")
             .given("Any classifier, on independent examples from one distribution")
             .claims("Z = risk(Hₜ₋₁) − 1{mistake} has conditional mean 0 and conditional variance ≤ risk(Hₜ₋₁)")

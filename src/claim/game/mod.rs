@@ -28,4 +28,4 @@ pub(crate) use pinned::Pinned;
 pub(crate) use recorded::{OnRecorded, Recorded, play_of};
 pub(crate) use theorem::{AnyTheorem, Watching};
 pub use theorem::{Monitor, Theorem, monitor};
-pub(crate) use wrong::mutated;
+pub(crate) use wrong::{mutated, mutated_classifier};

@@ -14,11 +14,28 @@ use crate::setting::{Set, Setup};
 
 /// The learner with this error, or the same learner.
 pub(crate) fn mutated(learner: &Learner, mutation: Option<Mutation>) -> Learner {
-    let wrong = |is_mirrored| Learner::new(Wrong { right: learner.clone(), is_mirrored });
-    match mutation {
-        Some(Mutation::NeverLearns) => wrong(false),
-        Some(Mutation::WrongSign) => wrong(true),
-        Some(Mutation::WrongFormula) | None => learner.clone(),
+    is_mirrored(mutation).map_or_else(
+        || learner.clone(),
+        |is_mirrored| Learner::new(Wrong { right: learner.clone(), is_mirrored }),
+    )
+}
+
+/// The same for a classifier that has been started.
+pub(crate) fn mutated_classifier(
+    right: Box<dyn ClassifierLearner<f64>>,
+    mutation: Option<Mutation>,
+) -> Box<dyn ClassifierLearner<f64>> {
+    match is_mirrored(mutation) {
+        Some(is_mirrored) => Box::new(Wrong { right, is_mirrored }),
+        None => right,
+    }
+}
+
+fn is_mirrored(mutation: Option<Mutation>) -> Option<bool> {
+    match mutation? {
+        Mutation::NeverLearns => Some(false),
+        Mutation::WrongSign => Some(true),
+        Mutation::WrongFormula => None,
     }
 }
 

@@ -1,8 +1,10 @@
 use super::wrong::mutated;
 use super::{programme, simulation, tree};
 use crate::claim::{Claim, Comparison, Draw, Judge, Statement, Stop, at_most};
-use crate::learner::games::Estimator;
+use crate::learner::Learner;
+use crate::learner::games::{Estimator, Exp3, Exp3Form};
 use crate::num::{Expr, Field, Number, Rational, Real};
+use crate::setting::Value;
 use crate::setting::games::{Contest, GameError, Method, Player};
 
 /// The most estimates, over all draws and columns, whose means a case also checks in rationals.
@@ -95,6 +97,23 @@ impl<'a, T: Real> Symbols<'a, T> {
         let gamma = self.positive(self.contest.parameters.gamma.as_ref(), range)?;
         Stop::unless(gamma.as_ref().map_or(Some(true), |gamma| gamma.at_most(&T::one())), range)?;
         Ok(gamma)
+    }
+
+    /// The registered learner of this form, with the parameters that were given, or else its own.
+    pub(crate) fn exp3(&self, form: Exp3Form) -> Result<Exp3<T>, Stop> {
+        self.eta().and(self.gamma())?;
+        let (learner, given) = (Learner::new(form), &self.contest.parameters);
+        let mut setup = learner.setup(self.contest.actions());
+        let formula =
+            |formula: &Option<Expr>| formula.as_ref().map(|it| Value::Text(it.to_string()));
+        let delta = given.delta.clone().map(Value::Number);
+        for (name, value) in
+            [("eta", formula(&given.eta)), ("gamma", formula(&given.gamma)), ("delta", delta)]
+        {
+            setup.parameters.extend(value.map(|value| (name.to_owned(), value)));
+        }
+        setup.horizon = Some(self.contest.horizon);
+        Ok(form.player(&learner.with_defaults(&setup))?)
     }
 
     pub(crate) fn require_tuning(&self) -> Result<(), Stop> {

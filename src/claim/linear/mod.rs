@@ -13,5 +13,9 @@ mod transcript;
 pub(crate) use conjecture::MistakeBound;
 pub(crate) use hypothesis::Hypothesis;
 pub use measures::Measures;
-pub use theorem::{AnyBound, Bound, OnMistakes, Theorem};
+pub(crate) use theorem::BoundInFloats;
+pub use theorem::{Bound, OnMistakes, Theorem};
 pub use transcript::Transcript;
+
+#[doc(hidden)]
+pub use crate::released::classifier::AnyBound;

@@ -1,7 +1,10 @@
 use super::{Measures, Transcript};
-use crate::claim::{Claim, Draw, Judge, Outcome, Scope, Statement, Stop, at_most, decide};
+use crate::claim::{Claim, Draw, Judge, Statement, Stop, at_most};
 use crate::num::Real;
 use crate::setting::linear::Sequence;
+
+/// A bound on the mistakes in plain floats, which steers the search for a comparator.
+pub(crate) type BoundInFloats<'a> = Box<dyn Fn(&Measures<f64>) -> Result<f64, Stop> + 'a>;
 
 /// A statement about every run that meets its hypotheses. [`OnMistakes`] makes it a [`Claim`].
 pub trait Theorem: Sync {
@@ -20,6 +23,12 @@ pub trait Theorem: Sync {
     /// Boundary and adversarial cases.
     fn hard_cases(&self) -> Vec<Sequence> {
         Vec::new()
+    }
+
+    /// Its bound on the mistakes in plain floats, if it is a [`Bound`].
+    #[doc(hidden)]
+    fn mistake_bound(&self) -> Option<BoundInFloats<'_>> {
+        None
     }
 }
 
@@ -71,6 +80,10 @@ impl<B: Bound> Theorem for B {
     fn hard_cases(&self) -> Vec<Sequence> {
         Bound::hard_cases(self)
     }
+
+    fn mistake_bound(&self) -> Option<BoundInFloats<'_>> {
+        Some(Box::new(|run| self.bound(run)))
+    }
 }
 
 /// A [`Theorem`] as a [`Claim`] about a case's recorded mistakes, or else the reference's.
@@ -92,37 +105,12 @@ impl<H: Theorem> Claim for OnMistakes<H> {
         self.0.hard_cases()
     }
 
+    fn as_mistake_bound(&self) -> Option<BoundInFloats<'_>> {
+        self.0.mistake_bound()
+    }
+
     fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
         self.0
             .check(&Transcript::for_judge(case, judge.is_steering(), judge.wrong_learner())?, judge)
-    }
-}
-
-/// A [`Bound`] without its type.
-pub trait AnyBound: Sync {
-    /// The claim in words.
-    fn about(&self) -> Statement;
-
-    /// The bound in plain floats, to steer the search for a comparator.
-    ///
-    /// # Errors
-    /// If a hypothesis is missed.
-    fn estimate(&self, run: &Measures<f64>) -> Result<f64, Stop>;
-
-    /// The certified outcome on a case.
-    fn outcome(&self, case: &Sequence) -> Outcome;
-}
-
-impl<B: Bound> AnyBound for OnMistakes<B> {
-    fn about(&self) -> Statement {
-        Bound::statement(&self.0)
-    }
-
-    fn estimate(&self, run: &Measures<f64>) -> Result<f64, Stop> {
-        self.0.bound(run)
-    }
-
-    fn outcome(&self, case: &Sequence) -> Outcome {
-        decide(self, case, &Scope::final_bounds())
     }
 }

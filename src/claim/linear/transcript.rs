@@ -1,6 +1,7 @@
+use crate::claim::game::mutated_classifier;
 use crate::claim::{Mutation, Stop};
-use crate::learner::Fault;
-use crate::learner::linear::{Classifier, Run, Tuning};
+use crate::learner::ClassifierLearner;
+use crate::learner::linear::{Classifier, Reference, Run, Tuning};
 use crate::limits::SIZE;
 use crate::num::{Field, Real};
 use crate::setting::linear::{Algorithm, Comparator, Coordinates, Example, Sequence, Vector};
@@ -25,8 +26,7 @@ impl<'a> Transcript<'a> {
     /// # Errors
     /// If the case is malformed, or the sign of a score cannot be told.
     pub fn of(case: &'a Sequence) -> Result<Self, Stop> {
-        case.check_shape().map_err(Stop::NotApplicable)?;
-        Self::with(case, Tuning::new(case)?, |tuning| Run::certified_with(case, tuning.clone()))
+        Self::for_judge(case, false, None)
     }
 
     /// The same in plain floats for a judge that only steers, or with a wrong classifier's mistakes.
@@ -35,37 +35,17 @@ impl<'a> Transcript<'a> {
         is_steering: bool,
         wrong: Option<Mutation>,
     ) -> Result<Self, Stop> {
-        if is_steering {
-            case.check_shape().map_err(Stop::NotApplicable)?;
-            return Self::with(case, Tuning::estimated(case)?, |tuning| {
-                Run::estimated(case, tuning)
-            });
-        }
-        let mut run = Self::of(case)?;
-        if let Some(mutation) = wrong {
-            let mut classifier = Classifier::new(run.tuning.clone());
-            run.mistakes.clear();
-            for round in 0..case.horizon() {
-                let Example { x, y } = case.example(round);
-                if classifier.predict(x)? != Some(*y) {
-                    run.mistakes.push(round);
-                    if mutation == Mutation::WrongSign {
-                        classifier.update(x, -*y);
-                    }
-                }
+        case.check_shape().map_err(Stop::NotApplicable)?;
+        let tuning = if is_steering { Tuning::estimated(case) } else { Tuning::new(case) }?;
+        let classifier = || -> Box<dyn ClassifierLearner<f64>> {
+            match is_steering {
+                true => Box::new(Reference::for_steering(&tuning)),
+                false => Box::new(Classifier::new(tuning.clone())),
             }
-        }
-        Ok(run)
-    }
-
-    fn with(
-        case: &'a Sequence,
-        tuning: Tuning,
-        play: impl FnOnce(&Tuning) -> Result<Run, Fault>,
-    ) -> Result<Self, Stop> {
-        let mistakes = match &case.mistakes {
-            Some(recorded) => recorded.clone(),
-            None => play(&tuning)?.mistakes().to_vec(),
+        };
+        let mistakes = match (&case.mistakes, wrong) {
+            (Some(recorded), None) => recorded.clone(),
+            _ => Run::played(case, mutated_classifier(classifier(), wrong))?.mistakes().to_vec(),
         };
         let instance = |e: &Example| Example { x: case.setup.instance(&e.x), y: e.y };
         let instances = case.rounds.iter().map(instance).collect();

@@ -1,11 +1,11 @@
-use super::comparators::candidates;
-use crate::claim::linear::{AnyBound, Bound, Measures, OnMistakes, Transcript};
-use crate::claim::{Case, Claim, Outcome, Scope, Statement, Stop, Verdict, decide};
+use super::comparators::{candidates, true_claims};
+use crate::claim::linear::{Bound, Measures, OnMistakes, Transcript};
+use crate::claim::{Case, Claim, Entry, Outcome, Scope, Statement, Stop, Verdict, decide};
 use crate::learner::Fault;
 use crate::learner::linear::{Run, Tuning};
 use crate::num::{Field, Interval, Precise, Quantity};
 use crate::setting::linear::{Algorithm, Comparator, Eta, Sequence};
-use crate::theorems::linear::{BOUNDS, PerceptronConvergence, SparseTarget};
+use crate::theorems::linear::{PerceptronConvergence, SparseTarget};
 
 /// Cases with up to this many values also have their measures computed exactly, for display.
 const SMALL_CASE: usize = 2_000;
@@ -90,7 +90,7 @@ pub fn judge_mistakes(mut case: Sequence, mistakes: Vec<usize>, is_rounded: bool
         (case, measures)
     };
     let tried: Vec<_> = comparators.into_iter().map(with_estimates).collect();
-    let mut bounds: Vec<Judged> = BOUNDS.iter().filter_map(|bound| best(*bound, &tried)).collect();
+    let mut bounds: Vec<Judged> = true_claims().filter_map(|claim| best(claim, &tried)).collect();
 
     let sparse_target = OnMistakes(SparseTarget);
     let outcome = decide(&sparse_target, &case, &Scope::final_bounds());
@@ -113,11 +113,11 @@ pub fn judge_mistakes(mut case: Sequence, mistakes: Vec<usize>, is_rounded: bool
     bounds
 }
 
-/// The bound with the comparator that makes it smallest, unless it speaks of another classifier.
-fn best(bound: &dyn AnyBound, tried: &[(Sequence, Result<Measures<f64>, Stop>)]) -> Option<Judged> {
-    let mut ranked = Vec::new();
+/// The claim with the comparator that makes it smallest, if it bounds this classifier's mistakes.
+fn best(bound: &dyn Entry, tried: &[(Sequence, Result<Measures<f64>, Stop>)]) -> Option<Judged> {
+    let (in_floats, mut ranked) = (bound.mistake_bound()?, Vec::new());
     for (place, (case, measures)) in tried.iter().enumerate() {
-        match measures.clone().and_then(|measures| bound.estimate(&measures)) {
+        match measures.as_ref().map_err(Stop::clone).and_then(&in_floats) {
             Err(Stop::OtherLearner(_)) => return None,
             // Of two that floats cannot tell apart, the earlier is the exact one.
             Ok(value) if value >= 0.0 => ranked.push((value * (1.0 + 1e-9 * place as f64), case)),
@@ -125,7 +125,10 @@ fn best(bound: &dyn AnyBound, tried: &[(Sequence, Result<Measures<f64>, Stop>)])
         }
     }
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut outcomes = ranked.into_iter().map(|(_, case)| (bound.outcome(case), case));
+    let outcome = |case: &Sequence| {
+        bound.trial_of(Box::new(case.clone())).map(|trial| trial.decide(&Scope::final_bounds()))
+    };
+    let mut outcomes = ranked.into_iter().filter_map(|(_, case)| Some((outcome(case)?, case)));
     let is_settled =
         |(outcome, _): &(Outcome, _)| matches!(outcome.verdict, Verdict::Holds | Verdict::Violated);
     let first = outcomes.next()?;

@@ -3,15 +3,20 @@
 use super::features::Features;
 use super::matrix::Matrix;
 use super::objectives::{smallest_bound, widest_margin};
-use crate::claim::Stop;
 use crate::claim::linear::{Measures, Transcript};
+use crate::claim::{Entry, Stop, Verdict};
 use crate::num::{Field, Number, Precise};
 use crate::setting::linear::{Algorithm, Comparator, Coordinates, Eta, Example, Sequence, Vector};
-use crate::theorems::linear::BOUNDS;
+use crate::theorems;
 
 /// Significant digits of a weight. A margin rests on cancellation, and needs more.
 const DIGITS: usize = 8;
 const MARGIN_DIGITS: usize = 14;
+
+/// The claims of the slides, without the errata. The mistake bounds among them are judged on data.
+pub(super) fn true_claims() -> impl Iterator<Item = &'static dyn Entry> {
+    theorems::slides().filter(|claim| claim.about().expected() == Verdict::Holds)
+}
 
 /// Comparators worth trying on a case whose mistakes are recorded. There is at least one.
 ///
@@ -42,10 +47,11 @@ fn searched(case: &Sequence) -> Result<Vec<Comparator>, Stop> {
         (measures.algorithm, measures.parameter) = (Algorithm::Winnow(Eta::Tuned(None)), Some(0.0));
     }
     (measures.U, measures.margin) = (0.0, 0.0);
-    let Some(&bound) = BOUNDS.iter().find(|bound| bound.estimate(&measures).is_ok()) else {
+    let mut bounds = true_claims().filter_map(Entry::mistake_bound);
+    let Some(bound) = bounds.find(|bound| bound(&measures).is_ok()) else {
         return Ok(Vec::new());
     };
-    let smallest = |matrix| smallest_bound(matrix, bound, &measures, case.setup.passes as f64);
+    let smallest = |matrix| smallest_bound(matrix, &bound, &measures, case.setup.passes as f64);
 
     if let Algorithm::Kernel(kernel) = &case.setup.algorithm {
         let features = Features::new(kernel, &run.instances);

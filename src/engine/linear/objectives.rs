@@ -2,7 +2,7 @@
 
 use super::descent::dot;
 use super::matrix::Matrix;
-use crate::claim::linear::{AnyBound, Measures};
+use crate::claim::linear::{BoundInFloats, Measures};
 use crate::num::Real;
 use crate::setting::linear::Algorithm;
 
@@ -36,7 +36,7 @@ fn norm(u: &[f64], q: f64, gradient: &mut [f64]) -> f64 {
 /// The u with the smallest bound that a descent finds. `run` has the X and the parameter.
 pub(super) fn smallest_bound(
     matrix: &Matrix,
-    bound: &dyn AnyBound,
+    bound: &BoundInFloats,
     run: &Measures<f64>,
     passes: f64,
 ) -> Vec<f64> {
@@ -85,7 +85,7 @@ pub(super) fn smallest_bound(
     for half_width in SMOOTHING {
         descend(&mut point, half_width, &mut |hinge, length| {
             (trial.D, trial.U) = (hinge * passes, length);
-            bound.estimate(&trial).unwrap_or(f64::INFINITY)
+            bound(&trial).unwrap_or(f64::INFINITY)
         });
     }
     weights(&point, &mut u);

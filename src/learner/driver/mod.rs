@@ -1,5 +1,6 @@
 //! The one loop of a round: open it, ask the learner, price the play, and let the learner update.
 
+mod examples;
 mod play;
 mod rounding;
 

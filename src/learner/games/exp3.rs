@@ -16,37 +16,14 @@ impl<T: Real> Exp3<T> {
         Self { weights: Weights::uniform(size, eta, T::zero()), estimator: Estimator::Loss }
     }
 
-    /// [`new`](Self::new) with `η = √(2 ln N/(nN))`.
-    pub fn tuned(size: usize, rounds: usize) -> Self {
-        let (actions, n) = (T::count(size), T::count(rounds));
-        Self::new(size, (T::int(2) * actions.ln() / (n * actions)).sqrt())
-    }
-
     /// Exp3.P: `p = (1−γ)·softmax(ηG̃) + γ/N`, with `g̃_i = ((1−ℓ_i)·1{I=i} + β)/p_i`.
     pub fn optimistic(size: usize, eta: T, gamma: T, beta: T) -> Self {
         Self { weights: Weights::uniform(size, eta, gamma), estimator: Estimator::Gain { beta } }
     }
 
-    /// [`optimistic`](Self::optimistic) with `β = √(ln(N/δ)/(nN))`, `η = 0.95√(ln N/(nN))` and
-    /// `γ = min(1, 1.05√(N ln N/n))`.
-    pub fn optimistic_tuned(size: usize, rounds: usize, delta: &T) -> Self {
-        let (actions, n) = (T::count(size), T::count(rounds));
-        let rate = (actions.ln() / &n / &actions).sqrt();
-        let beta = ((actions.clone() / delta).ln() / n / &actions).sqrt();
-        let gamma = (T::ratio(105, 100) * actions * &rate).smaller(&T::one());
-        Self::optimistic(size, T::ratio(95, 100) * rate, gamma, beta)
-    }
-
     /// Auer's Exp3, the form that most libraries ship: Exp3.P with `β = 0` and `η = γ/N`.
     pub fn auer(size: usize, gamma: T) -> Self {
         Self::optimistic(size, gamma.clone() / T::count(size), gamma, T::zero())
-    }
-
-    /// [`auer`](Self::auer) with `γ = min(1, √(N ln N/((e−1)n)))`.
-    pub fn auer_tuned(size: usize, rounds: usize) -> Self {
-        let (actions, n) = (T::count(size), T::count(rounds));
-        let gamma = (actions.ln() * actions / (T::one().exp() - T::one()) / n).sqrt();
-        Self::auer(size, gamma.smaller(&T::one()))
     }
 
     /// The learning rate `η`.

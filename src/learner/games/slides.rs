@@ -20,6 +20,29 @@ pub enum Exp3Form {
     Optimistic,
 }
 
+impl Exp3Form {
+    /// The learner before the first round, for a setup with its defaults.
+    pub(crate) fn player<T: Real>(self, setup: &Setup) -> Result<Exp3<T>, Fault> {
+        let (size, value) = (setup.size, |name| setup.value::<T>(name));
+        Ok(match self {
+            Self::Losses => Exp3::new(size, value("eta")?),
+            Self::Gains => Exp3::auer(size, value("gamma")?),
+            Self::Optimistic => {
+                let beta = match setup.parameters.contains_key("beta") {
+                    true => value("beta")?,
+                    false => usual_optimism(size, setup.rounds(), &value("delta")?),
+                };
+                Exp3::optimistic(size, value("eta")?, value("gamma")?, beta)
+            }
+        })
+    }
+}
+
+/// The β of Exp3.P, √(ln(N/δ)/(nN)).
+pub(crate) fn usual_optimism<T: Real>(size: usize, rounds: usize, delta: &T) -> T {
+    ((T::count(size) / delta).ln() / T::count(rounds) / T::count(size)).sqrt()
+}
+
 impl Definition for Exp3Form {
     fn declaration(&self) -> Declaration {
         let named = |name, summary| Declaration::new(name, Setting::Bandit, summary);
@@ -47,18 +70,7 @@ impl Definition for Exp3Form {
     }
 
     fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
-        let (size, value) = (setup.size, |name| setup.value::<T>(name));
-        Ok(State::Bandit(Box::new(match self {
-            Self::Losses => Exp3::new(size, value("eta")?),
-            Self::Gains => Exp3::auer(size, value("gamma")?),
-            Self::Optimistic => {
-                let beta = match setup.parameters.contains_key("beta") {
-                    true => value("beta")?,
-                    false => Exp3::optimistic_tuned(size, setup.rounds(), &value("delta")?).beta(),
-                };
-                Exp3::optimistic(size, value("eta")?, value("gamma")?, beta)
-            }
-        })))
+        Ok(State::Bandit(Box::new(self.player(setup)?)))
     }
 
     fn sees_horizon(&self, setup: &Setup) -> bool {

@@ -35,7 +35,9 @@ impl Exact {
             Algorithm::Kernel(KernelKind::Gaussian(g)) => {
                 Self::Gaussian(KernelPerceptron::new(LinearKernel), g.clone())
             }
-            _ => Self::Sums(Additive::new(Spherical)),
+            Algorithm::Perceptron | Algorithm::PNorm(_) | Algorithm::Winnow(_) => {
+                Self::Sums(Additive::new(Spherical))
+            }
         }
     }
 

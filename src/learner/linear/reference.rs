@@ -26,11 +26,15 @@ enum State<T> {
 impl<T: Real> Reference<T> {
     /// The classifier before any update.
     pub fn new(tuning: &Tuning) -> Self {
-        let state = match (&tuning.setup().algorithm, tuning.parameter()) {
-            (Algorithm::Kernel(kind), _) => State::Kernel(KernelPerceptron::new(kind.clone())),
-            (Algorithm::PNorm(_), Some(p)) => State::PNorm(Additive::new(Mirrored(Polynomial(p)))),
-            (_, Some(eta)) => State::Winnow(Additive::new(Positive(Exponential(eta)))),
-            (_, None) => State::Perceptron(Additive::new(Spherical)),
+        // A tuning has the parameter of each classifier that needs one.
+        let parameter = || tuning.parameter().unwrap_or_else(T::one);
+        let state = match &tuning.setup().algorithm {
+            Algorithm::Perceptron => State::Perceptron(Additive::new(Spherical)),
+            Algorithm::PNorm(_) => State::PNorm(Additive::new(Mirrored(Polynomial(parameter())))),
+            Algorithm::Winnow(_) => {
+                State::Winnow(Additive::new(Positive(Exponential(parameter()))))
+            }
+            Algorithm::Kernel(kind) => State::Kernel(KernelPerceptron::new(kind.clone())),
         };
         Self { setup: tuning.setup().clone(), state }
     }

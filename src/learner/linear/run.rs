@@ -1,7 +1,6 @@
-use super::{Classifier, Reference, Scorer, Tuning};
-use crate::learner::Fault;
-use crate::num::Field;
-use crate::setting::linear::{Example, Label, Sequence, Tie};
+use super::{Classifier, Tuning};
+use crate::learner::{ClassifierLearner, Driver, Fault};
+use crate::setting::linear::{Example, Label, Sequence};
 
 /// What a classifier predicted, and where it was wrong. Rounds count from 0 through all passes.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,49 +18,22 @@ impl Run {
     /// # Errors
     /// If a parameter is outside its domain, or a sign cannot be told.
     pub fn certified(case: &Sequence) -> Result<Self, Fault> {
-        Self::certified_with(case, Tuning::new(case)?)
+        Self::played(case, Box::new(Classifier::new(Tuning::new(case)?)))
     }
 
-    pub(crate) fn certified_with(case: &Sequence, tuning: Tuning) -> Result<Self, Fault> {
-        let mut classifier = Classifier::new(tuning);
-        Self::record(&case.rounds, case.setup.passes, |example| classifier.play(example))
-    }
-
-    /// The same run in plain floats, which steers a search and certifies nothing.
-    pub(crate) fn estimated(case: &Sequence, tuning: &Tuning) -> Result<Self, Fault> {
-        let mut classifier = Reference::for_steering(tuning);
-        Self::record(&case.rounds, case.setup.passes, |Example { x, y }| {
-            let prediction = case.setup.tie.predict(classifier.likely_sign(x));
-            if prediction != Some(*y) {
-                classifier.update(x, *y);
-            }
-            Ok(prediction)
-        })
-    }
-
-    /// One pass of any classifier, in its own number type.
-    ///
-    /// # Errors
-    /// If `T` cannot tell the sign of a score.
-    pub fn of<T: Field>(
-        scorer: &mut impl Scorer<T>,
-        tie: Tie,
-        examples: &[Example],
+    /// The run of a classifier through all the passes of a case.
+    pub(crate) fn played(
+        case: &Sequence,
+        classifier: Box<dyn ClassifierLearner<f64>>,
     ) -> Result<Self, Fault> {
-        Self::record(examples, 1, |Example { x, y }| {
-            let unknown = || Fault::Undecided("cannot tell the sign of the score".to_owned());
-            let prediction = tie.predict(scorer.score(x)?.sign().ok_or_else(unknown)?);
-            if prediction != Some(*y) {
-                scorer.update(x, *y);
-            }
-            Ok(prediction)
-        })
+        let mut driver = Driver::on_examples(classifier, case.setup.tie);
+        Self::record(&case.rounds, case.setup.passes, &mut |example| driver.example(example))
     }
 
-    fn record(
+    pub(crate) fn record(
         examples: &[Example],
         passes: usize,
-        mut play: impl FnMut(&Example) -> Result<Option<Label>, Fault>,
+        play: &mut dyn FnMut(&Example) -> Result<Option<Label>, Fault>,
     ) -> Result<Self, Fault> {
         let (mut played, mut mistakes) = (Vec::new(), Vec::new());
         for _ in 0..passes {

@@ -4,7 +4,7 @@ use super::{Classifier, Reference, Scorer, Tuning};
 use crate::learner::classifier::{Instance, Score, Step};
 use crate::learner::{ClassifierLearner, Declaration, Definition, Fault, Parameter, State};
 use crate::num::Real;
-use crate::setting::linear::{self, Algorithm, Eta, Vector};
+use crate::setting::linear::{self, Algorithm, Eta};
 use crate::setting::{Set, Setting, Setup};
 
 /// A classifier that changes only after a mistake. R is the sum of y·x over its mistakes.
@@ -91,7 +91,37 @@ impl Definition for MistakeDriven {
     }
 }
 
-/// Scores in `T`, with signs that are certified whatever `T` is.
+/// Its signs are certified whatever `T` is. A score counts only up to a positive factor, so the sign
+/// stands in for it.
+impl<T: Real> ClassifierLearner<T> for Classifier {
+    fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
+        self.sign(&x.vector()).map(|sign| Score::with_sign(T::int(sign as i64), sign))
+    }
+
+    fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault> {
+        if step.is_mistake() {
+            Self::update(self, &step.x.vector(), step.y);
+        }
+        Ok(())
+    }
+}
+
+/// Its signs are those of doubles, so it only steers a search.
+impl ClassifierLearner<f64> for Reference<f64> {
+    fn play(&mut self, x: &Instance<f64>) -> Result<Score<f64>, Fault> {
+        let sign = self.likely_sign(&x.vector());
+        Ok(Score::with_sign(f64::from(sign as i8), sign))
+    }
+
+    fn update(&mut self, step: &Step<'_, f64>) -> Result<(), Fault> {
+        if step.is_mistake() {
+            Scorer::update(self, &step.x.vector(), step.y);
+        }
+        Ok(())
+    }
+}
+
+/// Scores in `T`, with the certified signs.
 #[derive(Clone)]
 struct Signed<T> {
     scores: Reference<T>,
@@ -100,15 +130,14 @@ struct Signed<T> {
 
 impl<T: Real> ClassifierLearner<T> for Signed<T> {
     fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
-        let x = Vector::dense(x.exact.iter().cloned());
+        let x = x.vector();
         let sign = self.signs.sign(&x)?;
-        // The score counts only up to a positive factor, so its sign can stand in for it.
         Ok(Score::with_sign(self.scores.score(&x).unwrap_or_else(|_| T::int(sign as i64)), sign))
     }
 
     fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault> {
         if step.is_mistake() {
-            let x = Vector::dense(step.x.exact.iter().cloned());
+            let x = step.x.vector();
             self.scores.update(&x, step.y);
             self.signs.update(&x, step.y);
         }

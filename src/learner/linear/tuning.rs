@@ -88,7 +88,7 @@ impl Tuning {
             Algorithm::Winnow(Eta::Tuned(_)) => {
                 (TUNED.parse().ok(), 0, "the tuned η needs d ≥ 2, and u and some x other than 0")
             }
-            _ => (None, 0, ""),
+            Algorithm::Perceptron | Algorithm::Kernel(_) => (None, 0, ""),
         };
         let tuning = Self { setup: setup.clone(), formula, values };
         fn exceeds<T: Real>(tuning: &Tuning, floor: i64) -> bool {
