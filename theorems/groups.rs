@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::files::file_claims;
 use super::{experts, games, linear, risk};
 use crate::claim::game::OnGames;
 use crate::claim::{Draw, Entry, Trial};
@@ -65,10 +66,6 @@ pub fn groups() -> &'static [Group] {
         all.into_iter().filter(|group| !group.entries.is_empty()).collect()
     });
     &ALL
-}
-
-fn file_claims() -> impl Iterator<Item = &'static OnGames> {
-    std::iter::empty()
 }
 
 /// The claims of the slides, with their errata.

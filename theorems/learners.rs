@@ -2,38 +2,37 @@
 
 use std::sync::LazyLock;
 
-use super::{UnknownId, all};
+use super::{UnknownId, files, slides};
 use crate::claim::Verdict;
 use crate::claim::game::{OnGames, Registered};
+use crate::learner::Learner;
 use crate::learner::experts::{GreedyForecaster, Hedge, PolynomialForecaster};
 use crate::learner::games::Exp3Form;
 use crate::learner::linear::MistakeDriven;
-use crate::learner::{Definition, Learner};
+use crate::setting::Setting;
 
-static LEARNERS: LazyLock<Vec<Registered>> = LazyLock::new(|| {
+/// The learners that are written in Rust.
+pub(super) static NATIVES: LazyLock<Vec<Learner>> = LazyLock::new(|| {
     vec![
-        forecaster(Hedge),
-        forecaster(PolynomialForecaster),
-        forecaster(GreedyForecaster),
-        plain(MistakeDriven::Perceptron),
-        plain(MistakeDriven::PNorm),
-        plain(MistakeDriven::Winnow),
-        plain(MistakeDriven::Kernel),
-        plain(Exp3Form::Losses),
-        plain(Exp3Form::Gains),
-        plain(Exp3Form::Optimistic),
+        Learner::new(Hedge),
+        Learner::new(PolynomialForecaster),
+        Learner::new(GreedyForecaster),
+        Learner::new(MistakeDriven::Perceptron),
+        Learner::new(MistakeDriven::PNorm),
+        Learner::new(MistakeDriven::Winnow),
+        Learner::new(MistakeDriven::Kernel),
+        Learner::new(Exp3Form::Losses),
+        Learner::new(Exp3Form::Gains),
+        Learner::new(Exp3Form::Optimistic),
     ]
 });
 
-/// A learner whose theorems speak of whole runs, or of all its draws, and not of each round.
-fn plain(definition: impl Definition) -> Registered {
-    Registered::new(Learner::new(definition))
-}
-
-/// A forecaster with every regret bound of the catalogue. Each bound checks whether it applies.
-fn forecaster(definition: impl Definition) -> Registered {
-    let mut registered = plain(definition);
-    let true_claims = all().filter(|entry| entry.about().expected() == Verdict::Holds);
+/// A forecaster gets every regret bound of the slides, and each checks whether it applies. The
+/// theorems about the others speak of whole runs, or of all their draws, and not of each round.
+fn with_claims(learner: &Learner) -> Registered {
+    let mut registered = Registered::new(learner.clone());
+    let entries = slides().filter(|_| learner.setting() == Setting::Experts);
+    let true_claims = entries.filter(|entry| entry.about().expected() == Verdict::Holds);
     let theorems = true_claims.filter_map(|entry| entry.expert_theorem());
     let bounds = theorems.filter(|theorem| !theorem.is_only_a_step());
     registered.claims =
@@ -43,7 +42,11 @@ fn forecaster(definition: impl Definition) -> Registered {
 
 /// Every built-in learner, with the claims that a run of it is judged by.
 pub fn learners() -> impl Iterator<Item = &'static Registered> {
-    LEARNERS.iter()
+    static IN_RUST: LazyLock<Vec<Registered>> =
+        LazyLock::new(|| NATIVES.iter().map(with_claims).collect());
+    static IN_FILES: LazyLock<Vec<Registered>> = LazyLock::new(|| files::registered().collect());
+    // The files are read only once a search has passed the others.
+    IN_RUST.iter().chain(std::iter::once_with(|| IN_FILES.iter()).flatten())
 }
 
 /// The learner with this name, in any letter case.

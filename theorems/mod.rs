@@ -10,6 +10,7 @@
 //! ```
 
 pub mod experts;
+mod files;
 pub mod games;
 mod groups;
 mod learners;
@@ -17,20 +18,21 @@ mod lemmas;
 pub mod linear;
 pub mod risk;
 mod sources;
+mod stored;
 mod unchecked;
 
+use crate::claim::Entry;
 use crate::claim::game::Registered;
-use crate::claim::{Entry, Trial, Witness};
+pub use files::{file, files};
 pub use groups::{GROUPS, Group, all, groups, slides};
 pub use learners::{learner, learners};
 #[cfg(feature = "cli")]
 pub(crate) use lemmas::lemmas_of;
 pub use lemmas::{lemma, lemmas};
 pub use sources::SLIDES;
+pub(crate) use stored::stored_learner;
+pub use stored::{read_witness, tightest, witnesses};
 pub use unchecked::UNCHECKED;
-
-/// The witnesses by file name: `ID` for a claim's tightest known input, and `ID.NAME` for others.
-const WITNESSES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/witnesses.rs"));
 
 /// An id that names no checkable claim. The message suggests the nearest one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,23 +66,4 @@ pub fn about(known: &Registered) -> impl Iterator<Item = &'static dyn Entry> {
         statement.learner.split(", ").any(|name| name == known.learner.name())
             || known.claims.iter().any(|claim| claim.words().id == statement.id)
     })
-}
-
-/// The case in the text of a witness, with the claim that it names.
-///
-/// # Errors
-/// If it is malformed, past a limit, or of an unknown claim or format.
-pub fn read_witness(json: &str) -> Result<Trial<'static>, String> {
-    find(&Witness::claim_in(json)?).map_err(|unknown| unknown.0)?.read(json)
-}
-
-/// The texts of the stored witnesses of a claim.
-pub fn witnesses(id: &str) -> impl Iterator<Item = &'static str> {
-    let is_of_claim = move |(name, _): &&(&str, &str)| name.split('.').next() == Some(id);
-    WITNESSES.iter().filter(is_of_claim).map(|(_, text)| *text)
-}
-
-/// The tightest known input of a claim, or the counterexample of an erratum.
-pub fn tightest(id: &str) -> Option<Trial<'static>> {
-    WITNESSES.iter().find(|(name, _)| *name == id).and_then(|(_, text)| read_witness(text).ok())
 }

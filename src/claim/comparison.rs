@@ -134,7 +134,7 @@ impl<T: Field> Comparison<T> {
     }
 
     /// How close it is to failing: 1 at equality and above 1 beyond. It only steers and informs.
-    pub(super) fn closeness(&self) -> Option<f64> {
+    pub(crate) fn closeness(&self) -> Option<f64> {
         match (self.relation, &self.shifted) {
             (Relation::Equal, _) => Some(1.0),
             (_, Some((part, whole))) => closeness(part.approx(), whole.approx()),

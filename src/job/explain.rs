@@ -59,6 +59,9 @@ fn file_text(word: &str, context: &Context) -> Result<FileText, Failure> {
     if let Some(lemma) = theorems::lemma(word) {
         return Ok(FileText { name: lemma.name().to_owned(), file: lemma.text().to_owned() });
     }
+    if let Some(file) = context.file(word)? {
+        return Ok(FileText { name: file.name().to_owned(), file: file.source().to_owned() });
+    }
     context.claims(word)?;
     Err(Failure::usage(format!("{word:.80} is written in Rust, and has no theorem file")))
 }

@@ -75,6 +75,16 @@ impl Named {
     }
 }
 
+/// A claim that two theorem files share is in the catalogue once, for the first of their learners.
+fn as_claimed_of(known: &Registered, entry: &'static dyn Entry) -> Named {
+    let statement = entry.about();
+    let is_own = |claim: &&OnGames| {
+        claim.words().id == statement.id && claim.words().learner != statement.learner
+    };
+    let own = known.claims.iter().filter(|_| entry.on_games().is_some()).find(is_own);
+    own.map_or(Named::BuiltIn(entry), |claim| Named::Own(claim.clone()))
+}
+
 impl Context<'_> {
     /// The learner that the job was given under this name, or the theorem file with this path.
     pub(super) fn own_learner(&self, word: &str) -> Result<Option<Registered>, Failure> {
@@ -89,7 +99,9 @@ impl Context<'_> {
         }
         match (theorems::find(word), theorems::learner(word)) {
             (Ok(entry), _) => Ok(vec![Named::BuiltIn(entry)]),
-            (_, Ok(known)) => Ok(theorems::about(known).map(Named::BuiltIn).collect()),
+            (_, Ok(known)) => {
+                Ok(theorems::about(known).map(|entry| as_claimed_of(known, entry)).collect())
+            }
             (Err(unknown), _) => Err(unknown.into()),
         }
     }

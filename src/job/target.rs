@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
 use super::{Context, Failure};
 use crate::claim::game::Registered;
+use crate::language::TheoremFile;
 use crate::theorems;
 
 /// Whether a word names a theorem file, and not a learner or a claim.
@@ -16,13 +17,29 @@ pub(super) fn is_theorem_file(word: &str) -> bool {
         || word.contains(std::path::is_separator)
 }
 
+fn open(path: &str) -> Result<TheoremFile, Failure> {
+    TheoremFile::open(path).map_err(|cause| Failure::usage(cause.to_string()))
+}
+
 impl Context<'_> {
     /// The learner that a word names: one that the job was given, a theorem file, or a built-in one.
     pub(super) fn learner(&self, word: &str) -> Result<Registered, Failure> {
         if let Some(own) = self.job.learners.iter().find(|own| own.learner.name() == word) {
             return Ok(own.clone());
         }
-        Ok(theorems::learner(word)?.clone())
+        match is_theorem_file(word) {
+            true => Ok(open(word)?.registered().clone()),
+            false => Ok(theorems::learner(word)?.clone()),
+        }
+    }
+
+    /// The theorem file that a word names: by its path, its learner or one of its claims.
+    pub(super) fn file(&self, word: &str) -> Result<Option<TheoremFile>, Failure> {
+        match word {
+            _ if self.job.learners.iter().any(|own| own.learner.name() == word) => Ok(None),
+            _ if is_theorem_file(word) => open(word).map(Some),
+            _ => Ok(theorems::file(word).cloned()),
+        }
     }
 }
 

@@ -1,7 +1,38 @@
 //! Theorem files: a learner and what is claimed of it, as a paper would state them.
-#![allow(dead_code)]
+//!
+//! [`TheoremFile`] is the way in. A file is read in four steps:
+//!
+//! 1. `syntax` parses its statements, and `link` follows its `learner` line;
+//! 2. `check` turns them into a `graph` of operations, and `dependence` refuses a learner that peeks;
+//! 3. `program` cuts out of the graph what the play needs, and what each claim needs;
+//! 4. a `machine` runs a program in any number type, for a `player` or for a `monitor`.
+//!
+//! A monitor takes each play from the round that it is shown, and keeps its own copy of the states
+//! that its claim uses. So a claim can judge another program as well as the file's own learner.
 
+mod check;
+mod condition;
+mod dependence;
+mod environment;
+mod file;
+mod functions;
+mod graph;
+mod hypotheses;
+mod inherit;
+pub(crate) mod link;
+mod lower;
+mod machine;
+mod monitor;
+mod native;
+mod player;
+mod program;
+mod provided;
+mod rounds;
+mod rule;
+mod sets;
 mod source;
 pub(crate) mod syntax;
+mod theorem;
 
+pub use file::{TheoremFile, set};
 pub use source::FileError;

@@ -2,13 +2,13 @@
 
 use super::source::{FileError, Source};
 use crate::limits::language::FILE_BYTES;
-use crate::num::syntax::{Node, SetNode, Span};
+use crate::num::syntax::{Node, SetKind, SetNode, Span};
 use crate::num::{Flaw, Parser, suggestion};
 
 /// The words that begin a statement.
-pub(super) const STATEMENTS: [&str; 12] = [
-    "setting", "param", "for", "domain", "state", "let", "play", "learner", "update", "assume",
-    "claim", "source",
+pub(super) const STATEMENTS: [&str; 15] = [
+    "setting", "param", "option", "for", "domain", "losses", "state", "let", "play", "learner",
+    "update", "assume", "claim", "wrong", "source",
 ];
 const SETTINGS: [&str; 5] = ["experts", "convex", "classifier", "bandit", "lemma"];
 
@@ -38,10 +38,10 @@ pub(crate) struct Name {
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
     Setting(Name),
-    /// A parameter without a default is `optional`.
-    Param(Name, SetNode, Option<Node>),
+    Param(Param),
     For(Name, SetNode),
     Domain(Vec<SetNode>),
+    Losses(Vec<Name>),
     State(Name, Node),
     Let(Name, Node),
     Play(Node),
@@ -50,7 +50,19 @@ pub(crate) enum Statement {
     Update(Name, Node),
     Assume(Node),
     Claim(Claim),
+    /// A variant of the claim above it that a check must be able to refute.
+    Wrong(Node),
     Source(String),
+}
+
+/// A `param` or an `option` line.
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    pub(crate) name: Name,
+    pub(crate) set: SetNode,
+    /// An `optional` one has none.
+    pub(crate) default: Option<Node>,
+    pub(crate) is_option: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +71,10 @@ pub(crate) struct Claim {
     pub(crate) condition: Node,
     pub(crate) when: Option<Node>,
     pub(crate) over: Draws<Node>,
+    /// Where these three end.
+    pub(crate) end: usize,
+    /// The `for` clauses after them, which hold for this claim alone.
+    pub(crate) ranges: Vec<(Name, SetNode)>,
 }
 
 /// What a claim says about a bandit's draws.
@@ -89,6 +105,28 @@ impl File {
         self.lines.iter().find_map(|line| match &line.statement {
             Statement::Setting(name) => Some(name),
             _ => None,
+        })
+    }
+
+    /// The name on its `learner` line.
+    pub(crate) fn learner(&self) -> Option<&Name> {
+        self.lines.iter().find_map(|line| match &line.statement {
+            Statement::Learner(name, _) => Some(name),
+            _ => None,
+        })
+    }
+
+    /// Whether a lemma speaks of vectors. One that does not has no size, and may use N freely.
+    pub(crate) fn has_vectors(&self) -> bool {
+        self.lines.iter().any(|line| match &line.statement {
+            Statement::For(_, set) => {
+                matches!(set.kind, SetKind::Power(_) | SetKind::Ball(_) | SetKind::Simplex { .. })
+            }
+            Statement::Let(_, node) | Statement::Assume(node) => node.has_vectors(),
+            Statement::Claim(claim) => {
+                claim.when.iter().chain([&claim.condition]).any(Node::has_vectors)
+            }
+            _ => false,
         })
     }
 
@@ -150,17 +188,19 @@ fn statement(parser: &mut Parser) -> Result<Statement, Flaw> {
     let word = name(parser, &format!("a statement: {}", list()))?;
     let statement = match word.text.as_str() {
         "setting" => Statement::Setting(setting(parser)?),
-        "param" => {
+        "param" | "option" => {
             let (name, set) = membership(parser)?;
             let default = match parser.keyword("optional") {
                 true => None,
                 false if parser.keyword("default") => Some(parser.expression()?),
                 false => return Err(parser.expected("'default' and a value, or 'optional'")),
             };
-            Statement::Param(name, set, default)
+            Statement::Param(Param { name, set, default, is_option: word.text == "option" })
         }
         "for" => membership(parser).map(|(name, set)| Statement::For(name, set))?,
         "domain" => Statement::Domain(separated(parser, Parser::set)?),
+        "losses" => Statement::Losses(separated(parser, |parser| Ok(up_to(parser, |c| c == ',')))?),
+        "wrong" => Statement::Wrong(parser.condition()?),
         "state" => equation(parser).map(|(name, value)| Statement::State(name, value))?,
         "let" => equation(parser).map(|(name, value)| Statement::Let(name, value))?,
         "update" => equation(parser).map(|(name, value)| Statement::Update(name, value))?,
@@ -278,7 +318,11 @@ fn claim(parser: &mut Parser) -> Result<Claim, Flaw> {
     if when.is_none() {
         when = guard(parser)?;
     }
-    Ok(Claim { id, condition, when, over })
+    let (end, mut ranges) = (parser.place(), Vec::new());
+    while parser.keyword("for") {
+        ranges.push(membership(parser)?);
+    }
+    Ok(Claim { id, condition, when, over, end, ranges })
 }
 
 fn guard(parser: &mut Parser) -> Result<Option<Node>, Flaw> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
 use crate::limits::SIZE;
-use crate::num::{Interval, Precise, Real};
+use crate::num::{Field, Interval, Number, Precise, Real};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
 
@@ -24,12 +24,15 @@ pub struct Parameter {
     pub range: Set,
     /// Its value unless it is set. Without one, the learner says in `help` what it does instead.
     pub default: Option<Value>,
+    /// Whether it selects a variant that most programs lack, so that `conform` keeps its default.
+    #[serde(rename = "option", skip_serializing_if = "std::ops::Not::not")]
+    pub is_option: bool,
 }
 
 impl Parameter {
     /// A parameter with no default and no help yet.
     pub fn new(name: &str, range: Set) -> Self {
-        Self { name: name.to_owned(), help: String::new(), range, default: None }
+        Self { name: name.to_owned(), help: String::new(), range, default: None, is_option: false }
     }
 
     /// Sets the default: a number, a list, or a formula.
@@ -60,13 +63,23 @@ pub struct Declaration {
     /// The losses that an expert learner can play under, its usual one first. Empty means any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub losses: Vec<Loss>,
+    /// Whether it always plays under the gradient trick.
+    #[serde(skip)]
+    pub(crate) gradient: bool,
+    /// Whether its experts may always sleep.
+    #[serde(skip)]
+    pub(crate) sleeping: bool,
+    /// See [`Learner::file`].
+    #[serde(skip)]
+    pub(crate) file: Option<Arc<str>>,
 }
 
 impl Declaration {
     /// A learner with no parameter yet.
     pub fn new(name: &str, setting: Setting, summary: &str) -> Self {
         let (name, summary) = (name.to_owned(), summary.to_owned());
-        Self { name, setting, summary, parameters: Vec::new(), losses: Vec::new() }
+        let (parameters, losses, gradient, sleeping, file) = Default::default();
+        Self { name, setting, summary, parameters, losses, gradient, sleeping, file }
     }
 
     /// Adds a parameter.
@@ -126,6 +139,12 @@ pub trait Definition: Send + Sync + 'static {
         None
     }
 
+    /// The numbers that a parameter's formula stands for, as another program is told them.
+    fn value(&self, setup: &Setup, parameter: &str) -> Option<Value> {
+        let value: Precise = setup.value(parameter).ok()?;
+        value.to_number().or_else(|| Number::from_f64(value.approx())).map(Value::Number)
+    }
+
     /// Where a convex learner can play, its usual domain first.
     fn domains(&self, _setup: &Setup) -> Vec<Set> {
         vec![Set::Ball(1.into()), Set::closed(-1, 1).power(), Set::Simplex]
@@ -160,6 +179,11 @@ impl Learner {
         self.declaration.setting
     }
 
+    /// The text of the user's theorem file that it is from, which each of its witnesses holds.
+    pub fn file(&self) -> Option<&str> {
+        self.declaration.file.as_deref()
+    }
+
     /// A setup of this size with no parameter set, in the first domain and under the first loss that
     /// it declares, or else linear loss.
     pub fn setup(&self, size: usize) -> Setup {
@@ -169,6 +193,8 @@ impl Learner {
     }
 
     fn fill_rules(&self, setup: &mut Setup) {
+        setup.gradient |= self.declaration.gradient;
+        setup.sleeping |= self.declaration.sleeping;
         if self.setting() == Setting::Experts && setup.loss.is_none() {
             setup.loss = self.declaration.losses.first().copied().or(Some(Loss::Linear));
         }
@@ -270,6 +296,11 @@ impl Learner {
         Some(self.definition.range(setup, parameter).unwrap_or_else(|| declared.clone()))
     }
 
+    /// See [`Definition::value`].
+    pub fn value(&self, setup: &Setup, parameter: &str) -> Option<Value> {
+        self.definition.value(&self.with_defaults(setup), parameter)
+    }
+
     /// See [`Definition::domains`]. A learner of another setting has none.
     pub fn domains(&self, setup: &Setup) -> Vec<Set> {
         match self.setting() {
@@ -291,6 +322,7 @@ trait AnyDefinition: Send + Sync {
     fn sees_horizon(&self, setup: &Setup) -> bool;
     fn has_feedback(&self, setup: &Setup) -> bool;
     fn range(&self, setup: &Setup, parameter: &str) -> Option<Set>;
+    fn value(&self, setup: &Setup, parameter: &str) -> Option<Value>;
     fn domains(&self, setup: &Setup) -> Vec<Set>;
 }
 
@@ -316,6 +348,10 @@ impl<D: Definition> AnyDefinition for D {
 
     fn range(&self, setup: &Setup, parameter: &str) -> Option<Set> {
         Definition::range(self, setup, parameter)
+    }
+
+    fn value(&self, setup: &Setup, parameter: &str) -> Option<Value> {
+        Definition::value(self, setup, parameter)
     }
 
     fn domains(&self, setup: &Setup) -> Vec<Set> {

@@ -54,6 +54,16 @@ fn exact_root(value: &RBig, degree: usize) -> Option<RBig> {
     Some(RBig::from_parts(root(&value.numerator().unsigned_abs())?.into(), denominator))
 }
 
+/// The logarithm of a rational to a rational base, if it is a simple fraction. Both are above 1.
+fn rational_log(of: &RBig, base: &RBig) -> Option<RBig> {
+    // Doubles guess the fraction, and exact powers confirm it.
+    let guess = pxfm::f_log(of.to_f64().value()) / pxfm::f_log(base.to_f64().value());
+    let denominator = (1..=12).find(|q| (guess * f64::from(*q) + 1e-9).fract() < 2e-9)?;
+    let numerator = (guess * f64::from(denominator)).round() as i64;
+    let is_confirmed = raised(of, &denominator.into())? == raised(base, &numerator.into())?;
+    is_confirmed.then(|| RBig::from(numerator) / RBig::from(denominator))
+}
+
 impl ClosedForm {
     pub(super) fn rational(scale: RBig) -> Self {
         Self { scale, unit: Unit::One }
@@ -150,7 +160,10 @@ impl ClosedForm {
             unit if *unit == self.unit => return Self::new(&self.scale / &other.scale, Unit::One),
             Unit::One => Unit::One,
             Unit::Root(of, degree) => Unit::Root(RBig::ONE / of, *degree),
-            Unit::Log(_) => return None,
+            Unit::Log(base) => {
+                let Unit::Log(of) = &self.unit else { return None };
+                return Self::new(rational_log(of, base)? * &self.scale / &other.scale, Unit::One);
+            }
         };
         self.times(&Self { scale: RBig::ONE / &other.scale, unit })
     }

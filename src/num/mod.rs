@@ -26,7 +26,6 @@ mod closed_form;
 mod convert;
 mod decimal;
 mod directed;
-#[allow(dead_code)]
 mod expr;
 mod extended;
 mod field;
@@ -41,10 +40,10 @@ mod rational;
 mod rounded;
 mod tally;
 
+#[cfg(feature = "cli")]
+pub(crate) use expr::latin;
 pub use expr::{Expr, ExprError};
-#[allow(unused_imports)]
-pub(crate) use expr::{Flaw, Parser, latin, pi, suggestion, syntax};
-#[allow(unused_imports)]
+pub(crate) use expr::{Flaw, Parser, pi, suggestion, syntax};
 pub(crate) use extended::{Extended, Truth, unknown};
 pub(crate) use field::floor;
 pub use field::{Field, Real};

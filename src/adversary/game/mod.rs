@@ -96,12 +96,24 @@ impl<'a> Strategies<'a> {
         }
     }
 
+    /// Plays under each loss that the learner declares.
+    pub(crate) fn vary_loss(&mut self) {
+        let first = self.setups[0].clone();
+        let losses = self.terms.learner(&first).declaration().losses.iter();
+        let others = losses.filter(|loss| first.loss != Some(**loss));
+        self.setups.extend(others.map(|loss| Setup { loss: Some(*loss), ..first.clone() }));
+    }
+
     /// Whether a game keeps to the sizes, the pinned values and the sets.
     pub(crate) fn admits(&self, game: &Game) -> bool {
         let value = |name: &String| game.setup.parameters.get(name).or(game.chosen.get(name));
         let fixed =
             self.setups[0].parameters.iter().filter(|(name, _)| !self.varied.contains(name));
-        let is_fixed = |(name, fixed)| self.setups.len() > 1 || value(name) == Some(fixed);
+        let is_fixed = |(name, fixed)| {
+            let differs = |setup: &Setup| setup.parameters.get(name) != Some(fixed);
+            value(name) == Some(fixed)
+                || (self.setups.iter().any(differs) && !self.pinned.contains_key(name))
+        };
         self.admits_rounds(game.setup.size, &game.rounds)
             && fixed.chain(&self.pinned).all(is_fixed)
             && self.sets.iter().all(|(name, set)| value(name).is_none_or(|it| set.contains(it)))

@@ -89,6 +89,9 @@ impl OnGames {
         let mut strategies =
             Strategies::new(self, self.usual_setup(least), sizes, rounds, STREAK * GENERATED_SIZE);
         self.pins.iter().for_each(|pins| pins.narrow(&mut strategies));
+        if self.pins.as_ref().is_none_or(|pins| pins.setup.loss.is_none()) {
+            strategies.vary_loss();
+        }
         strategies
     }
 

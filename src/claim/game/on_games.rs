@@ -90,9 +90,9 @@ impl OnGames {
         self.theorem.most_rounds()
     }
 
-    /// See [`Theorem::file`].
+    /// See [`Learner::file`].
     pub fn file(&self) -> Option<&str> {
-        self.theorem.file()
+        self.learner.file()
     }
 
     /// The judge of one game, for the setup that its [`Driver`] holds.

@@ -83,11 +83,6 @@ pub trait Theorem: Send + Sync + 'static {
     fn most_rounds(&self) -> usize {
         usize::MAX
     }
-
-    /// The text of the theorem file that it is from, which each of its witnesses holds.
-    fn file(&self) -> Option<&str> {
-        None
-    }
 }
 
 /// A monitor, or why there is none.
@@ -104,9 +99,6 @@ pub(crate) trait AnyTheorem: Send + Sync {
     fn sizes(&self) -> RangeInclusive<usize>;
     fn most_rounds(&self) -> usize {
         usize::MAX
-    }
-    fn file(&self) -> Option<&str> {
-        None
     }
 }
 
@@ -144,9 +136,5 @@ impl<H: Theorem> AnyTheorem for H {
 
     fn most_rounds(&self) -> usize {
         Theorem::most_rounds(self)
-    }
-
-    fn file(&self) -> Option<&str> {
-        Theorem::file(self)
     }
 }

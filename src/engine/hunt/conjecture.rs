@@ -130,22 +130,25 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
     #[derive(Deserialize)]
     struct Head {
         bound: Expr,
+        file: Option<serde::de::IgnoredAny>,
         setup: Named,
     }
     #[derive(Deserialize)]
     struct Named {
         algorithm: String,
     }
-    let Head { bound, setup } = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
-    let outcome = match linear::Algorithm::NAMES.contains(&setup.algorithm.as_str()) {
-        true => OnMistakes(MistakeBound(bound.clone())).read(json)?.decide(scope),
-        false => {
-            let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
-            let recorded = OnRecorded(claim.clone());
-            let claim: &dyn Entry = if setup.algorithm == "any" { &recorded } else { &claim };
-            claim.read(json)?.decide(scope)
-        }
-    };
+    let Head { bound, file, setup } =
+        serde_json::from_str(json).map_err(|cause| cause.to_string())?;
+    let outcome =
+        match file.is_none() && linear::Algorithm::NAMES.contains(&setup.algorithm.as_str()) {
+            true => OnMistakes(MistakeBound(bound.clone())).read(json)?.decide(scope),
+            false => {
+                let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
+                let recorded = OnRecorded(claim.clone());
+                let claim: &dyn Entry = if setup.algorithm == "any" { &recorded } else { &claim };
+                claim.read(json)?.decide(scope)
+            }
+        };
     let mut check = Check::new(CONJECTURE, outcome);
     spell_out(&mut check, &bound);
     Ok(check)

@@ -116,6 +116,9 @@ fn setups(claim: &dyn Entry, terms: &Forecasters, limits: &Hunt) -> Result<Vec<S
 
 fn wrapped(claim: &dyn Entry, setup: &Setup) -> Result<&'static OnGames, Fault> {
     let id = claim.about().id;
-    super::stored::registered(&setup.algorithm, id)
+    let mut claims =
+        crate::theorems::learner(&setup.algorithm).into_iter().flat_map(|it| &it.claims);
+    claims
+        .find(|claim| claim.words().id == id)
         .ok_or_else(|| Fault::Invalid(format!("{id} speaks of a forecaster without a wrapper")))
 }

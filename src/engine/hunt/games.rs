@@ -68,6 +68,8 @@ impl<'a> Games<'a> {
         if limits.keeps_defaults {
             strategies.varied.retain(|name| limits.sets.contains_key(name));
             strategies.varies_domain = false;
+        } else if limits.setup.loss.is_none() {
+            strategies.vary_loss();
         }
         let plainest = strategies.game(&strategies.fresh(&mut Draw::from_bytes(&[])));
         let cost = if claim.is_about_draws(&plainest) { SIMULATED_RUNS } else { 1 };

@@ -13,10 +13,10 @@ use crate::claim::Verdict;
 use crate::engine::Progress;
 use crate::engine::hunt::Hunt;
 use crate::engine::trace::Trace;
+use crate::language;
 use crate::limits;
 use crate::num::{Expr, Number, latin};
 use crate::report::hunt::HuntReport;
-use crate::setting::Set;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -41,7 +41,7 @@ pub(super) struct Args {
     only: Option<String>,
     /// Take a parameter, a comparator, the size N or each round's l, g or x from this set
     #[arg(long = "for", value_name = "NAME in SET", value_parser = membership)]
-    sets: Vec<(String, Set)>,
+    sets: Vec<Membership>,
     /// Your own bound on the algorithm's regret or mistakes
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     bound: Option<Expr>,
@@ -79,12 +79,18 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "give a positive number of seconds".to_owned())
 }
 
-/// Reads `NAME in SET`.
-fn membership(text: &str) -> Result<(String, Set), String> {
+/// The value of `--for`. Its set is read once the target is known, since it may use a file's names.
+#[derive(Clone)]
+struct Membership {
+    name: String,
+    set: String,
+}
+
+fn membership(text: &str) -> Result<Membership, &'static str> {
     let parts = text.split_once(" in ").or_else(|| text.split_once('∈'));
     let (name, set) =
         parts.ok_or("write it as NAME in SET, such as 'eta in (0,10]' or 'N in 2..8'")?;
-    Ok((latin(name.trim()), set.parse()?))
+    Ok(Membership { name: latin(name.trim()), set: set.trim().to_owned() })
 }
 
 impl Args {
@@ -95,8 +101,20 @@ impl Args {
     /// The limits that every search has.
     fn limits(&self) -> Hunt {
         let plan = Hunt::new(self.seed).time(self.seconds).cases(self.cases).worst(self.worst);
-        let plan = plan.size(self.size()).rounds(self.rounds as usize);
-        self.sets.iter().fold(plan, |plan, (name, set)| plan.within(name, set.clone()))
+        plan.size(self.size()).rounds(self.rounds as usize)
+    }
+
+    /// The same, within the sets of `--for`.
+    fn limits_within_sets(&self) -> Result<Hunt, Failure> {
+        self.sets.iter().try_fold(self.limits(), |plan, Membership { name, set }| {
+            let set = language::set(set).map_err(|cause| Failure::usage(format!("--for: {cause}")));
+            Ok(plan.within(name, set?))
+        })
+    }
+
+    /// The names that `--for` varies.
+    fn varied(&self) -> impl Iterator<Item = &String> {
+        self.sets.iter().map(|membership| &membership.name)
     }
 }
 
@@ -106,7 +124,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
             "hunt makes its own examples and comparator, so it takes neither --comparator nor --positive",
         ));
     }
-    let mut names: Vec<_> = args.sets.iter().map(|(name, _)| name).collect();
+    let mut names: Vec<_> = args.varied().collect();
     names.sort();
     if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
         return Err(Failure::usage(format!("--for gives {:.60} two sets", pair[0])));

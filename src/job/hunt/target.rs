@@ -9,10 +9,11 @@ use crate::engine::hunt::{Family, Found, Hunt, conjecture, hunt, hunt_all, unuse
 use crate::job::options::{Name, Pins};
 use crate::job::target::is_theorem_file;
 use crate::job::{Context, Failure};
+use crate::language::TheoremFile;
 use crate::learner::linear::MistakeDriven;
 use crate::num::Expr;
 use crate::setting::experts::Loss;
-use crate::setting::{Set, Setting, Values};
+use crate::setting::{Setting, Values};
 use crate::theorems;
 
 /// The flags of a learner that a setup holds, by the setting that has them.
@@ -25,6 +26,9 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
     let word = args.target.as_str();
     let is_own =
         is_theorem_file(word) || context.job.learners.iter().any(|own| own.learner.name() == word);
+    if let (None, false, Some(file)) = (&args.bound, args.sets.is_empty(), context.file(word)?) {
+        return on_restated(&file, args, context);
+    }
     let claim = theorems::find(word).map_err(Failure::from);
     match (&args.bound, claim, context.learner(word)) {
         (None, Ok(claim), _) if !is_own => {
@@ -35,16 +39,24 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
                 Some(claim) => {
                     let mut target = Registered::new(claim.learner().clone());
                     target.claims.push(claim.clone());
-                    on_claims(target, args, context)
+                    on_claims(&target, args.limits_within_sets()?, args, context)
                 }
                 None => in_catalogue(claim, args, context),
             }
+        }
+        (None, _, Ok(target)) if target.claims.is_empty() && is_own => {
+            Err(Failure::usage(format!("{word} has no 'claim' line; add one, or give --bound")))
         }
         (None, _, Ok(target)) if target.claims.is_empty() || is_of_slides(&target) => {
             let name = target.learner.name();
             Err(Failure::usage(format!("{name} is an algorithm; give its bound with --bound")))
         }
-        (None, _, Ok(target)) => on_claims(only(target, args)?, args, context),
+        (None, _, Ok(target)) => on_claims(
+            &only(target, args.only.as_deref())?,
+            args.limits_within_sets()?,
+            args,
+            context,
+        ),
         (Some(bound), _, Ok(target)) => on_bound(bound, &target, args, context),
         (.., Err(cause)) if is_own => Err(cause),
         (Some(_), Ok(_), _) => Err(Failure::usage(format!(
@@ -63,8 +75,18 @@ fn is_of_slides(target: &Registered) -> bool {
         && Name::from_str(target.learner.name(), false).is_ok()
 }
 
-fn only(mut target: Registered, args: &Args) -> Result<Registered, Failure> {
-    let Some(only) = &args.only else { return Ok(target) };
+/// A theorem file in which each `--for` takes the place of the file's own line for that name.
+fn on_restated(file: &TheoremFile, args: &Args, context: &Context) -> Result<Found, Failure> {
+    refuse_unknown_names(file.registered(), args)?;
+    let lines: Vec<_> = args.sets.iter().map(|it| format!("{} in {}", it.name, it.set)).collect();
+    let file = file.with_lines(&lines).map_err(|cause| Failure::usage(cause.to_string()))?;
+    let named = theorems::find(&args.target).ok().map(|claim| claim.about().id);
+    let target = only(file.registered().clone(), named.or(args.only.as_deref()))?;
+    on_claims(&target, args.limits(), args, context)
+}
+
+fn only(mut target: Registered, id: Option<&str>) -> Result<Registered, Failure> {
+    let Some(only) = id else { return Ok(target) };
     let ids: Vec<_> = target.claims.iter().map(|claim| claim.words().id).collect();
     target.claims.retain(|claim| claim.words().id == only);
     match target.claims.is_empty() {
@@ -77,12 +99,17 @@ fn only(mut target: Registered, args: &Args) -> Result<Registered, Failure> {
 }
 
 /// The claims of a theorem file, or of a learner that is written in Rust.
-fn on_claims(target: Registered, args: &Args, context: &Context) -> Result<Found, Failure> {
+fn on_claims(
+    target: &Registered,
+    limits: Hunt,
+    args: &Args,
+    context: &Context,
+) -> Result<Found, Failure> {
     context.no_effect(&["passes"], "the search repeats examples by itself");
     if target.claims.iter().all(|claim| claim.most_rounds() == 0) {
         context.no_effect(&["rounds"], "a lemma has no rounds");
     }
-    Ok(hunt_all(&target.claims, &plan(&target, args, context)?, context)?)
+    Ok(hunt_all(&target.claims, &plan(target, limits, args, context)?, context)?)
 }
 
 fn on_bound(
@@ -98,7 +125,7 @@ fn on_bound(
         context.no_effect(&["passes"], "the search repeats examples by itself");
         bounded.claims.push(OnGames::conjecture(learner.clone(), bound)?);
     }
-    let mut plan = plan(&bounded, args, context)?;
+    let mut plan = plan(&bounded, args.limits_within_sets()?, args, context)?;
     let name = Name::from_str(learner.name(), false).ok().filter(|_| is_of_slides(target));
     match (name, learner.setting()) {
         (Some(name), Setting::Experts) => plan = plan.loss(args.options.expert_loss(name)),
@@ -118,7 +145,12 @@ fn on_bound(
 }
 
 /// The limits of a search among a learner's games, with what the flags pin and vary.
-pub(super) fn plan(target: &Registered, args: &Args, context: &Context) -> Result<Hunt, Failure> {
+pub(super) fn plan(
+    target: &Registered,
+    limits: Hunt,
+    args: &Args,
+    context: &Context,
+) -> Result<Hunt, Failure> {
     let Pins { mut setup, chosen } = args.options.pins(target, context)?;
     let learner = &target.learner;
     if setup.gradient && setup.loss.is_none() && !learner.setup(2).expert_loss().has_advice() {
@@ -133,6 +165,14 @@ pub(super) fn plan(target: &Registered, args: &Args, context: &Context) -> Resul
         }
         (size, entries) => size.or((entries > 0).then_some(entries)),
     };
+    refuse_unknown_names(target, args)?;
+    refuse_both(args, size, &setup.parameters)?;
+    refuse_both(args, size, &chosen)?;
+    Ok(limits.size(size).pinning(setup, chosen, None))
+}
+
+fn refuse_unknown_names(target: &Registered, args: &Args) -> Result<(), Failure> {
+    let learner = &target.learner;
     let input = match learner.setting() {
         Setting::Convex => "g",
         Setting::Classifier => "x",
@@ -142,24 +182,20 @@ pub(super) fn plan(target: &Registered, args: &Args, context: &Context) -> Resul
     let choices = target.claims.iter().flat_map(|claim| claim.choices(&learner.setup(2)));
     let mut names = vec!["N".to_owned(), input.to_owned()];
     names.extend(parameters.chain(choices.map(|(name, _)| name)));
-    if let Some((name, _)) = args.sets.iter().find(|(name, _)| !names.contains(name)) {
+    if let Some(name) = args.varied().find(|name| !names.contains(name)) {
         names.dedup();
         return Err(Failure::usage(format!(
             "--for can vary {}, and not {name:.60}",
             names.join(", ")
         )));
     }
-    refuse_both(args, size, &setup.parameters)?;
-    refuse_both(args, size, &chosen)?;
-    Ok(args.limits().size(size).pinning(setup, chosen, None))
+    Ok(())
 }
 
 fn refuse_both(args: &Args, size: Option<usize>, pinned: &Values) -> Result<(), Failure> {
     let is_pinned = |name: &String| pinned.contains_key(name) || (name == "N" && size.is_some());
-    match args.sets.iter().find(|(name, _)| is_pinned(name)) {
-        Some((name, _)) => {
-            Err(Failure::usage(format!("{name} is pinned, so --for cannot vary it")))
-        }
+    match args.varied().find(|name| is_pinned(name)) {
+        Some(name) => Err(Failure::usage(format!("{name} is pinned, so --for cannot vary it"))),
         None => Ok(()),
     }
 }
@@ -168,7 +204,7 @@ fn refuse_both(args: &Args, size: Option<usize>, pinned: &Values) -> Result<(), 
 fn in_catalogue(claim: &dyn Entry, args: &Args, context: &Context) -> Result<Found, Failure> {
     let (options, id) = (&args.options, claim.about().id);
     let setup = options.setup_as_given()?;
-    let names = setup.parameters.keys().chain(args.sets.iter().map(|(name, _)| name));
+    let names = setup.parameters.keys().chain(args.varied());
     let names = names.filter(|name| !Hunt::is_of_game(name));
     refuse_both(args, args.size(), &setup.parameters)?;
     match Family::of(claim) {
@@ -214,7 +250,8 @@ fn in_catalogue(claim: &dyn Entry, args: &Args, context: &Context) -> Result<Fou
             );
         }
     }
-    let plan = args.limits().pinning(setup, Values::new(), options.linear.passes);
+    let plan =
+        args.limits_within_sets()?.pinning(setup.clone(), Values::new(), options.linear.passes);
     Ok(hunt(claim, &plan, context)?)
 }
 
@@ -226,8 +263,7 @@ fn note_unused(name: &str, id: &str, context: &Context) {
 
 /// The search among the classifiers of the slides scales its instances freely.
 fn note_inputs(args: &Args, context: &Context) {
-    let is_input = |(name, _): &&(String, Set)| name != "N" && Hunt::is_of_game(name);
-    for (name, _) in args.sets.iter().filter(is_input) {
+    for name in args.varied().filter(|name| *name != "N" && Hunt::is_of_game(name)) {
         context.note(format!(
             "--for {name} has no effect: this bound speaks of instances of any size"
         ));

@@ -313,6 +313,8 @@ impl<'a> Parser<'a> {
             (Function::Min | Function::Max, [Node { kind: Kind::Number(_), .. }]) => {
                 "two or more arguments"
             }
+            (Function::MixLoss, [_, _, _]) => return Ok(Kind::Call(function, arguments)),
+            (Function::MixLoss, _) => "weights, losses and a rate",
             (Function::Dot, [_] | [_, _, _, ..]) => "two arguments",
             (Function::Norm, [_, _, _, ..]) => "a vector and at most one exponent",
             (Function::Min | Function::Max | Function::Dot | Function::Norm, _) | (_, [_]) => {

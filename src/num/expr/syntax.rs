@@ -80,10 +80,16 @@ pub(crate) enum Function {
     ArgMax,
     Project,
     Shifting,
+    /// The game's loss of a prediction.
+    Loss,
+    /// Of weights, losses and a rate.
+    MixLoss,
+    /// Whether an optional parameter is set.
+    Given,
 }
 
 impl Function {
-    pub(crate) const NAMED: [(&str, Self); 20] = [
+    pub(crate) const NAMED: [(&str, Self); 23] = [
         ("sqrt", Self::Sqrt),
         ("ln", Self::Ln),
         ("log", Self::Ln),
@@ -104,6 +110,9 @@ impl Function {
         ("argmax", Self::ArgMax),
         ("project", Self::Project),
         ("shifting", Self::Shifting),
+        ("loss", Self::Loss),
+        ("mixloss", Self::MixLoss),
+        ("given", Self::Given),
     ];
 
     /// Whether it maps one number to another, and so a vector entry by entry.
@@ -132,6 +141,17 @@ impl Node {
                 all.iter().collect()
             }
         }
+    }
+
+    /// Whether it makes or takes a vector.
+    pub(crate) fn has_vectors(&self) -> bool {
+        let own = match &self.kind {
+            Kind::Name(name) => ["zeros", "ones"].contains(&name.as_str()),
+            Kind::Call(Function::Min | Function::Max, arguments) => arguments.len() == 1,
+            Kind::Call(function, _) => !function.is_entrywise(),
+            other => matches!(other, Kind::List(_) | Kind::Entry(_)),
+        };
+        own || self.children().iter().any(|child| child.has_vectors())
     }
 
     /// Whether this name occurs in it.

@@ -151,10 +151,12 @@ fn read(file: &File) -> Result<(Vec<String>, Vec<Claim>), Flaw> {
                 reader.define(name, Meaning::Formula(formula))?;
             }
             Statement::Assume(condition) => cases = reader.assume(condition, cases)?,
-            Statement::Claim(claim) if matches!(claim.over, Draws::EveryPath) => {
+            Statement::Claim(claim)
+                if matches!(claim.over, Draws::EveryPath) && claim.ranges.is_empty() =>
+            {
                 stated.push((claim, span))
             }
-            Statement::Setting(_) | Statement::Source(_) => {}
+            Statement::Setting(_) | Statement::Source(_) | Statement::Wrong(_) => {}
             _ => {
                 return Err((
                     span.start,

@@ -60,15 +60,21 @@ impl<T: Field> Losses<T> {
 
     /// This round's regret against each expert, rᵢ.
     pub fn regrets(&self) -> Vec<T> {
-        differences(&self.own, &self.experts, &self.followed)
+        let mut regrets = self.experts.clone();
+        self.write_regrets(&mut regrets);
+        regrets
+    }
+
+    /// The same into a slice of that length.
+    pub(crate) fn write_regrets(&self, out: &mut [T]) {
+        write_differences(&self.own, &self.experts, &self.followed, out);
     }
 }
 
 /// `own` less each of `others`, which is zero at the indices in `tied`.
-fn differences<T: Field>(own: &T, others: &[T], tied: &[usize]) -> Vec<T> {
-    let mut regrets: Vec<T> = others.iter().map(|other| own.clone() - other).collect();
-    tied.iter().for_each(|&i| regrets[i] = T::zero());
-    regrets
+fn write_differences<T: Field>(own: &T, others: &[T], tied: &[usize], out: &mut [T]) {
+    out.iter_mut().zip(others).for_each(|(out, other)| *out = own.clone() - other);
+    tied.iter().for_each(|&i| out[i] = T::zero());
 }
 
 /// The running totals of a game.
@@ -128,7 +134,14 @@ impl<T: Field> Ledger<T> {
 
     /// The regret against each expert, Rᵢ.
     pub fn regrets(&self) -> Vec<T> {
-        differences(self.own_loss(), self.expert_losses(), &self.followed)
+        let mut regrets = self.expert_losses().to_vec();
+        self.write_regrets(&mut regrets);
+        regrets
+    }
+
+    /// The same into a slice of that length.
+    pub(crate) fn write_regrets(&self, out: &mut [T]) {
+        write_differences(self.own_loss(), self.expert_losses(), &self.followed, out);
     }
 
     /// The regrets less their largest: L* − Lᵢ. The forecaster's own loss has cancelled from them.

@@ -1,0 +1,405 @@
+//! Reads the statements of a file from the top, and builds its learner's part of the graph.
+
+use std::ops::Bound::Unbounded;
+use std::ops::RangeInclusive;
+
+use super::condition::Condition;
+use super::environment::{Declared, Environment, Formula};
+use super::graph::{Id, Input, Op};
+use super::link::Linked;
+use super::lower::{Lowering, Role};
+use super::native::Native;
+use super::sets::Range;
+use super::syntax::{File, Line, Name, Param, Statement};
+use crate::learner::Parameter;
+use crate::num::syntax::{Node, SetNode};
+use crate::num::{Flaw, Number, Precise, suggestion};
+use crate::setting::experts::Loss;
+use crate::setting::{Set, Setting, Setup, Value};
+
+const ALL_NUMBERS: Set = Set::Interval(Unbounded, Unbounded);
+
+/// What the adversary chooses once.
+#[derive(Clone, Debug)]
+pub(super) struct Choice {
+    pub(super) name: String,
+    pub(super) value: Id,
+    /// One that only the file of a `learner` line chooses has none.
+    pub(super) range: Option<Range>,
+}
+
+/// What the `for` lines say, apart from the values that are chosen once.
+#[derive(Clone, Default)]
+pub(super) struct Ranges {
+    pub(super) sizes: Option<RangeInclusive<usize>>,
+    pub(super) inputs: Option<Range>,
+    /// The values of parameters, by their index, that the claims speak of.
+    pub(super) parameters: Vec<(usize, Range)>,
+}
+
+/// A parameter of another learner that `with` has given a formula.
+#[derive(Clone, Debug)]
+pub(super) struct Fixed {
+    pub(super) name: String,
+    pub(super) value: Id,
+    pub(super) range: Range,
+}
+
+#[derive(Default)]
+pub(super) struct Checker {
+    pub(super) lowering: Lowering,
+    pub(super) parameters: Vec<Declared>,
+    pub(super) fixed: Vec<Fixed>,
+    pub(super) choices: Vec<Choice>,
+    pub(super) ranges: Ranges,
+    pub(super) domains: Vec<Range>,
+    pub(super) losses: Vec<Loss>,
+    pub(super) gradient: bool,
+    pub(super) sleeping: bool,
+    pub(super) play: Option<Id>,
+    pub(super) native: Option<Native>,
+    /// Where the `play` or `learner` line stands.
+    pub(super) play_at: Option<usize>,
+    pub(super) assumptions: Vec<Condition>,
+    /// The vertices that have names, and the lines that give them.
+    pub(super) names: Vec<(Id, String)>,
+}
+
+impl Lowering {
+    pub(super) fn parameter(&mut self, index: usize, is_vector: bool) -> Id {
+        self.graph.add(Op::Input(Input::Parameter(index)), &[], is_vector)
+    }
+}
+
+impl Checker {
+    /// Checks every line but the claims.
+    pub(super) fn new(linked: &Linked) -> Result<Self, Flaw> {
+        let file = &linked.file;
+        let mut checker = Self { lowering: Lowering::new(linked.setting()?), ..Self::default() };
+        let is_lemma = checker.lowering.setting.is_none();
+        let parameters = linked.parameter_names();
+        let mut narrowed = Vec::new();
+        for line in &file.lines {
+            let at = line.span.start;
+            match &line.statement {
+                Statement::Setting(_)
+                | Statement::Source(_)
+                | Statement::Claim(_)
+                | Statement::Wrong(_) => {}
+                Statement::For(name, set) if parameters.contains(&name.text) => {
+                    narrowed.push((name, set))
+                }
+                Statement::For(name, set) => checker.choose(file, name, set)?,
+                Statement::Assume(condition) => checker.assume(file, condition)?,
+                Statement::Let(..) => checker.rule(linked, line)?,
+                _ if is_lemma => {
+                    return Err((
+                        at,
+                        "a lemma has only 'for', 'let', 'assume' and 'claim' lines".into(),
+                    ));
+                }
+                _ => checker.rule(linked, line)?,
+            }
+        }
+        let mut ranges = std::mem::take(&mut checker.ranges);
+        narrowed
+            .into_iter()
+            .try_for_each(|(name, set)| checker.restrict(&mut ranges, name, set))?;
+        checker.ranges = ranges;
+        if is_lemma {
+            let one = checker.lowering.graph.number(1);
+            checker.play = Some(checker.lowering.graph.stretched(one));
+        } else if checker.play_at.is_none() {
+            let end = file.lines.last().map_or(0, |line| line.span.start);
+            return Err((end, "expected a 'play' or a 'learner' line in this file".to_owned()));
+        }
+        checker.refuse_peeking().map(|()| checker)
+    }
+
+    /// A line that belongs to the learner, here or in a file that a `learner` line names.
+    pub(super) fn rule(&mut self, linked: &Linked, line: &Line) -> Result<(), Flaw> {
+        let (file, at) = (&linked.file, line.span.start);
+        let (name, value, role) = match &line.statement {
+            Statement::Param(param) => return self.declare(file, param, &line.comment),
+            Statement::Domain(sets) => return self.domain(sets, at),
+            Statement::Losses(names) => return self.loss(names, at),
+            Statement::Play(_) | Statement::Learner(..) if self.play_at.is_some() => {
+                return Err((at, "a file has only one 'play' or 'learner' line".to_owned()));
+            }
+            Statement::Play(play) => return self.play(play, at),
+            Statement::Learner(name, options) => return self.inherit(linked, name, options),
+            Statement::Update(name, value) => {
+                let value = self.update(name, value)?;
+                return Ok(self.remember(file, name, value));
+            }
+            Statement::State(name, first) => {
+                let first = self.lowering.constant(first, "the start of a state")?;
+                let state = self.lowering.graph.state(first);
+                (name, self.lowering.graph.states[state].current, Role::State(state))
+            }
+            Statement::Let(name, value) => {
+                (name, self.lowering.value(value)?, Role::Let(self.lowering.names_n_and_t(value)))
+            }
+            _ => return Ok(()),
+        };
+        self.remember(file, name, value);
+        self.lowering.define(name, value, role)
+    }
+
+    pub(super) fn remember(&mut self, file: &File, name: &Name, value: Id) {
+        self.names.push((value, format!("{} (line {})", name.text, file.source.line(name.at))));
+    }
+
+    fn update(&mut self, name: &Name, value: &Node) -> Result<Id, Flaw> {
+        let text = &name.text;
+        let state = match self.lowering.find(text).map(|binding| binding.role) {
+            Some(Role::State(state)) => state,
+            None if self.lowering.provides(text).is_none() => {
+                return Err((name.at, self.lowering.unknown(text)));
+            }
+            _ => return Err((name.at, format!("'{text}' is no state, so it cannot be updated"))),
+        };
+        let next = self.lowering.value(value)?;
+        let graph = &mut self.lowering.graph;
+        let is_vector = graph[graph.states[state].current].is_vector;
+        if graph[next].is_vector && !is_vector {
+            let hint = "start it as a vector, such as zeros, or sum the entries";
+            return Err((
+                value.span.start,
+                format!("expected a scalar, as '{text}' starts, but this is a vector; {hint}"),
+            ));
+        }
+        let next = if is_vector { graph.stretched(next) } else { next };
+        graph.set_next(state, next);
+        let bindings =
+            self.lowering.scope.iter_mut().filter(|binding| binding.role == Role::State(state));
+        bindings.for_each(|binding| binding.value = next);
+        Ok(next)
+    }
+
+    fn play(&mut self, play: &Node, at: usize) -> Result<(), Flaw> {
+        let value = match self.lowering.setting {
+            Some(Setting::Classifier) => self.lowering.scalar(play, "a classifier's score")?,
+            _ => self.lowering.value(play).map(|value| self.lowering.graph.stretched(value))?,
+        };
+        (self.play, self.play_at, self.lowering.has_played) = (Some(value), Some(at), true);
+        Ok(())
+    }
+
+    /// A set that the learner knows, and so may not depend on the adversary.
+    pub(super) fn own_range(&mut self, set: &SetNode) -> Result<Range, Flaw> {
+        let range = self.lowering.range(set)?;
+        match range.uses_choices {
+            true => Err((
+                set.span.start,
+                "this set may not depend on what the adversary chooses".into(),
+            )),
+            false => Ok(range),
+        }
+    }
+
+    fn declare(&mut self, file: &File, param: &Param, help: &str) -> Result<(), Flaw> {
+        let Param { name, set, default, is_option } = param;
+        if Setup::KEYS.contains(&name.text.as_str()) {
+            return Err((
+                name.at,
+                format!("'{}' is a key of witnesses; choose another name", name.text),
+            ));
+        } else if self.parameters.iter().any(|declared| declared.name() == name.text) {
+            let hint =
+                "to give the learner's parameter another range, put this line above 'learner'";
+            return Err((name.at, format!("'{}' is a parameter already; {hint}", name.text)));
+        }
+        let range = self.own_range(set)?;
+        // Lists of learners show the range of a game with two experts and a hundred rounds.
+        let usual =
+            Setup { horizon: Some(100), ..Setup::new("", self.lowering.listed_size.unwrap_or(2)) };
+
+        let shown = range.resolve(&self.parameters, &usual, &[]);
+        let mut parameter = Parameter::new(
+            &name.text,
+            shown.unwrap_or(if range.has_vectors() { Set::Free } else { ALL_NUMBERS }),
+        );
+        (parameter.help, parameter.is_option) = (help.to_owned(), *is_option);
+        let default = default
+            .as_ref()
+            .map(|node| self.default_of(file, node, &range, &mut parameter))
+            .transpose()?;
+        let (index, is_vector) = (self.parameters.len(), range.has_vectors());
+        self.parameters.push(Declared { parameter, range: Some(range), default });
+        let value = self.lowering.parameter(index, is_vector);
+        self.lowering.define(name, value, Role::Parameter(index))
+    }
+
+    fn default_of(
+        &mut self,
+        file: &File,
+        node: &Node,
+        range: &Range,
+        parameter: &mut Parameter,
+    ) -> Result<Formula, Flaw> {
+        if !range.has_vectors() {
+            self.lowering.scalar(node, "this parameter")?;
+        }
+        let (id, at) = (self.lowering.constant(node, "a default")?, node.span.start);
+        let formula = Formula::new(&self.lowering.graph, id);
+        if formula
+            .program
+            .inputs
+            .iter()
+            .any(|input| matches!(input, Input::Choice(_) | Input::Rate))
+        {
+            return Err((at, "a default may use only N, n and the parameters above it".to_owned()));
+        }
+        let value =
+            self.exact(id).map_or_else(|| file.quote(&node.span).as_str().into(), Value::Number);
+        if let Some(set) = range.fixed().filter(|set| !set.contains(&value)) {
+            return Err((at, format!("the default {value} lies outside {set}")));
+        }
+        parameter.default = Some(value);
+        Ok(formula)
+    }
+
+    /// The value of a formula of plain numbers, if it is rational.
+    pub(super) fn exact(&self, id: Id) -> Option<Number> {
+        let formula = Formula::new(&self.lowering.graph, id);
+        let has_vectors = self.lowering.graph.below(&[id]).any(|(_, it)| it.is_vector);
+        if has_vectors || !formula.program.inputs.is_empty() {
+            return None;
+        }
+        formula.evaluate(&Environment::<Precise>::new(&[], &Setup::new("", 1))).ok()?[0].to_number()
+    }
+
+    fn domain(&mut self, sets: &[SetNode], at: usize) -> Result<(), Flaw> {
+        if self.lowering.setting != Some(Setting::Convex) {
+            return Err((at, "only 'setting convex' has a domain".to_owned()));
+        }
+        let domain = |set: &SetNode| {
+            let range = self.own_range(set)?;
+            match range.has_vectors() && range.fixed().is_none_or(Set::is_domain) {
+                true => Ok(range),
+                false => Err((
+                    set.span.start,
+                    "expected a ball, a closed box such as [-1, 1]^N, simplex or free".into(),
+                )),
+            }
+        };
+        self.domains = sets.iter().map(domain).collect::<Result<_, Flaw>>()?;
+        Ok(())
+    }
+
+    fn loss(&mut self, names: &[Name], at: usize) -> Result<(), Flaw> {
+        if self.lowering.setting != Some(Setting::Experts) {
+            return Err((at, "only 'setting experts' has a choice of losses".to_owned()));
+        }
+        let losses = names.iter().map(|name| name.text.parse().map_err(|cause| (name.at, cause)));
+        self.losses = losses.collect::<Result<_, Flaw>>()?;
+        Ok(())
+    }
+
+    fn assume(&mut self, file: &File, condition: &Node) -> Result<(), Flaw> {
+        // A hypothesis is no part of the learner, so it may speak of this round wherever it stands.
+        let known = std::mem::replace(&mut self.lowering.sees_round, true);
+        let condition = self.lowering.condition(file, condition);
+        self.lowering.sees_round = known;
+        self.assumptions.push(condition?);
+        Ok(())
+    }
+
+    /// A `for` line that does not name a parameter.
+    fn choose(&mut self, file: &File, name: &Name, set: &SetNode) -> Result<(), Flaw> {
+        let is_lemma_of_numbers = self.lowering.setting.is_none() && !file.has_vectors();
+        let is_size = name.text == "N" && !is_lemma_of_numbers;
+        if is_size || self.is_chosen_each_round(name) {
+            if (is_size && self.ranges.sizes.is_some())
+                || (!is_size && self.ranges.inputs.is_some())
+            {
+                return Err((name.at, format!("'{}' has a 'for' line already", name.text)));
+            }
+            let mut ranges = std::mem::take(&mut self.ranges);
+            self.restrict(&mut ranges, name, set)?;
+            self.ranges = ranges;
+            let dependent =
+                self.ranges.inputs.clone().filter(|range| !is_size && range.uses_choices);
+            if let (Some(range), Some(provided)) = (dependent, self.lowering.provides(&name.text)) {
+                let value = self.lowering.graph.add(Op::Input(provided.input), &[], true);
+                self.assumptions.push(self.lowering.membership(file, (name, set), value, &range));
+            }
+            return Ok(());
+        }
+        let range = self.lowering.range(set)?;
+        let is_scalar_free = is_lemma_of_numbers && range.fixed() == Some(&Set::Free);
+        let range = if is_scalar_free { Range::from(ALL_NUMBERS) } else { range };
+        let index = self.choice(name, range.has_vectors());
+        let value = self.choices[index].value;
+        if range.uses_choices {
+            self.assumptions.push(self.lowering.membership(file, (name, set), value, &range));
+        }
+        self.choices[index].range = Some(range);
+        match name.text == "N" {
+            true => Ok(self.lowering.bind("N", value, Role::Choice(index))),
+            false => self.lowering.define(name, value, Role::Choice(index)),
+        }
+    }
+
+    /// The choice of this name and shape. A file shares it with those that its `learner` line names.
+    pub(super) fn choice(&mut self, name: &Name, is_vector: bool) -> usize {
+        let graph = &mut self.lowering.graph;
+        let is_it = |choice: &Choice| {
+            choice.name == name.text && graph[choice.value].is_vector == is_vector
+        };
+        self.choices.iter().position(is_it).unwrap_or_else(|| {
+            let value = graph.add(Op::Input(Input::Choice(self.choices.len())), &[], is_vector);
+            self.choices.push(Choice { name: name.text.clone(), value, range: None });
+            self.choices.len() - 1
+        })
+    }
+
+    pub(super) fn is_chosen_each_round(&self, name: &Name) -> bool {
+        self.lowering.setting.map(super::provided::chosen_each_round) == Some(&name.text)
+    }
+
+    /// Limits the claims to some sizes, inputs or values of a parameter.
+    pub(super) fn restrict(
+        &mut self,
+        ranges: &mut Ranges,
+        name: &Name,
+        set: &SetNode,
+    ) -> Result<(), Flaw> {
+        let (text, at) = (name.text.as_str(), set.span.start);
+        let wrong_shape = |is_vector: bool| {
+            let (kind, example) =
+                if is_vector { ("vectors", "[0, 1]^N or ball(1)") } else { ("numbers", "[0, 1]") };
+            Err((at, format!("expected a set of {kind} for '{text}', such as {example}")))
+        };
+        if text == "N" {
+            let sizes = self.lowering.range(set)?.fixed().and_then(super::sets::sizes);
+            ranges.sizes = Some(sizes.ok_or((
+                at,
+                format!("expected sizes such as 2..10, from 1 to {}", crate::limits::SIZE),
+            ))?);
+        } else if self.is_chosen_each_round(name) {
+            let range = self.lowering.range(set)?;
+            if !range.has_vectors() {
+                return wrong_shape(true);
+            }
+            ranges.inputs = Some(range);
+        } else if let Some(index) =
+            self.parameters.iter().position(|declared| declared.name() == text)
+        {
+            let (range, is_vector) = (self.own_range(set)?, self.parameters[index].is_vector());
+            if range.has_vectors() != is_vector {
+                return wrong_shape(is_vector);
+            }
+            ranges.parameters.retain(|(other, _)| *other != index);
+            ranges.parameters.push((index, range));
+        } else {
+            let hint = suggestion(text, self.parameters.iter().map(Declared::name));
+            return Err((
+                name.at,
+                format!("expected N, a parameter, or what is chosen in each round{hint}"),
+            ));
+        }
+        Ok(())
+    }
+}

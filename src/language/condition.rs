@@ -1,0 +1,159 @@
+//! The conditions of claims and hypotheses, with the two sides of each comparison kept apart.
+
+use super::graph::Id;
+use super::lower::Lowering;
+use super::machine::Machine;
+use super::program::Program;
+use super::sets::{Range, roughly};
+use super::syntax::{File, Name};
+use crate::claim::{Comparison, at_most, below, equal, intern};
+use crate::num::syntax::{Kind, Node, Relation, SetNode};
+use crate::num::{Flaw, Real, Truth};
+
+#[derive(Clone, Debug)]
+pub(super) struct Condition {
+    pub(super) truth: Id,
+    /// As it was written, or with its sides exchanged so that the smaller comes first.
+    pub(super) text: &'static str,
+    form: Form,
+}
+
+#[derive(Clone, Debug)]
+enum Form {
+    /// The side that is claimed smaller, a relation that is `<`, `≤` or `=`, and the other side.
+    Compare(Id, Relation, Id),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+impl Lowering {
+    pub(super) fn condition(&mut self, file: &File, node: &Node) -> Result<Condition, Flaw> {
+        let (truth, mut text) = (self.value(node)?, file.quote(&node.span));
+        let mut parts = |parts: &[Node]| {
+            parts.iter().map(|part| self.condition(file, part)).collect::<Result<_, _>>()
+        };
+        let form = match &node.kind {
+            Kind::And(all) => Form::All(parts(all)?),
+            Kind::Or(any) => Form::Any(parts(any)?),
+            Kind::Compare(relation, sides) => {
+                let (left, right) =
+                    (self.graph[truth].arguments[0], self.graph[truth].arguments[1]);
+                let mut exchanged = |relation, sign| {
+                    text = format!(
+                        "{} {sign} {}",
+                        file.quote(&sides[1].span),
+                        file.quote(&sides[0].span)
+                    );
+                    Form::Compare(right, relation, left)
+                };
+                match relation {
+                    Relation::AtLeast => exchanged(Relation::AtMost, "<="),
+                    Relation::Above => exchanged(Relation::Below, "<"),
+                    _ => Form::Compare(left, *relation, right),
+                }
+            }
+            _ => return Err((node.span.start, "expected a comparison such as '<='".to_owned())),
+        };
+        Ok(Condition { truth, text: intern(&text), form })
+    }
+
+    /// The hypothesis of a `for` line whose set depends on other choices.
+    pub(super) fn membership(
+        &mut self,
+        file: &File,
+        (name, set): (&Name, &SetNode),
+        value: Id,
+        range: &Range,
+    ) -> Condition {
+        let text = intern(&format!("{} in {}", name.text, file.quote(&set.span)));
+        Condition { truth: self.within(value, range), text, form: Form::All(Vec::new()) }
+    }
+}
+
+/// A machine that has run a round of its program.
+#[derive(Clone, Copy)]
+pub(super) struct Computed<'a, T>(pub(super) &'a Machine<T>, pub(super) &'a Program);
+
+impl<T: Real> Computed<'_, T> {
+    #[inline]
+    pub(super) fn truth(&self, condition: &Condition, entry: usize) -> Truth {
+        self.0.truth(self.1.slot(condition.truth), entry)
+    }
+
+    /// The entries in which a condition is judged.
+    pub(super) fn entries(&self, condition: &Condition) -> usize {
+        if self.1.slot(condition.truth).is_vector { self.0.size } else { 1 }
+    }
+
+    #[inline]
+    fn sides(&self, small: Id, large: Id, entry: usize) -> Option<(&T, &T)> {
+        self.0.entry(self.1.slot(small), entry).zip(self.0.entry(self.1.slot(large), entry))
+    }
+
+    /// The same as [`truth`](Self::truth), but floats may miss an equality by their rounding.
+    pub(super) fn rough_truth(&self, condition: &Condition, entry: usize) -> Truth {
+        let truth = self.truth(condition, entry);
+        let join = |parts: &[Condition], decisive| {
+            parts
+                .iter()
+                .map(|part| self.rough_truth(part, entry))
+                .reduce(|a, b| a.join(b, decisive))
+        };
+        let rough = match &condition.form {
+            _ if truth != Truth::False => None,
+            Form::Compare(small, relation, large) => self
+                .sides(*small, *large, entry)
+                .map(|(small, large)| roughly(small, *relation, large)),
+            Form::All(parts) => join(parts, Truth::False),
+            Form::Any(parts) => join(parts, Truth::True),
+        };
+        rough.unwrap_or(truth)
+    }
+
+    /// The comparison that decides one entry of a condition, or `None` if a side has no finite value.
+    pub(super) fn comparison(&self, condition: &Condition, entry: usize) -> Option<Comparison<T>> {
+        let (parts, sign): (_, f64) = match &condition.form {
+            Form::Compare(small, relation, large) => {
+                let (small, large) = self.sides(*small, *large, entry)?;
+                let compare = match relation {
+                    Relation::Below => below,
+                    Relation::Equal => equal,
+                    _ => at_most,
+                };
+                return Some(compare(condition.text, small.clone(), large.clone()));
+            }
+            Form::All(parts) => (parts, 1.0),
+            Form::Any(parts) => (parts, -1.0),
+        };
+        // It is one of the parts that are as true as the whole: for `and` the nearest to failing,
+        // and for `or` the farthest.
+        let is_open = |truth| matches!(truth, Truth::Either | Truth::Unknown);
+        let whole = self.truth(condition, entry);
+        let decides = |part: &&Condition| {
+            let own = self.truth(part, entry);
+            own == whole || (is_open(own) && is_open(whole))
+        };
+        let key = |comparison: &Comparison<T>| sign * comparison.closeness().unwrap_or(0.0);
+        let comparisons =
+            parts.iter().filter(decides).filter_map(|part| self.comparison(part, entry));
+        comparisons.max_by(|a, b| key(a).total_cmp(&key(b)))
+    }
+}
+
+impl Condition {
+    /// The parts that must each hold.
+    pub(super) fn conjuncts(&self) -> Vec<Self> {
+        match &self.form {
+            Form::All(parts) => parts.iter().flat_map(Self::conjuncts).collect(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// The side that is claimed smaller, if it is one inequality.
+    pub(super) fn smaller_side(&self) -> Option<Id> {
+        match self.form {
+            Form::Compare(small, Relation::AtMost | Relation::Below, _) => Some(small),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! A checked theorem file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::check::Checker;
+use super::link::{self, Library, Linked, Parent};
+use super::lower::Lowering;
+use super::source::FileError;
+use super::syntax::{Claim, File, Line, Statement, membership};
+use super::theorem::FileClaim;
+use crate::claim::game::{OnGames, Registered};
+use crate::claim::{self, Origin, intern};
+use crate::learner::Learner;
+use crate::num::syntax::{Node, Span};
+use crate::num::{ExprError, Flaw, Parser};
+use crate::setting::Set;
+
+/// A learner and its claims, from the text of a `.regret` file. Clones share them.
+///
+/// ```
+/// use regretcheck::claim::{Scope, Verdict, decide};
+/// use regretcheck::language::TheoremFile;
+/// use regretcheck::setting::{Game, Round};
+///
+/// let file = TheoremFile::parse("leader", "play argmin(L)\nclaim regret <= 1")?;
+/// let (learner, claim) = (&file.registered().learner, &file.registered().claims[0]);
+/// let rounds = [[1, 0], [0, 1], [1, 0], [0, 1], [1, 0]];
+/// let rounds = rounds.map(|losses| Round::losses(losses.map(Into::into).to_vec()));
+/// let game = Game::new(learner.setup(2), rounds.to_vec());
+/// assert_eq!(decide(claim, &game, &Scope::default()).verdict, Verdict::Violated);
+/// # Ok::<(), regretcheck::language::FileError>(())
+/// ```
+#[derive(Clone)]
+pub struct TheoremFile(Arc<Checked>);
+
+struct Checked {
+    linked: Linked,
+    library: Library,
+    text: Arc<str>,
+    registered: Registered,
+}
+
+/// A `claim` line, and the lines below it that belong to it.
+struct Stated<'a> {
+    line: &'a Line,
+    claim: &'a Claim,
+    wrong: Option<&'a Node>,
+    sources: Vec<&'a str>,
+}
+
+impl TheoremFile {
+    /// `name` is what errors call the file. Its stem names the learner.
+    pub(crate) fn from_text(
+        name: &str,
+        text: &str,
+        library: Library,
+        is_built_in: bool,
+    ) -> Result<Self, FileError> {
+        Self::check(Linked::new(name, text, None, library)?, library, is_built_in)
+    }
+
+    pub(crate) fn from_path(path: &Path, library: Library) -> Result<Self, FileError> {
+        let (name, text) = (path.display().to_string(), link::read(path)?);
+        Self::check(Linked::new(&name, &text, Some(path), library)?, library, false)
+    }
+
+    fn check(linked: Linked, library: Library, is_built_in: bool) -> Result<Self, FileError> {
+        let text: Arc<str> = linked.bundle(&linked.file.source.text).into();
+        let registered = registered(&linked, Some(text.clone()).filter(|_| !is_built_in));
+        let registered = registered.map_err(|flaw| linked.file.source.error(flaw))?;
+        Ok(Self(Arc::new(Checked { linked, library, text, registered })))
+    }
+
+    /// The name of its learner, which is the stem of the file's name.
+    pub fn name(&self) -> &str {
+        self.0.registered.learner.name()
+    }
+
+    /// Its learner and its claims. A lemma has a learner that does nothing.
+    ///
+    /// A claim's own [`learner`](OnGames::learner) has only the values of the parameters that the
+    /// claim speaks of.
+    pub fn registered(&self) -> &Registered {
+        &self.0.registered
+    }
+
+    /// Its text as it was written.
+    pub fn source(&self) -> &str {
+        &self.0.linked.file.source.text
+    }
+
+    /// Its text, followed by that of each other file that it needs. [`parse`](Self::parse) reads
+    /// this alone, and a witness holds it.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// Whether it has `setting lemma`, and so no rounds.
+    pub fn is_lemma(&self) -> bool {
+        self.0.linked.setting() == Ok(None)
+    }
+
+    /// Its statements, and those of the learner that it names.
+    pub(crate) fn linked(&self) -> &Linked {
+        &self.0.linked
+    }
+
+    /// The learner that its `learner` line names.
+    pub(crate) fn parent_name(&self) -> Option<&str> {
+        Some(match self.linked().parent.as_deref()? {
+            Parent::File(parent) => parent.file.source.stem(),
+            Parent::Native(learner) => learner.name(),
+        })
+    }
+
+    /// The same file with these `for` lines, such as `eta in [1, 2]`, in place of any for the same names.
+    ///
+    /// # Errors
+    /// If one is malformed, or does not fit the file.
+    pub fn with_lines(&self, lines: &[impl AsRef<str>]) -> Result<Self, FileError> {
+        let file = &self.0.linked.file;
+        let (mut edits, mut added): (Vec<(Span, String)>, _) = (Vec::new(), String::new());
+        for line in lines {
+            let line = line.as_ref().replace(['\n', '\r', '#'], " ");
+            let mut parser = Parser::new(&line);
+            let parsed = membership(&mut parser).and_then(|parsed| parser.end().map(|()| parsed));
+            let (name, set) =
+                parsed.map_err(|flaw| FileError(ExprError::new(&line, flaw).to_string()))?;
+            let mut has_line = false;
+            for Line { statement, .. } in &file.lines {
+                let ranges = match statement {
+                    Statement::For(name, set) => vec![(name, set)],
+                    Statement::Claim(claim) => {
+                        claim.ranges.iter().map(|(name, set)| (name, set)).collect()
+                    }
+                    _ => continue,
+                };
+                for (_, old) in ranges.into_iter().filter(|(own, _)| own.text == name.text) {
+                    has_line |= matches!(statement, Statement::For(..));
+                    // The lines below keep their numbers, which name the claims.
+                    let breaks =
+                        "\n".repeat(file.source.text[old.span.clone()].matches('\n').count());
+                    let (first, rest) = line[set.span.clone()]
+                        .split_at(usize::from(line[set.span.clone()].starts_with(['[', '(', '{'])));
+                    edits.retain(|(span, _)| *span != old.span);
+                    edits.push((old.span.clone(), format!("{first}{breaks}{rest}")));
+                }
+            }
+            if !has_line {
+                added += &format!("\nfor {}", line.trim());
+            }
+        }
+        let mut text = file.source.text.clone();
+        edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+        edits.into_iter().for_each(|(span, set)| text.replace_range(span, &set));
+        let text = self.0.linked.bundle(&format!("{}{added}\n", text.trim_end()));
+        Self::from_text(&file.source.name, &text, self.0.library, false)
+    }
+}
+
+/// Reads a set whose ends are formulas of constants, such as `[0, 1/sqrt(2)]^N` or `2..10^4`.
+///
+/// An irrational end is rounded inwards.
+///
+/// # Errors
+/// If it is malformed or empty, or an end uses a variable.
+pub fn set(text: &str) -> Result<Set, ExprError> {
+    let mut parser = Parser::new(text);
+    let read = parser.set().and_then(|set| {
+        parser.end()?;
+        let range = Lowering::new(None).range(&set)?;
+        range.fixed().cloned().ok_or((0, "the ends of this set must be constants".to_owned()))
+    });
+    read.map_err(|flaw| ExprError::new(text, flaw))
+}
+
+/// `text` is what a witness needs, and a built-in file has none.
+fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<Registered, Flaw> {
+    let (file, mut checker) = (&linked.file, Checker::new(linked)?);
+    let mut rule = checker.rule_named(file.source.stem(), &file.summary());
+    rule.declaration.file.clone_from(&text);
+    let mut registered = Registered::new(Learner::new(rule.clone()));
+    let (claims, sources) = claims(file)?;
+    for stated in &claims {
+        let statement = stated.statement(linked, &sources, text.is_none());
+        if registered.claims.iter().any(|other| other.words().id == statement.id) {
+            return Err((
+                stated.line.span.start,
+                format!("another claim is called {}", statement.id),
+            ));
+        }
+        let compiled = checker.claim(file, stated.claim, stated.wrong, &rule, statement)?;
+        registered
+            .claims
+            .push(OnGames::new(Learner::new(compiled.rule.clone()), FileClaim(Arc::new(compiled))));
+    }
+    Ok(registered)
+}
+
+/// The claims of a file, and the sources of its learner.
+fn claims(file: &File) -> Result<(Vec<Stated<'_>>, Vec<&str>), Flaw> {
+    let (mut claims, mut sources) = (Vec::<Stated>::new(), Vec::new());
+    for line in &file.lines {
+        match (&line.statement, claims.last_mut()) {
+            (Statement::Claim(claim), _) => {
+                claims.push(Stated { line, claim, wrong: None, sources: Vec::new() })
+            }
+            (Statement::Source(text), Some(stated)) => stated.sources.push(text),
+            (Statement::Source(text), None) => sources.push(text.as_str()),
+            (Statement::Wrong(wrong), Some(Stated { wrong: own @ None, .. })) => *own = Some(wrong),
+            (Statement::Wrong(_), _) => {
+                return Err((
+                    line.span.start,
+                    "each 'wrong' line needs its own claim above it".into(),
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok((claims, sources))
+}
+
+impl Stated<'_> {
+    fn statement(
+        &self,
+        linked: &Linked,
+        learner_sources: &[&str],
+        is_built_in: bool,
+    ) -> claim::Statement {
+        let (file, Self { line, claim, sources, .. }) = (&linked.file, self);
+        let unnamed = || format!("{}:{}", file.source.stem(), file.source.line(line.span.start));
+        let id = claim.id.as_ref().map_or_else(unnamed, |id| id.text.clone());
+        let origin = match (is_built_in, sources.is_empty()) {
+            (false, _) => Origin::Conjecture,
+            (true, false) => Origin::Published,
+            (true, true) => Origin::Extra,
+        };
+        let is_restated = |name: &str| claim.ranges.iter().any(|(own, _)| own.text == name);
+        let hypothesis = |line: &Line| match &line.statement {
+            Statement::Param(param) if param.is_option || is_restated(&param.name.text) => None,
+            Statement::Param(param) => Some(param.name.at..param.set.span.end),
+            Statement::For(name, set) if !is_restated(&name.text) => Some(name.at..set.span.end),
+            Statement::Assume(condition) => Some(condition.span.clone()),
+            Statement::Learner(..) => Some(line.span.clone()),
+            _ => None,
+        };
+        let own = claim.ranges.iter().map(|(name, set)| name.at..set.span.end);
+        let hypotheses: Vec<_> = file
+            .lines
+            .iter()
+            .filter_map(hypothesis)
+            .chain(own)
+            .map(|span| file.quote(&span))
+            .collect();
+        let is_lemma = linked.setting() == Ok(None);
+        claim::Statement::new(intern(&id), origin)
+            .of_learner(if is_lemma { "" } else { intern(file.source.stem()) })
+            .cites(intern(&if sources.is_empty() { learner_sources } else { sources }.join("; ")))
+            .given(intern(&hypotheses.join("; ")))
+            .claims(intern(&file.quote(&(claim.condition.span.start..claim.end))))
+            .note(intern(&line.comment))
+    }
+}

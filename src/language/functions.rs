@@ -1,0 +1,226 @@
+//! The functions of the language, in terms of the graph's operations.
+
+use super::graph::{Graph, Id, Input, Op, Varies};
+use super::lower::{Lowering, Role};
+use crate::num::Flaw;
+use crate::num::syntax::Operator::{Add, Divide, Larger, Multiply, Power, Smaller};
+use crate::num::syntax::{Function, Kind, Node};
+use crate::setting::Setting;
+
+impl Lowering {
+    /// The parser has checked the number of arguments.
+    pub(super) fn call(
+        &mut self,
+        function: Function,
+        arguments: &[Node],
+        at: usize,
+    ) -> Result<Id, Flaw> {
+        let name =
+            Function::NAMED.iter().find(|(_, own)| *own == function).map_or("", |(name, _)| name);
+        let (first, takes) = (&arguments[0], format!("{name} takes"));
+        let only_in =
+            |settings: &[Setting]| match self.setting.is_some_and(|own| settings.contains(&own)) {
+                true => Ok(()),
+                false => Err((at, format!("{name} needs 'setting {}'", settings[0]))),
+            };
+        Ok(match function {
+            Function::Min | Function::Max if arguments.len() > 1 => {
+                let operator = if function == Function::Min { Smaller } else { Larger };
+                arguments[1..].iter().try_fold(self.value(first)?, |best, next| {
+                    self.value(next).map(|next| self.graph.binary(best, operator, next))
+                })?
+            }
+            Function::Dot => {
+                let (left, right) = (self.value(first)?, self.value(&arguments[1])?);
+                if !self.graph[left].is_vector {
+                    self.vector(&arguments[1], &takes)?;
+                }
+                self.graph.dot(left, right)
+            }
+            Function::Norm => {
+                let vector = self.vector(first, &takes)?;
+                match arguments.get(1) {
+                    Some(Node { kind: Kind::Name(name), .. }) if name == "inf" => {
+                        let sizes = self.graph.map(Function::Abs, vector);
+                        self.graph.add(Op::Max, &[sizes], false)
+                    }
+                    Some(exponent) => {
+                        let exponent = self.scalar(exponent, "the exponent of a norm")?;
+                        self.graph.norm(vector, exponent)
+                    }
+                    None => {
+                        let two = self.graph.number(2);
+                        self.graph.norm(vector, two)
+                    }
+                }
+            }
+            Function::Project => {
+                only_in(&[Setting::Convex])?;
+                let point = self.value(first)?;
+                let point = self.graph.stretched(point);
+                self.graph.add(Op::Project, &[point], true)
+            }
+            Function::Shifting => {
+                only_in(&[Setting::Experts, Setting::Bandit])?;
+                let switches = self.scalar(first, "the number of switches")?;
+                if self.graph[switches].varies != Varies::Never {
+                    return Err((
+                        first.span.start,
+                        "the number of switches may not depend on the round or on n".into(),
+                    ));
+                }
+                let losses = self.graph.add(Op::Input(Input::Losses), &[], true);
+                let least = self.graph.add(Op::Shifting, &[switches, losses], false);
+                self.total(least)
+            }
+            Function::Loss => {
+                only_in(&[Setting::Experts])?;
+                let prediction = self.value(first)?;
+                let own = std::mem::take(&mut self.scope);
+                let outcome = self.named("y", at);
+                self.scope = own;
+                self.graph.entrywise(Op::Loss, &[prediction, outcome?])
+            }
+            Function::MixLoss => {
+                let (weights, losses) =
+                    (self.vector(first, &takes)?, self.vector(&arguments[1], &takes)?);
+                let rate = self.scalar(&arguments[2], "the rate")?;
+                self.graph.add(Op::MixLoss, &[weights, losses, rate], false)
+            }
+            Function::Given => {
+                self.value(first)?;
+                let binding =
+                    if let Kind::Name(name) = &first.kind { self.find(name) } else { None };
+                match binding.map(|binding| binding.role) {
+                    Some(Role::Parameter(index)) => self.graph.scalar(Input::Given(index)),
+                    Some(Role::Fixed) => self.graph.number(1),
+                    _ => {
+                        return Err((
+                            first.span.start,
+                            "given takes the name of a parameter".into(),
+                        ));
+                    }
+                }
+            }
+            _ if function.is_entrywise() => {
+                let argument = self.value(first)?;
+                self.graph.map(function, argument)
+            }
+            _ => {
+                let vector = self.vector(first, &takes)?;
+                self.graph.of_vector(function, vector)
+            }
+        })
+    }
+}
+
+impl Graph {
+    fn sum(&mut self, vector: Id) -> Id {
+        self.add(Op::Sum, &[vector], false)
+    }
+
+    pub(super) fn dot(&mut self, left: Id, right: Id) -> Id {
+        let (left, right) = (self.stretched(left), self.stretched(right));
+        if left != right {
+            return self.add(Op::Dot, &[left, right], false);
+        }
+        let squares = self.square(left);
+        self.sum(squares)
+    }
+
+    fn norm(&mut self, vector: Id, exponent: Id) -> Id {
+        if exponent == self.number(2) {
+            let square = self.dot(vector, vector);
+            return self.map(Function::Sqrt, square);
+        }
+        let (sizes, one) = (self.map(Function::Abs, vector), self.number(1));
+        let powers = self.binary(sizes, Power, exponent);
+        let (sum, root) = (self.sum(powers), self.binary(one, Divide, exponent));
+        self.binary(sum, Power, root)
+    }
+
+    fn of_vector(&mut self, function: Function, vector: Id) -> Id {
+        match function {
+            Function::Min => self.add(Op::Min, &[vector], false),
+            Function::Max => self.add(Op::Max, &[vector], false),
+            Function::ArgMax => self.add(Op::Leaders, &[vector], true),
+            Function::ArgMin => {
+                let negated = self.entrywise(Op::Negate, &[vector]);
+                self.add(Op::Leaders, &[negated], true)
+            }
+            Function::Mean => {
+                let (sum, size) = (self.sum(vector), self.scalar(Input::Size));
+                self.binary(sum, Divide, size)
+            }
+            Function::Softmax => {
+                let terms = self.exponentials(vector);
+                let total = self.sum(terms);
+                self.binary(terms, Divide, total)
+            }
+            Function::LogSumExp => {
+                // At rate 1 the largest term is exactly 1, though its enclosure may reach lower.
+                let one = self.number(1);
+                let terms = self.add(Op::Exponentials, &[one, vector], true);
+                let total = self.sum(terms);
+                let total = self.binary(total, Larger, one);
+                let (top, rest) =
+                    (self.add(Op::Max, &[vector], false), self.map(Function::Ln, total));
+                self.binary(top, Add, rest)
+            }
+            _ => self.sum(vector),
+        }
+    }
+
+    /// A positive multiple of exp(v). Scalar factors of v become the rate, so that the width of
+    /// their enclosure multiplies only the differences between the entries.
+    fn exponentials(&mut self, mut vector: Id) -> Id {
+        let (mut rate, one) = (self.number(1), self.number(1));
+        loop {
+            let is_scalar = |id: Id| !self[id].is_vector;
+            let (operator, factor, rest) = match (self[vector].op, &self[vector].arguments[..]) {
+                (Op::Negate, &[rest]) => {
+                    (rate, vector) = (self.entrywise(Op::Negate, &[rate]), rest);
+                    continue;
+                }
+                (Op::Binary(Multiply), &[factor, rest]) if is_scalar(factor) => {
+                    (Multiply, factor, rest)
+                }
+                (Op::Binary(operator @ (Multiply | Divide)), &[rest, factor])
+                    if is_scalar(factor) =>
+                {
+                    (operator, factor, rest)
+                }
+                _ => return self.add(Op::Exponentials, &[rate, vector], true),
+            };
+            let is_first = rate == one && operator == Multiply;
+            (rate, vector) =
+                (if is_first { factor } else { self.binary(rate, operator, factor) }, rest);
+        }
+    }
+
+    /// The same weights up to a positive factor, in a form that neither overflows nor vanishes.
+    ///
+    /// It looks `depth` operations down.
+    pub(super) fn up_to_a_factor(&mut self, weights: Id, depth: usize) -> Id {
+        let vertex = self[weights].clone();
+        match (vertex.op, &vertex.arguments[..]) {
+            _ if depth == 0 || !vertex.is_vector => weights,
+            (Op::Map(Function::Exp), &[exponents]) => self.exponentials(exponents),
+            (Op::Binary(Divide), &[terms, total])
+                if self[terms].op == Op::Exponentials && total == self.sum(terms) =>
+            {
+                terms
+            }
+            (Op::Binary(Multiply), &[left, right]) => {
+                let [left, right] =
+                    [left, right].map(|factor| self.up_to_a_factor(factor, depth - 1));
+                self.binary(left, Multiply, right)
+            }
+            (Op::If, &[condition, yes, no]) if !self[condition].is_vector => {
+                let [yes, no] = [yes, no].map(|branch| self.up_to_a_factor(branch, depth - 1));
+                self.entrywise(Op::If, &[condition, yes, no])
+            }
+            _ => weights,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The hypotheses of a claim that its `for` lines state: on the setup, and on the losses that are fed.
+
+use std::ops::Bound::{Excluded, Included};
+
+use super::environment::Environment;
+use super::sets::{holds, roughly};
+use super::theorem::Compiled;
+use crate::claim::{Origin, Stop, intern};
+use crate::num::syntax::Relation;
+use crate::num::{Real, Truth};
+use crate::setting::{Set, Setting, Setup, Value, Values};
+
+/// `Ok` if the hypothesis is met. One that has no value is missed.
+pub(super) fn require(truth: Truth, reason: impl FnOnce() -> String) -> Result<(), Stop> {
+    match truth {
+        Truth::True => Ok(()),
+        Truth::False | Truth::Undefined => Stop::unless(false, &reason()),
+        Truth::Either | Truth::Unknown => Stop::unless(None, &reason()),
+    }
+}
+
+impl Compiled {
+    /// The parameters and the choices of a game that the claim speaks of.
+    pub(super) fn environment<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Environment<T>, Stop> {
+        let (parameters, declared) = (&self.rule.parameters, &self.rule.declaration);
+        let differs = |(name, own): &(String, _)| {
+            declared.find(name).is_none()
+                && setup
+                    .parameters
+                    .get(name)
+                    .is_some_and(|it| it.numbers() != std::slice::from_ref(own))
+        };
+        if self.fixed.iter().any(differs) {
+            return Err(Stop::OtherLearner("it speaks of other values of the parameters"));
+        }
+        // Its proof needs the forecaster's loss to be at most the average of the experts'.
+        let is_convex =
+            self.statement.origin == Origin::Conjecture || setup.expert_loss().facts().is_convex;
+        Stop::unless(is_convex, "the loss is not convex")?;
+        let mut given = Environment::<T>::new(parameters, setup);
+        given.fault.take().map_or(Ok(()), |cause| Err(Stop::NotApplicable(cause)))?;
+        let empty = |name: &str| Stop::NotApplicable(format!("the set of {name} is empty here"));
+        for (index, range) in &self.ranges.parameters {
+            let name = parameters[*index].name();
+            let set = range.resolve(parameters, setup, &[]).ok_or_else(|| empty(name))?;
+            let truth = match (parameters[*index].value(setup), &given.parameters[*index]) {
+                (Some(value @ (Value::Number(_) | Value::List(_))), _) if !set.contains(value) => {
+                    Truth::False
+                }
+                (Some(Value::Number(_) | Value::List(_)), _) => Truth::True,
+                (_, values) => {
+                    values.as_ref().map_or(Truth::Undefined, |values| holds(&set, values))
+                }
+            };
+            if let (Truth::False, Set::Finite(_), Some(_)) = (truth, &set, range.fixed()) {
+                return Err(Stop::OtherLearner(intern(&format!("it speaks of {name} in {set}"))));
+            }
+            require(truth, || format!("{name} must lie in {set}"))?;
+        }
+        if self
+            .ranges
+            .inputs
+            .as_ref()
+            .is_some_and(|it| !it.uses_choices && it.resolve(parameters, setup, &[]).is_none())
+        {
+            return Err(empty("each round"));
+        }
+        for (choice, is_vector) in self.choices.iter().zip(&self.are_vectors) {
+            let (name, mut entries) = (&choice.name, None);
+            if let Some(range) = &choice.range {
+                let value = chosen
+                    .get(name)
+                    .ok_or_else(|| Stop::NotApplicable(format!("{name} has no value")))?;
+                let values = given
+                    .chosen(name, value, *is_vector, parameters)
+                    .map_err(Stop::NotApplicable)?;
+                if !range.uses_choices
+                    && (range.fixed().is_none() || matches!(value, Value::Text(_)))
+                {
+                    let set = range.resolve(parameters, setup, &[]).ok_or_else(|| empty(name))?;
+                    // A number or a list has been checked exactly.
+                    let truth = if matches!(value, Value::Text(_)) {
+                        holds(&set, &values)
+                    } else {
+                        Truth::True
+                    };
+                    require(truth, || format!("{name} must lie in {set}"))?;
+                }
+                entries = Some(values);
+            }
+            given.choices.push(entries);
+        }
+        Ok(given)
+    }
+
+    /// The hypothesis on the losses that the learner is fed, where they are not the data itself.
+    pub(super) fn fed_losses<T: Real>(
+        &self,
+        setup: &Setup,
+        inputs: Option<&Set>,
+    ) -> Option<FedLosses<T>> {
+        let (setting, loss) = (self.rule.declaration.setting, setup.expert_loss());
+        let has_losses = matches!(setting, Setting::Experts | Setting::Bandit) && !self.is_lemma;
+        if !has_losses || !(loss.has_advice() || setup.sleeping || setup.range.is_some()) {
+            return None;
+        }
+        let set = inputs.cloned().unwrap_or_else(|| setting.usual_inputs());
+        let is_linearised = setup.gradient && loss.has_advice();
+        let entries = if let Set::Power(entries) = &set { &**entries } else { &set };
+        let has_unit_range =
+            matches!(entries, Set::Interval(..)) && entries.holds(&[0.into(), 1.into()]);
+        // Data outside its range has been refused before, and within it these losses lie in [0, 1].
+        let is_bounded = !is_linearised && (loss.facts().is_bounded || !loss.has_advice());
+        match entries {
+            Set::Free => None,
+            _ if has_unit_range && is_bounded => None,
+            Set::Interval(Included(lo) | Excluded(lo), Included(hi) | Excluded(hi))
+                if self.sees_only_regrets && !is_bounded =>
+            {
+                let is_closed = entries.holds(&[lo.clone(), hi.clone()]);
+                Some(FedLosses::Spread(
+                    if is_closed { Relation::AtMost } else { Relation::Below },
+                    T::of(hi) - T::of(lo),
+                ))
+            }
+            _ => Some(FedLosses::Within(set)),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum FedLosses<T> {
+    Within(Set),
+    /// The largest less the smallest is limited. A shift then moves them into their box.
+    Spread(Relation, T),
+}
+
+impl<T: Real> FedLosses<T> {
+    pub(super) fn require(&self, losses: &[T]) -> Result<(), Stop> {
+        match self {
+            Self::Within(set) => require(holds(set, losses), || {
+                format!("the losses that the learner is fed lie outside {set}")
+            }),
+            Self::Spread(relation, width) => {
+                let truth = roughly(&(T::largest(losses) - T::smallest(losses)), *relation, width);
+                require(truth, || {
+                    format!(
+                        "the losses that the learner is fed in a round differ by more than {}",
+                        width.approx()
+                    )
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Turns formulas into vertices of the graph, and checks their names and shapes on the way.
+
+use super::graph::{Graph, Id, Input, Op, Varies};
+use super::provided::{Known, Provided, provided};
+use super::syntax::Name;
+use crate::limits::language::OPERATIONS;
+use crate::num::syntax::{Function, Kind, Node, Operator};
+use crate::num::{Flaw, suggestion};
+use crate::setting::Setting;
+
+const CONSTANTS: [&str; 4] = ["e", "zeros", "ones", "inf"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Parameter(usize),
+    Choice(usize),
+    State(usize),
+    /// A `let`, and whether its formula names `n` and `t`.
+    Let([bool; 2]),
+    /// A parameter of another learner that `with` has fixed, or the η of a learner of the slides.
+    Fixed,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Binding {
+    pub(super) name: String,
+    pub(super) value: Id,
+    pub(super) role: Role,
+    /// Whether it comes from a `learner` line, so that the file may give the name another meaning.
+    pub(super) is_inherited: bool,
+}
+
+/// The graph so far, and the names that are known on the present line.
+#[derive(Default)]
+pub(super) struct Lowering {
+    pub(super) graph: Graph,
+    /// A lemma has none.
+    pub(super) setting: Option<Setting>,
+    pub(super) scope: Vec<Binding>,
+    pub(super) has_played: bool,
+    /// Whether this line may use the whole round, even above `play`.
+    pub(super) sees_round: bool,
+    /// Whether a state stands for its start, as in the start of another one.
+    pub(super) is_at_start: bool,
+    /// Names used above `play` that are known only below it.
+    pub(super) unrevealed: Vec<Name>,
+    /// The N that a list has fixed.
+    pub(super) listed_size: Option<usize>,
+    /// Totals as they were before this round, each with the vertex that includes it.
+    earlier: Vec<(Id, Id)>,
+}
+
+impl Lowering {
+    pub(super) fn new(setting: Option<Setting>) -> Self {
+        Self { setting, ..Self::default() }
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<&Binding> {
+        self.scope.iter().rev().find(|binding| binding.name == name)
+    }
+
+    pub(super) fn provides(&self, name: &str) -> Option<&'static Provided> {
+        provided(self.setting).find(|provided| provided.name == name)
+    }
+
+    pub(super) fn define(&mut self, name: &Name, value: Id, role: Role) -> Result<(), Flaw> {
+        let text = name.text.as_str();
+        let is_taken = CONSTANTS.contains(&text)
+            || self.provides(text).is_some_and(|provided| provided.is_reserved);
+        let cause = match self.find(text).filter(|known| !known.is_inherited) {
+            Some(Binding { role: Role::State(_), .. }) => "is a state already; 'update' changes it",
+            Some(_) => "has a meaning already",
+            None if is_taken => "is a word of this setting; choose another name",
+            None => return Ok(self.bind(text, value, role)),
+        };
+        Err((name.at, format!("'{text}' {cause}")))
+    }
+
+    pub(super) fn bind(&mut self, name: &str, value: Id, role: Role) {
+        self.scope.push(Binding { name: name.to_owned(), value, role, is_inherited: false });
+    }
+
+    /// Whether the formula names `n` and `t`, itself or through a `let`.
+    pub(super) fn names_n_and_t(&self, node: &Node) -> [bool; 2] {
+        let own = match &node.kind {
+            Kind::Name(name) => match self.find(name).map(|binding| binding.role) {
+                Some(Role::Let(names)) => names,
+                Some(_) => [false; 2],
+                None => [name == "n", name == "t"],
+            },
+            _ => [false; 2],
+        };
+        let below = node.children().into_iter().map(|child| self.names_n_and_t(child));
+        below.fold(own, |a, b| [a[0] || b[0], a[1] || b[1]])
+    }
+
+    /// A formula or a condition.
+    pub(super) fn value(&mut self, node: &Node) -> Result<Id, Flaw> {
+        let at = node.span.start;
+        if self.graph.vertices.len() > OPERATIONS {
+            return Err((
+                at,
+                format!("a round has more than the limit of {OPERATIONS} operations"),
+            ));
+        }
+        let op = match &node.kind {
+            Kind::Number(number) => return Ok(self.graph.number(number.clone())),
+            Kind::Name(name) => return self.named(name, at),
+            Kind::Call(function, arguments) => return self.call(*function, arguments, at),
+            Kind::List(items) => return self.list(items, at),
+            Kind::Chain(first, rest) => {
+                return rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
+                    let right = self.value(right)?;
+                    Ok(self.graph.binary(left, *operator, right))
+                });
+            }
+            Kind::Entry(parts) => {
+                let vector = self.vector(&parts[0], "an index follows")?;
+                let index = self.scalar(&parts[1], "an index")?;
+                return Ok(self.graph.add(Op::Entry, &[vector, index], false));
+            }
+            Kind::Negation(_) => Op::Negate,
+            Kind::If(_) => Op::If,
+            Kind::Compare(relation, _) => Op::Compare(*relation),
+            Kind::And(_) => Op::And,
+            Kind::Or(_) => Op::Or,
+        };
+        let arguments = node.children().into_iter().map(|child| self.value(child));
+        let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+        Ok(self.graph.entrywise(op, &arguments))
+    }
+
+    pub(super) fn scalar(&mut self, node: &Node, what: &str) -> Result<Id, Flaw> {
+        let id = self.value(node)?;
+        let hint = "sum, max, dot or norm turn a vector into one";
+        match self.graph[id].is_vector {
+            true => Err((
+                node.span.start,
+                format!("expected a scalar for {what}, but this is a vector; {hint}"),
+            )),
+            false => Ok(id),
+        }
+    }
+
+    pub(super) fn vector(&mut self, node: &Node, what: &str) -> Result<Id, Flaw> {
+        let id = self.value(node)?;
+        match self.graph[id].is_vector {
+            true => Ok(id),
+            false => Err((node.span.start, format!("{what} a vector, but this is a scalar"))),
+        }
+    }
+
+    /// A formula that has a value before the first round.
+    pub(super) fn constant(&mut self, node: &Node, what: &str) -> Result<Id, Flaw> {
+        let was_at_start = std::mem::replace(&mut self.is_at_start, true);
+        let id = self.value(node);
+        self.is_at_start = was_at_start;
+        let id = id?;
+        match self.graph[id].varies {
+            Varies::EachRound => Err((
+                node.span.start,
+                format!(
+                    "{what} is fixed before the first round, but this changes from round to round"
+                ),
+            )),
+            _ => Ok(id),
+        }
+    }
+
+    fn list(&mut self, items: &[Node], at: usize) -> Result<Id, Flaw> {
+        let size = *self.listed_size.get_or_insert(items.len());
+        if size != items.len() {
+            return Err((at, format!("expected {size} entries, as in the list above")));
+        }
+        let items = items.iter().map(|item| self.scalar(item, "an entry"));
+        let items = items.collect::<Result<Vec<_>, _>>()?;
+        Ok(self.graph.add(Op::List, &items, true))
+    }
+
+    pub(super) fn named(&mut self, name: &str, at: usize) -> Result<Id, Flaw> {
+        match self.find(name) {
+            Some(Binding { role: Role::State(state), .. }) if self.is_at_start => {
+                return Ok(self.graph.states[*state].first);
+            }
+            Some(binding) => return Ok(binding.value),
+            None => {}
+        }
+        if let Some(&Provided { input, is_vector, known, .. }) = self.provides(name) {
+            if known == Known::AfterPlay && !self.has_played && !self.sees_round {
+                self.unrevealed.push(Name { text: name.to_owned(), at });
+                return Ok(self.graph.add(Op::Unrevealed(input), &[], is_vector));
+            }
+            let id = self.graph.add(Op::Input(input), &[], is_vector);
+            return Ok(if known == Known::Total { self.total(id) } else { id });
+        }
+        let number = self.graph.number(i32::from(name != "zeros"));
+        match name {
+            "zeros" | "ones" => Ok(self.graph.stretched(number)),
+            "e" => Ok(self.graph.map(Function::Exp, number)),
+            "inf" => {
+                let zero = self.graph.number(0);
+                Ok(self.graph.binary(number, Operator::Divide, zero))
+            }
+            _ => Err((at, self.unknown(name))),
+        }
+    }
+
+    pub(super) fn unknown(&self, name: &str) -> String {
+        let own = self.scope.iter().map(|binding| binding.name.as_str());
+        let known =
+            own.chain(provided(self.setting).map(|provided| provided.name)).chain(CONSTANTS);
+        let has_it = |setting: &&Setting| {
+            provided(Some(**setting)).any(|it| it.name == name && it.is_reserved)
+        };
+        let hint = match (suggestion(name, known), Setting::ALL.iter().find(has_it)) {
+            (hint, _) if !hint.is_empty() => hint,
+            (_, Some(setting)) if self.provides(name).is_none() => {
+                format!("; it is a word of 'setting {setting}'")
+            }
+            _ => "; 'param', 'for', 'state' or 'let' must introduce it above this line".to_owned(),
+        };
+        format!("unknown name '{name}'{hint}")
+    }
+
+    /// A total as this line sees it. Above `play` it is a state that keeps the last round's.
+    pub(super) fn total(&mut self, id: Id) -> Id {
+        if self.has_played {
+            return id;
+        }
+        if let Some((earlier, _)) = self.earlier.iter().find(|(_, total)| *total == id) {
+            return *earlier;
+        }
+        let zero = self.graph.number(0);
+        let zero = if self.graph[id].is_vector { self.graph.stretched(zero) } else { zero };
+        let state = self.graph.state(zero);
+        self.graph.set_next(state, id);
+        self.earlier.push((self.graph.states[state].current, id));
+        self.graph.states[state].current
+    }
+
+    /// The word for an input of this setting.
+    pub(super) fn name_of(&self, input: Input) -> &'static str {
+        provided(self.setting).find(|it| it.input == input).map_or("", |it| it.name)
+    }
+}

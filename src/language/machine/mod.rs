@@ -1,0 +1,164 @@
+//! Runs a program in one number type, on registers that are allocated once for a game.
+//!
+//! A formula may be infinite or have no value on the way, as in `min(1, 1/V)` or in the branch of an
+//! `if` that is not taken. Most never are, so each operation has a plain form on whole slices, and a
+//! [careful](careful) one that runs only where an argument is marked or leaves the domain.
+
+mod careful;
+mod plain;
+
+use std::any::TypeId;
+
+use super::environment::Environment;
+use super::graph::{Input, Op};
+use super::program::{Instruction, Program, Slot};
+use crate::limits::language::HELD_VALUES;
+use crate::num::{Extended, Interval, Precise, Real, Truth};
+use crate::setting::Set;
+use crate::setting::experts::Loss;
+
+/// Writes an input into its registers, or returns `false` if it has no value.
+pub(super) type Load<'a, T> = &'a dyn Fn(Input, &mut [T]) -> bool;
+
+/// What a register holds, beside its number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mark {
+    Finite,
+    Infinite,
+    Undefined,
+    Condition(Truth),
+}
+
+#[derive(Clone)]
+pub(super) struct Machine<T> {
+    pub(super) size: usize,
+    domain: Set,
+    loss: Loss,
+    values: Vec<T>,
+    marks: Vec<Mark>,
+    /// Whether a value was ever infinite or undefined.
+    has_marks: bool,
+    /// Whether entries that are computed from the same numbers are to be known as equal.
+    keeps_ties: bool,
+    /// For each `shifting`, its register and the least losses by switches and by last expert.
+    tables: Vec<(usize, Vec<T>)>,
+}
+
+/// Whether the type encloses the true value, where the others stand for a program in floats.
+pub(super) fn certifies<T: 'static>() -> bool {
+    [TypeId::of::<Interval>(), TypeId::of::<Precise>()].contains(&TypeId::of::<T>())
+}
+
+impl<T: Real> Machine<T> {
+    /// Computes the program's constants, and starts its states.
+    pub(super) fn start(program: &Program, given: &Environment<T>) -> Result<Self, String> {
+        let (size, registers) = (given.size, program.end.range(given.size).start);
+        if registers > HELD_VALUES {
+            return Err(format!(
+                "at N = {size} the file holds more than the limit of {HELD_VALUES} numbers"
+            ));
+        }
+        let lists = [&program.start, &program.opening, &program.closing].into_iter().flatten();
+        if let Some(list) =
+            lists.into_iter().find(|list| list.op == Op::List && list.arguments.len() != size)
+        {
+            return Err(format!("a list has {} entries, but N is {size}", list.arguments.len()));
+        }
+        let mut machine = Self {
+            size,
+            domain: given.domain.clone(),
+            loss: given.loss,
+            values: vec![T::zero(); registers],
+            marks: vec![Mark::Finite; registers],
+            has_marks: false,
+            keeps_ties: program.has_leaders && TypeId::of::<T>() == TypeId::of::<Precise>(),
+            tables: Vec::new(),
+        };
+        machine.run(&program.start, &|input, out| given.load(input, out), program);
+        program.states.iter().for_each(|[state, first, _]| machine.copy(*first, *state));
+        Ok(machine)
+    }
+
+    pub(super) fn run(
+        &mut self,
+        instructions: &[Instruction],
+        load: Load<'_, T>,
+        program: &Program,
+    ) {
+        for instruction in instructions {
+            let result = instruction.result.range(self.size);
+            if self.has_marks {
+                self.marks[result.clone()].fill(Mark::Finite);
+            }
+            match instruction.op {
+                Op::Number(index) => {
+                    self.values[result.start] = T::of(&program.numbers[index]).saturated()
+                }
+                Op::Input(input) => {
+                    if !load(input, &mut self.values[result]) {
+                        self.fill(instruction.result, &Extended::Undefined);
+                    }
+                }
+                _ if self.has_marks
+                    && instruction.arguments.iter().any(|slot| !self.has_value(*slot)) =>
+                {
+                    self.carefully(instruction);
+                }
+                _ => {
+                    if !self.plainly(instruction) {
+                        self.carefully(instruction);
+                    }
+                }
+            }
+            if self.keeps_ties && instruction.result.is_vector {
+                self.keep_ties(instruction);
+            }
+        }
+    }
+
+    /// Ends a round: each state takes its next value.
+    pub(super) fn advance(&mut self, program: &Program) {
+        program.states.iter().for_each(|[state, _, next]| self.copy(*next, *state));
+    }
+
+    fn copy(&mut self, from: Slot, to: Slot) {
+        let (from, to) = (from.range(self.size), to.range(self.size));
+        if let Ok([from, to]) = self.values.get_disjoint_mut([from.clone(), to.clone()]) {
+            to.clone_from_slice(from);
+        }
+        if self.has_marks {
+            self.marks.copy_within(from, to.start);
+        }
+    }
+
+    /// Whether no entry is infinite or certainly undefined.
+    fn has_value(&self, slot: Slot) -> bool {
+        let marks = &self.marks[slot.range(self.size)];
+        !marks.iter().any(|mark| matches!(mark, Mark::Infinite | Mark::Undefined))
+    }
+
+    /// The entries, if each has a finite value.
+    pub(super) fn values(&self, slot: Slot) -> Option<&[T]> {
+        (!self.has_marks || self.has_value(slot)).then(|| &self.values[slot.range(self.size)])
+    }
+
+    /// One entry, if it has a finite value.
+    #[inline]
+    pub(super) fn entry(&self, slot: Slot, entry: usize) -> Option<&T> {
+        let at = slot.entry(self.size, entry);
+        (self.marks[at] == Mark::Finite).then(|| &self.values[at])
+    }
+
+    /// One entry of a condition.
+    #[inline]
+    pub(super) fn truth(&self, slot: Slot, entry: usize) -> Truth {
+        match self.marks[slot.entry(self.size, entry)] {
+            Mark::Condition(truth) => truth,
+            _ => Truth::Undefined,
+        }
+    }
+
+    pub(super) fn domain(&self) -> &Set {
+        &self.domain
+    }
+}

@@ -1,0 +1,153 @@
+//! A file's learner in the middle of a game.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::graph::Input;
+use super::machine::{Load, Machine, certifies};
+use super::program::{Program, Slot};
+use super::rounds::{self, copy, put};
+use super::sets::holds;
+use crate::learner::classifier::{Instance, Score};
+use crate::learner::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
+use crate::learner::{bandit, classifier, convex, experts};
+use crate::num::{Real, Truth};
+use crate::setting::experts::{Ledger, Loss, Weights};
+
+/// In floats, a weight that is negative by less than this share of the largest is a rounded zero.
+const ROUNDED_ZERO: f64 = 1e-12;
+
+#[derive(Clone)]
+pub(super) struct Player<T> {
+    program: Arc<Program>,
+    machine: Machine<T>,
+    play: Slot,
+    loss: Loss,
+    /// The round that is open or comes next, from 1.
+    round: usize,
+    is_open: bool,
+}
+
+impl<T: Real> Player<T> {
+    pub(super) fn new(program: Arc<Program>, machine: Machine<T>, play: Slot, loss: Loss) -> Self {
+        Self { program, machine, play, loss, round: 1, is_open: false }
+    }
+
+    /// The play, given the advice or the instance. It changes no state, so it may be asked again.
+    fn open(&mut self, shown: Option<&[T]>) -> Result<&[T], Fault> {
+        let round = self.round;
+        let load = |input, out: &mut [T]| match input {
+            Input::Round => put(T::count(round), out),
+            _ => shown.is_some_and(|shown| copy(shown, out)),
+        };
+        self.machine.run(&self.program.opening, &load, &self.program);
+        self.is_open = true;
+        self.machine.values(self.play).ok_or_else(|| no_value::<f64>(round))
+    }
+
+    fn close(&mut self, load: Load<'_, T>) -> Result<(), Fault> {
+        if !self.is_open {
+            self.machine.run(&self.program.opening, load, &self.program);
+        }
+        self.machine.run(&self.program.closing, load, &self.program);
+        self.machine.advance(&self.program);
+        (self.round, self.is_open) = (self.round + 1, false);
+        Ok(())
+    }
+
+    fn weights(&mut self, advice: Option<&[T]>) -> Result<Weights<T>, Fault> {
+        let (round, size) = (self.round, self.machine.size);
+        let mut weights = match self.open(advice) {
+            // A rate with ln(N) in it has no value for one expert, who needs none.
+            _ if size == 1 => return Ok(Weights::uniform(1)),
+            weights => weights?.to_vec(),
+        };
+        if !weights.iter().all(T::is_nonnegative) {
+            if weights.iter().any(|weight| weight.approx().is_nan()) {
+                return Err(no_value::<T>(round));
+            }
+            let (least, most) = (T::smallest(&weights), T::largest(&weights));
+            let is_rounded_zero =
+                !certifies::<T>() && -least.approx() <= ROUNDED_ZERO * most.approx();
+            if least.is_negative() && !is_rounded_zero {
+                return Err(format!("the play of round {round} has a negative weight").into());
+            } else if certifies::<T>() {
+                return Err(Fault::Undecided(format!(
+                    "cannot tell whether a weight of round {round} is negative"
+                )));
+            }
+            weights.iter_mut().for_each(|weight| *weight = weight.positive_part());
+        }
+        let weights = Weights::new(weights);
+        match weights.total().sign() {
+            Some(Ordering::Equal) => Ok(Weights::uniform(self.machine.size)),
+            Some(_) => Ok(weights),
+            None => Err(Fault::Undecided(format!(
+                "cannot tell whether all weights of round {round} are 0"
+            ))),
+        }
+    }
+}
+
+/// A NaN is undefined among doubles, and in an enclosure it only may be.
+fn no_value<T: 'static>(round: usize) -> Fault {
+    match std::any::TypeId::of::<T>() == std::any::TypeId::of::<f64>() {
+        true => Fault::Invalid(format!("the play of round {round} has no value")),
+        false => {
+            Fault::Undecided(format!("cannot tell whether the play of round {round} has a value"))
+        }
+    }
+}
+
+impl<T: Real> ExpertLearner<T> for Player<T> {
+    fn play(&mut self, _: &Ledger<T>, advice: Option<&[T]>) -> Result<Weights<T>, Fault> {
+        self.weights(advice)
+    }
+
+    fn update(&mut self, step: &experts::Step<'_, T>) -> Result<(), Fault> {
+        let loss = self.loss;
+        self.close(&|input, out| rounds::of_experts(step, loss, input, out))
+    }
+}
+
+impl<T: Real> BanditLearner<T> for Player<T> {
+    fn play(&mut self) -> Result<Weights<T>, Fault> {
+        self.weights(None)
+    }
+
+    fn update(&mut self, step: &bandit::Step<'_, T>) -> Result<(), Fault> {
+        self.close(&|input, out| rounds::of_bandit(step, input, out))
+    }
+}
+
+impl<T: Real> ConvexLearner<T> for Player<T> {
+    fn play(&mut self) -> Result<Vec<T>, Fault> {
+        let (round, point) = (self.round, self.open(None)?.to_vec());
+        let domain = self.machine.domain();
+        if point.iter().any(|value| value.approx().is_nan()) {
+            return Err(no_value::<T>(round));
+        }
+        // A projection lands on the boundary, where no enclosure is certainly inside.
+        match holds(domain, &point) {
+            Truth::False => {
+                Err(format!("the play of round {round} lies outside the domain {domain}").into())
+            }
+            _ => Ok(point),
+        }
+    }
+
+    fn update(&mut self, step: &convex::Step<'_, T>) -> Result<(), Fault> {
+        self.close(&|input, out| rounds::of_convex(step, input, out))
+    }
+}
+
+impl<T: Real> ClassifierLearner<T> for Player<T> {
+    fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
+        let (round, score) = (self.round, self.open(Some(&x.values))?[0].clone());
+        if score.approx().is_nan() { Err(no_value::<T>(round)) } else { Score::new(score) }
+    }
+
+    fn update(&mut self, step: &classifier::Step<'_, T>) -> Result<(), Fault> {
+        self.close(&|input, out| rounds::of_classifier(step, input, out))
+    }
+}

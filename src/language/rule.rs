@@ -1,0 +1,226 @@
+//! A file's learner as a [`Definition`].
+
+use std::sync::Arc;
+
+use super::check::{Checker, Ranges};
+use super::environment::{Declared, Environment, Formula, sees_horizon};
+use super::graph::{Graph, Id, Input, Op, Varies};
+use super::machine::Machine;
+use super::native::Native;
+use super::player::Player;
+use super::program::Program;
+use super::sets::{Range, holds};
+use crate::learner::{Declaration, Definition, Fault, State};
+use crate::num::{Field, Number, Precise, Real, Truth};
+use crate::setting::experts::Loss;
+use crate::setting::{Set, Setting, Setup, Value};
+
+/// How many operations deep a play is searched for a common factor of its weights.
+const FACTOR_DEPTH: usize = 4;
+
+#[derive(Clone)]
+pub(super) struct Rule {
+    pub(super) declaration: Declaration,
+    pub(super) parameters: Vec<Declared>,
+    /// The constants that `with` gives to parameters, and the ranges of those.
+    fixed: Vec<(String, Formula, Range)>,
+    domains: Vec<Range>,
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    Play { program: Arc<Program>, play: Id, has_feedback: bool },
+    Native(Native, Arc<Graph>),
+}
+
+impl Checker {
+    pub(super) fn rule_named(&mut self, name: &str, summary: &str) -> Rule {
+        let setting = self.lowering.setting.unwrap_or(Setting::Experts);
+        let graph = &mut self.lowering.graph;
+        let source = match (&self.native, self.play) {
+            (Some(native), _) => Source::Native(native.clone(), Arc::new(graph.clone())),
+            (None, play) => {
+                let has_weights = matches!(setting, Setting::Experts | Setting::Bandit);
+                let play = graph
+                    .up_to_a_factor(play.unwrap_or(0), if has_weights { FACTOR_DEPTH } else { 0 });
+                let program = Arc::new(Program::new(graph, &[play], &[]));
+                Source::Play { program, play, has_feedback: graph.has_feedback(play) }
+            }
+        };
+        let mut declaration = Declaration::new(name, setting, summary);
+        declaration.parameters = self.parameters.iter().map(|it| it.parameter.clone()).collect();
+        declaration.losses.clone_from(&self.losses);
+        (declaration.gradient, declaration.sleeping) = (self.gradient, self.sleeping);
+        let constants =
+            self.fixed.iter().filter(|fixed| graph[fixed.value].varies != Varies::EachRound);
+        let fixed = constants
+            .map(|it| (it.name.clone(), Formula::new(graph, it.value), it.range.clone()))
+            .collect();
+        let mut domains = self.domains.clone();
+        if domains.is_empty()
+            && !graph
+                .vertices
+                .iter()
+                .any(|it| matches!(it.op, Op::Project | Op::Input(Input::Diameter)))
+        {
+            domains.push(Range::from(Set::Free));
+        }
+        let mut rule =
+            Rule { declaration, parameters: self.parameters.clone(), fixed, domains, source };
+        rule.require_advice(&self.lowering.graph, &self.play_roots());
+        rule
+    }
+}
+
+impl Rule {
+    /// Rules out linear loss if the roots need what only a game with advice has.
+    pub(super) fn require_advice(&mut self, graph: &Graph, roots: &[Id]) {
+        let Declaration { setting, losses, .. } = &mut self.declaration;
+        let needs_advice = graph
+            .inputs(roots)
+            .any(|input| matches!(input, Input::Advice | Input::Outcome | Input::Prediction));
+        if *setting == Setting::Experts && losses.is_empty() && needs_advice {
+            *losses = vec![Loss::Square, Loss::Absolute];
+        }
+    }
+
+    /// The same learner, with only the values of its parameters that a claim speaks of.
+    pub(super) fn within(&self, ranges: &Ranges) -> Self {
+        let mut rule = self.clone();
+        for (index, range) in &ranges.parameters {
+            let declared = &mut rule.parameters[*index];
+            if let Some(set) = range.fixed() {
+                if !declared.parameter.default.as_ref().is_some_and(|default| set.contains(default))
+                {
+                    declared.parameter.default = Some(super::sets::member(set));
+                }
+                declared.parameter.range = set.clone();
+            }
+            declared.range = Some(range.clone());
+        }
+        // A parameter of a learner of the slides that has no default stands in for the others.
+        let is_named = |index: usize| ranges.parameters.iter().any(|(named, _)| *named == index);
+        let has_named = (0..self.parameters.len())
+            .any(|index| is_named(index) && self.parameters[index].range.is_none());
+        let is_offered =
+            |it: &&Declared| !has_named || it.range.is_some() || it.parameter.default.is_some();
+        rule.declaration.parameters =
+            rule.parameters.iter().filter(is_offered).map(|it| it.parameter.clone()).collect();
+        rule
+    }
+
+    /// The setup of the learner in Rust that makes the plays, if one does.
+    pub(super) fn native_setup(&self, setup: &Setup) -> Option<(&Native, Setup)> {
+        let Source::Native(native, graph) = &self.source else { return None };
+        Some((native, native.setup(graph, &self.parameters, setup)))
+    }
+
+    /// The values of the parameters, each certainly not outside its range.
+    pub(super) fn environment<T: Real>(&self, setup: &Setup) -> Result<Environment<T>, String> {
+        let given = Environment::new(&self.parameters, setup);
+        given.fault.clone().map_or(Ok(()), Err)?;
+        let require = |name: &str, values: &[T], range: &Range| match range.resolve(
+            &self.parameters,
+            setup,
+            &[],
+        ) {
+            Some(set) if holds(&set, values) != Truth::False => Ok(()),
+            Some(set) => Err(format!("{name} must lie in {set}")),
+            None => Err(format!("the range of {name} is empty here")),
+        };
+        for (declared, values) in self.parameters.iter().zip(&given.parameters) {
+            // The driver has checked a plain number or list exactly.
+            let is_checked = declared.range.as_ref().is_none_or(|range| range.fixed().is_some())
+                && matches!(
+                    (declared.value(setup), declared.is_vector()),
+                    (Some(Value::List(_)), _) | (Some(Value::Number(_)), false)
+                );
+            if let (Some(values), Some(range), false) = (values, &declared.range, is_checked) {
+                require(declared.name(), values, range)?;
+            }
+        }
+        for (name, formula, range) in &self.fixed {
+            require(
+                name,
+                &formula.evaluate(&given).map_err(|cause| format!("{name}: {cause}"))?,
+                range,
+            )?;
+        }
+        Ok(given)
+    }
+}
+
+impl Definition for Rule {
+    fn declaration(&self) -> Declaration {
+        self.declaration.clone()
+    }
+
+    fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
+        let given = self.environment::<T>(setup)?;
+        let (program, play) = match &self.source {
+            Source::Play { program, play, .. } => (program, *play),
+            Source::Native(native, graph) => {
+                let own = native.setup(graph, &self.parameters, setup);
+                return native.learner.start(&native.learner.complete(&own, setup.rounds())?);
+            }
+        };
+        let machine = Machine::start(program, &given)?;
+        let player =
+            Box::new(Player::new(program.clone(), machine, program.slot(play), given.loss));
+        Ok(match self.declaration.setting {
+            Setting::Experts => State::Experts(player),
+            Setting::Convex => State::Convex(player),
+            Setting::Classifier => State::Classifier(player),
+            Setting::Bandit => State::Bandit(player),
+        })
+    }
+
+    fn sees_horizon(&self, setup: &Setup) -> bool {
+        match &self.source {
+            Source::Play { program, .. } => sees_horizon(program, &self.parameters, setup),
+            Source::Native(..) => {
+                self.native_setup(setup).is_some_and(|(it, own)| it.learner.sees_horizon(&own))
+            }
+        }
+    }
+
+    fn has_feedback(&self, setup: &Setup) -> bool {
+        match &self.source {
+            Source::Play { has_feedback, .. } => *has_feedback,
+            Source::Native(..) => {
+                self.native_setup(setup).is_some_and(|(it, own)| it.learner.has_feedback(&own))
+            }
+        }
+    }
+
+    fn range(&self, setup: &Setup, parameter: &str) -> Option<Set> {
+        let declared = self.parameters.iter().find(|declared| declared.name() == parameter)?;
+        declared.range.as_ref()?.resolve(&self.parameters, setup, &[])
+    }
+
+    fn domains(&self, setup: &Setup) -> Vec<Set> {
+        match self.domains.is_empty() {
+            true => vec![Set::Ball(1.into()), Set::closed(-1, 1).power(), Set::Simplex],
+            false => self
+                .domains
+                .iter()
+                .filter_map(|it| it.resolve(&self.parameters, setup, &[]))
+                .collect(),
+        }
+    }
+
+    fn value(&self, setup: &Setup, parameter: &str) -> Option<Value> {
+        let index = self.parameters.iter().position(|declared| declared.name() == parameter)?;
+        let entries =
+            Environment::<Precise>::new(&self.parameters, setup).parameters.swap_remove(index)?;
+        let number =
+            |value: &Precise| value.to_number().or_else(|| Number::from_f64(value.approx()));
+        let mut numbers = entries.iter().map(number).collect::<Option<Vec<_>>>()?;
+        if self.parameters[index].is_vector() {
+            Some(Value::List(numbers))
+        } else {
+            numbers.pop().map(Value::Number)
+        }
+    }
+}

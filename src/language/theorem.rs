@@ -1,0 +1,221 @@
+//! A `claim` line as a [`Theorem`].
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::check::{Checker, Choice, Ranges};
+use super::condition::Condition;
+use super::graph::{Id, Input, Op};
+use super::monitor::Watcher;
+use super::program::Program;
+use super::rule::Rule;
+use super::syntax::{Claim, Draws, File};
+use crate::claim::game::{Monitor, Theorem};
+use crate::claim::{Statement, Stop};
+use crate::limits::SIZE;
+use crate::num::syntax::Node;
+use crate::num::{Flaw, Number, Real};
+use crate::setting::{Set, Setup, Values};
+
+/// What is claimed, or a wrong variant of it, and the program that computes it.
+pub(super) struct Variant {
+    pub(super) program: Program,
+    /// The parts that must each hold, and whether each bounds a regret or the number of mistakes.
+    pub(super) parts: Vec<(Condition, bool)>,
+    pub(super) when: Option<Condition>,
+    /// Whether it names n and not t.
+    pub(super) is_about_the_end: bool,
+}
+
+pub(super) struct Compiled {
+    pub(super) statement: Statement,
+
+    pub(super) rule: Rule,
+    pub(super) ranges: Ranges,
+    /// The choices of the file. Those that the claim does not use have no range.
+    pub(super) choices: Vec<Choice>,
+    pub(super) are_vectors: Vec<bool>,
+    pub(super) assumptions: Vec<Condition>,
+    pub(super) right: Arc<Variant>,
+    pub(super) wrong: Option<Arc<Variant>>,
+    pub(super) draws: Draws<Id>,
+    /// The numbers that `with` gives to parameters of the learner that it names.
+    pub(super) fixed: Vec<(String, Number)>,
+    pub(super) sees_only_regrets: bool,
+    pub(super) is_lemma: bool,
+}
+
+impl Checker {
+    /// Checks a claim, with every name as it stands at the end of a round.
+    pub(super) fn claim(
+        &mut self,
+        file: &File,
+        claim: &Claim,
+        wrong: Option<&Node>,
+        rule: &Rule,
+        statement: Statement,
+    ) -> Result<Compiled, Flaw> {
+        let mut ranges = self.ranges.clone();
+        claim.ranges.iter().try_for_each(|(name, set)| self.restrict(&mut ranges, name, set))?;
+        if let (Some((_, set)), true) =
+            (claim.ranges.first(), ranges.inputs.as_ref().is_some_and(|it| it.uses_choices))
+        {
+            return Err((
+                set.span.start,
+                "a set that depends on a choice needs a 'for' line, and no other here".into(),
+            ));
+        }
+        let draws = match &claim.over {
+            Draws::EveryPath => Draws::EveryPath,
+            _ if self.lowering.setting != Some(crate::setting::Setting::Bandit) => {
+                return Err((
+                    claim.condition.span.end,
+                    "only a claim of 'setting bandit' speaks of draws".to_owned(),
+                ));
+            }
+            Draws::InTheMean => Draws::InTheMean,
+            Draws::WithProbability(odds) => {
+                self.lowering.scalar(odds, "a probability")?;
+                Draws::WithProbability(self.lowering.constant(odds, "a probability")?)
+            }
+        };
+        let mut roots: Vec<Id> = self.assumptions.iter().map(|it| it.truth).collect();
+        if let Draws::WithProbability(odds) = draws {
+            roots.push(odds);
+        }
+        let (right, mut all_roots) =
+            self.variant(file, &claim.condition, claim.when.as_ref(), &roots)?;
+        let wrong = wrong
+            .map(|wrong| self.variant(file, wrong, claim.when.as_ref(), &roots))
+            .transpose()?;
+        all_roots.extend(ranges.inputs.iter().flat_map(|range| &range.ends));
+        if let Some(size) = self.lowering.listed_size {
+            ranges.sizes = Some(size..=size);
+        }
+
+        let graph = &self.lowering.graph;
+        let is_lemma = self.lowering.setting.is_none();
+        let is_used = graph.needed(&all_roots, true);
+        let mut choices = self.choices.clone();
+        if let Some(choice) =
+            choices.iter().find(|choice| is_used[choice.value] && choice.range.is_none())
+        {
+            let cause =
+                format!("this depends on '{}', so the file needs a 'for' line for it", choice.name);
+            return Err((claim.condition.span.start, cause));
+        }
+        choices
+            .iter_mut()
+            .filter(|it| !is_used[it.value] && !is_lemma)
+            .for_each(|choice| choice.range = None);
+        if is_lemma && !file.has_vectors() {
+            ranges.sizes = Some(1..=1);
+        }
+        let mut rule = rule.within(&ranges);
+        rule.require_advice(graph, &all_roots);
+        all_roots.extend(self.play_roots());
+        let fixed =
+            self.fixed.iter().filter_map(|it| Some((it.name.clone(), self.exact(it.value)?)));
+        Ok(Compiled {
+            statement,
+
+            rule,
+            ranges,
+            are_vectors: choices.iter().map(|choice| graph[choice.value].is_vector).collect(),
+            choices,
+            assumptions: self.assumptions.clone(),
+            right: Arc::new(right),
+            wrong: wrong.map(|(wrong, _)| Arc::new(wrong)),
+            draws,
+            fixed: fixed.collect(),
+            sees_only_regrets: self.native.is_none() && graph.sees_only_regrets(&all_roots),
+            is_lemma,
+        })
+    }
+
+    fn variant(
+        &mut self,
+        file: &File,
+        claim: &Node,
+        when: Option<&Node>,
+        others: &[Id],
+    ) -> Result<(Variant, Vec<Id>), Flaw> {
+        let lowering = &mut self.lowering;
+        let names =
+            [Some(claim), when].into_iter().flatten().map(|node| lowering.names_n_and_t(node));
+        let [names_n, names_t] = names.fold([false; 2], |a, b| [a[0] || b[0], a[1] || b[1]]);
+        let parts = lowering.condition(file, claim)?.conjuncts();
+        let when = when.map(|when| lowering.condition(file, when)).transpose()?;
+        let roots: Vec<Id> =
+            parts.iter().chain(&when).map(|it| it.truth).chain(others.iter().copied()).collect();
+        let is_total = |id: Id| {
+            matches!(
+                lowering.graph[id].op,
+                Op::Input(Input::Regret | Input::TotalRegrets | Input::TotalLoss)
+            )
+        };
+        let parts = parts.into_iter().map(|part| {
+            let bounds_a_total = part.smaller_side().is_some_and(is_total);
+            (part, bounds_a_total)
+        });
+        let program = Program::new(&lowering.graph, &[], &roots);
+        Ok((
+            Variant {
+                program,
+                parts: parts.collect(),
+                when,
+                is_about_the_end: names_n && !names_t,
+            },
+            roots,
+        ))
+    }
+}
+
+impl Compiled {
+    /// The set of each choice, in a game with this setup.
+    fn sets(&self, setup: &Setup) -> Vec<Option<Set>> {
+        let mut sets = Vec::new();
+        for choice in &self.choices {
+            let range = choice.range.as_ref();
+            let set = range.map(|it| it.resolve(&self.rule.parameters, setup, &sets));
+            // The monitor says that the set is empty, whatever is chosen.
+            sets.push(set.map(|set| set.unwrap_or_else(|| Set::Finite(vec![Number::ZERO]))));
+        }
+        sets
+    }
+}
+
+pub(super) struct FileClaim(pub(super) Arc<Compiled>);
+
+impl Theorem for FileClaim {
+    fn statement(&self) -> Statement {
+        self.0.statement
+    }
+
+    fn monitor<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Box<dyn Monitor<T>>, Stop> {
+        Ok(Box::new(Watcher::new(self.0.clone(), setup, chosen, &self.inputs(setup))?))
+    }
+
+    fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
+        let sets = self.0.choices.iter().zip(self.0.sets(setup));
+        sets.filter_map(|(choice, set)| Some((choice.name.clone(), set?))).collect()
+    }
+
+    fn inputs(&self, setup: &Setup) -> Option<Set> {
+        let range = self.0.ranges.inputs.as_ref()?;
+        let choices = if range.uses_choices { self.0.sets(setup) } else { Vec::new() };
+        range.resolve(&self.0.rule.parameters, setup, &choices)
+    }
+
+    fn sizes(&self) -> RangeInclusive<usize> {
+        self.0.ranges.sizes.clone().unwrap_or(1..=SIZE)
+    }
+
+    fn most_rounds(&self) -> usize {
+        if self.0.is_lemma { 0 } else { usize::MAX }
+    }
+}

@@ -1,0 +1,99 @@
+//! The learners and claims that are built in as theorem files.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use super::learners::NATIVES;
+use crate::claim::game::{OnGames, Registered};
+use crate::language::link::Library;
+use crate::language::syntax::Statement;
+use crate::language::{FileError, TheoremFile};
+
+macro_rules! texts {
+    ($($folder:literal: $($name:literal)*;)*) => {
+        &[$($(($name, include_str!(concat!($folder, "/", $name, ".regret"))),)*)*]
+    };
+}
+
+/// The files by name, in the order of the catalogue.
+const TEXTS: &[(&str, &str)] = texts! {
+    "experts": "hedge-prior" "optimistic-hedge" "ftl" "adahedge" "fixed-share" "prod" "ml-prod"
+        "ml-prod-adaptive" "ml-poly" "boa" "rm-plus" "rm-predictive" "rm-discounted" "rm-linear"
+        "rm-dcfr" "gradient-trick" "gradient-hedge" "sleeping" "opera-ml-poly" "opera-ml-prod"
+        "opera-boa" "opera-boa-cran";
+    "convex": "ogd" "ogd-anytime" "adagrad-norm" "adagrad" "ftrl-proximal" "kt";
+    "linear": "pa" "pa-1" "pa-2" "averaged-perceptron" "winnow-threshold" "weighted-majority"
+        "halving";
+    "games": "ucb1" "exp3-ix";
+};
+
+static FILES: LazyLock<Vec<TheoremFile>> = LazyLock::new(|| {
+    let check = |(name, text): &(&str, &str)| TheoremFile::from_text(name, text, library(), true);
+    TEXTS.iter().map(check).collect::<Result<_, _>>().expect("the tests check every built-in file")
+});
+
+fn library() -> Library {
+    Library { natives: &NATIVES, files: TEXTS }
+}
+
+impl TheoremFile {
+    /// Checks the text of a file. `name` is what errors call it, and its stem names the learner.
+    ///
+    /// # Errors
+    /// The first fault in it, with its line and place.
+    pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
+        Self::from_text(name, text, library(), false)
+    }
+
+    /// Reads and checks a file. Its `learner` line may name another file, by a path from its folder.
+    ///
+    /// # Errors
+    /// As [`parse`](Self::parse), or if a file cannot be read, or the files name each other in a cycle.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_path(path.as_ref(), library())
+    }
+}
+
+/// Every built-in theorem file, in the order of the catalogue.
+pub fn files() -> impl Iterator<Item = &'static TheoremFile> {
+    FILES.iter()
+}
+
+/// The built-in file of the learner or the claim with this name, in any letter case.
+pub fn file(name: &str) -> Option<&'static TheoremFile> {
+    let is_it = |own: &str| own.eq_ignore_ascii_case(name.trim());
+    let states_it =
+        |file: &&TheoremFile| file.registered().claims.iter().any(|it| is_it(it.words().id));
+    files().find(|file| is_it(file.name())).or_else(|| files().find(states_it))
+}
+
+/// The claims of the built-in files. One that two learners share comes once, with the first.
+pub(super) fn file_claims() -> impl Iterator<Item = &'static OnGames> {
+    let mut ids = Vec::new();
+    files().flat_map(|file| &file.registered().claims).filter(move |claim| {
+        let id = claim.words().id;
+        !ids.contains(&id) && {
+            ids.push(id);
+            true
+        }
+    })
+}
+
+/// The learners of the files. Each also has the claims about special values of its parameters.
+pub(super) fn registered() -> impl Iterator<Item = Registered> {
+    files().filter(|file| !is_about_a_wrapper(file)).map(|file| {
+        let mut registered = file.registered().clone();
+        let is_special = |other: &&TheoremFile| {
+            other.parent_name() == Some(file.name()) && !is_about_a_wrapper(other)
+        };
+        let special = files().filter(is_special).flat_map(|other| &other.registered().claims);
+        registered.claims.extend(special.map(|claim| claim.of(registered.learner.clone())));
+        registered
+    })
+}
+
+fn is_about_a_wrapper(file: &TheoremFile) -> bool {
+    file.linked().file.lines.iter().any(|line| {
+        matches!(&line.statement, Statement::Learner(_, options) if options.iter().any(|(_, value)| value.is_none()))
+    })
+}
