@@ -140,6 +140,11 @@ impl<T: Field> Judge<T> {
         self.found.violation.is_some()
     }
 
+    /// Whether a higher precision could change what it has found so far.
+    pub(crate) fn has_doubt(&self) -> bool {
+        self.found.open.is_some() || self.found.has_unchecked_slack || self.has_lead()
+    }
+
     /// Whether a comparison has been found false on rounded plays.
     pub(crate) fn has_lead(&self) -> bool {
         self.is_refuted() && self.found.rounded_from.is_some()

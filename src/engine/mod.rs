@@ -2,7 +2,7 @@
 
 mod check;
 pub mod exhaustive;
-pub mod experts;
+
 #[cfg(feature = "cli")]
 pub(crate) mod games;
 pub mod hunt;
@@ -10,10 +10,15 @@ pub mod linear;
 mod progress;
 #[cfg(feature = "cli")]
 pub(crate) mod prove;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+pub(crate) mod run;
 #[cfg(feature = "cli")]
 pub(crate) mod trace;
 pub mod verify;
 
 pub use check::{Check, Status};
 pub use progress::Progress;
+pub use run::Rounds;
+#[doc(hidden)]
+pub use crate::released::run as experts;
 pub(crate) use progress::by_shares;

@@ -24,7 +24,7 @@ mod output;
 mod range;
 mod records;
 mod round_file;
-mod rounds;
+mod predictions;
 mod source;
 #[cfg(feature = "cli")]
 mod subject;
@@ -48,7 +48,8 @@ pub use labelled::Dataset;
 pub(crate) use output::{probe_output, would_overwrite, write_whole};
 pub use round_file::RoundFile;
 #[cfg(feature = "cli")]
-pub(crate) use rounds::predictions_header;
+pub(crate) use predictions::{predictions_header, write_side_by_side};
+pub(crate) use predictions::write_predictions;
 pub use source::{Encoding, Source};
 #[cfg(feature = "cli")]
 pub(crate) use subject::Program;

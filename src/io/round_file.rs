@@ -2,7 +2,7 @@
 
 use super::columns::ColumnsUsed;
 use super::{Columns, Dataset, Forecasts, InputError, Source};
-use crate::engine::experts::Rounds;
+use crate::engine::Rounds;
 use crate::learner::Fault;
 use crate::limits::SIZE;
 use crate::num::Number;
@@ -19,7 +19,7 @@ use crate::setting::{Round, Setting, Setup};
 /// | Classifier | An instance and its label, in a table or a LIBSVM file |
 ///
 /// ```
-/// use regretcheck::engine::experts::Rounds;
+/// use regretcheck::engine::Rounds;
 /// use regretcheck::io::{Columns, RoundFile, Source};
 /// use regretcheck::setting::{Setting, Setup};
 ///

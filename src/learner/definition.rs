@@ -192,6 +192,11 @@ impl Learner {
         setup
     }
 
+    /// The loss under which it plays a table, unless the user names one.
+    pub(crate) fn loss_on_data(&self) -> Loss {
+        self.declaration.losses.first().copied().unwrap_or(Loss::Absolute)
+    }
+
     fn fill_rules(&self, setup: &mut Setup) {
         setup.gradient |= self.declaration.gradient;
         setup.sleeping |= self.declaration.sleeping;

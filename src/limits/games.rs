@@ -42,3 +42,5 @@ pub const PROGRAMME_STATES: f64 = 5e6;
 pub const SUPPORT: usize = 100;
 /// Hypotheses times points times the features of all the points, in a case of a risk bound.
 pub const TRAINING_STEPS: f64 = 1e9;
+/// Values of a file that `run` holds to seek a claim's worst comparator, or to simulate its draws.
+pub const HELD_FOR_CLAIMS: usize = 1_000_000;

@@ -7,3 +7,4 @@
 mod bandit;
 pub(crate) mod classifier;
 pub(crate) mod forecaster;
+pub mod run;

@@ -2,7 +2,7 @@
 
 pub(crate) mod completions;
 pub(crate) mod conform;
-pub(crate) mod experts;
+pub(crate) mod comparison;
 pub(crate) mod explain;
 pub(crate) mod games;
 pub(crate) mod html;
@@ -14,6 +14,7 @@ pub(crate) mod merge;
 pub(crate) mod prove;
 pub(crate) mod replay;
 pub(crate) mod risk;
+pub(crate) mod run;
 pub(crate) mod text;
 pub(crate) mod verify;
 

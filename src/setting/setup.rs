@@ -133,6 +133,12 @@ impl Setup {
         (self.size + usize::from(self.intercept)) * (1 + usize::from(self.signed))
     }
 
+    /// A value on the [0, 1] scale, in the data's own unit.
+    pub(crate) fn in_own_unit<T: Real>(&self, value: &T) -> T {
+        let scale = self.range.as_ref().map(Range::offset_and_width::<T>);
+        scale.iter().fold(value.clone(), |value, (offset, width)| value * width + offset)
+    }
+
     /// Whether some parameter is set to a formula that uses `n`.
     pub(crate) fn has_formula_of_horizon(&self) -> bool {
         let uses_n = |text: &str| text.parse().is_ok_and(|formula: Expr| formula.uses("n"));

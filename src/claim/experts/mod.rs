@@ -3,7 +3,6 @@
 //! A [`Theorem`] judges a run and never calls a learner: it folds over the rounds as they arrive.
 //! So one predicate serves the reference, a faulty learner, another process and a log.
 
-mod conjecture;
 mod greedy_gap;
 mod hypotheses;
 mod monitor;
@@ -11,7 +10,6 @@ mod panel;
 mod sequence;
 mod theorem;
 
-pub(crate) use conjecture::RegretBound;
 pub(crate) use panel::{Panel, Rung};
 #[doc(hidden)]
 pub use theorem::AnyTheorem;

@@ -3,7 +3,7 @@
 //! A trace plays the rounds again after the verdicts are in, so a run without one pays nothing.
 
 mod curve;
-mod experts;
+mod game;
 mod shares;
 mod stored;
 
@@ -18,6 +18,8 @@ use crate::claim::Verdict;
 pub(crate) enum Measure {
     Regret,
     Mistakes,
+    /// An unbounded domain has no best point, and so no regret.
+    Loss,
 }
 
 /// One side of an inequality, in exactly those rounds in which it is claimed.

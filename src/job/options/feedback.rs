@@ -20,7 +20,7 @@ impl Options {
     }
 }
 
-fn probability(text: &str) -> Result<Number, String> {
+pub(in crate::job) fn probability(text: &str) -> Result<Number, String> {
     let delta: Number = text.parse().map_err(|cause| format!("it {cause}"))?;
     let is_proper = Number::ZERO < delta && delta < Number::ONE;
     is_proper.then_some(delta).ok_or_else(|| "it must lie strictly between 0 and 1".to_owned())

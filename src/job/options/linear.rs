@@ -36,17 +36,13 @@ pub(in crate::job) struct Options {
 impl super::Options {
     /// The setup of a classifier for this many features.
     pub(in crate::job) fn classifier(&self, name: Name, size: usize) -> Result<Setup, Failure> {
-        let Options { tie, intercept, signed, passes, kernel, .. } = &self.linear;
+        let Options { tie, intercept, signed, passes, .. } = &self.linear;
         let algorithm = match name {
-            Name::PNorm => Algorithm::PNorm(self.p.clone().unwrap_or(Number::from(2).into())),
-            Name::Winnow => {
-                let eta = self.eta.as_deref().map_or(Ok(Eta::Tuned(None)), str::parse);
-                Algorithm::Winnow(eta.map_err(|cause| Failure::usage(format!("--eta: {cause}")))?)
-            }
-            Name::KernelPerceptron => {
-                Algorithm::Kernel(kernel.clone().unwrap_or(KernelKind::Linear))
-            }
-            _ => Algorithm::Perceptron,
+            Name::Perceptron => Algorithm::Perceptron,
+            Name::PNorm => Algorithm::PNorm(self.value("p")?.unwrap_or(Number::from(2).into())),
+            Name::Winnow => Algorithm::Winnow(self.value("eta")?.unwrap_or(Eta::Tuned(None))),
+            Name::KernelPerceptron => Algorithm::Kernel(self.value("kernel")?.unwrap_or(KernelKind::Linear)),
+            other => return Err(Failure::usage(format!("{other} is no classifier"))),
         };
         let (tie, passes) = (tie.unwrap_or_default(), passes.unwrap_or(1));
         let setup = Setup { algorithm, size, tie, intercept: *intercept, signed: *signed, passes };

@@ -1,6 +1,6 @@
 //! The flags that tune a learner, shared by every command that takes one.
 
-mod experts;
+
 pub(super) mod feedback;
 pub(super) mod linear;
 mod names;

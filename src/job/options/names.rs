@@ -2,6 +2,8 @@ use std::fmt;
 
 use clap::ValueEnum;
 
+use super::Options;
+use super::pins::SHORT_FORMS;
 use crate::job::{Context, Failure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -71,7 +73,7 @@ impl Name {
             "signals" => self == Self::PartialMonitoring,
             "delta" => family != Family::Experts,
             "budget" => self == Self::LabelEfficient,
-            "set" | "gradient" | "sleeping" | "domain" => false,
+            "gradient" | "sleeping" | "domain" => false,
             _ => true,
         }
     }
@@ -85,8 +87,17 @@ impl fmt::Display for Name {
 
 pub(in crate::job) fn refuse_flags_foreign_to(
     name: Name,
+    options: &Options,
     context: &Context,
 ) -> Result<(), Failure> {
+    let is_parameter = |key: &str| SHORT_FORMS.contains(&key) && name.takes(key);
+    let is_set = |key: &&String| !context.given().any(|flag| flag == *key);
+    let values = options.values()?;
+    // The comparator of a typed bound is no parameter.
+    let is_chosen = |key: &str| key == "u" && context.given().any(|flag| flag == "bound");
+    if let Some(key) = values.keys().filter(is_set).find(|key| !is_parameter(key) && !is_chosen(key)) {
+        return Err(Failure::usage(format!("{name} has no parameter {key:.60} that this command can set")));
+    }
     match context.given().find(|flag| !name.takes(flag)) {
         Some(flag) => Err(Failure::usage(format!("{name} has no option --{flag}"))),
         None => Ok(()),

@@ -1,5 +1,8 @@
 //! From the flags to a learner's setup, by what the learner declares.
 
+use std::fmt::Display;
+use std::str::FromStr;
+
 use super::Options;
 use crate::claim::game::Registered;
 use crate::job::{Context, Failure};
@@ -9,7 +12,7 @@ use crate::setting::experts::Loss;
 use crate::setting::{Setting, Setup, Value, Values};
 
 /// The flags that are short for `--set` with a parameter of the same name.
-const SHORT_FORMS: [&str; 6] = ["eta", "beta", "p", "gamma", "delta", "kernel"];
+pub(super) const SHORT_FORMS: [&str; 6] = ["eta", "beta", "p", "gamma", "delta", "kernel"];
 
 /// The flags that belong to one setting.
 const OF_SETTING: [(Setting, &[&str]); 3] = [
@@ -60,6 +63,12 @@ impl Options {
             }
         }
         Ok(values)
+    }
+
+    /// The value that `--set` or its short form gives to one parameter.
+    pub(in crate::job) fn value<V: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<V>, Failure> {
+        let parse = |value: &Value| value.to_string().parse().map_err(|cause| Failure::usage(format!("--{name}: {cause}")));
+        self.values()?.get(name).map(parse).transpose()
     }
 
     /// What the flags fix for this learner. A flag that it has no use for is refused, or noted.

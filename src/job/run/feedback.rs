@@ -10,7 +10,9 @@ use crate::engine::trace::{Curve, Measure, Shares, Trace};
 use crate::io::games::LossTable;
 use crate::io::{Forecasts, predictions_header, write_whole};
 use crate::job::options::Name;
-use crate::job::{Context, Ended, Failure};
+use super::registered::typed_bound;
+use crate::job::options::feedback::probability;
+use crate::job::{Context, Ended, Failure, Plays};
 use crate::num::{Expr, Number};
 use crate::report::games::FeedbackReport;
 use crate::setting::experts::Loss;
@@ -33,20 +35,22 @@ pub(super) struct Options {
     pub(super) signals: Option<PathBuf>,
 }
 
-pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    match args.algorithm {
-        Name::Exp3 => run(Exp3Regret, &["eta"], args, context),
-        Name::Exp3Auer => run(Exp3Auer, &["gamma"], args, context),
-        Name::Exp3P => run(Exp3P, &["eta", "gamma", "delta"], args, context),
-        Name::LabelEfficient => run(LabelEfficientRegret, &["budget", "delta"], args, context),
-        _ => run(PartialMonitoring, &["eta", "gamma", "delta"], args, context),
+pub(super) fn execute(name: Name, args: &Args, context: &Context) -> Ended {
+    match name {
+        Name::Exp3 => run((name, Exp3Regret), &["eta"], args, context),
+        Name::Exp3Auer => run((name, Exp3Auer), &["gamma"], args, context),
+        Name::Exp3P => run((name, Exp3P), &["eta", "gamma", "delta"], args, context),
+        Name::LabelEfficient => run((name, LabelEfficientRegret), &["budget", "delta"], args, context),
+        Name::PartialMonitoring => run((name, PartialMonitoring), &["eta", "gamma", "delta"], args, context),
+        other => Err(Failure::usage(format!("{other} sees every loss"))),
     }
 }
 
-fn run(theorem: impl Theorem, flags: &[&str], args: &Args, context: &Context) -> Ended {
-    let table = open(args, context)?;
+fn run((name, theorem): (Name, impl Theorem), flags: &[&str], args: &Args, context: &Context) -> Ended {
+    let table = open(name, args, context)?;
     let mut notes = table.losses.notes().to_vec();
-    let parameters = parameters(flags, args, table.rounds, &mut notes)?;
+    let parameters = parameters((name, flags), args, table.rounds, &mut notes)?;
+    let bound = typed_bound(&name.to_string(), args, context)?;
     let contest = Contest { parameters: parameters.clone(), ..table.contest()? };
     if let Some(runs) = args.simulation.runs.filter(|_| table.fits_in_memory()) {
         let asked = Contest { method: Method::Simulation { seed: 0, runs }, ..contest.clone() };
@@ -70,7 +74,7 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, context: &Context) ->
     let (realised, actions) = (playthrough.finish(), table.losses.experts());
     let report = FeedbackReport {
         file: table.losses.name().to_owned(),
-        algorithm: args.algorithm.to_string(),
+        algorithm: name.to_string(),
         parameters,
         seed: args.seed,
         rounds: table.rounds,
@@ -79,7 +83,7 @@ fn run(theorem: impl Theorem, flags: &[&str], args: &Args, context: &Context) ->
         best_action: actions[realised.best_action].clone(),
         realised,
         runs,
-        checks: vec![check],
+        checks: [check].into_iter().chain(bound).collect(),
         notes,
     };
     if let Some(course) = course {
@@ -133,9 +137,9 @@ fn each_round(
     })
 }
 
-fn open(args: &Args, context: &Context) -> Result<LossTable, Failure> {
+fn open(name: Name, args: &Args, context: &Context) -> Result<LossTable, Failure> {
     if args.options.loss.is_some_and(|loss| loss != Loss::Linear) {
-        let name = args.algorithm;
+
         return Err(Failure::usage(format!(
             "{name} reads a loss for each action, as --loss linear does"
         )));
@@ -157,16 +161,17 @@ fn open(args: &Args, context: &Context) -> Result<LossTable, Failure> {
 
 /// The values of the `flags` that the algorithm knows, with a note on each other one that is given.
 fn parameters(
-    flags: &[&str],
+    (name, flags): (Name, &[&str]),
     args: &Args,
     rounds: usize,
     notes: &mut Vec<String>,
 ) -> Result<Parameters, Failure> {
-    let (eta, given) = (args.options.eta.as_ref(), &args.options.feedback);
+    let (options, budget) = (&args.options, args.options.feedback.budget);
+    let (eta, gamma, delta) = (options.value::<String>("eta")?, options.value("gamma")?, options.value::<String>("delta")?);
     let mut takes = |flag: &str, is_given: bool| {
         let is_known = flags.contains(&flag);
         notes.extend(
-            (is_given && !is_known).then(|| format!("{} makes no use of --{flag}", args.algorithm)),
+            (is_given && !is_known).then(|| format!("{name} makes no use of --{flag}")),
         );
         is_known
     };
@@ -176,14 +181,16 @@ fn parameters(
         parameters.eta =
             formula.map(|eta| eta.parse::<Expr>()).transpose().map_err(Failure::usage)?;
     }
-    if takes("gamma", given.gamma.is_some()) {
-        parameters.gamma.clone_from(&given.gamma);
+    if takes("gamma", gamma.is_some()) {
+        parameters.gamma = gamma;
     }
-    if takes("delta", given.delta.is_some()) {
-        parameters.delta = Some(given.delta_or_default());
+    if takes("delta", delta.is_some()) {
+        let delta = delta.as_deref().map(probability).transpose();
+        let delta = delta.map_err(|cause| Failure::usage(format!("delta: {cause}")))?;
+        parameters.delta = delta.or(Some(options.feedback.delta_or_default()));
     }
-    if takes("budget", given.budget.is_some()) {
-        parameters.budgets = vec![given.budget.unwrap_or(rounds.div_ceil(10))];
+    if takes("budget", budget.is_some()) {
+        parameters.budgets = vec![budget.unwrap_or(rounds.div_ceil(10))];
     }
     Ok(parameters)
 }
@@ -202,11 +209,17 @@ fn play(
         context.catch_interrupts();
         out.write_record(predictions_header(table.losses.experts())).map_err(failed)?;
     }
+    let mut plays = context.wants_plays().then(Plays::default);
     each_round("playing", table, context, |round, losses, signals| {
-        let weights = out.is_some().then(|| playthrough.distribution().to_vec());
+        let weights = (out.is_some() || plays.is_some()).then(|| playthrough.distribution().to_vec());
         let action = playthrough.play(losses, signals)?;
+        if let Some(plays) = &mut plays {
+            plays.predictions.push(action as f64);
+            plays.weights.extend(weights.clone());
+        }
         let row = (round, action, action, action, weights);
         out.iter_mut().try_for_each(|out| out.serialize(&row)).map_err(failed)
     })?;
+    plays.into_iter().for_each(|plays| context.keep_plays(plays));
     out.iter_mut().try_for_each(|out| out.flush()).map_err(|cause| failed(cause.into()))
 }

@@ -1,27 +1,36 @@
-mod experts;
 mod feedback;
 mod linear;
+mod registered;
 mod select;
+mod table;
 
 use std::path::PathBuf;
 
 use super::options::{Family, Name, Options, TableOptions, refuse_flags_foreign_to};
 use super::outputs::{PageFile, vet};
+use super::target::LearnerWord;
 use super::{Context, Ended, Failure};
+use crate::num::Expr;
+use clap::ValueEnum;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   regretcheck run hedge forecasts.csv --predictions out.csv --report out.html
   regretcheck run hedge polls.csv --outcome result --range 0:100 --eta anytime
+  regretcheck run ml-poly adahedge boa forecasts.csv --loss square --gradient
+  regretcheck run mine.regret gradients.csv --set eta=1/4
   regretcheck run perceptron data.libsvm --intercept
   regretcheck run exp3 losses.csv --seed 1")]
 pub(super) struct Args {
-    /// The learner
-    #[arg(ignore_case = true)]
-    algorithm: Name,
+    /// A learner that `list --learners` shows, or a theorem file. Several are compared
+    #[arg(required = true, value_name = "ALGORITHM", value_parser = LearnerWord, hide_possible_values = true)]
+    learners: Vec<String>,
     /// A CSV or LIBSVM file with a row for each round, or - for standard input
     file: PathBuf,
+    /// Also judge this bound on the regret or the mistakes, written as for `hunt`
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    bound: Option<Expr>,
     /// Write the columns round,prediction,lo,hi to this file
     #[arg(long, value_name = "OUT.csv")]
     predictions: Option<PathBuf>,
@@ -42,17 +51,28 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    refuse_flags_foreign_to(args.algorithm, context)?;
+    // A comma separates two learners, unless it is part of a file's name.
+    let is_file = |word: &&String| std::path::Path::new(word).is_file();
+    let words = args.learners.iter().flat_map(|word| word.splitn(if is_file(&word) { 1 } else { usize::MAX }, ','));
+    let words: Vec<_> = words.map(str::trim).collect();
     let others = [&args.options.linear.comparator, &args.simulation.signals].into_iter().flatten();
-    let inputs: Vec<PathBuf> = others.chain([&args.file]).cloned().collect();
-    vet(&[&args.predictions, &args.page.report], &inputs)?;
-    match args.algorithm.family() {
-        Family::Experts => experts::execute(args, context),
-        Family::Linear if args.select => select::execute(args, context),
-        Family::Linear if args.options.feedback.delta.is_some() => {
-            Err(Failure::usage("a classifier takes --delta only with --select"))
-        }
-        Family::Linear => linear::execute(args, context),
-        Family::Feedback => feedback::execute(args, context),
+    let inputs = others.chain([&args.file]).cloned().chain(words.iter().map(PathBuf::from));
+    vet(&[&args.predictions, &args.page.report], &inputs.collect::<Vec<_>>())?;
+
+    // The classifiers and bandits of the slides have bounds that speak of a whole run.
+    let is_own = context.job.learners.iter().any(|own| own.learner.name() == words[0]);
+    let name = Name::from_str(words[0], true).ok().filter(|_| words.len() == 1 && !is_own);
+    let Some(name) = name.filter(|name| name.family() != Family::Experts) else {
+        return registered::execute(&words, args, context);
+    };
+    refuse_flags_foreign_to(name, &args.options, context)?;
+    if name.family() == Family::Feedback {
+        return feedback::execute(name, args, context);
+    }
+    context.no_effect(&["seed"], format_args!("{name} draws nothing at random"));
+    match args.options.feedback.delta {
+        _ if args.select => select::execute(name, args, context),
+        Some(_) => Err(Failure::usage("a classifier takes --delta only with --select")),
+        None => linear::execute(name, args, context),
     }
 }

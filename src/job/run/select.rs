@@ -1,11 +1,12 @@
 use super::{Args, linear};
 use crate::engine::by_shares;
+use crate::job::options::Name;
 use crate::job::{Context, Ended, Failure};
 use crate::learner::risk::Selection;
 use crate::report::risk::{Chosen, SelectReport};
 
-pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    let (sample, data) = linear::load(args, context)?;
+pub(super) fn execute(name: Name, args: &Args, context: &Context) -> Ended {
+    let (sample, data) = linear::load(name, args, context)?;
     if sample.setup.algorithm.looks_ahead() {
         return Err(Failure::usage(
             "--select needs an η that is fixed before the data, such as --eta 1/4",

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{ExpertLearner, Step, Tuning, greedy};
 use crate::learner::{Declaration, Definition, Driver, Fault, Learner, Parameter, State};
-use crate::num::Real;
+use crate::num::{Field, Precise, Quantity, Real};
 use crate::setting::experts::{self, Ledger, Loss, Play, Weights};
 use crate::setting::{Set, Setting, Setup};
 
@@ -45,9 +45,15 @@ pub(crate) fn typed(setup: &Setup) -> Result<experts::Setup, Fault> {
     Ok(plain.try_into()?)
 }
 
+/// The η of Hedge or of the greedy forecaster, if it is the same in every round.
+pub(crate) fn fixed_rate(setup: &Setup, horizon: usize) -> Option<Quantity> {
+    let tuning = Tuning::<Precise>::new(&typed(setup).ok()?, horizon).ok()?;
+    tuning.eta.as_ref().map(Precise::quantity)
+}
+
 fn start<T: Real>(setup: &Setup) -> Result<State<T>, Fault> {
     let tuning = Tuning::new(&typed(setup)?, setup.rounds())?;
-    Ok(State::Experts(Box::new(Potential { tuning, eta: None })))
+    Ok(State::Experts(Box::new(Potential { tuning, may_sleep: setup.sleeping, greedy: None })))
 }
 
 fn sees_horizon(setup: &Setup) -> bool {
@@ -114,14 +120,15 @@ impl Definition for GreedyForecaster {
 #[derive(Clone)]
 struct Potential<T> {
     tuning: Tuning<T>,
-    /// The rate of the open round, if the forecaster is the greedy one.
-    eta: Option<T>,
+    may_sleep: bool,
+    /// The rate and the experts' totals in the open round, if the forecaster is the greedy one.
+    greedy: Option<(T, Vec<T>)>,
 }
 
 impl<T: Real> ExpertLearner<T> for Potential<T> {
     fn play(&mut self, past: &Ledger<T>, _: Option<&[T]>) -> Result<Weights<T>, Fault> {
         if let experts::Algorithm::Greedy(_) = self.tuning.setup.algorithm {
-            self.eta = Some(self.tuning.rate(past)?);
+            self.greedy = Some((self.tuning.rate(past)?, past.expert_losses().to_vec()));
         }
         self.tuning.weights(past)
     }
@@ -131,8 +138,12 @@ impl<T: Real> ExpertLearner<T> for Potential<T> {
     }
 
     fn predict(&self, weights: Weights<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault> {
-        match &self.eta {
-            Some(eta) => greedy::predict(weights, eta, self.tuning.setup.loss, advice),
+        match &self.greedy {
+            Some((eta, totals)) => {
+                // Confidences scale the weights, which then no longer follow from the totals.
+                let totals = Some(&totals[..]).filter(|_| !self.may_sleep);
+                greedy::predict(weights, (eta, totals), self.tuning.setup.loss, advice)
+            }
             None => Ok(Play::average(weights, advice)),
         }
     }

@@ -18,6 +18,15 @@ fn peak(curve: &Curve) -> f64 {
     curve.points().iter().map(|point| point.1.abs()).fold(0.0, f64::max)
 }
 
+/// A heading for the measure, and its name in a sentence.
+fn words(measure: Measure) -> (&'static str, &'static str) {
+    match measure {
+        Measure::Regret => ("Regret", "regret"),
+        Measure::Mistakes => ("Mistakes", "mistakes"),
+        Measure::Loss => ("Loss", "loss"),
+    }
+}
+
 impl Page {
     /// A run's plots. `names` are those of its experts, if they have any.
     pub(crate) fn course(
@@ -40,10 +49,7 @@ impl Page {
     }
 
     fn against_bounds(&mut self, trace: &Trace, marked: Option<usize>) {
-        let (heading, quantity) = match trace.measure {
-            Measure::Regret => ("Regret", "regret"),
-            Measure::Mistakes => ("Mistakes", "mistakes"),
-        };
+        let (heading, quantity) = words(trace.measure);
         let own_name = if trace.logged.is_some() { "the reference" } else { quantity };
         let runs = [(own_name, &trace.reference, INK), ("the log", &trace.logged, COLOURS[0])];
         let runs = runs
@@ -98,6 +104,19 @@ impl Page {
         let heading = if is_beside_log { "The reference's weights" } else { "Weights" };
         self.heading(heading)
             .figure(&Lines { quantity: "weight".to_owned(), lines, marked: None }, &caption)
+    }
+
+    /// The regret, mistakes or loss of several learners on one file.
+    pub(crate) fn rivals(&mut self, traces: &[(String, Trace)]) -> &mut Self {
+        let Some((_, first)) = traces.first() else { return self };
+        let (heading, quantity) = words(first.measure);
+        let curves = traces.iter().filter_map(|(name, it)| Some((name, it.reference.as_ref()?)));
+        let lines = curves.enumerate().map(|(at, (name, curve))| {
+            let line = Line::new(harmless(name), curve, COLOURS[at % COLOURS.len()]);
+            if at < COLOURS.len() { line } else { line.dashed(9) }
+        });
+        let plot = Lines { quantity: quantity.to_owned(), lines: lines.collect(), marked: None };
+        self.heading(heading).figure(&plot, &format!("Each learner's {quantity} after each round."))
     }
 
     /// A bar for each check that compared something.

@@ -34,7 +34,7 @@ pub(crate) struct RunReport {
     clean_pass: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     eta: Option<Quantity>,
-    checks: Vec<Check>,
+    pub(crate) checks: Vec<Check>,
     comparators: Vec<Compared>,
     /// From 1.
     mistake_rounds: Vec<usize>,

@@ -1,0 +1,105 @@
+//! What a run cost the learner and its best rival.
+
+use serde::Serialize;
+
+use crate::learner::{Driver, Step};
+use crate::num::{Quantity, Real};
+use crate::setting::experts::Ledger;
+
+/// A figure enclosed less tightly than this share of its size is worth another pass.
+const USELESS_WIDTH: f64 = 1e-4;
+
+/// The certified totals of a run. With experts and bandits they are on the [0, 1] scale.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Figures {
+    pub(crate) rounds: usize,
+    #[serde(flatten)]
+    pub(crate) totals: Totals,
+    /// The same in the data's own unit, if a range was mapped onto [0, 1].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) own_unit: Option<Totals>,
+    /// The index of the best expert, or of one whose loss is within rounding of the best.
+    #[serde(skip)]
+    pub(crate) best_expert: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mistakes: Option<usize>,
+    /// In the data's own unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) last_prediction: Option<Quantity>,
+    /// The first round whose play was rounded to doubles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rounded_from: Option<usize>,
+    /// What the bounds allow for that rounding, which is nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) excess: Option<Quantity>,
+    #[serde(skip)]
+    pub(crate) is_in_range: bool,
+}
+
+/// A classifier has no best rival, and nor has a learner in an unbounded domain.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Totals {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) regret: Option<Quantity>,
+    pub(crate) loss: Quantity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) best_loss: Option<Quantity>,
+}
+
+impl Figures {
+    /// After the rounds that the driver has played.
+    pub(super) fn of<T: Real>(driver: &Driver<T>) -> Self {
+        let (step, setup) = (driver.step(), driver.setup());
+        let (ledger, prediction, is_in_range) = match &step {
+            Step::Experts(step) => {
+                (Some(step.ledger), step.play.prediction.as_ref(), step.is_in_range)
+            }
+            Step::Bandit(step) => (Some(step.ledger), None, true),
+            Step::Convex(_) | Step::Classifier(_) => (None, None, true),
+        };
+        let best_loss = match &step {
+            Step::Convex(step) => step.best_loss(),
+            _ => ledger.map(|ledger| ledger.best_loss().clone()),
+        };
+        let totals = |factor: &T, shift: &T| Totals {
+            regret: step.regret().map(|regret| (regret * factor).quantity()),
+            loss: (step.loss() * factor + shift).quantity(),
+            best_loss: best_loss.clone().map(|best| (best * factor + shift).quantity()),
+        };
+        let own_unit = setup.range.as_ref().and_then(|range| {
+            let (loss, (offset, width)) = (setup.expert_loss(), range.offset_and_width::<T>());
+            // The distance between advice and an outcome has no offset, but a given loss has.
+            let shift = if loss.has_advice() { T::zero() } else { offset * T::count(step.round()) };
+            Some(totals(&loss.unit(&width)?, &shift))
+        });
+        let rounded_from = driver.rounded_from();
+        Self {
+            rounds: step.round(),
+            totals: Totals {
+                regret: step.regret().as_ref().map(T::quantity),
+                loss: step.loss().quantity(),
+                best_loss: best_loss.as_ref().map(T::quantity),
+            },
+            own_unit,
+            best_expert: ledger.and_then(best_expert),
+            mistakes: if let Step::Classifier(step) = &step { Some(step.mistakes) } else { None },
+            last_prediction: prediction
+                .filter(|_| step.round() > 0)
+                .map(|value| setup.in_own_unit(value).quantity()),
+            rounded_from,
+            excess: rounded_from.map(|_| T::zero().quantity()),
+            is_in_range,
+        }
+    }
+
+    /// Whether the enclosures are narrow enough to be worth printing.
+    pub(super) fn are_narrow(&self) -> bool {
+        let figure = self.totals.regret.as_ref().unwrap_or(&self.totals.loss);
+        figure.width() <= USELESS_WIDTH * figure.approx().abs().max(1.0)
+    }
+}
+
+fn best_expert<T: Real>(ledger: &Ledger<T>) -> Option<usize> {
+    let losses = ledger.expert_losses();
+    (0..losses.len()).min_by(|a, b| losses[*a].approx().total_cmp(&losses[*b].approx()))
+}

@@ -1,0 +1,113 @@
+//! Runs any learner on data and judges its claims, in memory that does not grow with the rounds.
+
+mod claims;
+mod figures;
+mod ladder;
+mod plays;
+mod rounds;
+
+use std::ops::ControlFlow;
+
+pub(crate) use figures::{Figures, Totals};
+pub(crate) use ladder::Run;
+pub use plays::Played;
+pub use rounds::Rounds;
+
+use super::Progress;
+use crate::claim::game::{OnGames, UNROUNDED_ROUNDS};
+use crate::learner::{Driver, Fault, Learner};
+use crate::num::Real;
+use crate::setting::games::{pick, random_stream};
+use crate::setting::{Round, Setting, Setup, Values};
+
+/// Rounds between two reports of progress.
+const STRIDE: usize = 256;
+
+/// A learner, the claims to judge, and the rounds to play.
+#[derive(Clone)]
+pub(crate) struct OnData<'a> {
+    /// There is none if each round holds the prediction that was made.
+    learner: Option<&'a Learner>,
+    pub(crate) setup: &'a Setup,
+    /// Each with what its adversary chooses once.
+    pub(crate) claims: Vec<(&'a OnGames, Values)>,
+    rounds: &'a dyn Rounds,
+    pub(crate) length: usize,
+    /// The seed of a bandit's draws, in the rounds that do not name the action.
+    pub(crate) seed: u64,
+    progress: &'a dyn Progress,
+}
+
+/// Looks at each finished round, and may end the pass.
+type Visit<'a, T> = &'a mut dyn FnMut(&Round, &mut Driver<T>) -> Result<ControlFlow<()>, Fault>;
+
+impl<'a> OnData<'a> {
+    /// With no claim yet.
+    pub(crate) fn new(
+        learner: Option<&'a Learner>,
+        setup: &'a Setup,
+        (rounds, length): (&'a dyn Rounds, usize),
+        progress: &'a dyn Progress,
+    ) -> Self {
+        Self { learner, setup, claims: Vec::new(), rounds, length, seed: 0, progress }
+    }
+
+    /// Adds claims for which nothing is chosen once.
+    pub(crate) fn claiming(mut self, claims: &'a [OnGames]) -> Self {
+        self.claims.extend(claims.iter().map(|claim| (claim, Values::new())));
+        self
+    }
+
+    pub(crate) fn has_learner(&self) -> bool {
+        self.learner.is_some()
+    }
+
+    pub(crate) fn setting(&self) -> Setting {
+        self.learner.map_or(Setting::Experts, Learner::setting)
+    }
+
+    /// The driver before the first round. A short game is never rounded.
+    pub(crate) fn driver<T: Real>(&self, may_round: bool) -> Result<Driver<T>, Fault> {
+        let Self { learner, setup, length, .. } = *self;
+        match learner {
+            Some(learner) if may_round && length > UNROUNDED_ROUNDS => {
+                Driver::rounding(learner, setup, length)
+            }
+            Some(learner) => Driver::new(learner, setup, length),
+            None => Ok(Driver::following(Setting::Experts, setup)),
+        }
+    }
+
+    /// Plays the rounds from the first, until they end or `visit` has seen enough.
+    pub(crate) fn pass<T: Real>(
+        &self,
+        stage: &str,
+        driver: &mut Driver<T>,
+        visit: Visit<'_, T>,
+    ) -> Result<(), Fault> {
+        let (mut random, mut played, mut is_done) = (random_stream(self.seed, 0), 0usize, false);
+        self.progress.begin(stage, self.length as u64);
+        let ended = self.rounds.each(&mut |round| {
+            // A log's prediction is no part of the learner's game, even if it is out of range.
+            let is_logged = self.learner.is_some() && round.prediction.is_some();
+            let mut own = is_logged.then(|| Round { prediction: None, ..round.clone() });
+            if self.setting() == Setting::Bandit && round.action.is_none() {
+                let weights = driver.play(round)?.weights().map(|weights| weights.normalised());
+                let odds: Vec<f64> = weights.iter().flatten().map(T::approx).collect();
+                own.get_or_insert_with(|| round.clone()).action = Some(pick(&odds, &mut random));
+            }
+            driver.update(own.as_ref().unwrap_or(round), None)?;
+            played += 1;
+            if played.is_multiple_of(STRIDE) {
+                self.progress.advance(STRIDE as u64);
+            }
+            if self.progress.is_cancelled() {
+                return Err(Fault::Invalid("interrupted".to_owned()));
+            }
+            // `Rounds` can only be stopped by an error.
+            is_done = visit(round, driver)?.is_break();
+            if is_done { Err(Fault::Undecided(String::new())) } else { Ok(()) }
+        });
+        if is_done { Ok(()) } else { ended }
+    }
+}

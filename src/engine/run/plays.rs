@@ -1,0 +1,68 @@
+//! The plays of a finished run, round by round.
+
+use std::ops::ControlFlow::Continue;
+
+use super::OnData;
+use crate::learner::{Fault, Step};
+use crate::num::{Interval, Precise, Quantity, Real};
+use crate::setting::Setup;
+use crate::setting::experts::Weights;
+
+/// One round's play.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Played {
+    /// The round, from 1.
+    pub round: usize,
+    /// The prediction in the data's own unit. Without advice it is the play's loss, for a bandit
+    /// the action drawn (from 0), and for a classifier the label (0 on a tie that is a mistake).
+    pub prediction: Quantity,
+    /// The weights or the point, rounded to doubles. With advice they are given only on request.
+    pub weights: Vec<f64>,
+}
+
+impl Played {
+    fn of<T: Real>(step: &Step<T>, setup: &Setup, wants_weights: bool) -> Self {
+        let doubles = |values: &[T]| values.iter().map(T::approx).collect();
+        let shares = |weights: &Weights<T>| doubles(&weights.normalised());
+        let (prediction, weights) = match step {
+            Step::Experts(step) => {
+                let (prediction, weights) = (step.play.prediction.as_ref(), &step.play.weights);
+                let weights = weights.as_ref().filter(|_| wants_weights || prediction.is_none());
+                let prediction = setup.in_own_unit(prediction.unwrap_or(&step.losses.own));
+                (prediction, weights.map(shares).unwrap_or_default())
+            }
+            Step::Convex(step) => (T::dot(step.g, step.x), doubles(step.x)),
+            Step::Classifier(step) => {
+                (T::int(step.prediction.map_or(0, |label| label as i64)), Vec::new())
+            }
+            Step::Bandit(step) => (T::count(step.action), shares(step.weights)),
+        };
+        Self { round: step.round(), prediction: prediction.quantity(), weights }
+    }
+}
+
+impl OnData<'_> {
+    /// Plays the rounds again at the precision of a run's figures, and hands over each play.
+    pub(crate) fn plays(
+        &self,
+        bits: Option<usize>,
+        wants_weights: bool,
+        visit: &mut dyn FnMut(Played) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        match bits {
+            None => self.plays_in::<Interval>(wants_weights, visit),
+            Some(bits) => Precise::with_bits(bits, || self.plays_in::<Precise>(wants_weights, visit)),
+        }
+    }
+
+    fn plays_in<T: Real>(
+        &self,
+        wants_weights: bool,
+        visit: &mut dyn FnMut(Played) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.pass("writing predictions", &mut self.driver::<T>(true)?, &mut |_, driver| {
+            visit(Played::of(&driver.step(), driver.setup(), wants_weights)).map(Continue)
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! The file of a `run`, and each learner as it is set up to play it.
+
+use super::Args;
+use crate::claim::game::{OnGames, Registered};
+use crate::engine::Rounds;
+use crate::engine::run::OnData;
+use crate::io::{RoundFile, Source};
+use crate::job::options::Pins;
+use crate::job::{Context, Failure};
+use crate::learner::experts::{fixed_rate, typed};
+use crate::learner::{Driver, Fault, Learner};
+use crate::limits::PASSED_ROUNDS;
+use crate::report::run::{Judged, Played};
+use crate::setting::experts::Range;
+use crate::setting::{Round, Setting, Setup, Values};
+use crate::theorems;
+
+/// The rounds of a file, as often as `--passes` says.
+pub(super) struct Table {
+    pub(super) file: RoundFile,
+    passes: usize,
+    length: usize,
+}
+
+/// A learner with its claims, and what the flags and the file have fixed for it.
+pub(super) struct Entrant {
+    pub(super) learner: Learner,
+    pub(super) setup: Setup,
+    claims: Vec<OnGames>,
+    chosen: Values,
+}
+
+impl Rounds for Table {
+    fn count(&self) -> Result<usize, Fault> {
+        Ok(self.length)
+    }
+
+    fn each(&self, visit: &mut dyn FnMut(&Round) -> Result<(), Fault>) -> Result<(), Fault> {
+        (0..self.passes).try_for_each(|_| self.file.each(visit))
+    }
+}
+
+impl Table {
+    /// Opens the file as the first learner reads it, and sets up every one.
+    pub(super) fn open(
+        targets: Vec<Registered>,
+        args: &Args,
+        context: &Context,
+    ) -> Result<(Self, Vec<Entrant>), Failure> {
+        let (first, linear) = (targets[0].learner.clone(), &args.options.linear);
+        let mut pins = args.options.pins_of_each(&targets, context)?;
+        // Several learners are compared under one loss.
+        let loss = args.options.loss.unwrap_or(first.loss_on_data());
+        for (Pins { setup, .. }, Registered { learner, .. }) in pins.iter_mut().zip(&targets) {
+            let usual = learner.setup(2);
+            (setup.loss, setup.range) = (usual.loss.map(|_| loss), args.table.range.clone());
+            setup.domain = setup.domain.take().or(usual.domain).filter(|_| first.setting() == Setting::Convex);
+            (setup.gradient, setup.sleeping) = (setup.gradient || usual.gradient, setup.sleeping || usual.sleeping);
+        }
+        let (source, columns) = (args.table.open(&args.file, context)?, args.table.columns(true));
+        let open = || RoundFile::open(source, first.setting(), &pins[0].setup, &columns, linear.positive.as_deref());
+        let (file, passes) = (context.busy("reading", open)?, linear.passes.unwrap_or(1));
+        let length = file.count()?.saturating_mul(passes);
+        if passes == 0 || (passes > 1 && length > PASSED_ROUNDS) {
+            return Err(Failure::usage(format!("--passes must give from 1 pass to {PASSED_ROUNDS} rounds")));
+        }
+        let table = Self { file, passes, length };
+        let entrants = targets.into_iter().zip(pins).map(|(target, pins)| table.entrant(target, pins, args));
+        let entrants = entrants.collect::<Result<_, _>>()?;
+        Ok((table, entrants))
+    }
+
+    fn entrant(&self, target: Registered, pins: Pins, args: &Args) -> Result<Entrant, Failure> {
+        let (Registered { learner, mut claims }, Pins { mut setup, mut chosen }) = (target, pins);
+        let size = self.file.size();
+        if ![0, size].contains(&setup.size) {
+            let given = setup.size;
+            return Err(Failure::usage(format!("--set gives {given} entries, but the file has {size} columns to weigh")));
+        }
+        setup.size = size;
+        // A report names a forecaster's rate even if it is the default one.
+        setup.parameters = match typed(&setup).ok().filter(|_| learner.file().is_none()) {
+            Some(typed) => Setup::from(typed).parameters,
+            None => learner.with_defaults(&setup).parameters,
+        };
+        Driver::<f64>::new(&learner, &setup, self.length)?;
+        if setup.gradient && setup.expert_loss().has_advice() {
+            let trick = theorems::find("gradient-trick")?.on_games();
+            let is_new = |trick: &&OnGames| claims.iter().all(|it| it.words().id != trick.words().id);
+            let trick = trick.filter(is_new).filter(|_| !setup.sleeping).cloned();
+            claims.extend(trick.map(|trick| trick.of(learner.clone())));
+        }
+        if let Some(bound) = &args.bound {
+            claims.push(OnGames::conjecture(learner.clone(), bound)?);
+        }
+        if let (Some(path), RoundFile::Labelled(data)) = (&args.options.linear.comparator, &self.file) {
+            chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, &setup)?);
+        }
+        Ok(Entrant { learner, setup, claims, chosen })
+    }
+
+    /// The learner on this file, with no claim yet.
+    pub(super) fn game<'a>(
+        &'a self,
+        (learner, setup): (&'a Learner, &'a Setup),
+        args: &Args,
+        context: &'a Context,
+    ) -> OnData<'a> {
+        let mut data = OnData::new(Some(learner), setup, (self, self.length), context);
+        data.seed = args.seed;
+        data
+    }
+
+    /// Plays one learner, and judges its claims.
+    pub(super) fn play<'a>(
+        &'a self,
+        entrant: &'a Entrant,
+        args: &Args,
+        context: &'a Context,
+    ) -> Result<(OnData<'a>, Played), Failure> {
+        let Entrant { learner, setup, claims, chosen } = entrant;
+        let mut data = self.game((learner, setup), args, context);
+        let of_draws = data.claim_worst(claims, chosen)?;
+        let run = data.run()?;
+        let checks = run.checks.into_iter().chain(of_draws);
+        let played = Played {
+            setup: setup.clone(),
+            figures: run.figures,
+            eta: fixed_rate(setup, self.length).filter(|_| learner.file().is_none()),
+            seed: (learner.setting() == Setting::Bandit).then_some(args.seed),
+            checks: checks.map(|(check, chosen)| Judged { check, chosen }).collect(),
+            bits: run.bits,
+        };
+        Ok((data, played))
+    }
+
+    /// How the file was read, and which columns leave the range if a run has found that some do.
+    pub(super) fn notes(&self, run: &Played) -> Result<Vec<String>, Failure> {
+        let mut notes = self.file.notes().to_vec();
+        let is_missed = run.checks.is_empty() || run.checks.iter().any(|it| it.check.sides.is_none());
+        if let (RoundFile::Table(table), false, true) = (&self.file, run.figures.is_in_range, is_missed) {
+            notes.extend(table.range_advice(run.setup.range.as_ref().unwrap_or(&Range::UNIT).ends())?);
+        }
+        Ok(notes)
+    }
+}

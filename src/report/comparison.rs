@@ -1,0 +1,113 @@
+//! `run` of several learners on one file.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::Report;
+use super::html::Page;
+use super::run::{Data, Played};
+use super::text::{Bounds, Table, harmless, line};
+use crate::engine::run::Figures;
+use crate::engine::trace::Trace;
+use crate::engine::{Check, Status};
+use crate::num::Quantity;
+
+/// The name of the forecaster that weighs all experts equally.
+pub(crate) const AVERAGE: &str = "plain average";
+
+#[derive(Serialize)]
+pub(crate) struct Comparison {
+    #[serde(flatten)]
+    pub(crate) data: Data,
+    /// There are at least two.
+    pub(crate) runs: Vec<Played>,
+    /// The figures of equal weights, in a game with experts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) average: Option<Figures>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Comparison {
+    fn title(&self) -> String {
+        let (first, names) = (&self.runs[0], self.runs.iter().map(|run| run.setup.algorithm.clone()));
+        let loss = first.setup.loss.map(|loss| format!("{loss} loss"));
+        self.data.title(names.chain(loss).collect::<Vec<_>>().join(", "), first)
+    }
+
+    /// Every check, under the name of its learner.
+    fn checks(&self) -> Vec<Check> {
+        let named = |run: &Played| {
+            let name = |check: Check| match check.id.starts_with(&run.setup.algorithm) {
+                true => check,
+                false => Check { id: format!("{}: {}", run.setup.algorithm, check.id), ..check },
+            };
+            run.checks().into_iter().map(name).collect::<Vec<_>>()
+        };
+        self.runs.iter().flat_map(named).collect()
+    }
+
+    /// The learners and their two yardsticks, with the least loss first.
+    fn losses(&self) -> Table {
+        let first = &self.runs[0].figures;
+        let cells = |name: String, figures: &Figures| {
+            let own = figures.own_unit.as_ref().map(|own| own.loss.clone());
+            (name, figures.totals.loss.clone(), figures.totals.regret.clone(), own)
+        };
+        let learners = self.runs.iter().map(|run| cells(run.setup.algorithm.clone(), &run.figures));
+        let average = self.average.iter().map(|figures| cells(AVERAGE.to_owned(), figures));
+        let best = first.totals.best_loss.clone().map(|loss| {
+            let name = self.data.best_expert.iter().map(|name| format!(" ({name})"));
+            let own = first.own_unit.as_ref().and_then(|own| own.best_loss.clone());
+            (self.data.rival() + &name.collect::<String>(), loss, None, own)
+        });
+        let mut rows: Vec<_> = learners.chain(average).chain(best).collect();
+        rows.sort_by(|a, b| a.1.approx().total_cmp(&b.1.approx()));
+
+        let mut header = vec!["", if first.mistakes.is_some() { "mistakes" } else { "loss" }];
+        header.extend(first.totals.regret.as_ref().map(|_| "regret"));
+        header.extend(first.own_unit.iter().flat_map(|_| ["loss in the file's unit", "per round"]));
+        let mut table = Table::with_header(&header);
+        let shown = |value: Option<Quantity>| value.map(|it| it.to_string()).unwrap_or_default();
+        for (name, loss, regret, own) in rows {
+            let mean = own.as_ref().map(|own| format!("{:.6}", own.approx() / first.rounds as f64));
+            let cells = [harmless(&name), loss.to_string(), shown(regret), shown(own), mean.unwrap_or_default()];
+            table.row(&cells[..header.len()].iter().map(|cell| cell as _).collect::<Vec<_>>());
+        }
+        table
+    }
+
+    /// Each learner's parameters and choices, a sentence to a line.
+    fn details(&self) -> impl Iterator<Item = String> {
+        let tuned = self.runs.iter().filter(|run| !run.setup.parameters.is_empty());
+        let setups = tuned.map(|run| harmless(&format!("Played {}.", run.setup)));
+        setups.chain(self.runs.iter().flat_map(Played::choices))
+    }
+
+    pub(crate) fn page(&self, traces: &[(String, Trace)]) -> Page {
+        let checks = self.checks();
+        let mut page = Page::of_run(&self.title(), &self.data.file, &self.losses(), &checks);
+        let columns = self.data.columns.iter().map(ToString::to_string);
+        self.details().chain(columns).for_each(|text| _ = page.paragraph(&text));
+        page.rivals(traces).tightness(&checks).notes(&self.notes);
+        page
+    }
+}
+
+impl Report for Comparison {
+    fn status(&self) -> Status {
+        Status::of(&self.checks())
+    }
+}
+
+impl Display for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}\n{}\n{}", self.title(), line(&self.data.columns), self.losses())?;
+        let checks = self.checks();
+        if !checks.is_empty() {
+            write!(out, "\n{}", Bounds(&checks))?;
+        }
+        self.details().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+    }
+}

@@ -1,0 +1,194 @@
+//! `run` of one learner.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::Report;
+use super::html::Page;
+use super::text::{Bounds, Table, bold, counted, harmless, line};
+use crate::engine::run::{Figures, Totals};
+use crate::engine::trace::Trace;
+use crate::engine::{Check, Status};
+use crate::io::{ColumnsUsed, RoundFile};
+use crate::num::Quantity;
+use crate::setting::{Setting, Setup, Values};
+
+/// Characters of a comparator that the text shows.
+const SHOWN_CHOICE: usize = 160;
+
+/// The file that was played, and how it was read.
+#[derive(Serialize)]
+pub(crate) struct Data {
+    pub(super) file: String,
+    /// The names of the experts, actions, coordinates or features.
+    #[serde(rename = "experts")]
+    pub(super) names: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) columns: Option<ColumnsUsed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) best_expert: Option<String>,
+    #[serde(skip)]
+    pub(super) noun: &'static str,
+}
+
+impl Data {
+    pub(crate) fn new(file: &RoundFile, setting: Setting, run: &Played) -> Self {
+        let outcome = match file {
+            RoundFile::Table(table) => table.outcome().map(str::to_owned),
+            RoundFile::Labelled(data) => data.outcome.clone(),
+        };
+        Self {
+            file: file.source().name().to_owned(),
+            names: file.names().to_vec(),
+            outcome,
+            columns: file.columns().cloned(),
+            best_expert: run.figures.best_expert.and_then(|at| file.names().get(at).cloned()),
+            noun: match setting {
+                Setting::Experts if run.setup.expert_loss().has_advice() => "expert",
+                Setting::Experts | Setting::Bandit => "action",
+                Setting::Convex => "coordinate",
+                Setting::Classifier => "feature",
+            },
+        }
+    }
+
+    /// Its size in words, after a heading.
+    pub(super) fn title(&self, heading: impl Display, run: &Played) -> String {
+        let (rounds, size) = (counted(run.figures.rounds, "round"), counted(run.setup.size, self.noun));
+        let outcome = self.outcome.as_ref().map(|name| format!(", outcome {}", harmless(name)));
+        format!("{}: {rounds}, {size}{}", bold(harmless(&heading.to_string())), outcome.unwrap_or_default())
+    }
+
+    /// What the regret is measured against.
+    pub(super) fn rival(&self) -> String {
+        format!("best {}", if self.best_expert.is_some() { self.noun } else { "point" })
+    }
+}
+
+/// What one learner did.
+#[derive(Serialize)]
+pub(crate) struct Played {
+    pub(crate) setup: Setup,
+    #[serde(flatten)]
+    pub(crate) figures: Figures,
+    /// The rate of Hedge or of the greedy forecaster, if it is fixed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) eta: Option<Quantity>,
+    /// The seed of a bandit's draws.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) seed: Option<u64>,
+    pub(crate) checks: Vec<Judged>,
+    /// The precision of the figures, if `f64` intervals were not enough.
+    #[serde(skip)]
+    pub(crate) bits: Option<usize>,
+}
+
+/// A check, and the values that were chosen once for it.
+#[derive(Serialize)]
+pub(crate) struct Judged {
+    #[serde(flatten)]
+    pub(crate) check: Check,
+    #[serde(rename = "for", skip_serializing_if = "Values::is_empty")]
+    pub(crate) chosen: Values,
+}
+
+impl Played {
+    pub(super) fn checks(&self) -> Vec<Check> {
+        self.checks.iter().map(|judged| judged.check.clone()).collect()
+    }
+
+    /// What a reader must know to read its figures.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let name = &self.setup.algorithm;
+        let rounding = self.figures.rounded_from.map(|round| {
+            format!(
+                "from round {round} on, each play of {name} was rounded to a double; the figures are \
+                 those of that rounded run, and the bounds get no allowance for it"
+            )
+        });
+        let nothing = self.checks.is_empty().then(|| format!("no bound speaks of {name} as it is set here"));
+        rounding.into_iter().chain(nothing).collect()
+    }
+
+    /// A sentence for each check that rests on a comparator or another choice.
+    pub(crate) fn choices(&self) -> Vec<String> {
+        let judged = self.checks.iter().filter(|it| !it.chosen.is_empty() && it.check.sides.is_some());
+        let sentence = |Judged { check, chosen }: &Judged| {
+            let values: Vec<_> = chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            let mut values = values.join(", ");
+            if let Some((end, _)) = values.char_indices().nth(SHOWN_CHOICE) {
+                values.replace_range(end.., "… (--json has all)");
+            }
+            harmless(&format!("{} was judged at {values}.", check.id))
+        };
+        judged.map(sentence).collect()
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct RunReport {
+    #[serde(flatten)]
+    pub(crate) data: Data,
+    #[serde(flatten)]
+    pub(crate) run: Played,
+    pub(crate) notes: Vec<String>,
+}
+
+impl RunReport {
+    fn title(&self) -> String {
+        self.data.title(&self.run.setup, &self.run)
+    }
+
+    fn figures(&self) -> Table {
+        let (figures, mut table) = (&self.run.figures, Table::default());
+        if let Some(mistakes) = figures.mistakes {
+            table.row(&[&"mistakes, M", &mistakes]);
+            return table;
+        }
+        let best = self.data.best_expert.iter().map(|name| format!(" ({})", harmless(name)));
+        let best: String = best.collect();
+        let mut add = |Totals { regret, loss, best_loss }: &Totals, unit: &str| {
+            regret.iter().for_each(|regret| _ = table.row(&[&format!("regret{unit}"), regret]));
+            table.row(&[&format!("loss{unit}"), loss]);
+            if let Some(loss) = best_loss {
+                table.row(&[&format!("{}{unit}", self.data.rival()), &format!("{loss}{best}")]);
+            }
+        };
+        add(&figures.totals, "");
+        figures.own_unit.iter().for_each(|totals| add(totals, ", in the file's unit"));
+        if let Some(prediction) = &figures.last_prediction {
+            table.row(&[&"last prediction", prediction]);
+        }
+        self.run.seed.iter().for_each(|seed| _ = table.row(&[&"seed of the draws", seed]));
+        table
+    }
+
+    pub(crate) fn page(&self, trace: &Trace) -> Page {
+        let checks = self.run.checks();
+        let mut page = Page::of_run(&self.title(), &self.data.file, &self.figures(), &checks);
+        let columns = self.data.columns.iter().map(ToString::to_string);
+        self.run.choices().into_iter().chain(columns).for_each(|text| _ = page.paragraph(&text));
+        page.course(trace, &self.data.names, None).tightness(&checks).notes(&self.notes);
+        page
+    }
+}
+
+impl Report for RunReport {
+    fn status(&self) -> Status {
+        Status::of(&self.run.checks())
+    }
+}
+
+impl Display for RunReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}\n{}\n{}", self.title(), line(&self.data.columns), self.figures())?;
+        if !self.run.checks.is_empty() {
+            write!(out, "\n{}", Bounds(&self.run.checks()))?;
+        }
+        self.run.choices().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+    }
+}
