@@ -2,41 +2,36 @@
 
 from typing import Any
 
-from river import base, ensemble, optim
-from wire import Message, serve
+from river import ensemble, optim
+
+import regretcheck
 
 LOSSES = {"absolute": optim.losses.Absolute, "square": optim.losses.Squared}
 
 
-class Expert(base.Regressor):
-    """Gives one feature as its advice."""
-
-    def __init__(self, index: int) -> None:
-        self.index = index
-
-    def learn_one(self, x: Any, y: Any) -> None:
-        pass
+class Expert(int):
+    """Gives one coordinate of x as its advice."""
 
     def predict_one(self, x: Any) -> Any:
-        return x[self.index]
+        return x[self]
+
+    def learn_one(self, x: Any, y: float) -> None:
+        pass
 
 
-class Run:
-    def __init__(self, start: Message) -> None:
-        experts: list[base.Regressor] = [Expert(index) for index in range(start["size"])]
-        self.model = ensemble.EWARegressor(experts, LOSSES[start["loss"]](), start["eta"])
+class RiverHedge:
+    def __init__(self, size: int, eta: float, loss: str) -> None:
+        if loss not in LOSSES:
+            raise regretcheck.Unsupported
+        experts: list[Any] = [Expert(index) for index in range(size)]
+        self.model = ensemble.EWARegressor(experts, LOSSES[loss](), eta)
 
-    def predict(self, message: Message) -> Message:
-        self.x = dict(enumerate(message["x"]))
-        return {"prediction": self.model.predict_one(self.x)}
+    def predict(self, x: Any) -> Any:
+        return self.model.predict_one(x)
 
-    def update(self, message: Message) -> None:
-        self.model.learn_one(self.x, message["y"])
-
-
-def start(message: Message) -> Run | None:
-    is_supported = message["algorithm"] == "hedge" and message["loss"] in LOSSES
-    return Run(message) if is_supported and "eta" in message else None
+    def update(self, x: Any, y: float) -> None:
+        self.model.learn_one(x, y)
 
 
-serve(start)
+if __name__ == "__main__":
+    regretcheck.serve(RiverHedge)

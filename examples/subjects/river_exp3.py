@@ -3,21 +3,23 @@
 from typing import Any
 
 from river import bandit
-from wire import Message, serve
+
+import regretcheck
 
 
-class Run:
-    def __init__(self, start: Message) -> None:
-        self.arms: list[Any] = list(range(start["size"]))
-        self.policy = bandit.Exp3(gamma=start["gamma"], seed=1)
+class RiverExp3:
+    def __init__(self, size: int, gamma: float) -> None:
+        self.arms: list[Any] = list(range(size))
+        self.policy = bandit.Exp3(gamma=gamma, seed=1)
 
-    def predict(self, message: Message) -> Message:
+    def predict(self) -> dict[str, Any]:
         action = self.policy.pull(self.arms)
         # river has no public way to read the probabilities that it drew from.
         return {"action": action, "weights": [self.policy._probabilities[i] for i in self.arms]}
 
-    def update(self, message: Message) -> None:
-        self.policy.update(message["action"], 1 - message["loss"])
+    def update(self, action: int, loss: float) -> None:
+        self.policy.update(action, 1 - loss)
 
 
-serve(lambda start: Run(start) if start["algorithm"] == "exp3-auer" else None)
+if __name__ == "__main__":
+    regretcheck.serve(RiverExp3)

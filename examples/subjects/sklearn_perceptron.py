@@ -1,22 +1,21 @@
 """regretcheck conform perceptron -- python sklearn_perceptron.py"""
 
-import numpy as np
 from sklearn.linear_model import Perceptron
-from wire import Message, serve
+
+import regretcheck
 
 
-class Run:
-    def __init__(self, start: Message) -> None:
-        self.model = Perceptron(fit_intercept=start.get("intercept", False))
+class SklearnPerceptron:
+    def __init__(self, intercept: bool = False) -> None:
+        self.model = Perceptron(fit_intercept=intercept)
 
-    def predict(self, message: Message) -> Message:
-        self.x = np.array([message["x"]], dtype=float)
+    def predict(self, x: list[float]) -> int:
         # Before its first update scikit-learn refuses to predict. The score is then 0.
-        is_fitted = hasattr(self.model, "coef_")
-        return {"prediction": int(self.model.predict(self.x)[0]) if is_fitted else 0}
+        return int(self.model.predict([x])[0]) if hasattr(self.model, "coef_") else 0
 
-    def update(self, message: Message) -> None:
-        self.model.partial_fit(self.x, [message["y"]], classes=[-1, 1])
+    def update(self, x: list[float], y: int) -> None:
+        self.model.partial_fit([x], [y], classes=[-1, 1])
 
 
-serve(lambda start: Run(start) if start["algorithm"] == "perceptron" else None)
+if __name__ == "__main__":
+    regretcheck.serve(SklearnPerceptron)

@@ -1,6 +1,7 @@
 """Correct learners, written as a user would."""
 
 import numpy as np
+
 import regretcheck
 
 

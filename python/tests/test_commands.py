@@ -6,6 +6,7 @@ import sys
 from importlib import resources
 
 import pytest
+
 import regretcheck
 
 THEOREM = """

@@ -7,8 +7,9 @@ import sys
 import learners
 import numpy as np
 import pytest
-import regretcheck
 from learners import Hedge
+
+import regretcheck
 
 SMALL = {"size": 3, "rounds": 8}
 

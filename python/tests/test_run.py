@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+
 import regretcheck
 
 NAMES = ["a", "b", "y"]

@@ -36,6 +36,16 @@ pub(super) fn pattern(rounds: &[Value]) -> String {
 
 /// A round's vector, then its outcome after an arrow, and then any other key by name.
 fn round(round: &Value) -> String {
+    round_with(round, &value)
+}
+
+/// The same with no entry left out.
+#[cfg(feature = "cli")]
+pub(crate) fn whole_round(round: &Value) -> String {
+    round_with(round, &|part| value_within(part, usize::MAX))
+}
+
+fn round_with(round: &Value, value: &dyn Fn(&Value) -> String) -> String {
     let Some(keys) = round.as_object() else { return value(round) };
     let part = |(key, part): (&String, &Value)| match key.as_str() {
         "x" | "losses" | "gradient" => format!(" {}", value(part)),
@@ -47,6 +57,10 @@ fn round(round: &Value) -> String {
 
 /// A number as it is written, a vector in brackets, or the keys of an object with their values.
 pub(crate) fn value(value: &Value) -> String {
+    value_within(value, VECTOR_WIDTH)
+}
+
+fn value_within(value: &Value, width: usize) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Array(entries) => {
@@ -56,7 +70,7 @@ pub(crate) fn value(value: &Value) -> String {
                 count => vec![self::value(&run[0]); count].join(","),
             };
             let runs = runs.map(|run| (run.len(), run)).collect();
-            format!("({})", abridged(runs, &run, ",", VECTOR_WIDTH, "value"))
+            format!("({})", abridged(runs, &run, ",", width, "value"))
         }
         Value::Object(keys) => format!("{{{}}}", self::keys(keys)),
         other => other.to_string(),

@@ -61,10 +61,16 @@ impl Witness {
         self.case.get(key)
     }
 
-    /// A heading and a short text for each key of the case. A theorem file's text is left out.
+    /// Each key of the case, with its value.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.case.iter()
+    }
+
+    /// A heading and a short text for each key of the case. A file's text and plays are left out.
     #[cfg(feature = "cli")]
     pub(crate) fn outline(&self) -> impl Iterator<Item = (String, String)> {
-        let keys = self.case.iter().filter(|(key, _)| *key != "file");
+        let keys = self.keys().filter(|(key, _)| !["file", "plays"].contains(&key.as_str()));
         let keys = keys.filter(|(_, value)| value.as_object().is_none_or(|keys| !keys.is_empty()));
         keys.map(|(key, value)| match (key.as_str(), value) {
             ("rounds", Value::Array(rounds)) => {

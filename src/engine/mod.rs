@@ -16,9 +16,9 @@ pub(crate) mod run;
 pub(crate) mod trace;
 pub mod verify;
 
-pub use check::{Check, Status};
-pub use progress::Progress;
-pub use run::Rounds;
 #[doc(hidden)]
 pub use crate::released::run as experts;
+pub use check::{Check, Status};
+pub use progress::Progress;
 pub(crate) use progress::by_shares;
+pub use run::Rounds;

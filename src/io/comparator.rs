@@ -19,11 +19,29 @@ impl Dataset {
                 alphas.entries().map(|(at, alpha)| (alpha.clone(), self.examples[at].x.clone()));
             return Ok(Comparator::Expansion(terms.collect()));
         }
-        let meaning = match setup.intercept {
+        self.weights(source, setup.intercept).map(Comparator::Weights)
+    }
+
+    fn weights(&self, source: &Source, has_intercept: bool) -> Result<Vector, InputError> {
+        let meaning = match has_intercept {
             true => "one for each feature and then the intercept",
             false => "one for each feature",
         };
-        read(source, setup.weights(), self.first_index, meaning).map(Comparator::Weights)
+        read(source, self.size + usize::from(has_intercept), self.first_index, meaning)
+    }
+
+    /// The same weights as the `u` of a theorem file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn dense_comparator(
+        &self,
+        source: &Source,
+        setup: &crate::setting::Setup,
+    ) -> Result<crate::setting::Value, InputError> {
+        let mut u = vec![Number::ZERO; setup.dimension()];
+        self.weights(source, setup.intercept)?
+            .entries()
+            .for_each(|(at, weight)| u[at] = weight.clone());
+        Ok(crate::setting::Value::List(u))
     }
 }
 

@@ -83,8 +83,8 @@ impl Link for Hosted<'_> {
         }
     }
 
-    fn predict(&mut self, x: Option<&[f64]>) -> Result<Play, Halt> {
-        match self.ask(&Request::Predict { x: x.map(<[f64]>::to_vec) })? {
+    fn predict(&mut self, x: Option<&[f64]>, awake: Option<&[f64]>) -> Result<Play, Halt> {
+        match self.ask(&Request::predict(x, awake))? {
             Reply::Play(play) => Ok(play),
             reply => Err(out_of_turn(&reply)),
         }

@@ -20,11 +20,11 @@ mod libsvm;
 mod lines;
 #[cfg(feature = "cli")]
 mod output;
+mod predictions;
 #[cfg(feature = "cli")]
 mod range;
 mod records;
 mod round_file;
-mod predictions;
 mod source;
 #[cfg(feature = "cli")]
 mod subject;
@@ -46,10 +46,10 @@ pub use frame::{Column, Frame};
 pub use labelled::Dataset;
 #[cfg(feature = "cli")]
 pub(crate) use output::{probe_output, would_overwrite, write_whole};
-pub use round_file::RoundFile;
+pub(crate) use predictions::write_predictions;
 #[cfg(feature = "cli")]
 pub(crate) use predictions::{predictions_header, write_side_by_side};
-pub(crate) use predictions::write_predictions;
+pub use round_file::RoundFile;
 pub use source::{Encoding, Source};
 #[cfg(feature = "cli")]
 pub(crate) use subject::Program;

@@ -146,8 +146,8 @@ impl Link for Program<'_> {
         }
     }
 
-    fn predict(&mut self, x: Option<&[f64]>) -> Result<Play, Halt> {
-        match self.ask(&Request::Predict { x: x.map(<[f64]>::to_vec) }, "predict")? {
+    fn predict(&mut self, x: Option<&[f64]>, awake: Option<&[f64]>) -> Result<Play, Halt> {
+        match self.ask(&Request::predict(x, awake), "predict")? {
             Reply::Play(play) => Ok(play),
             _ => Err(self.out_of_turn("predict", "\"play\"")),
         }

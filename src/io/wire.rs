@@ -40,6 +40,15 @@ pub enum Request {
         #[serde(skip_serializing_if = "Option::is_none")]
         x: Option<Vec<f64>>,
     },
+    /// Asks for a play in a run with sleeping experts.
+    #[serde(rename = "predict")]
+    PredictAwake {
+        /// The advice.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        x: Option<Vec<f64>>,
+        /// Each expert's confidence, from 0 (asleep) to 1.
+        awake: Vec<f64>,
+    },
     /// Ends a round. It gets no reply.
     Update(Feedback),
 }
@@ -60,7 +69,7 @@ pub enum Reply {
     Ready,
     /// It skips the run.
     Unsupported,
-    /// The answer to `predict`. It holds NaN where the line has `NaN`, `Infinity` or `null`.
+    /// The answer to `predict`. It holds NaN where the line has `NaN` or `null`.
     Play(Play),
 }
 
@@ -72,7 +81,8 @@ impl Keys {
     fn parse(line: &[u8]) -> Result<(Self, String), String> {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
         let value = serde_json::from_slice(line).or_else(|cause| {
-            serde_json::from_str(&with_nulls(&String::from_utf8_lossy(line))).map_err(|_| cause)
+            serde_json::from_str(&with_non_finite(&String::from_utf8_lossy(line)))
+                .map_err(|_| cause)
         });
         let Value::Object(keys) = value.map_err(|cause| format!("is not JSON ({cause})"))? else {
             return Err("is not a JSON object".to_owned());
@@ -87,28 +97,64 @@ impl Keys {
         value.map(Option::flatten).map_err(|_| format!("has a {key:?} that is not {wanted}"))
     }
 
-    fn protocol(&self) -> Result<u64, String> {
-        self.get("protocol", "a whole number")?.ok_or("has no \"protocol\"".to_owned())
+    /// Some languages write a whole number as `1.0`.
+    fn whole(&self, key: &str) -> Result<Option<u64>, String> {
+        match self.get::<f64>(key, "a number")? {
+            Some(value) if value < 0.0 || value.fract() != 0.0 => {
+                Err(format!("has a value of {key:?} that is not a whole number from 0"))
+            }
+            value => Ok(value.map(|value| value as u64)),
+        }
     }
 
-    /// Some languages write a whole number as `1.0`.
+    fn protocol(&self) -> Result<u64, String> {
+        self.whole("protocol")?.ok_or("has no \"protocol\"".to_owned())
+    }
+
     fn action(&self) -> Result<Option<usize>, String> {
-        match self.get::<f64>("action", "a number")? {
-            Some(action) if action < 0.0 || action.fract() != 0.0 => {
-                Err("has an \"action\" that is not a whole number from 0".to_owned())
-            }
-            action => Ok(action.map(|action| action as usize)),
+        Ok(self.whole("action")?.map(|action| usize::try_from(action).unwrap_or(usize::MAX)))
+    }
+
+    fn played(&self, key: &str) -> Result<Option<f64>, String> {
+        let value: Option<Played> = self.get(key, "a number")?;
+        Ok(self.0.contains_key(key).then(|| Played::value(value)))
+    }
+
+    fn all_played(&self, key: &str) -> Result<Option<Vec<f64>>, String> {
+        let values: Option<Vec<_>> = self.get(key, "a list of numbers")?;
+        Ok(values.map(|values| values.into_iter().map(Played::value).collect()))
+    }
+}
+
+/// A number in a play, as [`with_non_finite`] leaves it. NaN is `null`, as JavaScript writes it.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Played {
+    Finite(f64),
+    Infinite { infinity: f64 },
+}
+
+impl Played {
+    fn value(played: Option<Self>) -> f64 {
+        match played {
+            Some(Self::Finite(value)) => value,
+            Some(Self::Infinite { infinity: sign }) => f64::INFINITY * sign,
+            None => f64::NAN,
         }
     }
 }
 
-/// The line with `null`, which is what JavaScript writes, for other languages' non-finite numbers.
-fn with_nulls(line: &str) -> String {
+/// The line with JSON in place of each language's words for NaN and the infinities.
+fn with_non_finite(line: &str) -> String {
     let is_separator = |letter: char| ",:[]{}".contains(letter);
     let replaced = |piece: &str| {
         let word = piece.trim_end_matches(is_separator);
+        let separator = &piece[word.len()..];
         match word.trim().parse::<f64>() {
-            Ok(value) if !value.is_finite() => format!("null{}", &piece[word.len()..]),
+            Ok(value) if value.is_nan() => format!("null{separator}"),
+            Ok(value) if value.is_infinite() => {
+                format!("{{\"infinity\":{}}}{separator}", value.signum())
+            }
             _ => piece.to_owned(),
         }
     };
@@ -116,6 +162,15 @@ fn with_nulls(line: &str) -> String {
 }
 
 impl Request {
+    /// The `predict` message of a round.
+    pub(crate) fn predict(x: Option<&[f64]>, awake: Option<&[f64]>) -> Self {
+        let x = x.map(<[f64]>::to_vec);
+        match awake {
+            Some(awake) => Self::PredictAwake { x, awake: awake.to_vec() },
+            None => Self::Predict { x },
+        }
+    }
+
     /// Reads one line.
     ///
     /// # Errors
@@ -129,14 +184,21 @@ impl Request {
                 serde_json::from_value(keys.0.into())
                     .map_err(|cause| format!("is no start: {cause}"))?,
             ),
-            "predict" => Self::Predict { x: keys.get("x", list)? },
+            "predict" => match (keys.get("x", list)?, keys.get("awake", list)?) {
+                (x, Some(awake)) => Self::PredictAwake { x, awake },
+                (x, None) => Self::Predict { x },
+            },
             "update" => {
                 let (y, losses) = (keys.get("y", "a number")?, keys.get("losses", list)?);
-                Self::Update(match (y, losses, keys.action()?.zip(keys.get("loss", "a number")?)) {
-                    (_, _, Some((action, loss))) => Feedback::Bandit { action, loss },
-                    (Some(y), ..) => Feedback::Outcome(y),
-                    (_, Some(losses), _) => Feedback::Losses(losses),
-                    _ => Err("has no \"y\", no \"losses\", and no \"action\" with its \"loss\"")?,
+                let drawn = keys.action()?.zip(keys.get("loss", "a number")?);
+                Self::Update(match (drawn, y, losses, keys.get("gradient", list)?) {
+                    (Some((action, loss)), ..) => Feedback::Bandit { action, loss },
+                    (_, Some(y), ..) => Feedback::Outcome(y),
+                    (_, _, Some(losses), _) => Feedback::Losses(losses),
+                    (.., Some(gradient)) => Feedback::Gradient(gradient),
+                    _ => Err(
+                        "has no \"y\", \"losses\" or \"gradient\", and no \"action\" with its \"loss\"",
+                    )?,
                 })
             }
             other => Err(format!("has the unknown type {}", quoted(other)))?,
@@ -158,16 +220,13 @@ impl Reply {
             },
             "ready" => Self::Ready,
             "unsupported" => Self::Unsupported,
-            "play" => {
-                let or_nan = |value: Option<f64>| value.unwrap_or(f64::NAN);
-                let prediction = keys.get("prediction", "a number")?;
-                let weights: Option<Vec<_>> = keys.get("weights", "a list of numbers")?;
-                Self::Play(Play {
-                    prediction: keys.0.contains_key("prediction").then(|| or_nan(prediction)),
-                    weights: weights.map(|weights| weights.into_iter().map(or_nan).collect()),
-                    action: keys.action()?,
-                })
-            }
+            "play" => Self::Play(Play {
+                prediction: keys.played("prediction")?,
+                weights: keys.all_played("weights")?,
+                action: keys.action()?,
+                point: keys.all_played("point")?,
+                score: keys.played("score")?.filter(|_| !keys.0["score"].is_null()),
+            }),
             other => Err(format!("has the unknown type {}", quoted(other)))?,
         })
     }

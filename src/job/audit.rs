@@ -1,15 +1,22 @@
 use std::path::PathBuf;
 
-use super::conform::Judging;
-use super::options::{Family, Name, Options, TableOptions, refuse_flags_foreign_to};
+use super::conform::{Accepting, Judging, testable};
+use super::options::{Options, Pins, TableOptions};
 use super::outputs::{PageFile, vet};
+use super::target::{ANY, LearnerWord, setting_of_any};
 use super::{Context, Ended, Failure};
-use crate::engine::experts::final_bounds;
+use crate::claim::game::{OnGames, Registered};
+use crate::engine::Rounds;
+use crate::engine::run::OnData;
 use crate::engine::trace::{Curve, Measure, Trace};
-use crate::io::{Columns, Forecasts, Source};
-use crate::oracle::{Allowance, Digits, Precision, audit_classifier, audit_forecaster};
+use crate::io::{Columns, Dataset, RoundFile, Source};
+use crate::learner::linear::Tuning;
+use crate::num::Expr;
+use crate::oracle::{Allowance, Audit, Digits, Precision, Specification, exactly};
 use crate::report::conform::Conformance;
-use crate::setting::experts::{Loss, Setup};
+use crate::report::run::{Data, Judged, Played, RunReport};
+use crate::setting::linear::Sequence;
+use crate::setting::{Setting, Setup, Values};
 
 #[derive(clap::Args)]
 #[command(
@@ -17,20 +24,30 @@ use crate::setting::experts::{Loss, Setup};
     after_help = "\
 Examples:
   regretcheck audit hedge log.csv --prediction forecast --loss square --eta 50
-  regretcheck audit perceptron log.csv --prediction predicted --outcome label --intercept"
+  regretcheck audit perceptron log.csv --prediction predicted --outcome label --intercept
+  regretcheck audit any log.csv --prediction forecast --bound 'sqrt(n*ln(N))'"
 )]
 pub(super) struct Args {
-    /// What the program claims to be
-    #[arg(ignore_case = true)]
-    algorithm: Name,
+    /// What the program claims to be: a learner that `list --learners` shows, a theorem file, or
+    /// any to judge only --bound
+    #[arg(value_parser = LearnerWord, hide_possible_values = true)]
+    algorithm: String,
     /// A CSV file with a row for each round, or - for standard input
     file: PathBuf,
-    /// The column of the program's predictions; under linear loss, of its plays' mean losses
+    /// The column of the program's predictions; without advice or instances, of its plays' losses
     #[arg(long, value_name = "COLUMN")]
     prediction: String,
+    /// Also judge this bound on the logged predictions, written as for `hunt`
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    bound: Option<Expr>,
+    /// What the program of `audit any` plays: experts (the default) or classifier
+    #[arg(long, value_name = "NAME", value_parser = setting_of_any)]
+    setting: Option<Setting>,
     /// What the program computed in
     #[arg(long, default_value = "f64", ignore_case = true)]
     precision: Precision,
+    #[command(flatten)]
+    accepting: Accepting,
     #[command(flatten)]
     page: PageFile,
     #[command(flatten)]
@@ -42,68 +59,186 @@ pub(super) struct Args {
 }
 
 impl Args {
-    fn columns(&self, has_outcome: bool) -> Columns {
-        Columns { prediction: Some(self.prediction.clone()), ..self.table.columns(has_outcome) }
-    }
-
-    fn allowance(&self) -> Allowance {
-        Allowance { precision: self.precision, fixed: self.judging.tolerance }
-    }
-
-    fn forecaster(&self, source: Source, context: &Context) -> Result<Conformance, Failure> {
-        let Self { algorithm, options, .. } = self;
-        let (forecaster, loss) = (options.forecaster(*algorithm)?, options.expert_loss(*algorithm));
-        let table = Forecasts::open(source, &self.columns(loss != Loss::Linear))?;
-        let mut setup = Setup::new(forecaster, table.experts().len(), loss);
-        setup.range = self.table.range.clone();
-        let (mut digits, mut rows) = (Digits::default(), table.rows()?);
-        while let Some(row) = rows.next_row()? {
-            digits.see(&row.prediction_text);
+    /// Opens the log, and completes the setup with what the flags and the file say.
+    fn open(
+        &self,
+        target: &Registered,
+        setup: &mut Setup,
+        context: &Context,
+    ) -> Result<RoundFile, Failure> {
+        let (learner, linear) = (&target.learner, &self.options.linear);
+        let refusal = match learner.setting() {
+            Setting::Convex if self.bound.is_some() => Some(
+                "a column of losses does not hold the points that --bound needs; use hunt any"
+                    .into(),
+            ),
+            Setting::Bandit => Some(
+                "a column of predictions cannot hold a randomised learner's weights; use conform"
+                    .into(),
+            ),
+            Setting::Convex | Setting::Classifier if self.table.range.is_some() => {
+                Some(format!("{} has no option --range", learner.name()))
+            }
+            _ => linear.passes.filter(|passes| *passes != 1).map(|_| "a log is one pass".into()),
+        };
+        refusal.map_or(Ok(()), |cause: String| Err(Failure::usage(cause)))?;
+        let usual = learner.setup(2);
+        if learner.setting() == Setting::Experts {
+            setup.loss.get_or_insert(learner.loss_on_data());
         }
-        let mut report = audit_forecaster(&setup, &table, digits, self.allowance(), context)?;
-        report.notes.extend_from_slice(table.notes());
-        let report = Conformance::of_log(report, table.name().to_owned())
-            .with_columns(Some(table.columns.clone()));
-        self.page.write(context, || {
-            let trace =
-                Trace::of_game(&setup, &table, &final_bounds().collect::<Vec<_>>(), context)?;
-            Ok(report.page(Some((&trace, table.experts()))))
-        })?;
-        Ok(report)
+        (setup.gradient, setup.sleeping) =
+            (setup.gradient || usual.gradient, setup.sleeping || usual.sleeping);
+        let columns =
+            Columns { prediction: Some(self.prediction.clone()), ..self.table.columns(true) };
+        let source = self.table.open(&self.file, context)?;
+        let log = RoundFile::open(
+            source,
+            learner.setting(),
+            setup,
+            &columns,
+            linear.positive.as_deref(),
+        )?;
+        (setup.size, setup.range) = (log.size(), self.table.range.clone());
+        Ok(log)
     }
 
-    fn classifier(&self, source: Source, context: &Context) -> Result<Conformance, Failure> {
-        let (case, data) = self.options.labelled(self.algorithm, source, &self.columns(true))?;
-        let rounds = case.rounds.len();
-        let is_wrong = |round: &usize| data.predictions[*round] != Some(case.rounds[*round].y);
-        let logged = Some(Curve::counting(rounds, (0..rounds).filter(is_wrong)));
-        let tie = self.options.linear.tie;
-        let mut report = audit_classifier(case, &data.predictions, tie, self.allowance(), context)?;
-        report.notes.extend(data.notes);
-        let report =
-            Conformance::of_log(report, data.source.name().to_owned()).with_columns(data.columns);
-        self.page.write(context, || {
-            let trace = Trace { logged, ..Trace::empty(Measure::Mistakes) };
-            let trace = trace.with_mistake_bounds(rounds, &report.report.checks);
-            Ok(report.page(Some((&trace, &[]))))
-        })?;
-        Ok(report)
+    /// Judges the typed bound on the logged predictions themselves, whichever rule made them.
+    fn judge_bound<'a>(
+        &self,
+        bound: &'a [OnGames; 1],
+        (setup, log): (&'a Setup, &'a RoundFile),
+        chosen: &Values,
+        context: &'a Context,
+    ) -> Result<(OnData<'a>, Played), Failure> {
+        let mut chosen = chosen.clone();
+        if let (Some(path), RoundFile::Labelled(data)) = (&self.options.linear.comparator, log) {
+            chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, setup)?);
+        }
+        let rounds = (log as _, log.count()?);
+        let mut data = OnData::new(Some(bound[0].learner()), setup, rounds, context).as_logged();
+        data.claim_worst(bound, &chosen)?;
+        let run = data.run()?;
+        let checks =
+            run.checks.into_iter().map(|(check, chosen)| Judged { check, chosen }).collect();
+        let (setup, figures, bits) = (setup.clone(), run.figures, run.bits);
+        Ok((data, Played { setup, figures, eta: None, seed: None, checks, bits }))
+    }
+
+    /// `audit any`, whose report is that of a run.
+    fn execute_any(&self, context: &Context) -> Ended {
+        let flags = ["precision", "accept", "tolerance", "junit"];
+        context.no_effect(&flags, "the predictions are compared with no learner's");
+        let target =
+            context.any(self.setting, self.options.values()?.keys(), self.bound.as_ref())?;
+        let Pins { mut setup, chosen } = self.options.pins(&target, context)?;
+        let log = self.open(&target, &mut setup, context)?;
+        let (setup, bound) =
+            (target.learner.complete(&setup, log.count()?)?, [target.claims[0].clone()]);
+        let (data, run) = self.judge_bound(&bound, (&setup, &log), &chosen, context)?;
+        let notes = log.notes().to_vec();
+        let report = RunReport { data: Data::new(&log, data.setting(), &run), run, notes };
+        self.page.write(context, || Ok(report.page(&Trace::of_run(&data, report.run.bits)?)))?;
+        context.report(report)
+    }
+
+    /// The log as the mistake bounds of the slides read it, if they speak of the learner.
+    /// A parameter that is tuned to the examples becomes a number in the setup.
+    fn examples(
+        &self,
+        tested: &Specification,
+        setup: &mut Setup,
+        data: &Dataset,
+        context: &Context,
+    ) -> Result<Option<Sequence>, Failure> {
+        let Some(typed) = tested.mistake_driven(setup) else {
+            context.no_effect(&["comparator"], "give this learner's comparator with --set");
+            return Ok(None);
+        };
+        let read = |path: &PathBuf| data.comparator(&Source::open(path)?, &typed);
+        let comparator = self.options.linear.comparator.as_ref().map(read).transpose()?;
+        let case =
+            Sequence { setup: typed, rounds: data.examples.clone(), comparator, mistakes: None };
+        case.check_shape().map_err(Failure::usage)?;
+        let declared = tested.learner().declaration().parameters.first();
+        if let Some((parameter, value)) = declared.zip(Tuning::new(&case)?.parameter::<f64>()) {
+            setup.parameters.insert(parameter.name.clone(), exactly(value).into());
+        }
+        Ok(Some(case))
     }
 }
 
-pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    refuse_flags_foreign_to(args.algorithm, context)?;
-    let inputs = [Some(args.file.clone()), args.options.linear.comparator.clone()];
-    vet(&[&args.judging.junit, &args.page.report], &Vec::from_iter(inputs.into_iter().flatten()))?;
-    let source = args.table.open(&args.file, context)?;
-    let report = match args.algorithm.family() {
-        Family::Experts => args.forecaster(source, context)?,
-        Family::Linear => args.classifier(source, context)?,
-        Family::Feedback => {
-            let cause =
-                "a column of predictions cannot hold a randomised learner's weights; use conform";
-            return Err(Failure::usage(cause));
+/// How finely the predictions of a table are printed.
+fn digits(log: &RoundFile) -> Result<Digits, Failure> {
+    let mut digits = Digits::default();
+    if let RoundFile::Table(table) = log {
+        let mut rows = table.rows()?;
+        while let Some(row) = rows.next_row()? {
+            digits.see(&row.prediction_text);
         }
+    }
+    Ok(digits)
+}
+
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    let inputs = [
+        Some(args.file.clone()),
+        Some((&args.algorithm).into()),
+        args.options.linear.comparator.clone(),
+    ];
+    vet(&[&args.judging.junit, &args.page.report], &Vec::from_iter(inputs.into_iter().flatten()))?;
+    if args.algorithm.eq_ignore_ascii_case(ANY) {
+        return args.execute_any(context);
+    }
+    context.no_effect(&["setting"], "only `audit any` has no setting of its own");
+    let tested = &Specification::from(testable(&args.algorithm, context)?);
+    let Pins { mut setup, chosen } = args.options.pins(&tested.registered, context)?;
+    let log = args.open(&tested.registered, &mut setup, context)?;
+    let examples = match &log {
+        RoundFile::Labelled(data) => args.examples(tested, &mut setup, data, context)?,
+        RoundFile::Table(_) => None,
     };
+    let audit = Audit {
+        tested,
+        setup: &setup,
+        chosen: &chosen,
+        rounds: &log,
+        examples,
+        digits: digits(&log)?,
+        allowance: Allowance {
+            precision: args.precision,
+            fixed: args.judging.tolerance,
+            has_unit_step: false,
+        },
+        accept: &args.accepting.accept,
+    };
+    let mut report = audit.judge(context)?;
+    if let Some(bound) = &args.bound {
+        let bound = [OnGames::conjecture(tested.learner().clone(), bound)?];
+        let setup = tested.learner().complete(&setup, log.count()?)?;
+        let (_, run) = args.judge_bound(&bound, (&setup, &log), &chosen, context)?;
+        report.notes.extend(run.choices());
+        report.checks.extend(run.checks.into_iter().map(|judged| judged.check));
+    }
+    report.notes.extend_from_slice(log.notes());
+    let report = Conformance::of_log(report, log.source().name().to_owned())
+        .with_columns(log.columns().cloned());
+    args.page.write(context, || {
+        let trace = match &log {
+            RoundFile::Labelled(data) => {
+                let rounds = data.examples.len();
+                let is_wrong = |t: &usize| data.predictions[*t] != Some(data.examples[*t].y);
+                let logged = Some(Curve::counting(rounds, (0..rounds).filter(is_wrong)));
+                let trace = Trace { logged, ..Trace::empty(Measure::Mistakes) };
+                trace.with_mistake_bounds(rounds, &report.report.checks)
+            }
+            RoundFile::Table(_) => {
+                let rounds = (&log as _, log.count()?);
+                let mut data = OnData::new(Some(tested.learner()), &setup, rounds, context);
+                data.claim_worst(&tested.registered.claims, &chosen)?;
+                Trace::of_data(&data).unwrap_or_else(|_| Trace::empty(Measure::Regret))
+            }
+        };
+        Ok(report.page(Some((&trace, log.names()))))
+    })?;
     args.judging.deliver(report, context)
 }

@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 
 use super::{
     Context, Ended, audit, completions, conform, explain, game, hunt, list, merge, prove, replay,
-    run, serve, vectors, verify, witness,
+    run, serve, show, vectors, verify, witness,
 };
 
 const EXIT_CODES: &str = "\
@@ -42,7 +42,7 @@ pub(super) enum Command {
     /// Test another program live, and say what is wrong with it
     Conform(Box<conform::Args>),
     /// Answer the wire protocol as the reference
-    Serve,
+    Serve(serve::Args),
     /// Export test vectors, each of which exposes a known fault
     Vectors(vectors::Args),
     /// Search for the input that comes closest to a bound, or breaks it
@@ -51,6 +51,8 @@ pub(super) enum Command {
     Prove(prove::Args),
     /// Judge a stored case again, or check a certificate
     Replay(replay::Args),
+    /// Print a stored case for a reader, a paper, a table, or a script that recomputes it
+    Show(show::Args),
     /// Turn an input that a fuzz target saved into a witness
     Witness(witness::Args),
     /// Solve a zero-sum game exactly
@@ -69,10 +71,11 @@ pub(super) fn execute(command: &Command, context: &Context) -> Ended {
         Command::Hunt(args) => hunt::execute(args, context),
         Command::Audit(args) => audit::execute(args, context),
         Command::Conform(args) => conform::execute(args, context),
-        Command::Serve => serve::execute(context),
+        Command::Serve(args) => serve::execute(args, context),
         Command::Vectors(args) => vectors::execute(args, context),
         Command::Prove(args) => prove::execute(args, context),
         Command::Replay(args) => replay::execute(args, context),
+        Command::Show(args) => show::execute(args, context),
         Command::Witness(args) => witness::execute(args, context),
         Command::Game(args) => game::execute(args, context),
         Command::Completions(args) => completions::execute(args, context),

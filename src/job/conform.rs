@@ -2,16 +2,20 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::{Family, Name, Options, refuse_flags_foreign_to};
+use super::options::Options;
 use super::outputs::{PageFile, save, vet};
+use super::target::LearnerWord;
 use super::{Context, Ended, Failure};
+use crate::claim::game::Registered;
 use crate::learner::Fault;
 use crate::limits::wire::{REPLY_SECONDS, SESSION_SECONDS};
-use crate::num::{Expr, Number};
-use crate::oracle::{Algorithm, Case, Kernel, Plan, Report, Schedule, Session};
+use crate::num::Number;
+use crate::oracle::{Case, Launcher, Report, TestPlan};
 use crate::report::conform::Conformance;
 use crate::report::junit::Junit;
-use crate::setting::experts::Rate;
+
+/// Learners that `run` knows, whose feedback no message of the wire protocol carries.
+const WITHOUT_PROTOCOL: [&str; 2] = ["label-efficient", "partial-monitoring"];
 
 #[derive(clap::Args)]
 #[command(
@@ -25,24 +29,30 @@ use crate::setting::experts::Rate;
     mut_arg("comparator", |arg| arg.hide(true)),
     mut_arg("budget", |arg| arg.hide(true)),
     after_help = "\
-The size, the horizon, the loss, eta, p and gamma vary from run to run unless a flag pins them.
+The size, the horizon, the loss or domain and each parameter vary from run to run unless a flag pins them.
 
 Examples:
   regretcheck conform hedge -- python mine.py
   regretcheck conform perceptron --intercept --junit report.xml -- node mine.js
+  regretcheck conform mine.regret --quick --accept underflow -- python mine.py
   regretcheck conform hedge --loss square --eta 1/2 --out witness.json -- ./mine"
 )]
 pub(super) struct Args {
-    /// What the program claims to be
-    #[arg(ignore_case = true)]
-    algorithm: Name,
+    /// What the program claims to be: a learner that `list --learners` shows, or a theorem file
+    #[arg(value_parser = LearnerWord, hide_possible_values = true)]
+    algorithm: String,
+    /// Leave out the long runs. Those that provoke overflow and underflow stay
+    #[arg(long)]
+    quick: bool,
+    #[command(flatten)]
+    accepting: Accepting,
     /// Write the first finding's witness to this file, for `replay`
     #[arg(long, value_name = "WITNESS")]
     out: Option<PathBuf>,
     /// The seed of the random cases
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Pin the number of experts, actions or features
+    /// Pin the number of experts, actions, coordinates or features
     #[arg(long, value_name = "N")]
     size: Option<usize>,
     /// Pin the horizon, which no run then exceeds
@@ -75,6 +85,14 @@ pub(super) struct Judging {
     pub(super) junit: Option<PathBuf>,
 }
 
+/// What `conform` and `audit` share.
+#[derive(clap::Args)]
+pub(super) struct Accepting {
+    /// Let the findings with this explanation pass, and no others
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub(super) accept: Vec<String>,
+}
+
 #[derive(clap::Args)]
 pub(super) struct Patience {
     /// Seconds that a subject has for each reply, and twice that for the first
@@ -104,100 +122,70 @@ impl Judging {
 }
 
 impl Patience {
-    /// Does a job on a session with the command, which Ctrl-C ends without leaving a process.
+    pub(super) fn timeout(&self) -> Duration {
+        Duration::try_from_secs_f64(self.timeout).unwrap_or(Duration::MAX)
+    }
+
+    /// Does a job with the command as its subject, which Ctrl-C ends without leaving a process.
     fn with_subject(
         &self,
         command: &[OsString],
         context: &Context,
-        job: impl FnOnce(&Session) -> Result<Report, Fault>,
+        job: impl FnOnce(&Launcher) -> Result<Report, Fault>,
     ) -> Result<Report, Fault> {
-        let timeout = Duration::try_from_secs_f64(self.timeout).unwrap_or(Duration::MAX);
         context.catch_interrupts();
-        let launch = || context.launch(command, timeout);
-        job(&Session { launch: &launch, progress: context })
+        let launch = || context.launch(command, self.timeout());
+        job(&Launcher { launch: &launch, progress: context })
     }
 }
 
-/// The algorithm that the oracle knows by this name.
-pub(super) fn testable(name: Name) -> Result<Algorithm, Failure> {
-    let found = Algorithm::ALL.iter().find(|algorithm| algorithm.to_string() == name.to_string());
-    found.copied().ok_or_else(|| {
-        Failure::usage(format!("{name} has no wire protocol, so it cannot be tested"))
+/// The learner that a word names, if a subject can be tested against it.
+pub(super) fn testable(word: &str, context: &Context) -> Result<Registered, Failure> {
+    context.player(word).map_err(|unknown| {
+        match WITHOUT_PROTOCOL.iter().find(|name| name.eq_ignore_ascii_case(word)) {
+            Some(name) => {
+                Failure::usage(format!("{name} has no wire protocol, so it cannot be tested"))
+            }
+            None => unknown,
+        }
     })
 }
 
 impl Args {
-    fn plan(&self) -> Result<Plan, Failure> {
-        let (algorithm, options) = (testable(self.algorithm)?, &self.options);
-        let (linear, feedback) = (&options.linear, &options.feedback);
-        let is_bandit = self.algorithm.family() == Family::Feedback;
-        let idle = [
-            ("passes", linear.passes.is_some()),
-            ("positive", linear.positive.is_some()),
-            ("comparator", linear.comparator.is_some()),
-            ("loss", is_bandit && options.loss.is_some()),
-            ("eta", algorithm == Algorithm::Exp3Auer && options.eta.is_some()),
-            ("gamma", algorithm == Algorithm::Exp3 && feedback.gamma.is_some()),
-            ("delta", algorithm != Algorithm::Exp3P && feedback.delta.is_some()),
-        ];
-        if let Some((flag, _)) = idle.iter().find(|(_, is_given)| *is_given) {
-            return Err(Failure::usage(format!("conform {algorithm} has no option --{flag}")));
+    fn plan(&self, context: &Context) -> Result<TestPlan, Failure> {
+        let target = testable(&self.algorithm, context)?;
+        let (pins, name) = (self.options.pins(&target, context)?, target.learner.name());
+        let is_about_files = |flag: &&str| ["passes", "positive", "comparator"].contains(flag);
+        if let Some(flag) = context.given().find(is_about_files) {
+            return Err(Failure::usage(format!("conform {name} has no option --{flag}")));
         }
-        let (eta, schedule) = self.rate(algorithm)?;
-        Ok(Plan {
-            seed: self.seed,
-            size: self.size,
-            rounds: self.rounds,
-            loss: options.loss,
-            eta,
-            schedule,
-            beta: options.beta.as_ref().map(Number::to_f64),
-            p: options.p.clone(),
-            gamma: feedback.gamma.clone(),
-            delta: feedback.delta.as_ref().map(Number::to_f64),
-            tie: linear.tie,
-            intercept: linear.intercept,
-            signed: linear.signed,
-            kernel: linear.kernel.as_ref().map(Kernel::from),
-            tolerance: self.judging.tolerance,
-            seconds: self.seconds,
-            algorithm,
-        })
-    }
-
-    /// `--eta` as a formula of the run's shape, or as a schedule.
-    fn rate(&self, algorithm: Algorithm) -> Result<(Option<Expr>, Option<Schedule>), Failure> {
-        let Some(text) = self.options.eta.as_deref() else { return Ok((None, None)) };
-        let is_forecaster = self.algorithm.family() == Family::Experts;
-        let formula = match (text.parse().ok(), algorithm) {
-            (Some(Rate::Anytime), _) if is_forecaster => {
-                return Ok((None, Some(Schedule::Anytime)));
-            }
-            (Some(Rate::SmallLoss), _) if is_forecaster => {
-                return Ok((None, Some(Schedule::SmallLoss)));
-            }
-            (Some(Rate::Tuned), _) if is_forecaster => "sqrt(8*ln(N)/n)",
-            (Some(Rate::Taylor), _) if is_forecaster => "sqrt(2*ln(N)/n)",
-            (_, Algorithm::Exp3) if text == "tuned" => "sqrt(2*ln(N)/(n*N))",
-            (_, Algorithm::Exp3P) if text == "tuned" => "0.95*sqrt(ln(N)/(n*N))",
-            _ => text,
-        };
-        let formula = formula.parse().map_err(|cause| Failure::usage(format!("--eta: {cause}")))?;
-        Ok((Some(formula), None))
+        for name in pins.chosen.keys() {
+            context.note(format!("--set {name} has no effect: conform chooses it for each run"));
+        }
+        let (mut plan, setup) = (TestPlan::from(&target), pins.setup);
+        (plan.seed, plan.size, plan.rounds) = (self.seed, self.size, self.rounds);
+        (plan.loss, plan.domain, plan.parameters) = (setup.loss, setup.domain, setup.parameters);
+        (plan.gradient, plan.sleeping) = (setup.gradient, setup.sleeping);
+        (plan.tie, plan.intercept, plan.signed) = (setup.tie, setup.intercept, setup.signed);
+        (plan.tolerance, plan.seconds) = (self.judging.tolerance, self.seconds);
+        (plan.quick, plan.accept) = (self.quick, self.accepting.accept.clone());
+        Ok(plan)
     }
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    refuse_flags_foreign_to(args.algorithm, context)?;
-    let plan = args.plan()?;
-    vet(&[&args.out, &args.judging.junit, &args.page.report], &words(&args.command))?;
+    let plan = args.plan(context)?;
+    let inputs = [words(&args.command), vec![PathBuf::from(&args.algorithm)]].concat();
+    vet(&[&args.out, &args.judging.junit, &args.page.report], &inputs)?;
     let report =
-        args.patience.with_subject(&args.command, context, |session| session.conform(&plan))?;
+        args.patience.with_subject(&args.command, context, |launcher| launcher.conform(&plan))?;
     let mut report = Conformance::of_command(report, &args.command);
     let witness = report.report.findings.iter().find_map(|finding| finding.witness.as_ref());
     if let Some((path, witness)) = args.out.as_ref().zip(witness) {
         save(path, &format!("{witness}\n"))?;
         report.saved_to(path);
+    } else {
+        context.no_effect(&["out"], "no finding has a witness");
     }
     args.page.write(context, || Ok(report.page(None)))?;
     args.judging.deliver(report, context)
@@ -221,6 +209,6 @@ pub(super) fn replay(
         ));
     }
     let report = patience
-        .with_subject(command, context, |session| session.replay(case, judging.tolerance))?;
+        .with_subject(command, context, |launcher| launcher.replay(case, judging.tolerance))?;
     judging.deliver(Conformance::of_command(report, command), context)
 }

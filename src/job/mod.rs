@@ -32,6 +32,7 @@ mod replay;
 mod run;
 mod selection;
 mod serve;
+mod show;
 mod target;
 mod vectors;
 mod verify;

@@ -52,7 +52,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
             return Err(Failure::usage("this witness is about a subject, so it takes no --scale"));
         }
         context.no_effect(&["set", "report"], "this witness is about a subject");
-        let case = Case::from_witness(&json).map_err(|cause| source.error(cause))?;
+        let case = Case::read(&json, &context.job.learners).map_err(|cause| source.error(cause))?;
         return conform::replay(&case, &args.command, (&args.judging, &args.patience), context);
     }
     if !args.command.is_empty() || args.judging.junit.is_some() || args.judging.tolerance.is_some()
@@ -87,7 +87,7 @@ fn with_values(json: String, values: &[(String, Value)]) -> Result<String, Strin
     Ok(witness.to_string())
 }
 
-fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
+pub(super) fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
     if Witness::claim_in(json)? == CONJECTURE {
         return Ok(Replay::new(replay_conjecture(json, scope)?, Verdict::Holds));
     }

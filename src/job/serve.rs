@@ -4,19 +4,27 @@ use super::{Context, Ended, Failure};
 use crate::io::InputError;
 use crate::io::wire::{PROTOCOL, Reply, Request, next_line};
 use crate::limits::wire::LINE_BYTES;
-use crate::oracle::{Algorithm, Halt, Link, Reference};
+use crate::oracle::{Halt, Link, Server, Specification};
 
-pub(super) fn execute(context: &Context) -> Ended {
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Theorem files to play too, each under its stem. Every built-in learner is played anyway
+    #[arg(value_name = "FILE.regret")]
+    learners: Vec<String>,
+}
+
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     context.no_effect(&["json"], "serve always speaks JSON");
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
-    let mut reference = Reference::default();
+    let own = args.learners.iter().map(|word| context.player(word).map(Specification::from));
+    let mut server = Server::new(own.collect::<Result<_, _>>()?);
     for number in 1.. {
         let refused = |cause: String| InputError::new("standard input", cause).in_row(number);
         let line = next_line(&mut input).map_err(|cause| refused(cause.to_string()))?;
         if line.is_empty() {
             break;
         }
-        if let Some(reply) = answer(&mut reference, &line).map_err(refused)? {
+        if let Some(reply) = answer(&mut server, &line).map_err(refused)? {
             match writeln!(output, "{reply}").and_then(|()| output.flush()) {
                 Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break,
                 written => {
@@ -28,28 +36,22 @@ pub(super) fn execute(context: &Context) -> Ended {
     context.without_report()
 }
 
-/// A `start` for an algorithm that has no reference here.
-fn is_foreign(line: &[u8]) -> bool {
-    let message: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
-    let is_unknown = |name: &str| Algorithm::ALL.iter().all(|known| known.to_string() != name);
-    message["type"] == "start" && message["algorithm"].as_str().is_some_and(is_unknown)
-}
-
-fn answer(reference: &mut Reference, line: &[u8]) -> Result<Option<Reply>, String> {
+fn answer(server: &mut Server, line: &[u8]) -> Result<Option<Reply>, String> {
     if line.len() > LINE_BYTES {
         return Err(format!("the line is past the limit of {} MiB", LINE_BYTES >> 20));
     }
     let reply = match Request::parse(line) {
         Ok(Request::Hello { .. }) => {
-            Ok(Some(Reply::Hello { protocol: PROTOCOL, precision: reference.precision() }))
+            Ok(Some(Reply::Hello { protocol: PROTOCOL, precision: server.precision() }))
         }
-        Ok(Request::Start(start)) => reference.start(&start).map(|_| Some(Reply::Ready)),
-        Ok(Request::Predict { x }) => reference.predict(x.as_deref()).map(Reply::Play).map(Some),
-        Ok(Request::Update(feedback)) => reference.update(&feedback).map(|()| None),
-        Err(_) if is_foreign(line) => {
-            *reference = Reference::default();
-            Ok(Some(Reply::Unsupported))
+        Ok(Request::Start(start)) => server
+            .start(&start)
+            .map(|is_known| Some(if is_known { Reply::Ready } else { Reply::Unsupported })),
+        Ok(Request::Predict { x }) => server.predict(x.as_deref(), None).map(Reply::Play).map(Some),
+        Ok(Request::PredictAwake { x, awake }) => {
+            server.predict(x.as_deref(), Some(&awake)).map(Reply::Play).map(Some)
         }
+        Ok(Request::Update(feedback)) => server.update(&feedback).map(|()| None),
         Err(cause) => return Err(format!("the line {cause}")),
     };
     reply.map_err(|halt| match halt {

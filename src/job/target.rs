@@ -6,8 +6,12 @@ use std::path::Path;
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
 use super::{Context, Failure};
-use crate::claim::game::Registered;
+use crate::claim::game::{OnGames, Registered};
+use crate::engine::hunt::Hunt;
 use crate::language::TheoremFile;
+use crate::learner::Learner;
+use crate::num::Expr;
+use crate::setting::Setting;
 use crate::theorems;
 
 /// Whether a word names a theorem file, and not a learner or a claim.
@@ -37,7 +41,9 @@ impl Context<'_> {
     pub(super) fn player(&self, word: &str) -> Result<Registered, Failure> {
         let known = self.learner(word)?;
         match known.claims.iter().any(|claim| claim.most_rounds() == 0) {
-            true => Err(Failure::usage(format!("{word:.80} is a lemma, which has no learner; use prove, hunt or verify"))),
+            true => Err(Failure::usage(format!(
+                "{word:.80} is a lemma, which has no learner; use prove, hunt or verify"
+            ))),
             false => Ok(known),
         }
     }
@@ -49,6 +55,40 @@ impl Context<'_> {
             _ if is_theorem_file(word) => open(word).map(Some),
             _ => Ok(theorems::file(word).cloned()),
         }
+    }
+}
+
+/// The word that stands for another program, whatever its algorithm.
+pub(super) const ANY: &str = "any";
+
+/// Reads `--setting`, which says what such a program plays.
+pub(super) fn setting_of_any(word: &str) -> Result<Setting, &'static str> {
+    let settings = [Setting::Experts, Setting::Convex, Setting::Classifier];
+    let setting = settings.into_iter().find(|it| it.to_string().eq_ignore_ascii_case(word));
+    setting.ok_or("give experts, convex or classifier; one run of a bandit refutes no bound")
+}
+
+impl Context<'_> {
+    /// Another program as a learner with these parameters, and with `bound` as its one claim.
+    ///
+    /// Without a `setting`, it has that of the flags which were given.
+    pub(super) fn any<'a>(
+        &self,
+        setting: Option<Setting>,
+        parameters: impl Iterator<Item = &'a String>,
+        bound: Option<&Expr>,
+    ) -> Result<Registered, Failure> {
+        let bound = bound.ok_or(Failure::usage("any has no bound of its own: give --bound"))?;
+        let implied = self.given().find_map(|flag| match flag {
+            "domain" => Some(Setting::Convex),
+            "tie" | "intercept" | "signed" | "positive" | "comparator" => Some(Setting::Classifier),
+            _ => None,
+        });
+        let setting = setting.or(implied).unwrap_or(Setting::Experts);
+        let names = parameters.filter(|name| *name != "u" && !Hunt::is_of_game(name));
+        let mut target = Registered::new(Learner::any_with(setting, names));
+        target.claims.push(OnGames::conjecture(target.learner.clone(), bound)?);
+        Ok(target)
     }
 }
 

@@ -2,25 +2,35 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::conform::testable;
 use super::outputs::{save, unwritable};
+use super::target::LearnerWord;
 use super::{Context, Ended, Failure};
 use crate::oracle::{Algorithm, SCHEMA, Vectors};
 use crate::report::conform::Exported;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// Learners or theorem files [default: the ten learners of the slides]
+    #[arg(value_name = "LEARNER", value_parser = LearnerWord, hide_possible_values = true)]
+    learners: Vec<String>,
     /// The folder for ALGORITHM.json and schema.json
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    let named = args.learners.iter().map(String::as_str);
+    let usual = Algorithm::ALL.iter().filter(|_| args.learners.is_empty()).map(|one| one.name());
+    let learners = named.chain(usual).map(|word| testable(word, context));
+    let learners: Vec<_> = learners.collect::<Result<_, _>>()?;
     std::fs::create_dir_all(&args.out).map_err(|cause| unwritable(&args.out, cause))?;
-    let all: Result<Vec<_>, _> = Algorithm::ALL.par_iter().map(|&one| Vectors::of(one)).collect();
+    let all: Result<Vec<_>, _> =
+        context.busy("searching", || learners.par_iter().map(Vectors::of).collect());
     let mut exported = Exported::new(&args.out);
     context.catch_interrupts();
-    for (algorithm, vectors) in Algorithm::ALL.iter().zip(all?) {
-        let name = format!("{algorithm}.json");
+    for (target, vectors) in learners.iter().zip(all?) {
+        let name = format!("{}.json", target.learner.name());
         save(
             &args.out.join(&name),
             &(serde_json::to_string(&vectors).map_err(Failure::usage)? + "\n"),

@@ -64,7 +64,9 @@ impl<T: Field> Score<T> {
     /// If it cannot.
     pub fn new(value: T) -> Result<Self, Fault> {
         let unknown = || Fault::Undecided("cannot tell the sign of the score".to_owned());
-        Ok(Self { sign: value.sign().ok_or_else(unknown)?, value })
+        // The oracle reads the range of a rounded score, and lets the subject choose the sign.
+        let sign = value.sign().or(T::IS_ROUNDED.then_some(Ordering::Equal));
+        Ok(Self { sign: sign.ok_or_else(unknown)?, value })
     }
 
     /// A score whose sign is known in some other way.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
 use crate::limits::SIZE;
-use crate::num::{Field, Interval, Number, Precise, Real};
+use crate::num::{Field, Interval, Number, Precise, Real, Rounded};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
 
@@ -159,7 +159,7 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// Compiles the definition for doubles, intervals and exact values.
+    /// Compiles the definition for doubles, intervals, exact values and a subject's rounding.
     pub fn new(definition: impl Definition) -> Self {
         Self { declaration: Arc::new(definition.declaration()), definition: Arc::new(definition) }
     }
@@ -341,6 +341,7 @@ impl<D: Definition> AnyDefinition for D {
         fill::<f64>(self, setup, slot);
         fill::<Interval>(self, setup, slot);
         fill::<Precise>(self, setup, slot);
+        fill::<Rounded>(self, setup, slot);
     }
 
     fn sees_horizon(&self, setup: &Setup) -> bool {

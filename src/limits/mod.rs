@@ -27,6 +27,8 @@ pub const WITNESS_BYTES: u64 = 256 << 20;
 pub const SIZE: usize = 100_000;
 /// Rounds, and experts, in a case of the claim `lower-bound`.
 pub const LOWER_BOUND: (usize, usize) = (2_000, 4_096);
+/// Rounds in a run that goes through its file more than once.
+pub const PASSED_ROUNDS: usize = 100_000_000;
 /// Generated cases per claim in one verification.
 pub const CASES: u64 = 1_000_000_000;
 /// Rounds in a game that a search tries.

@@ -25,6 +25,10 @@ pub trait Field:
     + for<'a> Mul<&'a Self, Output = Self>
     + for<'a> Div<&'a Self, Output = Self>
 {
+    /// Whether this is [`Rounded`](super::Rounded), in which no sign needs to be certain.
+    #[doc(hidden)]
+    const IS_ROUNDED: bool = false;
+
     /// An exact value in this type: itself, an enclosure, or the nearest double.
     fn of(number: &Number) -> Self;
 

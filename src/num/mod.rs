@@ -36,7 +36,6 @@ mod parse;
 mod precise;
 mod quantity;
 mod rational;
-#[allow(dead_code)]
 mod rounded;
 mod tally;
 
@@ -54,7 +53,6 @@ pub(crate) use parse::deserialize_text;
 pub use precise::Precise;
 pub use quantity::Quantity;
 pub use rational::Rational;
+pub(crate) use rounded::Model;
 pub use rounded::Rounded;
-#[allow(unused_imports)]
-pub(crate) use rounded::{Model, Softmax};
 pub(crate) use tally::Tally;

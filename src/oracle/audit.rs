@@ -1,18 +1,19 @@
 //! Judges a recorded log as though it were one run of a subject.
 
-use super::case::{Round, Script};
-use super::diagnose::{Diagnosis, SEQUEL, diagnose};
-use super::judge::{Allowance, ClassifierJudge, ExpertsJudge, Shown, point};
-use super::record::{Record, Turn, mistake_bounds};
-use super::{Algorithm, Finding, Kernel, Play, Report, Schedule, Start};
+use super::diagnose::Diagnoser;
+use super::guarantees::{Guarantees, mistake_bounds};
+use super::judge::{Allowance, Judge, Part, largest_magnitude};
+use super::record::{Record, Turn};
+use super::script::{Round, Script, doubles};
+use super::{Finding, Play, Report, Specification, Start, exactly, parameters};
 use crate::engine::Progress;
 use crate::engine::experts::Rounds;
-use crate::learner::{Fault, linear as classifiers};
-use crate::limits::SIZE;
+use crate::learner::Fault;
+use crate::learner::experts::{Tuning, typed};
 use crate::limits::wire::{HISTORIES, RUN_VALUES};
-use crate::num::{Field, Interval};
-use crate::setting::experts::{self, Rate};
-use crate::setting::linear::{self, Label, Sequence, Tie};
+use crate::num::Number;
+use crate::setting::linear::Sequence;
+use crate::setting::{self, Setting, Setup, Values};
 
 /// How finely a column of numbers is printed.
 ///
@@ -39,163 +40,205 @@ impl Digits {
     }
 
     /// Half a unit in the last place, whether the column has fixed decimals or significant digits.
-    fn blur(&self, value: f64) -> f64 {
+    fn rounding(&self, value: f64) -> f64 {
         let Some((finest, most)) = self.finest else { return 0.0 };
         let leading = if value == 0.0 { i32::MIN / 2 } else { value.abs().log10().floor() as i32 };
         0.5 * 10f64.powi(finest.max(leading + 1 - most))
     }
 }
 
-/// Keeps the rounds up to a little past the last departure, while they are few enough.
-fn keep(record: &mut Record, round: impl FnOnce() -> Round, turn: Turn) {
-    let is_past = record
-        .departures
-        .last()
-        .is_some_and(|last| last.round > 1 && record.rounds > last.round + SEQUEL);
-    if !is_past && record.rounds * (record.script.start.size + 16) <= RUN_VALUES {
-        record.script.rounds.push(round());
+/// A log, and what it is judged against.
+pub(crate) struct Audit<'a> {
+    pub(crate) tested: &'a Specification,
+    /// The exact setup. A classifier that has no `tie` in it may follow any one rule.
+    pub(crate) setup: &'a Setup,
+    /// What the user has fixed of the claims' comparators.
+    pub(crate) chosen: &'a Values,
+    /// The rounds, each with its logged prediction.
+    pub(crate) rounds: &'a dyn Rounds,
+    /// The same as the mistake bounds of the slides read them, if those speak of the learner.
+    pub(crate) examples: Option<Sequence>,
+    pub(crate) digits: Digits,
+    pub(crate) allowance: Allowance,
+    /// The ids of the known faults and conventions that pass.
+    pub(crate) accept: &'a [String],
+}
+
+/// What a pass over the log has found.
+struct Pass {
+    record: Record,
+    /// The largest share of the advice by which printing may have moved a prediction.
+    printing: f64,
+    /// The rounds, from 0, in which a classifier's logged label is wrong.
+    mistakes: Vec<usize>,
+    /// The round from which on the learner could not follow the log.
+    lost: Option<usize>,
+}
+
+impl Audit<'_> {
+    pub(crate) fn judge(mut self, progress: &dyn Progress) -> Result<Report, Fault> {
+        let (learner, length) = (self.tested.learner(), self.rounds.count()?);
+        let setup = learner.complete(self.setup, length)?;
+        let start = self.start(&setup);
+        // A user who names the tie rule expects the ties of the data as it is written.
+        let allowance = Allowance { has_unit_step: setup.tie.is_some(), ..self.allowance };
+        let mut judge = Judge::new(learner, &setup, &start, allowance)?;
+        let mut guarantees =
+            Guarantees::new(self.tested, &setup, self.chosen, &|| first_rounds(self.rounds));
+        progress.begin("auditing", length as u64);
+        let Pass { mut record, printing, mistakes, lost } =
+            self.pass(start, &mut judge, &mut guarantees, progress)?;
+
+        let mut report =
+            Report { precision: allowance.precision, ..Report::new(self.tested.algorithm()) };
+        let conforming = record.departures.is_empty().then_some(self.rounds);
+        (record.checks, record.excess) = guarantees.finish(conforming);
+        if let Some(judge) = judge.classifier() {
+            record.updates = std::mem::take(&mut judge.mistakes);
+            let bounds =
+                self.examples.take().map(|case| mistake_bounds(case, mistakes, judge.is_rounded));
+            record.checks.extend(bounds.into_iter().flatten());
+            report.tie =
+                judge.rules().filter(|_| judge.has_tied != [false; 2]).map(|rules| rules.names());
+        }
+        self.explain(&mut record, printing, &mut report);
+        report.add("log", &record);
+        if let Some((place, _)) =
+            self.digits.finest.filter(|_| printing > 1e-9 && allowance.fixed.is_none())
+        {
+            report.notes.push(format!(
+                "the predictions are printed to 1e{place} at best, so smaller errors cannot show"
+            ));
+        }
+        Ok(report.finish(lost.map(|round| match learner.setting() {
+            Setting::Classifier => format!(
+                "by round {round} more than {HISTORIES} histories of updates fit the log, so later rounds were not judged"
+            ),
+            _ => format!("the learner cannot follow the log past round {round}, so later rounds were not judged"),
+        })))
+    }
+
+    /// The message that would have started this run. A formula of time stays a formula in it.
+    fn start(&self, setup: &Setup) -> Start {
+        let (learner, mut sent) = (self.tested.learner(), Setup { range: None, ..setup.clone() });
+        for (name, value) in &mut sent.parameters {
+            let number = parameters::evaluated(name, value, learner, setup);
+            number.into_iter().for_each(|number| *value = number);
+        }
+        let tuning =
+            self.tested.is_of_slides().then(|| Tuning::<f64>::new(&typed(setup)?, setup.rounds()));
+        if let Some(eta) = tuning.and_then(|tuning| tuning.ok()?.eta) {
+            sent.parameters = Values::from([("eta".to_owned(), exactly(eta).into())]);
+        }
+        Start::of(&sent, learner.setting())
+    }
+
+    /// The offset and the width of the range that is mapped onto [0, 1].
+    fn scale(&self) -> (f64, f64) {
+        self.setup.range.as_ref().map_or((0.0, 1.0), |range| range.offset_and_width())
+    }
+
+    fn pass(
+        &self,
+        start: Start,
+        judge: &mut Judge,
+        guarantees: &mut Guarantees,
+        progress: &dyn Progress,
+    ) -> Result<Pass, Fault> {
+        let (is_classifier, (offset, unit)) = (start.setting == Setting::Classifier, self.scale());
+        let onto_unit = |value: &Number| (value.to_f64() - offset) / unit;
+        // The subject maps its prediction back to the data's unit, which rounds it once more.
+        let mapping = match self.setup.range {
+            Some(_) => 4.0 * self.allowance.precision.epsilon() * (1.0 + offset.abs() / unit),
+            None => 0.0,
+        };
+        let record = Record::new(Script { start, rounds: Vec::new() });
+        let mut pass = Pass { record, printing: 0.0, mistakes: Vec::new(), lost: None };
+        self.rounds.each(&mut |logged| {
+            progress.advance(1);
+            if progress.is_cancelled() {
+                return Err(Fault::Invalid("interrupted".to_owned()));
+            }
+            let prediction = logged.prediction.clone().unwrap_or(Number::ZERO);
+            // The prediction is the subject's, so one that leaves the range is a finding and no bad input.
+            let exact = setting::Round { prediction: None, ..logged.clone() };
+            let round = Round {
+                awake: exact.awake.as_deref().map(doubles),
+                ..Round::new(
+                    exact.x.iter().map(onto_unit).collect(),
+                    exact.y.as_ref().map_or(0.0, onto_unit),
+                )
+            };
+            let (play, t) = (Play::prediction(onto_unit(&prediction)), pass.record.rounds);
+            pass.mistakes.extend((is_classifier && play.prediction != Some(round.y)).then_some(t));
+            match judge.open(&exact, &round) {
+                Err(Fault::Undecided(_)) => {
+                    pass.lost = pass.lost.or(pass.record.departures.is_empty().then_some(t));
+                    return Ok(());
+                }
+                opened => opened?,
+            }
+            let rounding = self.digits.rounding(prediction.to_f64()) / unit;
+            pass.printing = pass.printing.max((rounding / largest_magnitude(&round.x)).min(1.0));
+            let own = guarantees.stand_in(judge.own_play());
+            let mut assessment = judge.observe(&exact, &round, &play, rounding + mapping);
+            guarantees.observe(logged, (&play, &assessment.expected), own, assessment.excess);
+            if let Some(gap) = assessment.gap.as_mut().filter(|gap| gap.part == Part::Prediction) {
+                (gap.expected, gap.received) = (offset + unit * gap.expected, prediction.to_f64());
+                gap.tolerance = gap.tolerance.map(|tolerance| tolerance * unit);
+            }
+            let turn = pass.record.count(play, assessment, judge.phase());
+            keep(&mut pass.record, round, turn);
+            let is_lost = judge.classifier().is_some_and(|judge| judge.rules().is_none());
+            pass.lost =
+                pass.lost.or((is_lost && pass.record.departures.is_empty()).then_some(t + 1));
+            Ok(())
+        })?;
+        Ok(pass)
+    }
+
+    /// Turns the departures into findings.
+    fn explain(&self, record: &mut Record, printing: f64, report: &mut Report) {
+        let diagnoser = Diagnoser::new(self.tested, self.allowance.precision);
+        let (diagnoser, (offset, unit)) =
+            (Diagnoser { printing, command: "audit", ..diagnoser }, self.scale());
+        // Only a fault that is seen to reproduce the whole log can be accepted.
+        let accept = if record.turns.len() == record.rounds { self.accept } else { &[] };
+        for departure in &record.departures {
+            let accepted = diagnoser.among(accept, record, departure);
+            let list = if accepted.is_some() { &mut report.accepted } else { &mut report.findings };
+            let diagnosis = accepted.unwrap_or_else(|| diagnoser.diagnose(record, departure));
+            // One fault is one finding, though it shows in the first round and again later.
+            if list.first().is_none_or(|first| first.explanation.as_deref() != diagnosis.id) {
+                let finding = Finding::new(departure, "log", diagnosis);
+                list.push(
+                    finding.traced(self.tested, record, departure, |value| offset + unit * value),
+                );
+            }
+        }
+        report.accept(self.accept);
+        if report.findings.is_empty() && !report.accepted.is_empty() {
+            record.checks.clear();
+        }
+    }
+}
+
+/// Keeps the rounds that an explanation has to reproduce, while they are few enough.
+fn keep(record: &mut Record, round: Round, turn: Turn) {
+    if record.rounds * (record.script.start.size + 16) <= RUN_VALUES {
+        record.script.rounds.push(round);
         record.turns.push(turn);
     }
 }
 
-fn interrupted(progress: &dyn Progress) -> Result<(), Fault> {
-    progress.advance(1);
-    if progress.is_cancelled() { Err(Fault::Invalid("interrupted".to_owned())) } else { Ok(()) }
-}
-
-/// Judges rounds that hold their logged predictions.
-pub(crate) fn audit_forecaster(
-    setup: &experts::Setup,
-    rounds: &dyn Rounds,
-    digits: Digits,
-    allowance: Allowance,
-    progress: &dyn Progress,
-) -> Result<Report, Fault> {
-    let length = rounds.count()?;
-    let mut judge = ExpertsJudge::new(setup, length, allowance)?;
-    let start = forecaster_start(&judge, length);
-    let (offset, unit) = setup.range.as_ref().map_or((0.0, 1.0), |range| range.offset_and_width());
-    let (mut record, mut coarsest) = (Record::new(Script { start, rounds: Vec::new() }), 0.0);
-    progress.begin("auditing", length as u64);
-    rounds.each(&mut |round| {
-        let logged = round.prediction.as_ref().map_or(0.0, |value| value.to_f64());
-        let (phase, blur) = (judge.phase, digits.blur(logged));
-        // The prediction is the subject's, so one that leaves the range is a finding and no bad input.
-        let data = experts::Round { prediction: None, ..round.clone() };
-        let mut assessment = judge
-            .observe(&data, &Shown { prediction: round.prediction.as_ref(), weights: &[], blur })?;
-        let (game, step) = (judge.game(), judge.game().step());
-        if let Some(gap) = &mut assessment.gap {
-            (gap.expected, gap.received) = (game.referee.in_own_unit(&gap.expected), logged);
-            gap.tolerance *= unit;
+/// As many rounds as fit in memory. A flaw in the file is reported by the pass that judges it.
+fn first_rounds(rounds: &dyn Rounds) -> Vec<setting::Round> {
+    let mut kept = Vec::new();
+    let _ = rounds.each(&mut |round| {
+        if kept.len() * (round.x.len() + 16) <= RUN_VALUES {
+            kept.push(setting::Round { prediction: None, ..round.clone() });
         }
-        let x = || step.x.iter().map(Interval::approx).collect::<Vec<_>>();
-        let turn = record.count(Play::prediction((logged - offset) / unit), assessment, phase);
-        let scale = step.x.iter().fold(f64::MIN_POSITIVE, |top, x| x.approx().abs().max(top));
-        coarsest = f64::max(coarsest, (blur / unit / scale).min(1.0));
-        keep(&mut record, || Round::new(x(), step.y.approx()), turn);
-        interrupted(progress)
-    })?;
-    let is_known = record.script.start.validate().is_ok();
-    (record.checks, record.excess) = judge.guarantees();
-
-    let mut report =
-        Report { precision: allowance.precision, ..Report::new(record.script.start.algorithm) };
-    report.add("log", &record);
-    for departure in &record.departures {
-        let cause = || diagnose(&record, departure, &[], allowance.precision, coarsest);
-        let finding =
-            Finding::new(departure, "log", if is_known { cause() } else { Diagnosis::default() });
-        report.findings.push(finding.traced(&record, departure, |value| offset + unit * value));
-    }
-    if let Some((place, _)) = digits.finest.filter(|_| coarsest > 1e-9 && allowance.fixed.is_none())
-    {
-        report.notes.push(format!(
-            "the predictions are printed to 1e{place} at best, so smaller errors cannot show"
-        ));
-    }
-    Ok(report.finish(None))
-}
-
-/// The message that would have started this run. It lacks a rate that is some other formula of time.
-fn forecaster_start(judge: &ExpertsJudge, length: usize) -> Start {
-    let tuning = judge.game().tuning();
-    let setup = &tuning.setup;
-    let algorithm = match setup.algorithm {
-        experts::Algorithm::Polynomial(_) => Algorithm::Polynomial,
-        experts::Algorithm::Greedy(_) => Algorithm::Greedy,
-        _ => Algorithm::Hedge,
-    };
-    let schedule = match setup.algorithm.rate() {
-        Some(Rate::Anytime) => Some(Schedule::Anytime),
-        Some(Rate::SmallLoss) => Some(Schedule::SmallLoss),
-        _ => None,
-    };
-    let [eta, p] = [tuning.eta, tuning.p].map(|value| value.map(|value| value.approx()));
-    Start { loss: Some(setup.loss), eta, p, schedule, ..Start::new(algorithm, setup.size, length) }
-}
-
-/// Judges one pass of a classifier. With no `tie`, any one rule conforms.
-pub(crate) fn audit_classifier(
-    case: Sequence,
-    predictions: &[Option<Label>],
-    tie: Option<Tie>,
-    allowance: Allowance,
-    progress: &dyn Progress,
-) -> Result<Report, Fault> {
-    let start = Start { tie, ..classifier_start(&case)? };
-    let mut judge = ClassifierJudge::new(&start, allowance);
-    let mut record = Record::new(Script { start: start.clone(), rounds: Vec::new() });
-    let (mut mistakes, mut lost) = (Vec::new(), None);
-    progress.begin("auditing", predictions.len() as u64);
-    for (t, (example, prediction)) in case.rounds.iter().zip(predictions).enumerate() {
-        let mut x = vec![point(0.0); start.size];
-        example.x.entries().for_each(|(i, value)| x[i] = Interval::of(value));
-        let (y, shown) = (example.y.times(1.0), prediction.map_or(0.0, |label| label.times(1.0)));
-        let assessment = judge.observe(&x, y, shown);
-        let turn = record.count(Play::prediction(shown), assessment, Default::default());
-        keep(&mut record, || Round::new(x.iter().map(Interval::approx).collect(), y), turn);
-        mistakes.extend((shown != y).then_some(t));
-        if judge.rules().is_none() && record.departures.is_empty() {
-            lost.get_or_insert(t + 1);
-        }
-        interrupted(progress)?;
-    }
-    record.checks = mistake_bounds(case, mistakes, judge.is_rounded);
-
-    let mut report = Report { precision: allowance.precision, ..Report::new(start.algorithm) };
-    report.add("log", &record);
-    report.tie = judge.rules().map(|rules| rules.names());
-    for departure in &record.departures {
-        let diagnosis = diagnose(&record, departure, &[], allowance.precision, 0.0);
-        report.findings.push(Finding::new(departure, "log", diagnosis).traced(
-            &record,
-            departure,
-            |v| v,
-        ));
-    }
-    Ok(report.finish(lost.map(|round| {
-        format!("by round {round} more than {HISTORIES} histories of updates fit the log, so later rounds were not judged")
-    })))
-}
-
-fn classifier_start(case: &Sequence) -> Result<Start, Fault> {
-    let setup = &case.setup;
-    if setup.size > SIZE || setup.passes != 1 {
-        return Err(Fault::Invalid(format!("a log is one pass, with at most {SIZE} features")));
-    }
-    let parameter = classifiers::Tuning::new(case)?.parameter::<f64>();
-    let start = |algorithm| Start {
-        intercept: setup.intercept,
-        signed: setup.signed,
-        ..Start::new(algorithm, setup.size, case.rounds.len())
-    };
-    Ok(match &setup.algorithm {
-        linear::Algorithm::Perceptron => start(Algorithm::Perceptron),
-        linear::Algorithm::PNorm(_) => Start { p: parameter, ..start(Algorithm::PNorm) },
-        linear::Algorithm::Winnow(_) => Start { eta: parameter, ..start(Algorithm::Winnow) },
-        linear::Algorithm::Kernel(kind) => {
-            Start { kernel: Some(Kernel::from(kind)), ..start(Algorithm::KernelPerceptron) }
-        }
-    })
+        Ok(())
+    });
+    kept
 }

@@ -3,97 +3,28 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::start::exactly;
-use super::{Family, Feedback, Precision, Start};
+use super::script::{Round, Script, doubles, numbers};
+use super::{Specification, Start, exactly};
 use crate::claim::Witness;
+use crate::claim::game::Registered;
 use crate::num::Number;
-use crate::setting::experts::Loss;
+use crate::setting::Setting;
+use crate::theorems;
 
 /// The `claim` of a witness against a subject.
 pub(crate) const CLAIM: &str = "conformance";
-/// The keys of a setup whose numbers a witness spells as exact strings.
-const PARAMETERS: [&str; 5] = ["eta", "p", "gamma", "delta", "beta"];
-
-/// The adversary's side of one round.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Round {
-    /// The advice, the instance, or every action's loss.
-    pub(super) x: Vec<f64>,
-    /// The outcome or the label, where `x` is shown.
-    pub(super) y: f64,
-    /// The action of a bandit, unless it draws its own.
-    pub(super) action: Option<usize>,
-}
-
-impl Round {
-    pub(super) fn new(x: Vec<f64>, y: f64) -> Self {
-        Self { x, y, action: None }
-    }
-
-    pub(super) fn feedback(&self, start: &Start) -> Feedback {
-        match self.action {
-            Some(action) => Feedback::Bandit { action, loss: self.x[action] },
-            None if start.shows_x() => Feedback::Outcome(self.y),
-            None => Feedback::Losses(self.x.clone()),
-        }
-    }
-
-    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut f64> {
-        self.x.iter_mut().chain([&mut self.y])
-    }
-
-    pub(super) fn fit(&mut self, precision: Precision) {
-        self.values_mut().for_each(|value| *value = precision.fit(*value));
-    }
-
-    fn validate(&self, start: &Start) -> Result<(), String> {
-        let is_unit = |value: &f64| (0.0..=1.0).contains(value);
-        let demand = |is_met: bool, what: &str| is_met.then_some(()).ok_or(what.to_owned());
-        if self.x.len() != start.size {
-            return Err(format!("has {} values, not {}", self.x.len(), start.size));
-        }
-        demand(self.x.iter().chain([&self.y]).all(|v| v.is_finite()), "is beyond the doubles")?;
-        match (start.algorithm.family(), start.loss) {
-            (Family::Linear, _) => demand(self.y.abs() == 1.0, "needs a label of -1 or 1"),
-            (Family::Bandit, _) => demand(
-                self.x.iter().all(is_unit) && self.action.is_none_or(|i| i < start.size),
-                "needs losses in [0,1] and an action below the size",
-            ),
-            (_, Some(Loss::Entropy)) => demand(
-                self.x.iter().all(|x| 0.0 < *x && *x < 1.0) && is_unit(&self.y),
-                "needs advice strictly between 0 and 1, and an outcome in [0,1]",
-            ),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// One run.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Script {
-    pub(super) start: Start,
-    pub(super) rounds: Vec<Round>,
-}
-
-impl Script {
-    pub(super) fn validate(&self) -> Result<(), String> {
-        self.start.validate()?;
-        self.rounds.iter().zip(1..).try_for_each(|(round, t)| {
-            round.validate(&self.start).map_err(|cause| format!("round {t} {cause}"))
-        })
-    }
-}
 
 /// A run to play against a subject, after any earlier runs that it needs in the same process.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
     pub(super) earlier: Vec<Script>,
     pub(super) run: Script,
+    pub(super) tested: Specification,
 }
 
 impl Case {
-    pub(super) fn alone(run: Script) -> Self {
-        Self { earlier: Vec::new(), run }
+    pub(super) fn alone(tested: &Specification, run: Script) -> Self {
+        Self { earlier: Vec::new(), run, tested: tested.clone() }
     }
 
     /// What the subject is told before the last run.
@@ -105,6 +36,7 @@ impl Case {
     pub fn witness(&self) -> Witness {
         let mut stored = StoredRun::of(&self.run);
         stored.earlier = self.earlier.iter().map(StoredRun::of).collect();
+        stored.file = self.tested.file().map(str::to_owned);
         Witness::new(CLAIM, serde_json::to_value(stored).unwrap_or_default())
     }
 
@@ -113,17 +45,38 @@ impl Case {
     /// # Errors
     /// If it is no witness of conformance, or its rounds do not fit its setup.
     pub fn from_witness(json: &str) -> Result<Self, String> {
+        Self::read(json, &[])
+    }
+
+    /// The same for a witness that may be about one of your `own` learners.
+    ///
+    /// # Errors
+    /// As [`from_witness`](Self::from_witness).
+    pub fn read(json: &str, own: &[Registered]) -> Result<Self, String> {
         if Witness::claim_in(json)? != CLAIM {
             return Err(format!("its claim is not {CLAIM:?}"));
         }
         let stored: StoredRun = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
-        let earlier = stored.earlier.iter().map(StoredRun::script).collect::<Result<_, _>>()?;
-        Ok(Self { earlier, run: stored.script()? })
+        let algorithm = stored.start()?.algorithm;
+        let own = own.iter().find(|own| own.learner.name() == algorithm.name());
+        let tested = match (own, &stored.file) {
+            (Some(own), _) => own.clone().into(),
+            (None, Some(text)) => theorems::stored_learner(algorithm.name(), Some(text))?.into(),
+            (None, None) => Specification::named(algorithm)?,
+        };
+        let earlier = stored.earlier.iter().map(|run| run.script(&tested));
+        Ok(Self {
+            earlier: earlier.collect::<Result<_, _>>()?,
+            run: stored.script(&tested)?,
+            tested,
+        })
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct StoredRun {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
     setup: Map<String, Value>,
     rounds: Vec<StoredRound>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -136,6 +89,8 @@ struct StoredRound {
     #[serde(skip_serializing_if = "Option::is_none")]
     x: Option<Vec<Number>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    awake: Option<Vec<Number>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     y: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     action: Option<usize>,
@@ -143,52 +98,50 @@ struct StoredRound {
     loss: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     losses: Option<Vec<Number>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gradient: Option<Vec<Number>>,
 }
 
 impl StoredRun {
     fn of(Script { start, rounds }: &Script) -> Self {
-        let Ok(Value::Object(mut setup)) = serde_json::to_value(start) else {
-            unreachable!("a struct is an object")
-        };
-        for (_, value) in setup.iter_mut().filter(|(key, _)| PARAMETERS.contains(&key.as_str())) {
-            *value = exactly(value.as_f64().unwrap_or_default()).to_string().into();
-        }
-        let stored = |Round { x, y, action }: &Round| {
-            let values = Some(x.iter().copied().map(exactly).collect());
-            if start.shows_x() {
-                return StoredRound { x: values, y: Some(exactly(*y)), ..StoredRound::default() };
-            }
+        let stored = |Round { x, y, action, awake }: &Round| {
+            let values = Some(numbers(x));
+            let round = StoredRound { awake: awake.as_deref().map(numbers), ..Default::default() };
             let loss = action.map(|action| exactly(x[action]));
-            StoredRound { action: *action, loss, losses: values, ..StoredRound::default() }
+            match start.setting {
+                _ if start.shows_x() => StoredRound { x: values, y: Some(exactly(*y)), ..round },
+                Setting::Convex => StoredRound { gradient: values, ..round },
+                _ => StoredRound { action: *action, loss, losses: values, ..round },
+            }
         };
-        Self { setup, rounds: rounds.iter().map(stored).collect(), earlier: Vec::new() }
+        let setup = start.keys(|value| exactly(value).to_string().into());
+        Self { file: None, setup, rounds: rounds.iter().map(stored).collect(), earlier: Vec::new() }
     }
 
-    fn script(&self) -> Result<Script, String> {
-        let mut setup = self.setup.clone();
-        for (key, value) in setup.iter_mut().filter(|(key, _)| PARAMETERS.contains(&key.as_str())) {
-            if let Some(text) = value.as_str() {
-                let number = text.parse::<Number>().map_err(|cause| format!("{key:?} {cause}"))?;
-                *value = number.to_f64().into();
-            }
-        }
-        let mut start: Start = serde_json::from_value(setup.into()).map_err(|e| e.to_string())?;
-        start.validate()?;
+    fn start(&self) -> Result<Start, String> {
+        let mut start = Start::try_from(self.setup.clone())?;
         start.rounds = start.rounds.max(self.rounds.len());
-        let is_bandit = start.algorithm.family() == Family::Bandit;
-        let doubles = |values: &[Number]| values.iter().map(Number::to_f64).collect();
-        let round = |(stored, t): (&StoredRound, usize)| match (start.shows_x(), stored) {
-            (true, StoredRound { x: Some(x), y: Some(y), .. }) => {
-                Ok(Round::new(doubles(x), y.to_f64()))
-            }
-            (false, StoredRound { losses: Some(losses), action, .. }) => {
-                Ok(Round { x: doubles(losses), y: 0.0, action: action.filter(|_| is_bandit) })
-            }
-            (true, _) => Err(format!("round {t} needs \"x\" and \"y\"")),
-            (false, _) => Err(format!("round {t} needs \"losses\"")),
+        Ok(start)
+    }
+
+    fn script(&self, tested: &Specification) -> Result<Script, String> {
+        let mut start = self.start()?;
+        start.setting = tested.learner().setting();
+        let round = |(stored, t): (&StoredRound, usize)| {
+            let (x, keys) = match start.setting {
+                _ if start.shows_x() => (stored.y.as_ref().and(stored.x.as_ref()), "x\" and \"y"),
+                Setting::Convex => (stored.gradient.as_ref(), "gradient"),
+                _ => (stored.losses.as_ref(), "losses"),
+            };
+            Ok(Round {
+                x: doubles(x.ok_or_else(|| format!("round {t} needs \"{keys}\""))?),
+                y: stored.y.as_ref().map_or(0.0, Number::to_f64),
+                action: stored.action.filter(|_| start.setting == Setting::Bandit),
+                awake: stored.awake.as_deref().map(doubles),
+            })
         };
-        let rounds = self.rounds.iter().zip(1..).map(round).collect::<Result<_, _>>()?;
+        let rounds = self.rounds.iter().zip(1..).map(round).collect::<Result<_, String>>()?;
         let script = Script { start, rounds };
-        script.validate().map(|()| script)
+        script.validate(tested).map(|()| script)
     }
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::diagnose::Diagnosis;
 use super::judge::{Gap, Part};
 use super::record::{Departure, Record};
-use super::{Case, Traces};
+use super::score::exact_score;
+use super::{Breach, Case, Play, Specification, Traces};
 use crate::claim::Witness;
-use crate::num::{Field, Quantity};
+use crate::num::{Field, Interval, Quantity};
 
 /// Rounds of a [`Trace`].
 const TRACED: usize = 10_000;
@@ -48,6 +49,8 @@ pub enum Blame {
     Formula,
     /// The formula is right, but floating point defeats it.
     Numerics,
+    /// It is another algorithm, or another convention for this one.
+    Convention,
 }
 
 /// The value that went wrong, in each round up to the finding's. A value that is not finite is `None`.
@@ -58,7 +61,7 @@ pub struct Trace {
     pub of: String,
     /// The round of the first entries, from 1.
     pub from: usize,
-    /// About the exact values.
+    /// The exact values, rounded to doubles for display.
     pub expected: Vec<Option<f64>>,
     /// The subject's.
     pub received: Vec<Option<f64>>,
@@ -80,12 +83,18 @@ pub struct Finding {
     pub blame: Option<Blame>,
     /// The id of the known fault or convention that reproduces the subject's plays.
     pub explanation: Option<String>,
-    /// The right value.
+    /// The right value, to within the tolerance.
     pub expected: Option<Quantity>,
     /// The subject's.
     pub received: Option<f64>,
     /// How far apart rounding could have put the two.
     pub tolerance: Option<f64>,
+    /// A classifier's exact score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Quantity>,
+    /// The exact weights that give it, if it is linear in the instance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weights: Option<Vec<Quantity>>,
     /// The offending line of the subject's output.
     pub line: Option<String>,
     /// The end of its standard error.
@@ -101,27 +110,32 @@ pub struct Finding {
 impl Part {
     fn name(self) -> String {
         match self {
-            Self::Prediction => "the prediction".to_owned(),
-            Self::Weight(index) => format!("weights[{index}]"),
+            Self::Prediction | Self::Label => "the prediction".to_owned(),
+            Self::Weight(index) | Self::Negative(index) => format!("weights[{index}]"),
+            Self::Coordinate(index) => format!("point[{index}]"),
             Self::Total => "the sum of the weights".to_owned(),
+            Self::Score => "the score".to_owned(),
+            Self::Action => "the action".to_owned(),
         }
     }
 }
 
-fn described(Gap { part, expected, received, tolerance, margin }: &Gap) -> String {
-    let (part, right) = (part.name(), expected.approx());
-    match margin {
-        Some(0.0) => format!(
-            "{part} is {received} on a score of exactly 0, where its tie rule gives {right}"
-        ),
-        Some(margin) if margin.abs() < 1e-3 => format!(
-            "{part} is {received}, but should be {right}: the score is {margin:.1e} times the size of its terms"
-        ),
-        Some(_) => format!("{part} is {received}, but should be {right}"),
-        None => {
-            format!("{part} is {received:?}, but should be {right:?} to within {tolerance:.1e}")
+fn described(Gap { part, expected, received, tolerance }: &Gap) -> String {
+    let name = part.name();
+    match (part, tolerance) {
+        (Part::Negative(_), _) => format!("{name} is {received:?}, but no weight may be negative"),
+        (Part::Total, _) => format!("the weights add up to {received:?}, but should add up to 1"),
+        (_, Some(by)) => {
+            format!("{name} is {received:?}, but should be {expected:?} to within {by:.1e}")
         }
+        (_, None) => format!("{name} is {received}, but should be {expected}"),
     }
+}
+
+/// The value that should have been played. Only an enclosure of a real-valued one is known.
+fn expected(Gap { part, expected, tolerance, .. }: &Gap) -> Quantity {
+    let by = tolerance.filter(|by| by.is_finite() && *part != Part::Total).unwrap_or(0.0);
+    Interval::new(expected - by, expected + by).quantity()
 }
 
 impl Finding {
@@ -138,9 +152,11 @@ impl Finding {
             scenario: scenario.to_owned(),
             blame,
             explanation: id.map(str::to_owned),
-            expected: gap.map(|gap| gap.expected.quantity()),
+            expected: gap.map(expected),
             received: gap.map(|gap| gap.received),
-            tolerance: gap.filter(|gap| gap.margin.is_none()).map(|gap| gap.tolerance),
+            tolerance: gap.and_then(|gap| gap.tolerance).filter(|by| by.is_finite()),
+            score: None,
+            weights: None,
             line,
             stderr,
             reproduced: None,
@@ -149,26 +165,36 @@ impl Finding {
         }
     }
 
+    /// A failure that belongs to no stored run. `when` says where it happened.
+    pub(crate) fn of_breach(breach: Breach, when: &str) -> Self {
+        Self::new(&Departure::of(breach, 0), when, Diagnosis::default())
+    }
+
     /// Adds the values of the rounds that lead up to the departure. `lift` gives them their unit.
     pub(super) fn traced(
         mut self,
+        tested: &Specification,
         record: &Record,
         departure: &Departure,
         lift: impl Fn(f64) -> f64,
     ) -> Self {
-        let part = match departure.detail {
-            Ok(Gap { part: part @ Part::Weight(_), .. }) => part,
-            _ if record.turns.iter().any(|turn| turn.play.prediction.is_some()) => Part::Prediction,
+        let part = match (&departure.detail, record.turns.last().map(|turn| &turn.play)) {
+            (Ok(gap), _) => gap.part,
+            (_, Some(Play { prediction: Some(_), .. })) => Part::Prediction,
+            (_, Some(Play { point: Some(_), .. })) => Part::Coordinate(0),
             _ => Part::Weight(0),
         };
-        let index = if let Part::Weight(index) = part { Some(index) } else { None };
+        if let Part::Label | Part::Score = part
+            && let Some((score, weights)) = exact_score(tested, record, departure.round - 1)
+        {
+            (self.score, self.weights) = (Some(score), weights);
+        }
         let Some(turns) = record.turns.get(..departure.round).filter(|turns| !turns.is_empty())
         else {
             return self;
         };
         let skipped = turns.len().saturating_sub(TRACED);
-        let value =
-            |play: &super::Play| Some(lift(play.value(index))).filter(|value| value.is_finite());
+        let value = |play: &Play| Some(lift(part.of(play))).filter(|value| value.is_finite());
         let pairs = turns[skipped..].iter().map(|turn| (value(&turn.expected), value(&turn.play)));
         let (expected, received) = pairs.unzip();
         self.trace = Some(Trace { of: part.name(), from: skipped + 1, expected, received });
@@ -201,16 +227,31 @@ impl fmt::Display for Finding {
         let blame = match self.blame {
             Some(Blame::Formula) => ", a fault of the formula",
             Some(Blame::Numerics) => ", a fault of the numerics",
+            Some(Blame::Convention) => ", another algorithm or convention",
             None => "",
         };
         writeln!(out, "{} in round {}{blame} ({})", self.kind, self.round, self.scenario)?;
         writeln!(out, "  {}.", self.message)?;
+        if let Some(score) = &self.score {
+            let shown = |value: &Quantity| match value.exact().map(ToString::to_string) {
+                Some(exact) if exact.len() <= 12 => exact,
+                _ => format!("{:?}", value.approx()),
+            };
+            let weights = self.weights.as_ref().map(|weights| {
+                format!(
+                    ", from the weights ({})",
+                    Vec::from_iter(weights.iter().map(shown)).join(", ")
+                )
+            });
+            writeln!(out, "  The exact score is {}{}.", shown(score), weights.unwrap_or_default())?;
+        }
+        if let Some(id) = &self.explanation {
+            writeln!(out, "  Its explanation, as --accept takes it: {id}")?;
+        }
         self.line.iter().try_for_each(|line| writeln!(out, "  Its line: {}", tame(line)))?;
         if let Some(stderr) = &self.stderr {
             writeln!(out, "  The end of its standard error:")?;
-            let lines: Vec<&str> = stderr.lines().collect();
-            let last = &lines[lines.len().saturating_sub(12)..];
-            last.iter().try_for_each(|line| writeln!(out, "    {}", tame(line)))?;
+            stderr.lines().try_for_each(|line| writeln!(out, "    {}", tame(line)))?;
         }
         let Some(witness) = &self.witness else { return Ok(()) };
         let remark =

@@ -37,46 +37,61 @@
 //! assert_conforms(Algorithm::Hedge, MyHedge::default);
 //! ```
 //!
+//! A [`TestPlan`] pins parameters, or takes a learner of your own as the reference.
 //! The features `proptest` and `quickcheck` supply [`Case`]s for [`check_case`].
 
 mod audit;
 mod case;
+mod connection;
+mod coverage;
 mod diagnose;
 mod finding;
+mod guarantees;
 mod judge;
 mod names;
+mod narrowing;
+mod parameters;
 mod plan;
-mod quirk;
+mod preset;
 mod record;
 mod reference;
 mod report;
 mod scenario;
+mod score;
+mod script;
+mod serve;
 mod session;
 mod shrink;
 mod simpler;
-mod sitting;
+mod softmax;
+mod specification;
 mod start;
 #[cfg(any(feature = "proptest", feature = "quickcheck"))]
 mod strategies;
 mod subject;
+mod suspect;
+mod variant;
 mod vectors;
 
 pub use case::Case;
 pub use finding::{Blame, Finding, Kind, Trace};
 pub use names::{Algorithm, Kernel, Precision, Schedule};
-pub use plan::Plan;
+pub use plan::TestPlan;
+#[doc(hidden)]
+pub use plan::TestPlan as Plan;
 pub use report::{Coverage, Report};
 pub use start::Start;
 #[cfg(feature = "proptest")]
 pub use strategies::cases;
 pub use subject::{Feedback, Play, Subject};
 
-pub(crate) use audit::{Digits, audit_classifier, audit_forecaster};
+pub(crate) use audit::{Audit, Digits};
 pub(crate) use case::CLAIM;
+pub(crate) use connection::Launcher;
 pub(crate) use judge::Allowance;
-pub(crate) use names::Family;
-pub(crate) use reference::Reference;
-pub(crate) use session::Session;
+pub(crate) use serve::Server;
+pub(crate) use specification::Specification;
+pub(crate) use start::exactly;
 pub(crate) use subject::{Breach, Halt, Link, Traces};
 pub(crate) use vectors::{SCHEMA, Vectors};
 
@@ -88,8 +103,8 @@ use subject::InProcess;
 ///
 /// # Errors
 /// If the plan pins a parameter to a value outside its domain.
-pub fn conform<S: Subject>(plan: &Plan, make: impl Fn() -> S) -> Result<Report, Fault> {
-    Session { launch: &|| Ok(Box::new(InProcess(make()))), progress: &() }.conform(plan)
+pub fn conform<S: Subject>(plan: &TestPlan, make: impl Fn() -> S) -> Result<Report, Fault> {
+    Launcher { launch: &|| Ok(Box::new(InProcess(make()))), progress: &() }.conform(plan)
 }
 
 /// Plays one case against a new subject.
@@ -97,15 +112,15 @@ pub fn conform<S: Subject>(plan: &Plan, make: impl Fn() -> S) -> Result<Report, 
 /// # Errors
 /// If a parameter of the case cannot be evaluated.
 pub fn check_case<S: Subject>(case: &Case, make: impl Fn() -> S) -> Result<Report, Fault> {
-    Session { launch: &|| Ok(Box::new(InProcess(make()))), progress: &() }.replay(case, None)
+    Launcher { launch: &|| Ok(Box::new(InProcess(make()))), progress: &() }.replay(case, None)
 }
 
-/// Runs [`conform`] on an [`Algorithm`] or a [`Plan`].
+/// Runs [`conform`] on an [`Algorithm`], a [`Registered`](crate::claim::game::Registered) learner or a [`TestPlan`].
 ///
 /// # Panics
 /// Unless the subject passes. One that supports no run does not pass.
 #[track_caller]
-pub fn assert_conforms<S: Subject>(plan: impl Into<Plan>, make: impl Fn() -> S) {
+pub fn assert_conforms<S: Subject>(plan: impl Into<TestPlan>, make: impl Fn() -> S) {
     match conform(&plan.into(), make) {
         Ok(report) => assert!(report.status() == Status::Passed, "{report}"),
         Err(fault) => panic!("the plan is invalid: {fault}"),

@@ -1,14 +1,15 @@
-//! The choices that a run is made of.
+//! The words of the wire protocol, as types.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::claim::intern;
+use crate::setting::Setting;
 use crate::setting::linear::KernelKind;
 
-/// An algorithm whose implementations can be tested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+/// The name of a learner on the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
     /// The exponentially weighted average.
@@ -30,19 +31,13 @@ pub enum Algorithm {
     /// Exp3 on estimated gains, with exploration γ and η = γ/N.
     Exp3Auer,
     /// Exp3.P.
-    #[serde(rename = "exp3p")]
     Exp3P,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Family {
-    Experts,
-    Linear,
-    Bandit,
+    /// Any other learner, such as `"adahedge"`. [`Algorithm::named`] makes one.
+    Other(&'static str),
 }
 
 impl Algorithm {
-    /// Every one of them.
+    /// Those that have a variant of their own.
     pub const ALL: &[Self] = &[
         Self::Hedge,
         Self::Polynomial,
@@ -56,33 +51,61 @@ impl Algorithm {
         Self::Exp3P,
     ];
 
-    pub(crate) fn family(self) -> Family {
-        match self {
-            Self::Hedge | Self::Polynomial | Self::Greedy => Family::Experts,
-            Self::Exp3 | Self::Exp3Auer | Self::Exp3P => Family::Bandit,
-            _ => Family::Linear,
-        }
+    /// The learner that `regretcheck list --learners` shows under this name.
+    pub fn named(name: &str) -> Self {
+        let known = Self::ALL.iter().find(|known| known.name() == name);
+        known.copied().unwrap_or_else(|| Self::Other(intern(name)))
     }
 
-    /// The name in a sentence.
-    pub(crate) fn title(self) -> &'static str {
-        match self {
-            Self::Hedge => "Hedge",
-            Self::Polynomial => "the polynomial forecaster",
-            Self::Greedy => "the greedy forecaster",
-            Self::Perceptron => "the Perceptron",
-            Self::PNorm => "the p-norm Perceptron",
-            Self::Winnow => "Winnow",
-            Self::KernelPerceptron => "the kernel Perceptron",
-            Self::Exp3 | Self::Exp3Auer => "Exp3",
-            Self::Exp3P => "Exp3.P",
-        }
+    /// Its name on the wire.
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    /// Its name in a sentence.
+    pub(super) fn title(self) -> &'static str {
+        self.words().1
+    }
+
+    /// The setting that the name implies, so that `start` need not state it.
+    pub(super) fn setting(self) -> Option<Setting> {
+        self.words().2
+    }
+
+    fn words(self) -> (&'static str, &'static str, Option<Setting>) {
+        use Setting::{Bandit, Classifier, Experts};
+        let (name, title, setting) = match self {
+            Self::Hedge => ("hedge", "Hedge", Experts),
+            Self::Polynomial => ("polynomial", "the polynomial forecaster", Experts),
+            Self::Greedy => ("greedy", "the greedy forecaster", Experts),
+            Self::Perceptron => ("perceptron", "the Perceptron", Classifier),
+            Self::PNorm => ("p-norm", "the p-norm Perceptron", Classifier),
+            Self::Winnow => ("winnow", "Winnow", Classifier),
+            Self::KernelPerceptron => ("kernel-perceptron", "the kernel Perceptron", Classifier),
+            Self::Exp3 => ("exp3", "Exp3", Bandit),
+            Self::Exp3Auer => ("exp3-auer", "Exp3", Bandit),
+            Self::Exp3P => ("exp3p", "Exp3.P", Bandit),
+            Self::Other(name) => return (name, name, None),
+        };
+        (name, title, Some(setting))
     }
 }
 
 impl fmt::Display for Algorithm {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(out)
+        out.pad(self.name())
+    }
+}
+
+impl Serialize for Algorithm {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Algorithm {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|name| Self::named(&name))
     }
 }
 
@@ -148,6 +171,18 @@ pub enum Schedule {
     Anytime,
     /// min(1, √(λ/L*)), for the best loss before this round
     SmallLoss,
+}
+
+impl Schedule {
+    pub(super) fn named(word: &str) -> Option<Self> {
+        [Self::Anytime, Self::SmallLoss].into_iter().find(|known| known.to_string() == word)
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
 }
 
 /// A kernel, written as its flag is, but with G as a plain decimal.

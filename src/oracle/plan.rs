@@ -1,30 +1,31 @@
 //! What to test, and which parameters are pinned.
 
-use super::{Algorithm, Family, Kernel, Precision, Schedule, Start};
+use super::{Algorithm, Kernel, Schedule, Specification, exactly};
+use crate::claim::game::Registered;
 use crate::learner::Fault;
-use crate::limits::wire::{ROUNDS, SESSION_SECONDS, SIZE};
+use crate::limits::wire::SESSION_SECONDS;
 use crate::num::Expr;
 use crate::setting::experts::Loss;
 use crate::setting::linear::Tie;
+use crate::setting::{Set, Value, Values};
 
-/// Exp3.P's δ, unless it is pinned.
-const DELTA: f64 = 0.05;
-
-/// What to test. Sizes, horizons, losses and rates vary from run to run unless they are set here.
+/// What to test. Sizes, horizons, losses and parameters vary from run to run unless they are set here.
+///
+/// It is made from the name of a built-in learner, or from a [`Registered`] learner of your own.
 ///
 /// Formulas may use the horizon `n`, and the size as `N` or for a classifier `d`.
 ///
 /// ```
-/// use regretcheck::oracle::{Algorithm, Plan};
+/// use regretcheck::oracle::{Algorithm, TestPlan};
 ///
-/// let mut plan = Plan::from(Algorithm::Hedge);
+/// let mut plan = TestPlan::from(Algorithm::Hedge);
 /// plan.eta = Some("sqrt(8*ln(N)/n)".parse()?);
 /// plan.size = Some(3);
 /// # Ok::<(), regretcheck::num::ExprError>(())
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Plan {
+pub struct TestPlan {
     /// What the subject claims to be.
     pub algorithm: Algorithm,
     /// The seed of the random cases.
@@ -59,9 +60,23 @@ pub struct Plan {
     pub tolerance: Option<f64>,
     /// The time after which no further round is begun.
     pub seconds: f64,
+    /// Any parameter, by its name. It overrides the fields above.
+    pub parameters: Values,
+    /// Where a convex learner plays.
+    pub domain: Option<Set>,
+    /// Whether a forecaster uses the gradient trick.
+    pub gradient: bool,
+    /// Whether experts may sleep.
+    pub sleeping: bool,
+    /// Whether to leave out the long runs. Those that provoke overflow and underflow stay.
+    pub quick: bool,
+    /// The ids of the known faults and conventions that pass.
+    pub accept: Vec<String>,
+    /// The learner, unless it is the built-in one that `algorithm` names.
+    pub(super) own: Option<Specification>,
 }
 
-impl From<Algorithm> for Plan {
+impl From<Algorithm> for TestPlan {
     fn from(algorithm: Algorithm) -> Self {
         Self {
             algorithm,
@@ -81,87 +96,58 @@ impl From<Algorithm> for Plan {
             kernel: None,
             tolerance: None,
             seconds: SESSION_SECONDS,
+            parameters: Values::new(),
+            domain: None,
+            gradient: false,
+            sleeping: false,
+            quick: false,
+            accept: Vec::new(),
+            own: None,
         }
     }
 }
 
-/// What a scenario would like a run to be. Pins prevail.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Wish {
-    pub(super) size: usize,
-    pub(super) rounds: usize,
-    pub(super) loss: Option<Loss>,
-    /// η and γ. Exp3.P takes its tuned values where there are none.
-    pub(super) eta: Option<f64>,
-    pub(super) gamma: Option<f64>,
-    pub(super) p: f64,
+impl From<Registered> for TestPlan {
+    fn from(learner: Registered) -> Self {
+        let own = Specification::from(learner);
+        Self { own: Some(own.clone()), ..own.algorithm().into() }
+    }
 }
 
-impl Plan {
-    /// The losses to try, in order.
-    pub(super) fn losses(&self) -> Vec<Option<Loss>> {
-        match (self.algorithm, self.loss) {
-            (algorithm, _) if algorithm.family() != Family::Experts => vec![None],
-            (_, Some(pinned)) => vec![Some(pinned)],
-            (Algorithm::Greedy, _) => vec![Some(Loss::Square), Some(Loss::Entropy)],
-            _ => [Loss::Absolute, Loss::Square, Loss::Linear, Loss::Entropy].map(Some).into(),
-        }
+impl From<&Registered> for TestPlan {
+    fn from(learner: &Registered) -> Self {
+        learner.clone().into()
+    }
+}
+
+impl TestPlan {
+    pub(super) fn specification(&self) -> Result<Specification, Fault> {
+        let own = self.own.clone().filter(|own| own.algorithm() == self.algorithm);
+        Ok(own.map_or_else(|| Specification::named(self.algorithm), Ok)?)
     }
 
-    pub(super) fn start(&self, wish: Wish, precision: Precision) -> Result<Start, Fault> {
-        use Algorithm::*;
-        let (size, rounds) = (self.size.unwrap_or(wish.size), self.rounds.unwrap_or(wish.rounds));
-        if !(1..=SIZE).contains(&size) || !(1..=ROUNDS).contains(&rounds) {
-            let limits =
-                format!("the size must be from 1 to {SIZE}, and the rounds from 1 to {ROUNDS}");
-            return Err(Fault::Invalid(limits));
-        }
-        let mut start = Start { loss: wish.loss, ..Start::new(self.algorithm, size, rounds) };
-        let fit = |value: f64| precision.fit(value);
-        let is_linear = self.algorithm.family() == Family::Linear;
-        if is_linear {
-            (start.tie, start.intercept, start.signed) = (self.tie, self.intercept, self.signed);
-            start.kernel = self.kernel.map(|kernel| match kernel {
-                Kernel::Gaussian(g) => Kernel::Gaussian(fit(g)),
-                other => other,
-            });
-        }
-        let (n, actions) = (rounds as f64, size as f64);
-        let dimension = start.for_classifier().dimension() as f64;
-        let value = |pin: &Option<Expr>, otherwise: f64| -> Result<_, Fault> {
-            let lookup = |name: &str| match (name, is_linear) {
-                ("n", _) => Some(n),
-                ("N", false) | ("d", true) => Some(dimension),
-                _ => None,
-            };
-            let refused =
-                |cause| Fault::Invalid(format!("a subject is sent one number for a run: {cause}"));
-            let pinned = pin.as_ref().map(|pin| pin.evaluate(&lookup).map_err(refused));
-            Ok(Some(fit(pinned.transpose()?.unwrap_or(otherwise))))
-        };
-        let rate = (actions.max(2.0).ln() / n / actions).sqrt();
-        let eta = wish.eta.unwrap_or(0.95 * rate);
-        match self.algorithm {
-            Hedge | Greedy if self.schedule.is_some() => start.schedule = self.schedule,
-            Hedge | Greedy if self.beta.is_some() => {
-                start.beta = self.beta.map(fit);
-                start.eta = start.beta.map(|beta| fit(-beta.ln()));
-            }
-            Hedge | Greedy | Winnow | Exp3 | Exp3P => start.eta = value(&self.eta, eta)?,
-            Polynomial | PNorm => start.p = value(&self.p, wish.p)?,
-            Perceptron | KernelPerceptron | Exp3Auer => {}
-        }
-        if matches!(self.algorithm, Exp3Auer | Exp3P) {
-            let tuned = f64::min(1.0, 1.05 * actions * rate);
-            start.gamma = value(&self.gamma, wish.gamma.unwrap_or(tuned))?;
-        }
-        if self.algorithm == Exp3P {
-            let delta = fit(self.delta.unwrap_or(DELTA));
-            start.delta = Some(delta);
-            start.beta = Some(fit(((actions / delta).ln() / n / actions).sqrt()));
-        }
-        let reach = precision.reach();
-        let refused = |cause| format!("{cause}, with every number within 2^±{reach}");
-        start.validate().map(|()| start).map_err(|cause| Fault::Invalid(refused(cause)))
+    /// Every parameter that is pinned.
+    pub(super) fn pins(&self) -> Values {
+        let formula = |pin: &Option<Expr>| pin.as_ref().map(|pin| pin.to_string().as_str().into());
+        let fields = [
+            ("eta", formula(&self.eta)),
+            ("p", formula(&self.p)),
+            ("gamma", formula(&self.gamma)),
+            ("beta", self.beta.map(|beta| exactly(beta).into())),
+            ("delta", self.delta.map(|delta| exactly(delta).into())),
+            ("schedule", self.schedule.map(|schedule| Value::Text(schedule.to_string()))),
+            ("kernel", self.kernel.map(|kernel| Value::Text(kernel.into()))),
+        ];
+        let set = fields.into_iter().filter_map(|(name, pin)| Some((name.to_owned(), pin?)));
+        set.chain(self.parameters.clone()).collect()
+    }
+
+    /// The size, if it is pinned or a list implies it.
+    pub(super) fn pinned_size(&self) -> Option<usize> {
+        let implied = self.parameters.values().find_map(|value| match value {
+            Value::List(list) => Some(list.len() >> usize::from(self.signed)),
+            _ => None,
+        });
+        self.size.or(implied.map(|size| size.saturating_sub(self.intercept.into())))
     }
 }

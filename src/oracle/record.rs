@@ -1,12 +1,9 @@
 //! A run as it went.
 
-use super::case::{Round, Script};
-use super::judge::{Assessment, Gap, Phase};
-use super::start::exactly;
+use super::judge::{Assessment, Gap, Part, Phase};
+use super::script::Script;
 use super::{Breach, Kind, Play, Traces};
 use crate::engine::Check;
-use crate::engine::linear::judge_mistakes;
-use crate::setting::linear::{Example, Label, Sequence, Vector};
 
 /// Departures of one symptom are taken for one fault.
 pub(super) type Symptom = (Kind, Phase);
@@ -26,9 +23,14 @@ impl Departure {
     pub(super) fn of(Breach { kind, message, traces }: Breach, round: usize) -> Self {
         Self { symptom: (kind, Phase::Ordinary), round, detail: Err(message), traces }
     }
+
+    /// Whether the weights are no distribution at all, whatever the algorithm.
+    pub(super) fn breaks_invariant(&self) -> bool {
+        matches!(self.detail, Ok(Gap { part: Part::Total | Part::Negative(_), .. }))
+    }
 }
 
-/// What the subject played in one round, and about what it should have.
+/// What the subject played in one round, and the exact play, rounded to doubles for display.
 #[derive(Clone, Debug)]
 pub(super) struct Turn {
     pub(super) play: Play,
@@ -52,6 +54,10 @@ pub(super) struct Record {
     pub(super) rounds: usize,
     pub(super) sharp: usize,
     pub(super) wrong: usize,
+    /// The most that the run put the subject's arithmetic through.
+    pub(super) phase: Phase,
+    /// The rounds, from 0, in which a classifier has updated before it departed.
+    pub(super) updates: Vec<usize>,
 }
 
 impl Record {
@@ -67,6 +73,8 @@ impl Record {
             rounds: 0,
             sharp: 0,
             wrong: 0,
+            phase: Phase::Ordinary,
+            updates: Vec::new(),
         }
     }
 
@@ -75,7 +83,8 @@ impl Record {
     /// Once a subject's state is wrong, later plays say nothing new. A wrong first play alone may
     /// leave the state right, so a run has one more departure if the subject recovers from that.
     pub(super) fn count(&mut self, play: Play, assessment: Assessment, phase: Phase) -> Turn {
-        let Assessment { expected, tolerance, is_sharp, gap, bias } = assessment;
+        let Assessment { expected, tolerance, is_sharp, gap, bias, .. } = assessment;
+        self.phase = self.phase.max(phase);
         self.rounds += 1;
         self.sharp += usize::from(is_sharp);
         self.wrong += usize::from(gap.is_some());
@@ -94,6 +103,16 @@ impl Record {
         Turn { play, expected, tolerance, is_sharp }
     }
 
+    /// Ends the run where the subject can no longer be talked to.
+    pub(super) fn break_off(&mut self, breach: Breach, phase: Phase) {
+        let mut departure = Departure::of(breach, self.script.rounds.len());
+        if matches!(departure.symptom.0, Kind::Crash | Kind::NotFinite) {
+            departure.symptom.1 = phase;
+        }
+        self.departures.push(departure);
+        self.is_broken = true;
+    }
+
     pub(super) fn depart(&mut self, symptom: Symptom, round: usize, detail: Result<Gap, String>) {
         self.departures.push(Departure { symptom, round, detail, traces: Traces::default() });
     }
@@ -106,21 +125,4 @@ impl Record {
     pub(super) fn is_random(&self) -> bool {
         self.turns.iter().any(|turn| turn.play.action.is_some())
     }
-
-    pub(super) fn judge_mistakes(&mut self, is_rounded: bool) {
-        let example = |round: &Round| Example {
-            x: Vector::dense(round.x.iter().copied().map(exactly)),
-            y: if round.y > 0.0 { Label::Plus } else { Label::Minus },
-        };
-        let Script { start, rounds } = &self.script;
-        let case = Sequence::new(start.for_classifier(), rounds.iter().map(example).collect());
-        let is_mistake = |t: &usize| self.turns[*t].play.prediction != Some(rounds[*t].y);
-        self.checks =
-            mistake_bounds(case, (0..self.turns.len()).filter(is_mistake).collect(), is_rounded);
-    }
-}
-
-pub(super) fn mistake_bounds(case: Sequence, mistakes: Vec<usize>, is_rounded: bool) -> Vec<Check> {
-    let bounds = judge_mistakes(case, mistakes, is_rounded).into_iter();
-    bounds.map(|bound| Check::new(bound.statement.id, bound.outcome)).collect()
 }

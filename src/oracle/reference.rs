@@ -1,114 +1,185 @@
-//! The library's own learners as a subject.
+//! The learner under test, run in [`Rounded`] numbers along a subject's own history.
 
-use super::judge::exp3;
-use super::start::exactly;
-use super::{Family, Feedback, Halt, Link, Play, Precision, Start};
-use crate::learner::experts::{self, Forecaster};
-use crate::learner::games::Exp3;
-use crate::learner::{Fault, linear};
-use crate::setting::experts::{Ledger, Loss, Losses};
-use crate::setting::games::Player;
-use crate::setting::linear::{Example, Label, Vector};
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::rc::Rc;
 
-enum Learner {
-    Experts(Box<experts::Tuning<f64>>, Ledger<f64>),
-    Linear(Box<linear::Classifier>),
-    Bandit(Exp3<f64>),
+use super::softmax::Softmax;
+use super::{Play, Precision};
+use crate::learner::classifier::Score;
+use crate::learner::{self, Driver, Fault, Learner};
+use crate::num::{Field, Model, Real, Rounded};
+use crate::setting::experts::{self, Weights};
+use crate::setting::{Round, Setting, Setup};
+
+/// Each operation is allowed this many times ε, because a subject may use a few more of them.
+const SLACK: f64 = 4.0;
+/// A classifier is probed right up to its tolerance, and some forms of it map all their weights
+/// there and back in each update.
+const CLASSIFIER_SLACK: f64 = 64.0;
+
+/// A subject's play as a driver takes it, or `None` if it shows too little to follow.
+///
+/// `own` is the learner's play, which fills in what the subject hides. `lift` gives each weight or
+/// coordinate its number type. A classifier's play comes from [`scored`] instead.
+pub(super) fn followed<T: Real>(
+    setting: Setting,
+    shown: &Play,
+    own: Option<&learner::Play<T>>,
+    round: &Round,
+    lift: &dyn Fn(f64) -> T,
+) -> Option<learner::Play<T>> {
+    let is_usable = |weights: &&Vec<f64>| weights.iter().any(|weight| *weight > 0.0);
+    let weights = shown.weights.as_ref().filter(is_usable);
+    let weights =
+        weights.map(|all| all.iter().map(|w| lift(*w).positive_part()).collect::<Vec<_>>());
+    match setting {
+        Setting::Experts => {
+            let weights = weights.map(Weights::new);
+            Some(learner::Play::Experts(match shown.prediction {
+                Some(prediction) => {
+                    let prediction = T::of(&super::exactly(prediction));
+                    experts::Play { weights, ..experts::Play::predicting(prediction) }
+                }
+                None => experts::Play::average(weights?, None),
+            }))
+        }
+        Setting::Convex => {
+            Some(learner::Play::Convex(shown.point.as_ref()?.iter().copied().map(lift).collect()))
+        }
+        Setting::Bandit => {
+            let own = || Some(own?.weights()?.relative().to_vec());
+            let mut weights = weights.or_else(own).unwrap_or_else(|| vec![T::one(); round.x.len()]);
+            // At a tie, or after a fault, the learner may have given the drawn action no sure weight.
+            let drawn = weights.get_mut(round.action?).filter(|weight| !weight.is_positive());
+            drawn.into_iter().for_each(|weight| *weight = T::one());
+            Some(learner::Play::Bandit(Weights::new(weights)))
+        }
+        Setting::Classifier => None,
+    }
 }
 
-/// Classifies with certified signs, and forecasts in doubles.
-#[derive(Default)]
-pub(crate) struct Reference {
-    run: Option<(Start, Learner)>,
-    /// The `x` of the round that awaits its update.
-    open: Option<Vec<f64>>,
+/// A classifier's play with this score, which counts as a mistake or not whatever its sign is.
+pub(super) fn scored<T: Real>(score: T, round: &Round, is_mistake: bool) -> learner::Play<T> {
+    let is_plus = round.y.as_ref().is_some_and(|y| y.to_f64() > 0.0);
+    let sign = if is_plus == is_mistake { Ordering::Less } else { Ordering::Greater };
+    learner::Play::Classifier(Score::with_sign(score, sign))
 }
 
-fn refused<T>(cause: &str) -> Result<T, Halt> {
-    Err(Halt::Abort(Fault::Invalid(cause.to_owned())))
+/// The plays that a sound program may make, given the plays that it has made.
+#[derive(Clone)]
+pub(super) struct Reference {
+    pub(super) driver: Driver<Rounded>,
+    pub(super) model: Model,
+    pub(super) softmax: Softmax,
+    setting: Setting,
+    /// The learner's play in the open round, unless rounding leaves it open.
+    own: Option<learner::Play<Rounded>>,
+    /// Counts the calls, each of which gets simulated errors of its own.
+    calls: u64,
 }
 
-fn vector(x: &[f64]) -> Vector {
-    Vector::dense(x.iter().copied().map(exactly))
-}
-
-impl Link for Reference {
-    fn precision(&self) -> Precision {
-        Precision::F64
+impl Reference {
+    pub(super) fn new(
+        learner: &Learner,
+        setup: &Setup,
+        precision: Precision,
+    ) -> Result<Self, Fault> {
+        let (setting, is_single) = (learner.setting(), precision == Precision::F32);
+        let is_classifier = setting == Setting::Classifier;
+        let epsilon = precision.epsilon() * if is_classifier { CLASSIFIER_SLACK } else { SLACK };
+        let model = Model { epsilon, tiny: precision.tiny(), is_single, ..Model::DOUBLES };
+        let driver = model.apply(0, None, || Driver::new(learner, setup, setup.rounds()))?;
+        // A classifier with no rate of its own may take steps of any size, which change no sign.
+        let has_no_rate = setup.parameters.keys().all(|name| name == "p" || name == "kernel");
+        let model = Model { scales_inputs: is_classifier && has_no_rate, ..model };
+        Ok(Self { driver, model, softmax: Softmax::new(precision), setting, own: None, calls: 0 })
     }
 
-    fn start(&mut self, start: &Start) -> Result<bool, Halt> {
-        start.validate().or_else(|cause| refused(&cause))?;
-        let learner = match start.algorithm.family() {
-            Family::Experts => experts::Tuning::new(&start.for_experts(), start.rounds)
-                .map(|tuning| Learner::Experts(Box::new(tuning), Ledger::new(start.size))),
-            Family::Linear => linear::Tuning::online(&start.for_classifier(), start.rounds)
-                .map(|tuning| Learner::Linear(Box::new(linear::Classifier::new(tuning)))),
-            Family::Bandit => Ok(Learner::Bandit(exp3(start, |value| value))),
+    /// Does arithmetic on the learner's values, as the subject would.
+    pub(super) fn compute<R>(&mut self, work: impl FnOnce(&mut Driver<Rounded>) -> R) -> R {
+        self.calls += 1;
+        self.model.apply(self.calls, None, || work(&mut self.driver))
+    }
+
+    /// Opens a round. There is no play if it turns on a sign that rounding may decide.
+    ///
+    /// # Errors
+    /// If the learner has no play on such data.
+    pub(super) fn play(&mut self, round: &Round) -> Result<Option<learner::Play<Rounded>>, Fault> {
+        self.calls += 1;
+        self.softmax.is_due = true;
+        let softmax = Rc::new(RefCell::new(std::mem::take(&mut self.softmax)));
+        let shared = Rc::clone(&softmax);
+        let watch = Box::new(move |exponents: &[f64]| shared.borrow_mut().weights(exponents));
+        let play = self.model.apply(self.calls, Some(watch), || self.driver.play(round).cloned());
+        self.softmax = softmax.take();
+        self.own = match play {
+            Err(Fault::Undecided(_)) => None,
+            play => Some(play?),
         };
-        *self = Self { run: Some((start.clone(), learner.map_err(Halt::Abort)?)), open: None };
-        Ok(true)
+        Ok(self.own.clone())
     }
 
-    fn predict(&mut self, x: Option<&[f64]>) -> Result<Play, Halt> {
-        let Some((start, learner)) = &mut self.run else { return refused("no run has started") };
-        let x = x.filter(|_| start.shows_x());
-        if start.shows_x() && x.is_none_or(|x| x.len() != start.size) {
-            return refused(&format!("\"x\" must hold {} numbers", start.size));
-        }
-        let values = x.unwrap_or_default();
-        if start.loss == Some(Loss::Entropy) && values.iter().any(|x| *x <= 0.0 || *x >= 1.0) {
-            return refused("relative entropy needs advice strictly between 0 and 1");
-        }
-        self.open = Some(values.to_vec());
-        Ok(match learner {
-            Learner::Experts(tuning, ledger) => {
-                let play = experts::Reference(tuning).play(ledger, x).map_err(Halt::Abort)?;
-                let weights = play.weights.map(|weights| weights.normalised());
-                Play { prediction: play.prediction, weights, action: None }
+    /// The score of a classifier. It is undefined if rounding leaves it open.
+    pub(super) fn score(&mut self, round: &Round) -> Result<Rounded, Fault> {
+        let play = self.play(round)?;
+        Ok(play.and_then(|play| play.scalar().copied()).unwrap_or(Rounded::around(f64::NAN, 0.0)))
+    }
+
+    /// Finishes the open round with the subject's play, whose prediction printing may have moved.
+    pub(super) fn follow(
+        &mut self,
+        round: &Round,
+        shown: &Play,
+        printing: f64,
+    ) -> Result<(), Fault> {
+        let (own, setting, model) = (self.own.take(), self.setting, self.model);
+        // The subject may go on from more precise values than it shows.
+        let lift =
+            |value: f64| Rounded::around(value, 2.0 * model.epsilon * value.abs() + model.tiny);
+        self.compute(|driver| {
+            let mut made = followed(setting, shown, own.as_ref(), round, &lift);
+            if let (Some(learner::Play::Experts(made)), Some(shown)) = (&mut made, shown.prediction)
+            {
+                // Only an exact prediction has a side of a kink, which the gradient trick needs.
+                let y = driver.experts().zip(round.y.as_ref()).map(|(by, y)| by.onto_unit(y));
+                let is_at_kink = y.is_some_and(|y| (y.approx() - shown).abs() <= 2.0 * printing);
+                let error = if is_at_kink && driver.setup().gradient { 0.0 } else { printing };
+                made.prediction = Some(Rounded::around(shown, error));
             }
-            Learner::Linear(classifier) => {
-                let label = classifier.predict(&vector(values)).map_err(Halt::Abort)?;
-                Play::prediction(label.map_or(0.0, |label| label.times(1.0)))
-            }
-            Learner::Bandit(exp3) => Play::weights(exp3.distribution().to_vec()),
+            driver.update(round, made)
         })
     }
 
-    fn update(&mut self, feedback: &Feedback) -> Result<(), Halt> {
-        let (Some((start, learner)), Some(x)) = (&mut self.run, self.open.take()) else {
-            return refused("an update must follow a predict");
-        };
-        let (loss, size) = (start.loss.unwrap_or(Loss::Linear), start.size);
-        let record = |tuning: &_, ledger: &mut Ledger<f64>, values: &[f64], y: f64| {
-            let advice = start.shows_x().then_some(values);
-            let play = experts::Reference(tuning).play(ledger, advice).map_err(Halt::Abort)?;
-            ledger.record(&Losses::under(loss, &play, values, &y));
-            Ok(())
-        };
-        match (learner, feedback) {
-            (Learner::Experts(tuning, ledger), Feedback::Outcome(y)) if loss != Loss::Linear => {
-                record(tuning, ledger, &x, *y)
-            }
-            (Learner::Experts(tuning, ledger), Feedback::Losses(losses))
-                if loss == Loss::Linear && losses.len() == size =>
-            {
-                record(tuning, ledger, losses, 0.0)
-            }
-            (Learner::Linear(classifier), Feedback::Outcome(y)) if y.abs() == 1.0 => {
-                let y = if *y > 0.0 { Label::Plus } else { Label::Minus };
-                classifier.play(&Example { x: vector(&x), y }).map(drop).map_err(Halt::Abort)
-            }
-            (Learner::Bandit(exp3), Feedback::Bandit { action, loss })
-                if exp3.distribution().get(*action).is_some_and(|chance| *chance > 0.0) =>
-            {
-                exp3.update(*action, loss);
-                Ok(())
-            }
-            _ => refused(
-                "this update does not fit the run: send \"y\" (-1 or 1 to a classifier), one of \
-                 \"losses\" for each action, or an \"action\" that has weight and its \"loss\"",
-            ),
+    /// Finishes a classifier's open round.
+    pub(super) fn learn(
+        &mut self,
+        round: &Round,
+        score: Rounded,
+        is_mistake: bool,
+    ) -> Result<(), Fault> {
+        self.compute(|driver| driver.update(round, Some(scored(score, round, is_mistake))))
+    }
+}
+
+/// A play in plain doubles. A classifier's label is 0 where rounding may decide it.
+pub(super) fn plain<T: Real>(play: &learner::Play<T>) -> Play {
+    let doubles = |values: &[T]| values.iter().map(T::approx).collect::<Vec<_>>();
+    let shares = |weights: &Weights<T>| {
+        let total = weights.total().approx();
+        weights.relative().iter().map(|weight| weight.approx() / total).collect()
+    };
+    match play {
+        learner::Play::Convex(point) => Play::point(doubles(point)),
+        learner::Play::Classifier(Score { value, sign }) => {
+            let sign = if value.sign().is_some() { *sign as i8 } else { 0 };
+            Play::scored(sign.into(), value.approx())
         }
+        _ => Play {
+            prediction: play.scalar().map(T::approx),
+            weights: play.weights().map(shares),
+            ..Play::default()
+        },
     }
 }

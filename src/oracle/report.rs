@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::diagnose::{NONZERO_START, STALE_STATE};
 use super::record::Record;
 use super::{Algorithm, Finding, Precision};
 use crate::claim::Verdict;
@@ -49,12 +50,18 @@ pub struct Report {
     pub tie: Option<String>,
     /// The faults, the plainest first.
     pub findings: Vec<Finding>,
+    /// The faults that pass, because the plan accepts their explanations.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<Finding>,
     /// Each final bound on the subject's plays, on the run where it did worst.
     pub checks: Vec<Check>,
-    /// The most that rounding within the tolerance added to a bound, or for `polynomial` to its potential.
+    /// The most that rounding within the tolerance added to a bound.
     pub excess: f64,
     /// What was played.
     pub scenarios: Vec<Coverage>,
+    /// The scenarios that the subject never played.
+    #[serde(default)]
+    pub untested: Vec<String>,
     /// What else a reader should know.
     pub notes: Vec<String>,
 }
@@ -83,26 +90,39 @@ impl Report {
             wrong_rounds: 0,
             tie: None,
             findings: Vec::new(),
+            accepted: Vec::new(),
             checks: Vec::new(),
             excess: 0.0,
             scenarios: Vec::new(),
+            untested: Vec::new(),
             notes: Vec::new(),
         }
     }
 
-    pub(super) fn add(&mut self, scenario: &str, record: &Record) {
+    fn coverage(&mut self, scenario: &str) -> &mut Coverage {
         let known = self.scenarios.iter().position(|coverage| coverage.name == scenario);
         let at = known.unwrap_or(self.scenarios.len());
         if known.is_none() {
             self.scenarios.push(Coverage { name: scenario.to_owned(), ..Coverage::default() });
         }
-        let (coverage, skipped) = (&mut self.scenarios[at], usize::from(record.is_unsupported));
-        coverage.runs += 1 - skipped;
-        coverage.unsupported += skipped;
+        &mut self.scenarios[at]
+    }
+
+    /// Counts a run that the subject does not support.
+    pub(super) fn refuse(&mut self, scenario: &str) {
+        self.coverage(scenario).unsupported += 1;
+        self.unsupported += 1;
+    }
+
+    pub(super) fn add(&mut self, scenario: &str, record: &Record) {
+        if record.is_unsupported {
+            return self.refuse(scenario);
+        }
+        let coverage = self.coverage(scenario);
+        coverage.runs += 1;
         coverage.failed += usize::from(!record.departures.is_empty());
         coverage.rounds += record.rounds;
-        self.runs += 1 - skipped;
-        self.unsupported += skipped;
+        self.runs += 1;
         self.rounds += record.rounds;
         self.sharp_rounds += record.sharp;
         self.wrong_rounds += record.wrong;
@@ -112,6 +132,21 @@ impl Report {
                 Some(kept) if gravity(check) > gravity(kept) => *kept = check.clone(),
                 Some(_) => {}
                 None => self.checks.push(check.clone()),
+            }
+        }
+    }
+
+    /// Sets apart the findings whose accepted cause no single run could show, and notes idle ids.
+    pub(super) fn accept(&mut self, ids: &[String]) {
+        let has = |finding: &Finding, id: &str| finding.explanation.as_deref() == Some(id);
+        for id in ids {
+            if [NONZERO_START, STALE_STATE].contains(&id.as_str()) {
+                self.accepted.extend(self.findings.extract_if(.., |finding| has(finding, id)));
+            }
+            if !self.accepted.iter().chain(&self.findings).any(|finding| has(finding, id)) {
+                self.notes.push(format!(
+                    "--accept {id:.60} has no effect: no finding has that explanation"
+                ));
             }
         }
     }
@@ -152,6 +187,10 @@ impl fmt::Display for Report {
         let verdict = if self.conforms { "conforms" } else { "does not pass" };
         writeln!(out, "the subject {verdict} as {algorithm} (runs: {runs}, rounds: {rounds})")?;
         self.findings.iter().try_for_each(|finding| write!(out, "\n{finding}"))?;
+        self.accepted.iter().try_for_each(|finding| write!(out, "\nAccepted: {finding}"))?;
+        if !self.untested.is_empty() {
+            writeln!(out, "\nUntested: {}", self.untested.join("; "))?;
+        }
         self.checks
             .iter()
             .try_for_each(|check| write!(out, "\n{}: {}", check.id, check.verdict))?;

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::case::Case;
-use super::diagnose::Diagnosis;
+use super::connection::{Connection, Launcher};
+use super::diagnose::{Diagnosis, NONZERO_START, STALE_STATE};
 use super::record::{Record, Symptom};
-use super::session::{Session, Suspect};
-use super::sitting::Sitting;
-use super::{Blame, Finding, Kind, Plan};
+use super::suspect::Suspect;
+use super::{Blame, Finding, Kind, Specification, TestPlan};
 use crate::learner::Fault;
 use crate::limits::wire::SHRINKING;
 
@@ -18,24 +18,26 @@ const REPEATS: usize = 5;
 type Shown = (Case, Record);
 
 pub(super) struct Shrinker<'a, 's> {
-    session: &'s Session<'a>,
-    plan: &'s Plan,
+    launcher: Launcher<'a>,
+    plan: &'s TestPlan,
+    tested: &'s Specification,
     /// A subject that is used again, because starting one can take seconds.
-    warm: Option<Sitting<'a>>,
+    warm: Option<Connection<'a>>,
     attempts: usize,
     rounds: usize,
 }
 
 impl<'a, 's> Shrinker<'a, 's> {
-    pub(super) fn new(session: &'s Session<'a>, plan: &'s Plan) -> Self {
-        Self { session, plan, warm: None, attempts: 0, rounds: 0 }
+    pub(super) fn new(
+        launcher: Launcher<'a>,
+        plan: &'s TestPlan,
+        tested: &'s Specification,
+    ) -> Self {
+        Self { launcher, plan, tested, warm: None, attempts: 0, rounds: 0 }
     }
 
-    pub(super) fn finding(
-        mut self,
-        suspect: Suspect,
-        mut diagnosis: Diagnosis,
-    ) -> Result<Finding, Fault> {
+    pub(super) fn finding(mut self, suspect: Suspect) -> Result<Finding, Fault> {
+        let mut diagnosis = suspect.diagnosis.clone();
         let symptom = suspect.departure.symptom;
         // Every further hang would cost the whole timeout.
         let shown = if symptom.0 == Kind::Hang { None } else { self.reproduce(&suspect)? };
@@ -43,18 +45,23 @@ impl<'a, 's> Shrinker<'a, 's> {
         let (case, record) = match shown {
             Some(shown) if symptom.0 != Kind::Draws => self.shrink_and_confirm(shown, symptom)?,
             Some(shown) => shown,
-            None => (Case::alone(suspect.record.script.clone()), (*suspect.record).clone()),
+            None => {
+                (Case::alone(self.tested, suspect.record.script.clone()), (*suspect.record).clone())
+            }
         };
         let is_about_values = matches!(symptom.0, Kind::Mismatch | Kind::NotFinite);
-        if is_about_values && !case.earlier.is_empty() && !record.is_random() {
+        let is_random = record.is_random() || diagnosis.id == Some(NONZERO_START);
+        if is_about_values && !case.earlier.is_empty() && !is_random {
             let cause = "It goes wrong only after an earlier run in the same process, so \"start\" \
                          leaves some state behind";
-            let (id, cause) = (Some("stale-state"), Some(cause.to_owned()));
+            let (id, cause) = (Some(STALE_STATE), Some(cause.to_owned()));
             diagnosis = Diagnosis { blame: Some(Blame::Formula), id, cause };
         }
         let departure = record.departure(symptom).unwrap_or(&suspect.departure);
         let finding = Finding::new(departure, suspect.scenario, diagnosis);
-        Ok(finding.traced(&record, departure, |value| value).witnessed(&case, reproduced))
+        Ok(finding
+            .traced(self.tested, &record, departure, |value| value)
+            .witnessed(&case, reproduced))
     }
 
     /// The run alone, else after the one before it, else after all before it.
@@ -65,7 +72,7 @@ impl<'a, 's> Shrinker<'a, 's> {
         for count in counts {
             let earlier =
                 suspect.earlier[all - count..].iter().map(|run| (**run).clone()).collect();
-            let case = Case { earlier, run: suspect.record.script.clone() };
+            let case = Case { earlier, ..Case::alone(self.tested, suspect.record.script.clone()) };
             if let Some(shown) = self.attempt(case, suspect.departure.symptom, true, 1)? {
                 return Ok(Some(shown));
             }
@@ -132,15 +139,15 @@ impl<'a, 's> Shrinker<'a, 's> {
             if is_fresh {
                 self.warm = None;
             }
-            let mut sitting = match self.warm.take() {
-                Some(sitting) => sitting,
-                None => match self.session.sit(self.plan.tolerance)? {
-                    Ok(sitting) => sitting,
+            let mut connection = match self.warm.take() {
+                Some(connection) => connection,
+                None => match self.launcher.connect(self.tested, self.plan.tolerance)? {
+                    Ok(connection) => connection,
                     Err(_) => return Ok(None),
                 },
             };
-            let record = sitting.play_case(&case)?;
-            self.warm = (!record.is_broken).then_some(sitting);
+            let record = connection.play_case(&case)?;
+            self.warm = (!record.is_broken).then_some(connection);
             self.attempts += 1;
             self.rounds +=
                 record.rounds + case.earlier.iter().map(|run| run.rounds.len()).sum::<usize>();

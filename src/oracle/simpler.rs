@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
-use super::case::{Case, Round, Script};
-use super::{Algorithm, Family, Plan};
+use super::case::Case;
+use super::parameters::mapped;
+use super::script::{Round, Script};
+use super::{Algorithm, Specification, TestPlan, exactly};
+use crate::num::{Expr, Number};
+use crate::setting::{Setting, Value};
 
 /// Grids that values are rounded to, in steps per unit, the coarsest first.
 const GRIDS: [f64; 5] = [1.0, 2.0, 4.0, 16.0, 1024.0];
@@ -20,9 +24,9 @@ enum Edit {
     /// Cuts every value to so many leading bits, which keeps its scale.
     Shorten(u32),
     Zero(usize),
-    Eta(f64),
-    P(f64),
-    Gamma(f64),
+    Parameter(String, f64),
+    /// Wakes every expert in every round.
+    Wake,
     Horizon,
 }
 
@@ -35,24 +39,32 @@ fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> {
         .flat_map(move |width| (0..length).step_by(width).map(move |at| at..length.min(at + width)))
 }
 
-fn edits(Script { start, rounds }: &Script, plan: &Plan) -> Vec<Edit> {
+fn edits(Script { start, rounds }: &Script, plan: &TestPlan) -> Vec<Edit> {
     let values = rounds.len() * (start.size + 1);
     let mut edits: Vec<Edit> = pieces(rounds.len()).map(Edit::DropRounds).collect();
     // A parameter that is a formula of the size or the horizon pins that too, as Exp3.P's β does.
+    let pins = plan.pins();
     let is_free = |name: &str| {
-        let mut pins = [&plan.eta, &plan.p, &plan.gamma].into_iter().flatten();
-        start.algorithm != Algorithm::Exp3P && !pins.any(|pin| pin.uses(name))
+        let uses = |pin: &Value| pin.to_string().parse().is_ok_and(|pin: Expr| pin.uses(name));
+        start.algorithm != Algorithm::Exp3P && !pins.values().any(uses)
     };
-    if plan.size.is_none() && is_free("N") && is_free("d") {
+    if plan.pinned_size().is_none() && is_free("N") && is_free("d") {
         edits.extend(pieces(start.size).map(Edit::DropColumns));
     }
     edits.extend(GRIDS.map(|grid| Edit::Round(0..values, grid)));
     edits.extend([1, 3, 8].map(Edit::Shorten));
-    if plan.eta.is_none() && plan.beta.is_none() {
-        edits.extend([1.0, 0.5].map(Edit::Eta));
+    let has_base = start.has_base() && start.beta.is_some();
+    for name in start.parameters().into_keys().filter(|name| !has_base && !pins.contains_key(name))
+    {
+        let simple = match name.as_str() {
+            "p" => [2.0, 3.0],
+            "gamma" => [0.5, 0.25],
+            "beta" | "delta" if start.algorithm == Algorithm::Exp3P => continue,
+            _ => [1.0, 0.5],
+        };
+        edits.extend(simple.map(|value| Edit::Parameter(name.clone(), value)));
     }
-    edits.extend([2.0, 3.0].map(Edit::P).into_iter().filter(|_| plan.p.is_none()));
-    edits.extend([0.5, 0.25].map(Edit::Gamma).into_iter().filter(|_| plan.gamma.is_none()));
+    edits.extend(start.sleeping.then_some(Edit::Wake));
     if plan.rounds.is_none() && is_free("n") {
         edits.push(Edit::Horizon);
     }
@@ -69,22 +81,30 @@ fn values(rounds: &mut [Round]) -> impl Iterator<Item = (usize, &mut f64)> {
 
 impl Edit {
     /// The edited run, if it is another one and still valid.
-    fn apply(&self, script: &Script) -> Option<Script> {
+    fn apply(&self, script: &Script, tested: &Specification) -> Option<Script> {
         let mut edited = script.clone();
         let Script { start, rounds } = &mut edited;
-
-        // A parameter that is as short as the candidates stays, so that edits cannot go in circles.
-        let set = |old: &mut Option<f64>, new: f64| {
-            old.iter_mut().filter(|old| (**old * 16.0).fract() != 0.0).for_each(|old| *old = new);
-        };
         match self {
             Self::DropRounds(range) => drop(rounds.drain(range.clone())),
             Self::DropColumns(range) => {
-                let least = if start.algorithm.family() == Family::Linear { 1 } else { 2 };
+                let least = if matches!(start.setting, Setting::Classifier | Setting::Convex) {
+                    1
+                } else {
+                    2
+                };
+                for (name, value) in start.parameters() {
+                    let Value::List(mut list) = value else { continue };
+                    let total = |list: &[Number]| list.iter().map(Number::to_f64).sum::<f64>();
+                    let is_distribution = (total(&list) - 1.0).abs() < 1e-6;
+                    list.drain(range.clone());
+                    let unit = if is_distribution { total(&list) } else { 1.0 };
+                    start.set(&name, &mapped(&Value::List(list), |n| exactly(n.to_f64() / unit)));
+                }
                 start.size = Some(start.size - range.len()).filter(|size| *size >= least)?;
                 rounds.retain(|round| round.action.is_none_or(|action| !range.contains(&action)));
                 for round in rounds {
                     round.x.drain(range.clone());
+                    round.awake.iter_mut().for_each(|awake| drop(awake.drain(range.clone())));
                     round
                         .action
                         .iter_mut()
@@ -102,12 +122,17 @@ impl Edit {
             Self::Zero(position) => {
                 values(rounds).filter(|(at, _)| at == position).for_each(|(_, value)| *value = 0.0)
             }
-            Self::Eta(eta) => set(&mut start.eta, *eta),
-            Self::P(p) => set(&mut start.p, *p),
-            Self::Gamma(gamma) => set(&mut start.gamma, *gamma),
+            Self::Parameter(name, new) => {
+                // A parameter that is as short as the candidates stays, so that edits cannot go in circles.
+                start.number(name).filter(|old| (old * 16.0).fract() != 0.0)?;
+                start.set(name, &exactly(*new).into());
+            }
+            Self::Wake => {
+                rounds.iter_mut().flat_map(|round| &mut round.awake).for_each(|c| c.fill(1.0))
+            }
             Self::Horizon => start.rounds = rounds.len().max(1),
         }
-        (edited != *script && edited.validate().is_ok()).then_some(edited)
+        (edited != *script && edited.validate(tested).is_ok()).then_some(edited)
     }
 }
 
@@ -115,7 +140,7 @@ impl Case {
     /// Simpler cases that keep to the plan's pins, from the one with this index on.
     pub(super) fn simpler(
         &self,
-        plan: &Plan,
+        plan: &TestPlan,
         from: usize,
     ) -> impl Iterator<Item = (usize, Self)> + use<> {
         let runs = self.earlier.len();
@@ -131,7 +156,7 @@ impl Case {
                 Err(runs) => drop(simpler.earlier.drain(runs)),
                 Ok((run, edit)) => {
                     let script = simpler.earlier.get_mut(run).unwrap_or(&mut simpler.run);
-                    *script = edit.apply(script)?;
+                    *script = edit.apply(script, &case.tested)?;
                 }
             }
             Some((index, simpler))

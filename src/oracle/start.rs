@@ -1,162 +1,242 @@
-//! What a subject is told before a run.
+//! What a subject is told before a run: a [`Setup`] in doubles.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
 
-use super::{Algorithm, Family, Kernel, Schedule};
-use crate::limits;
+use super::parameters::mapped;
+use super::{Algorithm, Kernel, Schedule};
 use crate::num::Number;
-use crate::setting::experts::{self, Loss, Rate};
-use crate::setting::linear::{self, KernelKind, Tie};
+use crate::setting::experts::Loss;
+use crate::setting::linear::Tie;
+use crate::setting::{Set, Setting, Setup, Value, Values};
 
 /// The `start` message: everything that is fixed before the first round of a run.
+///
+/// [`number`](Self::number) and [`list`](Self::list) give any parameter by its name. The commonest
+/// ones also have a field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Map<String, Json>", into = "Map<String, Json>")]
 #[non_exhaustive]
 pub struct Start {
     /// What to play.
     pub algorithm: Algorithm,
-    /// The number of experts, actions or features.
+    /// The protocol of the rounds.
+    pub setting: Setting,
+    /// The number of experts, actions, coordinates or features.
     pub size: usize,
     /// The horizon n. The run may end sooner.
-    #[serde(default)]
     pub rounds: usize,
     /// The loss of a forecaster with expert advice.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub loss: Option<Loss>,
     /// The learning rate η.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub eta: Option<f64>,
     /// A changing rate, in place of `eta`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub schedule: Option<Schedule>,
     /// The exponent of the polynomial forecaster or the p-norm Perceptron.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub p: Option<f64>,
     /// The share γ of uniform exploration.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub gamma: Option<f64>,
     /// The δ of Exp3.P.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub delta: Option<f64>,
     /// For Exp3.P the optimism √(ln(N/δ)/(nN)); for Hedge, on request, the base exp(−η).
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub beta: Option<f64>,
     /// The tie rule, if it is not left to the subject.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub tie: Option<Tie>,
     /// Whether the subject is to append a constant 1 to each instance.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub intercept: bool,
     /// Whether it is then to double each instance to (x, −x).
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub signed: bool,
     /// The kernel, which is linear if there is none.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub kernel: Option<Kernel>,
+    /// Where a convex learner plays.
+    pub domain: Option<Set>,
+    /// Whether a forecaster is to learn from linearised losses, by the gradient trick.
+    pub gradient: bool,
+    /// Whether each `predict` says which experts are awake.
+    pub sleeping: bool,
+    /// The parameters that have no field.
+    others: Values,
 }
 
 /// The exact value of a finite double.
-pub(super) fn exactly(value: f64) -> Number {
+pub(crate) fn exactly(value: f64) -> Number {
     Number::from_f64(value).unwrap_or(Number::ZERO)
 }
 
 impl Start {
-    pub(super) fn new(algorithm: Algorithm, size: usize, rounds: usize) -> Self {
-        Self {
-            algorithm,
-            size,
-            rounds,
-            loss: None,
+    /// The message for a setup whose parameters are numbers, lists or words. It rounds the numbers.
+    pub(crate) fn of(setup: &Setup, setting: Setting) -> Self {
+        let mut start = Self {
+            algorithm: Algorithm::named(&setup.algorithm),
+            setting,
+            size: setup.size,
+            rounds: setup.horizon.unwrap_or(0),
+            loss: (setting == Setting::Experts).then(|| setup.expert_loss()),
             eta: None,
             schedule: None,
             p: None,
             gamma: None,
             delta: None,
             beta: None,
-            tie: None,
-            intercept: false,
-            signed: false,
+            tie: setup.tie,
+            intercept: setup.intercept,
+            signed: setup.signed,
             kernel: None,
+            domain: setup.domain.clone(),
+            gradient: setup.gradient,
+            sleeping: setup.sleeping,
+            others: Values::new(),
+        };
+        setup.parameters.iter().for_each(|(name, value)| start.set(name, value));
+        start
+    }
+
+    /// The setup that this message stands for.
+    pub(crate) fn setup(&self) -> Setup {
+        let Self { size, loss, tie, intercept, signed, gradient, sleeping, .. } = *self;
+        let mut setup = Setup::new(self.algorithm.name(), size);
+        (setup.horizon, setup.parameters) = (Some(self.rounds), self.parameters());
+        if self.has_base() {
+            setup.parameters.remove("beta");
+        }
+        Setup {
+            loss,
+            tie,
+            intercept,
+            signed,
+            gradient,
+            sleeping,
+            domain: self.domain.clone(),
+            ..setup
         }
     }
 
-    /// Whether `predict` carries `x`, and the play is a prediction. Otherwise it is weights.
+    /// Whether `beta` only repeats η as the base exp(−η).
+    pub(super) fn has_base(&self) -> bool {
+        matches!(self.algorithm, Algorithm::Hedge | Algorithm::Greedy) && self.eta.is_some()
+    }
+
+    /// The factor on the losses in the exponents, as far as the parameters tell it.
+    pub(super) fn rate(&self) -> Option<f64> {
+        self.eta.or(self.gamma.map(|gamma| gamma / self.size as f64))
+    }
+
+    /// The value of a parameter that is one number.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        match self.parameters().get(name)? {
+            Value::Number(number) => Some(number.to_f64()),
+            _ => None,
+        }
+    }
+
+    /// The value of a parameter for each expert or coordinate. One number stands for all of them.
+    pub fn list(&self, name: &str) -> Option<Vec<f64>> {
+        match self.parameters().get(name)? {
+            Value::Number(number) => Some(vec![number.to_f64(); self.size]),
+            Value::List(numbers) => Some(numbers.iter().map(Number::to_f64).collect()),
+            Value::Text(_) => None,
+        }
+    }
+
+    fn fields(&self) -> [(&'static str, Option<f64>); 5] {
+        let Self { eta, p, gamma, delta, beta, .. } = *self;
+        [("eta", eta), ("p", p), ("gamma", gamma), ("delta", delta), ("beta", beta)]
+    }
+
+    pub(super) fn parameters(&self) -> Values {
+        let fields = self.fields().map(|(name, value)| (name, value.map(|v| exactly(v).into())));
+        let words = [
+            ("eta", self.schedule.map(|schedule| Value::Text(schedule.to_string()))),
+            ("kernel", self.kernel.map(|kernel| Value::Text(kernel.into()))),
+        ];
+        let set = fields.into_iter().chain(words);
+        let set = set.filter_map(|(name, value)| Some((name.to_owned(), value?)));
+        set.chain(self.others.clone()).collect()
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: &Value) {
+        self.others.remove(name);
+        match (name, value) {
+            ("eta", Value::Number(eta)) => self.eta = Some(eta.to_f64()),
+            ("p", Value::Number(p)) => self.p = Some(p.to_f64()),
+            ("gamma", Value::Number(gamma)) => self.gamma = Some(gamma.to_f64()),
+            ("delta", Value::Number(delta)) => self.delta = Some(delta.to_f64()),
+            ("beta", Value::Number(beta)) => self.beta = Some(beta.to_f64()),
+            ("eta" | "schedule", Value::Text(word)) if Schedule::named(word).is_some() => {
+                self.schedule = Schedule::named(word);
+            }
+            ("kernel", Value::Text(word)) if Kernel::try_from(word.clone()).is_ok() => {
+                self.kernel = word.clone().try_into().ok();
+            }
+            _ => _ = self.others.insert(name.into(), mapped(value, |n| exactly(n.to_f64()))),
+        }
+    }
+
+    /// Whether `predict` carries `x`, and the play is a prediction.
     pub(crate) fn shows_x(&self) -> bool {
-        self.algorithm.family() != Family::Bandit && self.loss != Some(Loss::Linear)
+        match self.setting {
+            Setting::Experts => self.loss.is_some_and(Loss::has_advice),
+            other => other == Setting::Classifier,
+        }
     }
 
-    /// Refuses a message that lacks a parameter, or has one outside its domain.
-    pub(super) fn validate(&self) -> Result<(), String> {
-        use Algorithm::*;
-        let demand = |is_met: bool, what: &str| match is_met {
-            true => Ok(()),
-            false => Err(format!("{} needs {what}", self.algorithm)),
-        };
-        let is_one_of = |these: &[Algorithm]| these.contains(&self.algorithm);
-        let within = |value: Option<f64>, lo, hi| value.is_some_and(|v| lo < v && v <= hi);
-        let sizes = format!("a size from 1 to {}", limits::SIZE);
-        demand((1..=limits::SIZE).contains(&self.size), &sizes)?;
-        match self.algorithm.family() {
-            Family::Experts => {
-                demand(self.loss.is_some_and(|loss| Loss::CONVEX.contains(&loss)), "a loss")?;
+    /// The keys of the message, with each parameter's numbers as `spell` writes them.
+    pub(super) fn keys(&self, spell: fn(f64) -> Json) -> Map<String, Json> {
+        let flag = |is_set: bool| json!(is_set.then_some(true));
+        let is_implied = self.algorithm.setting() == Some(self.setting);
+        let shape = [
+            ("algorithm", json!(self.algorithm)),
+            ("setting", json!((!is_implied).then_some(self.setting))),
+            ("size", json!(self.size)),
+            ("rounds", json!(self.rounds)),
+            ("loss", json!(self.loss)),
+            ("domain", json!(self.domain)),
+            ("schedule", json!(self.schedule)),
+        ];
+        let fields = self.fields().map(|(name, value)| (name, value.map_or(Json::Null, spell)));
+        let others = self.others.iter().map(|(name, value)| match value {
+            Value::Number(number) => (name.as_str(), spell(number.to_f64())),
+            Value::List(numbers) => {
+                (name.as_str(), numbers.iter().map(|n| spell(n.to_f64())).collect())
             }
-            _ => demand(self.loss.is_none() && self.schedule.is_none(), "no loss or schedule")?,
-        }
-        if self.algorithm == Greedy {
-            let is_mixable = matches!(self.loss, Some(Loss::Square | Loss::Entropy));
-            demand(is_mixable, "square loss or relative entropy")?;
-        }
-        if is_one_of(&[Hedge, Greedy, Winnow, Exp3, Exp3P]) && self.schedule.is_none() {
-            demand(within(self.eta, 0.0, f64::MAX), "a positive eta")?;
-        }
-        if is_one_of(&[Polynomial, PNorm]) {
-            demand(within(self.p, 1.0, f64::MAX), "a p above 1")?;
-        }
-        if is_one_of(&[Exp3Auer, Exp3P]) {
-            demand(within(self.gamma, 0.0, 1.0), "a gamma above 0 and at most 1")?;
-        }
-        demand(self.algorithm != Exp3P || within(self.beta, 0.0, f64::MAX), "a positive beta")
+            Value::Text(text) => (name.as_str(), json!(text)),
+        });
+        let options = [
+            ("tie", json!(self.tie)),
+            ("intercept", flag(self.intercept)),
+            ("signed", flag(self.signed)),
+            ("kernel", json!(self.kernel)),
+            ("gradient", flag(self.gradient)),
+            ("sleeping", flag(self.sleeping)),
+        ];
+        let keys = shape.into_iter().chain(fields).chain(others).chain(options);
+        keys.filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.into(), value)).collect()
     }
+}
 
-    pub(super) fn for_experts(&self) -> experts::Setup {
-        let rate = match self.schedule {
-            Some(Schedule::Anytime) => Rate::Anytime,
-            Some(Schedule::SmallLoss) => Rate::SmallLoss,
-            None => exactly(self.eta.unwrap_or(1.0)).into(),
-        };
-        let algorithm = match self.algorithm {
-            Algorithm::Polynomial => {
-                experts::Algorithm::Polynomial(exactly(self.p.unwrap_or(2.0)).into())
-            }
-            Algorithm::Greedy => experts::Algorithm::Greedy(rate),
-            _ => experts::Algorithm::Hedge(rate),
-        };
-        experts::Setup::new(algorithm, self.size, self.loss.unwrap_or(Loss::Linear))
+impl From<Start> for Map<String, Json> {
+    fn from(start: Start) -> Self {
+        start.keys(Json::from)
     }
+}
 
-    pub(super) fn for_classifier(&self) -> linear::Setup {
-        let algorithm = match self.algorithm {
-            Algorithm::PNorm => linear::Algorithm::PNorm(exactly(self.p.unwrap_or(2.0)).into()),
-            Algorithm::Winnow => linear::Algorithm::Winnow(exactly(self.eta.unwrap_or(1.0)).into()),
-            Algorithm::KernelPerceptron => linear::Algorithm::Kernel(match self.kernel {
-                Some(Kernel::Polynomial(degree)) => KernelKind::Polynomial(degree),
-                Some(Kernel::Gaussian(g)) => KernelKind::Gaussian(exactly(g)),
-                _ => KernelKind::Linear,
-            }),
-            _ => linear::Algorithm::Perceptron,
-        };
-        let mut setup = linear::Setup::new(algorithm, self.size);
-        (setup.intercept, setup.signed) = (self.intercept, self.signed);
-        setup.tie = self.tie.unwrap_or_default();
-        setup
-    }
+impl TryFrom<Map<String, Json>> for Start {
+    type Error = String;
 
-    /// η, γ and β of the Exp3 rule that all three forms share.
-    pub(super) fn for_bandit(&self) -> (f64, f64, f64) {
-        let [eta, gamma, beta] = [self.eta, self.gamma, self.beta].map(Option::unwrap_or_default);
-        match self.algorithm {
-            Algorithm::Exp3 => (eta, 0.0, 0.0),
-            Algorithm::Exp3Auer => (gamma / self.size as f64, gamma, 0.0),
-            _ => (eta, gamma, beta),
+    fn try_from(mut keys: Map<String, Json>) -> Result<Self, String> {
+        fn read<T: DeserializeOwned>(value: Json) -> Result<T, String> {
+            serde_json::from_value(value).map_err(|cause| cause.to_string())
         }
+        // Unknown keys are ignored, whatever they hold.
+        keys.retain(|key, value| match Setup::KEYS.contains(&key.as_str()) {
+            true => !value.is_null(),
+            false => key != "type" && Value::deserialize(&*value).is_ok(),
+        });
+        let stated = keys.remove("setting").and_then(|setting| read(setting).ok());
+        let setup: Setup = read(keys.into())?;
+        let likely = if setup.domain.is_some() { Setting::Convex } else { Setting::Experts };
+        let implied = Algorithm::named(&setup.algorithm).setting();
+        Ok(Self { loss: setup.loss, ..Self::of(&setup, stated.or(implied).unwrap_or(likely)) })
     }
 }

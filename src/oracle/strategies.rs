@@ -1,15 +1,17 @@
 //! Cases for users' own property tests.
 
-use super::{Case, Plan, scenario};
+use super::{Case, TestPlan, scenario};
 use crate::adversary::Draw;
 
 impl Case {
-    fn sample(plan: &Plan, seed: u64) -> Result<Self, crate::learner::Fault> {
-        scenario::sample(plan, Draw::seeded(seed, "sample", 0)).map(Self::alone)
+    fn sample(plan: &TestPlan, seed: u64) -> Result<Self, crate::learner::Fault> {
+        let tested = plan.specification()?;
+        let run = scenario::sample(plan, &tested, Draw::seeded(seed, "sample", 0))?;
+        Ok(Self::alone(&tested, run))
     }
 }
 
-/// A proptest strategy of short runs of an [`Algorithm`](super::Algorithm) or a [`Plan`].
+/// A proptest strategy of short runs of an [`Algorithm`](super::Algorithm) or a [`TestPlan`].
 ///
 /// ```
 /// use proptest::prelude::*;
@@ -39,7 +41,7 @@ impl Case {
 /// });
 /// ```
 #[cfg(feature = "proptest")]
-pub fn cases(plan: impl Into<Plan>) -> impl proptest::strategy::Strategy<Value = Case> {
+pub fn cases(plan: impl Into<TestPlan>) -> impl proptest::strategy::Strategy<Value = Case> {
     with_proptest::Cases(plan.into())
 }
 
@@ -49,14 +51,14 @@ mod with_proptest {
     use proptest::strategy::{NewTree, Strategy, ValueTree};
     use proptest::test_runner::TestRunner;
 
-    use super::{Case, Plan};
+    use super::{Case, TestPlan};
 
     #[derive(Debug)]
-    pub(super) struct Cases(pub(super) Plan);
+    pub(super) struct Cases(pub(super) TestPlan);
 
     /// Shrinks by the same edits as `conform`.
     pub(super) struct Tree {
-        plan: Plan,
+        plan: TestPlan,
         /// The simplest case known to fail.
         failing: Case,
         /// The simpler one on trial, with its index among the edits.

@@ -12,8 +12,13 @@ pub trait Subject {
     /// Forgets the last run and prepares for this one. `false` skips the run as unsupported.
     fn start(&mut self, start: &Start) -> bool;
 
-    /// The play for this advice or instance. `x` is empty under linear loss and for bandits.
+    /// The play for this advice or instance. `x` is empty where a round shows neither.
     fn predict(&mut self, x: &[f64]) -> Play;
+
+    /// The play in a run with sleeping experts, each of which has a confidence from 0 to 1.
+    fn predict_awake(&mut self, x: &[f64], _awake: &[f64]) -> Play {
+        self.predict(x)
+    }
 
     /// Learns how the round ended.
     fn update(&mut self, feedback: &Feedback);
@@ -31,6 +36,10 @@ impl<S: Subject + ?Sized> Subject for Box<S> {
 
     fn predict(&mut self, x: &[f64]) -> Play {
         (**self).predict(x)
+    }
+
+    fn predict_awake(&mut self, x: &[f64], awake: &[f64]) -> Play {
+        (**self).predict_awake(x, awake)
     }
 
     fn update(&mut self, feedback: &Feedback) {
@@ -55,6 +64,12 @@ pub struct Play {
     /// The action, from 0, of a bandit that draws its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<usize>,
+    /// The point that a convex learner plays.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point: Option<Vec<f64>>,
+    /// A classifier's score. It is optional, and judged if it is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
 }
 
 impl Play {
@@ -73,14 +88,29 @@ impl Play {
         Self { action: Some(action), ..Self::weights(weights) }
     }
 
-    /// The weight with this index, or with none the prediction. It is NaN if it is missing.
-    pub(super) fn value(&self, index: Option<usize>) -> f64 {
-        let weight = |index| self.shares().get(index).copied();
-        index.map_or(self.prediction, weight).unwrap_or(f64::NAN)
+    /// The action of a bandit that shows no weights.
+    pub fn action(action: usize) -> Self {
+        Self { action: Some(action), ..Self::default() }
     }
 
-    pub(super) fn shares(&self) -> &[f64] {
-        self.weights.as_deref().unwrap_or_default()
+    /// A point of a convex learner's domain.
+    pub fn point(point: Vec<f64>) -> Self {
+        Self { point: Some(point), ..Self::default() }
+    }
+
+    /// A classifier's label, and the score whose sign it is.
+    pub fn scored(label: f64, score: f64) -> Self {
+        Self { score: Some(score), ..Self::prediction(label) }
+    }
+
+    /// The weights or the point, and nothing if there is neither.
+    pub(crate) fn vector(&self) -> &[f64] {
+        self.weights.as_deref().or(self.point.as_deref()).unwrap_or_default()
+    }
+
+    /// Every real number in it.
+    pub(super) fn values(&self) -> impl Iterator<Item = &f64> {
+        self.prediction.iter().chain(&self.score).chain(self.vector())
     }
 }
 
@@ -92,6 +122,8 @@ pub enum Feedback {
     Outcome(f64),
     /// Every action's loss.
     Losses(Vec<f64>),
+    /// The gradient g, for which a convex learner's point x loses g·x.
+    Gradient(Vec<f64>),
     /// The loss of the one action that was drawn.
     Bandit {
         /// The action, from 0.
@@ -110,6 +142,7 @@ impl Serialize for Feedback {
             Self::Outcome(y) if y.abs() == 1.0 => keys.serialize_entry("y", &(*y as i8))?,
             Self::Outcome(y) => keys.serialize_entry("y", y)?,
             Self::Losses(losses) => keys.serialize_entry("losses", losses)?,
+            Self::Gradient(gradient) => keys.serialize_entry("gradient", gradient)?,
             Self::Bandit { action, loss } => {
                 keys.serialize_entry("action", action)?;
                 keys.serialize_entry("loss", loss)?;
@@ -147,7 +180,7 @@ pub(crate) enum Halt {
 pub(crate) trait Link {
     fn precision(&self) -> Precision;
     fn start(&mut self, start: &Start) -> Result<bool, Halt>;
-    fn predict(&mut self, x: Option<&[f64]>) -> Result<Play, Halt>;
+    fn predict(&mut self, x: Option<&[f64]>, awake: Option<&[f64]>) -> Result<Play, Halt>;
     fn update(&mut self, feedback: &Feedback) -> Result<(), Halt>;
 
     /// Ends the conversation in good order.
@@ -164,7 +197,7 @@ pub(crate) trait Link {
 pub(crate) type Launch<'a> = dyn Fn() -> Result<Box<dyn Link + 'a>, Halt> + 'a;
 
 /// A [`Subject`] whose panics are crashes.
-pub(super) struct InProcess<S>(pub(super) S);
+pub(crate) struct InProcess<S>(pub(crate) S);
 
 fn guarded<R>(call: impl FnOnce() -> R) -> Result<R, Halt> {
     catch_unwind(AssertUnwindSafe(call)).map_err(|panic| {
@@ -184,8 +217,12 @@ impl<S: Subject> Link for InProcess<S> {
         guarded(|| self.0.start(start))
     }
 
-    fn predict(&mut self, x: Option<&[f64]>) -> Result<Play, Halt> {
-        guarded(|| self.0.predict(x.unwrap_or_default()))
+    fn predict(&mut self, x: Option<&[f64]>, awake: Option<&[f64]>) -> Result<Play, Halt> {
+        let x = x.unwrap_or_default();
+        guarded(|| match awake {
+            Some(awake) => self.0.predict_awake(x, awake),
+            None => self.0.predict(x),
+        })
     }
 
     fn update(&mut self, feedback: &Feedback) -> Result<(), Halt> {

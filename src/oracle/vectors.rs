@@ -2,19 +2,20 @@
 
 use serde::Serialize;
 
-use super::case::{Case, Script};
+use super::case::Case;
+use super::connection::Connection;
 use super::diagnose::distance;
-use super::judge::Rules;
-use super::quirk::{Quirk, Quirky};
 use super::record::{Record, Turn};
 use super::scenario::{self, Scenario};
-use super::sitting::Sitting;
+use super::script::Script;
 use super::subject::InProcess;
-use super::{
-    Algorithm, Allowance, Family, Feedback, Kernel, Link, Plan, Play, Precision, Reference, Start,
-};
+use super::variant::{Description, Variant, VariantSubject};
+use super::{Algorithm, Feedback, Kernel, Play, Precision, Server, Specification, Start, TestPlan};
 use crate::adversary::Draw;
+use crate::claim::game::Registered;
+use crate::claim::intern;
 use crate::learner::Fault;
+use crate::setting::Setting;
 use crate::setting::linear::Tie;
 
 /// The JSON Schema of a file of vectors.
@@ -49,23 +50,25 @@ struct Exchange {
     update: Feedback,
 }
 
-fn sitting(link: impl Link + 'static, fixed: Option<f64>) -> Sitting<'static> {
-    let allowance = Allowance { precision: Precision::F64, fixed };
-    Sitting { link: Box::new(link), allowance, rules: Rules::ANY, progress: &(), deadline: None }
-}
-
 impl Vectors {
-    pub(crate) fn of(algorithm: Algorithm) -> Result<Self, Fault> {
-        let mut plan = Plan::from(algorithm);
-        plan.tie = Some(Tie::Mistake);
-        plan.kernel = (algorithm == Algorithm::KernelPerceptron).then_some(Kernel::Polynomial(2));
-        let mut scenarios = scenario::all(&plan, Precision::F64)?;
-        scenarios.retain(|scenario| scenario.name != "long run");
+    pub(crate) fn of(learner: &Registered) -> Result<Self, Fault> {
+        let mut plan = TestPlan::from(learner);
+        let (algorithm, tested) = (plan.algorithm, &plan.specification()?);
+        (plan.tie, plan.quick) = (Some(Tie::Mistake), true);
+        plan.kernel = Some(Kernel::Polynomial(2));
+        let mut scenarios = scenario::all(&plan, tested, Precision::F64)?;
+        scenarios.retain(|scenario| !scenario.is_left_out);
         let mut vectors: Vec<TestVector> = Vec::new();
-        for &quirk in Quirk::ALL {
-            let (exposes, _) = quirk.describe(&scenarios[0].script.start);
-            if vectors.iter().all(|vector| vector.exposes != exposes) {
-                let mut found = scenarios.iter().map(|scenario| exposing(quirk, scenario));
+        let Some(start) = scenarios.first().map(|first| &first.script.start) else {
+            return Err(Fault::Invalid(format!("{algorithm} has no run")));
+        };
+        for variant in Variant::all(tested.learner(), start) {
+            let id = variant.describe(start).id;
+            // Of the other learners, only those are exposed that are often mistaken for this one.
+            let is_unrelated = matches!(&variant, Variant::Other(other, gradient) if *gradient || id == other.name());
+            if !is_unrelated && vectors.iter().all(|vector| vector.exposes != id) {
+                let mut found =
+                    scenarios.iter().map(|scenario| exposing(tested, &variant, scenario));
                 vectors.extend(found.find_map(Result::transpose).transpose()?);
             }
         }
@@ -77,22 +80,40 @@ impl Vectors {
     }
 }
 
-/// Whether a learner that is off by far more than rounding still stays near these plays. Exp3 and
-/// the polynomial forecaster learn from their own plays, which can make any error grow, and an
-/// instance on a classifier's boundary would fail the mimic of every quirk.
-fn is_stable(right: &Record) -> bool {
-    let mut nudged = Quirk::Scaled(1.0 + 1e-11).mimic(&right.script.start, Precision::F64);
-    right.script.rounds.iter().zip(&right.turns).all(|(round, turn)| {
-        let play = nudged.play(&round.x);
-        nudged.learn(round, &play);
-        distance(&right.script.start, &round.x, &turn.play, &play) <= TOLERANCE / 10.0
+/// How the learner itself plays a run.
+fn right_plays(tested: &Specification, script: Script) -> Result<Record, Fault> {
+    let server = Box::new(Server::new(vec![tested.clone()]));
+    Connection::new(server, tested, None, &()).play_case(&Case::alone(tested, script))
+}
+
+/// Whether a learner that is off by far more than rounding still stays near these plays. One that
+/// learns from its own plays can make any error grow, and an instance on a classifier's boundary
+/// would fail every subject.
+fn is_stable(tested: &Specification, right: &Record) -> bool {
+    let start = &right.script.start;
+    let nudged = start
+        .setup()
+        .parameters
+        .into_keys()
+        .map(|name| Variant::Scaled(intern(&name), 1.0 - 1e-11));
+    let mut wrappers = nudged
+        .chain([Variant::Faithful])
+        .filter_map(|variant| variant.wrap(tested.learner(), start, Precision::F64));
+    wrappers.all(|mut wrapper| {
+        right.script.rounds.iter().zip(&right.turns).all(|(round, turn)| {
+            let play = wrapper.play(round);
+            wrapper.learn(round, &play);
+            distance(start, &round.x, &turn.play, &play) <= TOLERANCE / 10.0
+        })
     })
 }
 
-/// A faulty classifier may show either label where the mimic shows a tie, and be right by luck.
-fn rounds_whatever_ties_show(wrong: &Record) -> Result<Option<usize>, Fault> {
-    let right =
-        sitting(Reference::default(), None).play_case(&Case::alone(wrong.script.clone()))?;
+/// A faulty classifier may show either label where the variant shows a tie, and be right by luck.
+fn rounds_whatever_ties_show(
+    tested: &Specification,
+    wrong: &Record,
+) -> Result<Option<usize>, Fault> {
+    let right = right_plays(tested, wrong.script.clone())?;
     let rounds_for = |on_tie: f64| {
         let differs = |(right, wrong): (&Turn, &Turn)| {
             let shown = wrong.play.prediction.map(|sign| if sign == 0.0 { on_tie } else { sign });
@@ -103,33 +124,43 @@ fn rounds_whatever_ties_show(wrong: &Record) -> Result<Option<usize>, Fault> {
     Ok(rounds_for(-1.0).zip(rounds_for(1.0)).map(|(minus, plus)| minus.max(plus)))
 }
 
-/// The scenario up to where the quirk shows, if it does and if rounding decides nothing before.
-fn exposing(quirk: Quirk, scenario: &Scenario) -> Result<Option<TestVector>, Fault> {
-    let is_linear = scenario.script.start.algorithm.family() == Family::Linear;
-    let scenario = Scenario { script: scenario.script.clone(), ..*scenario };
+/// The scenario up to where the variant shows, if it does and if rounding decides nothing before.
+fn exposing(
+    tested: &Specification,
+    variant: &Variant,
+    scenario: &Scenario,
+) -> Result<Option<TestVector>, Fault> {
+    let is_classifier = scenario.script.start.setting == Setting::Classifier;
+    let subject = Box::new(InProcess(VariantSubject::new(variant, tested.learner())));
     let mut faulty =
-        sitting(InProcess(Quirky::new(quirk)), (!is_linear).then_some(100.0 * TOLERANCE));
-    let wrong = faulty.play(scenario, &mut Draw::seeded(0, "vectors", 0))?;
+        Connection::new(subject, tested, (!is_classifier).then_some(100.0 * TOLERANCE), &());
+    let wrong = faulty.play(scenario.clone(), &mut Draw::seeded(0, "vectors", 0))?;
     let Some(departure) = wrong.departures.first() else { return Ok(None) };
-    let needed = if is_linear { rounds_whatever_ties_show(&wrong)? } else { Some(0) };
+    let needed = if is_classifier { rounds_whatever_ties_show(tested, &wrong)? } else { Some(0) };
     let Some(needed) = needed else { return Ok(None) };
     let mut script = wrong.script.clone();
     script.rounds.truncate(departure.round.max(needed));
 
-    let right = sitting(Reference::default(), None).play_case(&Case::alone(script))?;
+    let right = right_plays(tested, script)?;
     let is_clear =
         right.turns.iter().all(|turn| turn.is_sharp && 10.0 * turn.tolerance <= TOLERANCE);
-    // The reference may have been dealt other actions, on which the quirk must still show.
-    let shows = !faulty.play_case(&Case::alone(right.script.clone()))?.departures.is_empty();
-    let is_clear = is_clear && is_stable(&right);
+    // The learner may have been dealt other actions, on which the variant must still show.
+    let shows =
+        !faulty.play_case(&Case::alone(tested, right.script.clone()))?.departures.is_empty();
+    let is_clear = is_clear && is_stable(tested, &right);
     let Record { script: Script { start, rounds }, turns, .. } = right;
-    let exchanges = rounds.iter().zip(turns).map(|(round, turn)| Exchange {
+    let exchanges = rounds.iter().zip(turns).map(|(round, Turn { expected, .. })| Exchange {
         x: start.shows_x().then(|| round.x.clone()),
-        play: Play { weights: turn.expected.weights.filter(|_| !start.shows_x()), ..turn.expected },
+        play: Play {
+            weights: expected.weights.filter(|_| !start.shows_x()),
+            score: None,
+            ..expected
+        },
         update: round.feedback(&start),
     });
-    let (rounds, (exposes, words)) = (exchanges.collect(), quirk.describe(&start));
-    let id = format!("{}/{exposes}", start.algorithm);
-    let description = format!("A play is wrong in {} {words}.", start.algorithm.title());
+    let (rounds, Description { id: exposes, words, .. }) =
+        (exchanges.collect(), variant.describe(&start));
+    let (id, description) =
+        (format!("{}/{exposes}", start.algorithm), format!("A play is wrong in {words}."));
     Ok((is_clear && shows).then_some(TestVector { id, exposes, description, start, rounds }))
 }

@@ -39,7 +39,7 @@ impl<T: Real> Greedy<T> {
 impl<T: Real> Forecaster<T> for Greedy<T> {
     fn play(&self, past: &Ledger<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault> {
         let weights = WeightedAverage(Exponential(self.0.clone())).weights(past)?;
-        greedy::predict(weights, &self.0, self.1, advice)
+        greedy::predict(weights, (&self.0, None), self.1, advice)
     }
 }
 

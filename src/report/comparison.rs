@@ -30,7 +30,8 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     fn title(&self) -> String {
-        let (first, names) = (&self.runs[0], self.runs.iter().map(|run| run.setup.algorithm.clone()));
+        let (first, names) =
+            (&self.runs[0], self.runs.iter().map(|run| run.setup.algorithm.clone()));
         let loss = first.setup.loss.map(|loss| format!("{loss} loss"));
         self.data.title(names.chain(loss).collect::<Vec<_>>().join(", "), first)
     }
@@ -71,7 +72,13 @@ impl Comparison {
         let shown = |value: Option<Quantity>| value.map(|it| it.to_string()).unwrap_or_default();
         for (name, loss, regret, own) in rows {
             let mean = own.as_ref().map(|own| format!("{:.6}", own.approx() / first.rounds as f64));
-            let cells = [harmless(&name), loss.to_string(), shown(regret), shown(own), mean.unwrap_or_default()];
+            let cells = [
+                harmless(&name),
+                loss.to_string(),
+                shown(regret),
+                shown(own),
+                mean.unwrap_or_default(),
+            ];
             table.row(&cells[..header.len()].iter().map(|cell| cell as _).collect::<Vec<_>>());
         }
         table

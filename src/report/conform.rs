@@ -61,6 +61,12 @@ impl Conformance {
 
     fn verdict(&self) -> String {
         match self.report.conformance() {
+            Status::Passed if !self.report.accepted.is_empty() => {
+                format!(
+                    "it differs only by {}",
+                    counted(self.report.accepted.len(), "accepted finding")
+                )
+            }
             Status::Passed => "every play is within rounding error of the exact one".to_owned(),
             Status::Inconclusive => "not established".to_owned(),
             Status::Failed => counted(self.report.findings.len(), "finding"),
@@ -75,6 +81,20 @@ impl Conformance {
     fn allowance(&self) -> Option<String> {
         let excess = Some(self.report.excess).filter(|excess| *excess > 0.0)?;
         Some(format!("They allow up to {excess:.1e} for rounding within the tolerance."))
+    }
+
+    /// A line for each accepted finding, and one for the scenarios that were never played.
+    fn omissions(&self) -> Vec<String> {
+        let oracle::Report { accepted, untested, .. } = &self.report;
+        let accepted = accepted.iter().map(|finding| {
+            format!(
+                "Accepted ({}): {}.",
+                finding.explanation.as_deref().unwrap_or_default(),
+                finding.message
+            )
+        });
+        let is_partial = !untested.is_empty() && self.report.runs > 0;
+        accepted.chain(is_partial.then(|| format!("Untested: {}", untested.join("; ")))).collect()
     }
 
     fn coverage(&self) -> Table {
@@ -96,6 +116,7 @@ impl Conformance {
         page.banner(Status::of(&report.checks), &format!("Guarantees: {}", bounds.summary()));
         self.columns.iter().for_each(|columns| _ = page.paragraph(&columns.to_string()));
         report.tie.iter().for_each(|rule| _ = page.paragraph(&format!("Tie rule: {rule}")));
+        self.omissions().iter().for_each(|line| _ = page.paragraph(line));
         for (finding, number) in report.findings.iter().zip(1..) {
             let text = finding.to_string();
             let (heading, detail) = text.split_once('\n').unwrap_or((&text, ""));
@@ -139,6 +160,7 @@ impl Display for Conformance {
             bold("Conformance:")
         )?;
         report.tie.iter().try_for_each(|rule| writeln!(out, "Tie rule: {rule}"))?;
+        self.omissions().iter().try_for_each(|line| writeln!(out, "{line}"))?;
         for (finding, number) in report.findings.iter().zip(1..) {
             write!(out, "\n{} {finding}", bold(format_args!("{number}.")))?;
         }

@@ -9,6 +9,7 @@ use crate::claim::{Verdict, Witness};
 use crate::engine::hunt::{Coverage, Found};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
+use crate::oracle::{Breach, Finding};
 
 #[derive(Serialize)]
 pub(crate) struct HuntReport {
@@ -123,5 +124,29 @@ impl Display for HuntReport {
         self.coverage().iter().try_for_each(|line| writeln!(out, "{}", harmless(line)))?;
         self.replay().iter().try_for_each(|replay| writeln!(out, "{replay}"))?;
         self.notes.iter().try_for_each(|note| writeln!(out, "Note: {}", harmless(note)))
+    }
+}
+
+/// The end of a `hunt any` whose program crashed, hung or broke the protocol.
+#[derive(Serialize)]
+pub(crate) struct Breakdown {
+    findings: [Finding; 1],
+}
+
+impl From<Breach> for Breakdown {
+    fn from(breach: Breach) -> Self {
+        Self { findings: [Finding::of_breach(breach, "hunt")] }
+    }
+}
+
+impl Report for Breakdown {
+    fn status(&self) -> Status {
+        Status::Failed
+    }
+}
+
+impl Display for Breakdown {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "The search could not go on.\n\n{}", self.findings[0])
     }
 }

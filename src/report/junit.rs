@@ -36,7 +36,9 @@ impl Junit<'_> {
             let elsewhere =
                 || format!("{failed} of {runs} runs went wrong; see the other failures");
             let outcome = match (failed, runs) {
-                (1.., _) => Some(("failure", findings(&|of| of == name).unwrap_or_else(elsewhere))),
+                (1.., _) if !report.findings.is_empty() => {
+                    Some(("failure", findings(&|of| of == name).unwrap_or_else(elsewhere)))
+                }
                 (_, 0) => Some(("skipped", "unsupported".to_owned())),
                 _ => None,
             };

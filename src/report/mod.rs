@@ -1,8 +1,8 @@
 //! Results as the commands print them: text and pages for people, JSON for programs.
 
+pub(crate) mod comparison;
 pub(crate) mod completions;
 pub(crate) mod conform;
-pub(crate) mod comparison;
 pub(crate) mod explain;
 pub(crate) mod games;
 pub(crate) mod html;
@@ -15,6 +15,7 @@ pub(crate) mod prove;
 pub(crate) mod replay;
 pub(crate) mod risk;
 pub(crate) mod run;
+pub(crate) mod show;
 pub(crate) mod text;
 pub(crate) mod verify;
 

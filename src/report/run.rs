@@ -57,9 +57,14 @@ impl Data {
 
     /// Its size in words, after a heading.
     pub(super) fn title(&self, heading: impl Display, run: &Played) -> String {
-        let (rounds, size) = (counted(run.figures.rounds, "round"), counted(run.setup.size, self.noun));
+        let (rounds, size) =
+            (counted(run.figures.rounds, "round"), counted(run.setup.size, self.noun));
         let outcome = self.outcome.as_ref().map(|name| format!(", outcome {}", harmless(name)));
-        format!("{}: {rounds}, {size}{}", bold(harmless(&heading.to_string())), outcome.unwrap_or_default())
+        format!(
+            "{}: {rounds}, {size}{}",
+            bold(harmless(&heading.to_string())),
+            outcome.unwrap_or_default()
+        )
     }
 
     /// What the regret is measured against.
@@ -109,15 +114,18 @@ impl Played {
                  those of that rounded run, and the bounds get no allowance for it"
             )
         });
-        let nothing = self.checks.is_empty().then(|| format!("no bound speaks of {name} as it is set here"));
+        let nothing =
+            self.checks.is_empty().then(|| format!("no bound speaks of {name} as it is set here"));
         rounding.into_iter().chain(nothing).collect()
     }
 
     /// A sentence for each check that rests on a comparator or another choice.
     pub(crate) fn choices(&self) -> Vec<String> {
-        let judged = self.checks.iter().filter(|it| !it.chosen.is_empty() && it.check.sides.is_some());
+        let judged =
+            self.checks.iter().filter(|it| !it.chosen.is_empty() && it.check.sides.is_some());
         let sentence = |Judged { check, chosen }: &Judged| {
-            let values: Vec<_> = chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            let values: Vec<_> =
+                chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
             let mut values = values.join(", ");
             if let Some((end, _)) = values.char_indices().nth(SHOWN_CHOICE) {
                 values.replace_range(end.., "… (--json has all)");

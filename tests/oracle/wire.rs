@@ -3,12 +3,14 @@ use regretcheck::io::wire::{Reply, Request};
 use regretcheck::oracle::{Feedback, Play};
 
 #[test]
-fn every_language_s_spelling_of_a_non_finite_number_is_read_as_nan() {
+fn every_language_s_spelling_of_a_non_finite_number_is_read() {
     for word in ["NaN", "nan", "-nan", "Infinity", "-Infinity", "inf", "+Inf", "null", "1e999"] {
         let line = format!(r#"{{"type": "play", "prediction": {word}, "weights": [0.5, {word}]}}"#);
         let Ok(Reply::Play(play)) = Reply::parse(line.as_bytes()) else { panic!("{line}") };
-        assert!(play.prediction.unwrap().is_nan(), "{line}");
-        assert!(matches!(play.weights.unwrap()[..], [0.5, last] if last.is_nan()), "{line}");
+        let right = word.parse().unwrap_or(f64::NAN);
+        let is_right = |value: f64| value == right || value.is_nan() && right.is_nan();
+        assert!(is_right(play.prediction.unwrap()), "{line}");
+        assert!(matches!(play.weights.unwrap()[..], [0.5, last] if is_right(last)), "{line}");
     }
 }
 

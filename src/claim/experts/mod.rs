@@ -6,11 +6,9 @@
 mod greedy_gap;
 mod hypotheses;
 mod monitor;
-mod panel;
 mod sequence;
 mod theorem;
 
-pub(crate) use panel::{Panel, Rung};
 #[doc(hidden)]
 pub use theorem::AnyTheorem;
 pub use theorem::{OnRuns, Predicate, Theorem};

@@ -33,7 +33,8 @@ impl<'a> OnData<'a> {
             let id = claim.words().id;
             let check = match claim.is_about_draws(&game) {
                 true if game.rounds.len() < self.length => {
-                    let limit = format!("its draws are simulated on at most {HELD_FOR_CLAIMS} losses");
+                    let limit =
+                        format!("its draws are simulated on at most {HELD_FOR_CLAIMS} losses");
                     Check::not_applicable(id, &limit)
                 }
                 true => Check::new(id, decide(claim, &game, &Scope::final_bounds())),

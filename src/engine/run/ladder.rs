@@ -110,7 +110,11 @@ impl OnData<'_> {
             let precise = self.climb(settled)?;
             if settled == self.length {
                 let is_better = precise.figures.are_narrow();
-                return Ok(if is_better { precise } else { Pass { claims: precise.claims, ..rest } });
+                return Ok(if is_better {
+                    precise
+                } else {
+                    Pass { claims: precise.claims, ..rest }
+                });
             }
             prefix = Some(precise);
         }
@@ -131,7 +135,9 @@ impl OnData<'_> {
                 pass = prefix(may_round, rung);
             }
             match pass {
-                Ok(pass) if pass.figures.are_narrow() && !pass.claims.iter().any(Judged::is_open) => {
+                Ok(pass)
+                    if pass.figures.are_narrow() && !pass.claims.iter().any(Judged::is_open) =>
+                {
                     return Ok(pass);
                 }
                 Err(Fault::Invalid(cause)) => return Err(Fault::Invalid(cause)),

@@ -9,7 +9,7 @@ mod rounds;
 use std::ops::ControlFlow;
 
 pub(crate) use figures::{Figures, Totals};
-pub(crate) use ladder::Run;
+
 pub use plays::Played;
 pub use rounds::Rounds;
 
@@ -28,6 +28,7 @@ const STRIDE: usize = 256;
 pub(crate) struct OnData<'a> {
     /// There is none if each round holds the prediction that was made.
     learner: Option<&'a Learner>,
+    setting: Setting,
     pub(crate) setup: &'a Setup,
     /// Each with what its adversary chooses once.
     pub(crate) claims: Vec<(&'a OnGames, Values)>,
@@ -49,7 +50,13 @@ impl<'a> OnData<'a> {
         (rounds, length): (&'a dyn Rounds, usize),
         progress: &'a dyn Progress,
     ) -> Self {
-        Self { learner, setup, claims: Vec::new(), rounds, length, seed: 0, progress }
+        let setting = learner.map_or(Setting::Experts, Learner::setting);
+        Self { learner, setting, setup, claims: Vec::new(), rounds, length, seed: 0, progress }
+    }
+
+    /// The same game, in which the predictions that the rounds hold take the learner's place.
+    pub(crate) fn as_logged(self) -> Self {
+        Self { learner: None, ..self }
     }
 
     /// Adds claims for which nothing is chosen once.
@@ -63,7 +70,7 @@ impl<'a> OnData<'a> {
     }
 
     pub(crate) fn setting(&self) -> Setting {
-        self.learner.map_or(Setting::Experts, Learner::setting)
+        self.setting
     }
 
     /// The driver before the first round. A short game is never rounded.
@@ -74,7 +81,7 @@ impl<'a> OnData<'a> {
                 Driver::rounding(learner, setup, length)
             }
             Some(learner) => Driver::new(learner, setup, length),
-            None => Ok(Driver::following(Setting::Experts, setup)),
+            None => Ok(Driver::following(self.setting, setup)),
         }
     }
 

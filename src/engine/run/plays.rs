@@ -52,7 +52,9 @@ impl OnData<'_> {
     ) -> Result<(), Fault> {
         match bits {
             None => self.plays_in::<Interval>(wants_weights, visit),
-            Some(bits) => Precise::with_bits(bits, || self.plays_in::<Precise>(wants_weights, visit)),
+            Some(bits) => {
+                Precise::with_bits(bits, || self.plays_in::<Precise>(wants_weights, visit))
+            }
         }
     }
 

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::Continue;
 
 use super::{Curve, Measure, Shares, Side, Trace};
-use crate::claim::game::{OnGames, Watch};
 use crate::claim::Judge;
+use crate::claim::game::{OnGames, Watch};
 use crate::engine::run::OnData;
 use crate::learner::{Driver, Fault, Step};
 use crate::limits::PRECISION_BITS;

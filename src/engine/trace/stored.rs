@@ -20,7 +20,8 @@ impl Trace {
             let trace = Self::of_mistakes(run.rounds(), mistakes.iter().copied());
             return Some(trace.with_mistake_bounds(run.rounds(), std::slice::from_ref(check)));
         }
-        let game: Game = serde_json::from_str(&json).ok().filter(|it: &Game| !it.rounds.is_empty())?;
+        let game: Game =
+            serde_json::from_str(&json).ok().filter(|it: &Game| !it.rounds.is_empty())?;
         let known = theorems::stored_learner(&game.setup.algorithm, game.file.as_deref()).ok();
         let of_catalogue = || {
             let theorem = theorems::find(witness.claim()).ok()?.expert_theorem()?;

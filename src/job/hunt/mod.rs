@@ -1,12 +1,16 @@
 //! `hunt`: its flags, and the files that it writes.
 
+mod any;
 mod target;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::conform::{Patience, words};
 use super::options::Options;
 use super::outputs::{self, PageFile, vet};
+use super::target::{ANY, setting_of_any};
 use super::verify::save;
 use super::{Context, Ended, Failure};
 use crate::claim::Verdict;
@@ -16,7 +20,8 @@ use crate::engine::trace::Trace;
 use crate::language;
 use crate::limits;
 use crate::num::{Expr, Number, latin};
-use crate::report::hunt::HuntReport;
+use crate::report::hunt::{Breakdown, HuntReport};
+use crate::setting::Setting;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -31,9 +36,10 @@ Examples:
   regretcheck hunt hoeffding-regret --seconds 3
   regretcheck hunt hedge --loss linear --eta taylor --bound 'sqrt(n*ln(N)/2)'
   regretcheck hunt hedge --loss linear --for 'eta in (0,10]' --bound 'ln(N)/eta + sqrt(n)'
-  regretcheck hunt perceptron --bound 'D + (X*U)^2'")]
+  regretcheck hunt perceptron --bound 'D + (X*U)^2'
+  regretcheck hunt any --loss linear --bound '2*sqrt(n*ln(N))' -- python mine.py")]
 pub(super) struct Args {
-    /// A theorem file, a claim of the catalogue, or a learner together with --bound
+    /// A theorem file, a claim of the catalogue, or with --bound a learner, or any for a program
     #[arg(value_name = "FILE|ID|ALGORITHM")]
     target: String,
     /// Search only the claim with this id
@@ -67,6 +73,14 @@ pub(super) struct Args {
     /// Write the counterexample or the closest case to this file
     #[arg(long, value_name = "WITNESS")]
     out: Option<PathBuf>,
+    /// What the program of `hunt any` plays: experts (the default), convex or classifier
+    #[arg(long, value_name = "NAME", value_parser = setting_of_any)]
+    setting: Option<Setting>,
+    #[command(flatten)]
+    patience: Patience,
+    /// The program of `hunt any`, and its arguments. No shell is used
+    #[arg(last = true)]
+    command: Vec<OsString>,
     #[command(flatten)]
     page: PageFile,
     #[command(flatten)]
@@ -129,9 +143,23 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
         return Err(Failure::usage(format!("--for gives {:.60} two sets", pair[0])));
     }
-    vet(&[&args.out, &args.page.report], &[PathBuf::from(&args.target)])?;
+    let inputs = [words(&args.command), vec![PathBuf::from(&args.target)]].concat();
+    vet(&[&args.out, &args.page.report], &inputs)?;
     context.catch_interrupts();
-    let found = target::search(args, context)?;
+    let found = if args.target.eq_ignore_ascii_case(ANY) {
+        match any::search(args, context)? {
+            Ok(found) => found,
+            Err(breach) => {
+                context.no_effect(&["out", "report"], "the program failed before the search ended");
+                return context.report(Breakdown::from(breach));
+            }
+        }
+    } else if args.command.is_empty() {
+        context.no_effect(&["setting", "timeout"], "only `hunt any` plays against a program");
+        target::search(args, context)?
+    } else {
+        return Err(Failure::usage("only `hunt any` takes a program; `conform` tests a learner's"));
+    };
     let saved = match &args.out {
         Some(path) => {
             outputs::save(path, &format!("{}\n", found.witness))?;

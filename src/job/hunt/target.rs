@@ -128,7 +128,9 @@ fn on_bound(
     let mut plan = plan(&bounded, args.limits_within_sets()?, args, context)?;
     let name = Name::from_str(learner.name(), false).ok().filter(|_| is_of_slides(target));
     match (name, learner.setting()) {
-        (Some(_), Setting::Experts) => plan = plan.loss(args.options.loss.unwrap_or(learner.loss_on_data())),
+        (Some(_), Setting::Experts) => {
+            plan = plan.loss(args.options.loss.unwrap_or(learner.loss_on_data()))
+        }
         (Some(_), Setting::Classifier) => {
             let setup = args.options.pins(&bounded, context)?.setup;
             let mut setup = MistakeDriven::typed(&setup)

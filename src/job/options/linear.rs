@@ -41,7 +41,9 @@ impl super::Options {
             Name::Perceptron => Algorithm::Perceptron,
             Name::PNorm => Algorithm::PNorm(self.value("p")?.unwrap_or(Number::from(2).into())),
             Name::Winnow => Algorithm::Winnow(self.value("eta")?.unwrap_or(Eta::Tuned(None))),
-            Name::KernelPerceptron => Algorithm::Kernel(self.value("kernel")?.unwrap_or(KernelKind::Linear)),
+            Name::KernelPerceptron => {
+                Algorithm::Kernel(self.value("kernel")?.unwrap_or(KernelKind::Linear))
+            }
             other => return Err(Failure::usage(format!("{other} is no classifier"))),
         };
         let (tie, passes) = (tie.unwrap_or_default(), passes.unwrap_or(1));

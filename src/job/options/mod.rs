@@ -1,6 +1,5 @@
 //! The flags that tune a learner, shared by every command that takes one.
 
-
 pub(super) mod feedback;
 pub(super) mod linear;
 mod names;

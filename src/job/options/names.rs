@@ -95,8 +95,12 @@ pub(in crate::job) fn refuse_flags_foreign_to(
     let values = options.values()?;
     // The comparator of a typed bound is no parameter.
     let is_chosen = |key: &str| key == "u" && context.given().any(|flag| flag == "bound");
-    if let Some(key) = values.keys().filter(is_set).find(|key| !is_parameter(key) && !is_chosen(key)) {
-        return Err(Failure::usage(format!("{name} has no parameter {key:.60} that this command can set")));
+    if let Some(key) =
+        values.keys().filter(is_set).find(|key| !is_parameter(key) && !is_chosen(key))
+    {
+        return Err(Failure::usage(format!(
+            "{name} has no parameter {key:.60} that this command can set"
+        )));
     }
     match context.given().find(|flag| !name.takes(flag)) {
         Some(flag) => Err(Failure::usage(format!("{name} has no option --{flag}"))),

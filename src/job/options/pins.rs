@@ -66,8 +66,13 @@ impl Options {
     }
 
     /// The value that `--set` or its short form gives to one parameter.
-    pub(in crate::job) fn value<V: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<V>, Failure> {
-        let parse = |value: &Value| value.to_string().parse().map_err(|cause| Failure::usage(format!("--{name}: {cause}")));
+    pub(in crate::job) fn value<V: FromStr<Err: Display>>(
+        &self,
+        name: &str,
+    ) -> Result<Option<V>, Failure> {
+        let parse = |value: &Value| {
+            value.to_string().parse().map_err(|cause| Failure::usage(format!("--{name}: {cause}")))
+        };
         self.values()?.get(name).map(parse).transpose()
     }
 

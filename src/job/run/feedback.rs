@@ -2,6 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::Args;
+use super::registered::typed_bound;
 use crate::claim::games::Theorem;
 use crate::claim::{Case, Verdict};
 use crate::engine::Progress;
@@ -10,7 +11,6 @@ use crate::engine::trace::{Curve, Measure, Shares, Trace};
 use crate::io::games::LossTable;
 use crate::io::{Forecasts, predictions_header, write_whole};
 use crate::job::options::Name;
-use super::registered::typed_bound;
 use crate::job::options::feedback::probability;
 use crate::job::{Context, Ended, Failure, Plays};
 use crate::num::{Expr, Number};
@@ -40,13 +40,22 @@ pub(super) fn execute(name: Name, args: &Args, context: &Context) -> Ended {
         Name::Exp3 => run((name, Exp3Regret), &["eta"], args, context),
         Name::Exp3Auer => run((name, Exp3Auer), &["gamma"], args, context),
         Name::Exp3P => run((name, Exp3P), &["eta", "gamma", "delta"], args, context),
-        Name::LabelEfficient => run((name, LabelEfficientRegret), &["budget", "delta"], args, context),
-        Name::PartialMonitoring => run((name, PartialMonitoring), &["eta", "gamma", "delta"], args, context),
+        Name::LabelEfficient => {
+            run((name, LabelEfficientRegret), &["budget", "delta"], args, context)
+        }
+        Name::PartialMonitoring => {
+            run((name, PartialMonitoring), &["eta", "gamma", "delta"], args, context)
+        }
         other => Err(Failure::usage(format!("{other} sees every loss"))),
     }
 }
 
-fn run((name, theorem): (Name, impl Theorem), flags: &[&str], args: &Args, context: &Context) -> Ended {
+fn run(
+    (name, theorem): (Name, impl Theorem),
+    flags: &[&str],
+    args: &Args,
+    context: &Context,
+) -> Ended {
     let table = open(name, args, context)?;
     let mut notes = table.losses.notes().to_vec();
     let parameters = parameters((name, flags), args, table.rounds, &mut notes)?;
@@ -139,7 +148,6 @@ fn each_round(
 
 fn open(name: Name, args: &Args, context: &Context) -> Result<LossTable, Failure> {
     if args.options.loss.is_some_and(|loss| loss != Loss::Linear) {
-
         return Err(Failure::usage(format!(
             "{name} reads a loss for each action, as --loss linear does"
         )));
@@ -167,12 +175,14 @@ fn parameters(
     notes: &mut Vec<String>,
 ) -> Result<Parameters, Failure> {
     let (options, budget) = (&args.options, args.options.feedback.budget);
-    let (eta, gamma, delta) = (options.value::<String>("eta")?, options.value("gamma")?, options.value::<String>("delta")?);
+    let (eta, gamma, delta) = (
+        options.value::<String>("eta")?,
+        options.value("gamma")?,
+        options.value::<String>("delta")?,
+    );
     let mut takes = |flag: &str, is_given: bool| {
         let is_known = flags.contains(&flag);
-        notes.extend(
-            (is_given && !is_known).then(|| format!("{name} makes no use of --{flag}")),
-        );
+        notes.extend((is_given && !is_known).then(|| format!("{name} makes no use of --{flag}")));
         is_known
     };
     let mut parameters = Parameters::default();
@@ -211,7 +221,8 @@ fn play(
     }
     let mut plays = context.wants_plays().then(Plays::default);
     each_round("playing", table, context, |round, losses, signals| {
-        let weights = (out.is_some() || plays.is_some()).then(|| playthrough.distribution().to_vec());
+        let weights =
+            (out.is_some() || plays.is_some()).then(|| playthrough.distribution().to_vec());
         let action = playthrough.play(losses, signals)?;
         if let Some(plays) = &mut plays {
             plays.predictions.push(action as f64);

@@ -1,10 +1,10 @@
 use std::io::{self, Write};
 
 use super::Args;
+use super::registered::typed_bound;
 use crate::engine::Progress;
 use crate::engine::linear::assess;
 use crate::io::{Dataset, write_whole};
-use super::registered::typed_bound;
 use crate::job::options::Name;
 use crate::job::{Context, Ended, Failure, Plays};
 use crate::learner::linear::Run;
@@ -12,7 +12,11 @@ use crate::report::linear::RunReport;
 use crate::setting::linear::Sequence;
 
 /// The setup and examples that the arguments name, and what else is known of the file.
-pub(super) fn load(name: Name, args: &Args, context: &Context) -> Result<(Sequence, Dataset), Failure> {
+pub(super) fn load(
+    name: Name,
+    args: &Args,
+    context: &Context,
+) -> Result<(Sequence, Dataset), Failure> {
     let (options, source, columns) =
         (&args.options, args.table.open(&args.file, context)?, args.table.columns(true));
     context.busy("reading", || options.labelled(name, source, &columns))
@@ -40,7 +44,8 @@ pub(super) fn report(
         write_whole(path, |out| write_predictions(&assessment.run, out, context).map_err(failed))?;
     }
     if context.wants_plays() {
-        let predictions = assessment.run.predictions().map(|label| f64::from(label.map_or(0, |it| it as i8)));
+        let predictions =
+            assessment.run.predictions().map(|label| f64::from(label.map_or(0, |it| it as i8)));
         context.keep_plays(Plays { predictions: predictions.collect(), weights: Vec::new() });
     }
     let mut report = RunReport::new(data, assessment);

@@ -53,7 +53,10 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     // A comma separates two learners, unless it is part of a file's name.
     let is_file = |word: &&String| std::path::Path::new(word).is_file();
-    let words = args.learners.iter().flat_map(|word| word.splitn(if is_file(&word) { 1 } else { usize::MAX }, ','));
+    let words = args
+        .learners
+        .iter()
+        .flat_map(|word| word.splitn(if is_file(&word) { 1 } else { usize::MAX }, ','));
     let words: Vec<_> = words.map(str::trim).collect();
     let others = [&args.options.linear.comparator, &args.simulation.signals].into_iter().flatten();
     let inputs = others.chain([&args.file]).cloned().chain(words.iter().map(PathBuf::from));

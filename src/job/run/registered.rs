@@ -27,7 +27,9 @@ fn vet_flags(targets: &[Registered], context: &Context) -> Result<(), Failure> {
     let (name, setting) = (targets[0].learner.name(), targets[0].learner.setting());
     if let Some(other) = targets.iter().find(|other| other.learner.setting() != setting) {
         let other = other.learner.name();
-        return Err(Failure::usage(format!("{name} and {other} play in different settings, so no one file suits both")));
+        return Err(Failure::usage(format!(
+            "{name} and {other} play in different settings, so no one file suits both"
+        )));
     }
     let has_losses = matches!(setting, Setting::Experts | Setting::Bandit);
     let is_foreign = |flag: &&str| match *flag {
@@ -67,10 +69,13 @@ fn side_by_side(table: &Table, entrants: &[Entrant], args: &Args, context: &Cont
     let names: Vec<_> = entrants.iter().map(|entrant| entrant.learner.name().to_owned()).collect();
     match &args.predictions {
         Some(_) if setting == Setting::Convex => {
-            return Err(Failure::usage("--predictions holds the points of one learner; run each alone"));
+            return Err(Failure::usage(
+                "--predictions holds the points of one learner; run each alone",
+            ));
         }
         Some(path) => {
-            let columns = games.iter().zip(&runs).map(|(data, run)| Ok(plays(data, run, false)?.predictions));
+            let columns =
+                games.iter().zip(&runs).map(|(data, run)| Ok(plays(data, run, false)?.predictions));
             let columns = columns.collect::<Result<Vec<_>, Failure>>()?;
             context.catch_interrupts();
             write_whole(path, |out| write_side_by_side(&names, &columns, out))?;
@@ -81,14 +86,22 @@ fn side_by_side(table: &Table, entrants: &[Entrant], args: &Args, context: &Cont
     let uniform = TheoremFile::parse("average", "play ones").map_err(Failure::usage)?;
     let setup = Setup { parameters: Default::default(), gradient: false, ..runs[0].setup.clone() };
     let average = table.game((&uniform.registered().learner, &setup), args, context);
-    let average = (setting == Setting::Experts).then(|| average.run().map(|run| (average, run))).transpose()?;
+    let average = (setting == Setting::Experts)
+        .then(|| average.run().map(|run| (average, run)))
+        .transpose()?;
 
     let mut notes = table.notes(&runs[0])?;
     notes.extend(runs.iter().flat_map(Played::notes));
     let data = Data::new(&table.file, setting, &runs[0]);
-    let report = Comparison { data, runs, average: average.as_ref().map(|(_, run)| run.figures.clone()), notes };
+    let report = Comparison {
+        data,
+        runs,
+        average: average.as_ref().map(|(_, run)| run.figures.clone()),
+        notes,
+    };
     args.page.write(context, || {
-        let learners = names.iter().cloned().zip(games.iter().zip(report.runs.iter().map(|run| run.bits)));
+        let learners =
+            names.iter().cloned().zip(games.iter().zip(report.runs.iter().map(|run| run.bits)));
         let average = average.iter().map(|(data, run)| (AVERAGE.to_owned(), (data, run.bits)));
         let trace = |(name, (data, bits))| Ok((name, Trace::of_run(data, bits)?));
         Ok(report.page(&learners.chain(average).map(trace).collect::<Result<Vec<_>, Failure>>()?))
@@ -100,19 +113,26 @@ fn plays(data: &OnData, run: &Played, wants_weights: bool) -> Result<Plays, Fail
     let (mut plays, setting) = (Plays::default(), data.setting());
     data.plays(run.bits, wants_weights, &mut |played| {
         plays.predictions.extend((setting != Setting::Convex).then(|| played.prediction.approx()));
-        plays.weights.extend((wants_weights && setting != Setting::Classifier).then_some(played.weights));
+        plays
+            .weights
+            .extend((wants_weights && setting != Setting::Classifier).then_some(played.weights));
         Ok(())
     })?;
     Ok(plays)
 }
 
 /// The check of `--bound`, for a learner whose own bounds are judged in another way.
-pub(super) fn typed_bound(name: &str, args: &Args, context: &Context) -> Result<Option<Check>, Failure> {
+pub(super) fn typed_bound(
+    name: &str,
+    args: &Args,
+    context: &Context,
+) -> Result<Option<Check>, Failure> {
     if args.bound.is_none() {
         return Ok(None);
     }
     let no_bound = |_| Failure::usage(format!("{name} has no option --bound"));
-    let (table, entrants) = Table::open(vec![context.learner(name).map_err(no_bound)?], args, context)?;
+    let (table, entrants) =
+        Table::open(vec![context.learner(name).map_err(no_bound)?], args, context)?;
     let (_, mut run) = table.play(&entrants[0], args, context)?;
     run.choices().into_iter().for_each(|sentence| context.note(sentence));
     Ok(run.checks.pop().map(|judged| judged.check))

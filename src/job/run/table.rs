@@ -54,18 +54,31 @@ impl Table {
         for (Pins { setup, .. }, Registered { learner, .. }) in pins.iter_mut().zip(&targets) {
             let usual = learner.setup(2);
             (setup.loss, setup.range) = (usual.loss.map(|_| loss), args.table.range.clone());
-            setup.domain = setup.domain.take().or(usual.domain).filter(|_| first.setting() == Setting::Convex);
-            (setup.gradient, setup.sleeping) = (setup.gradient || usual.gradient, setup.sleeping || usual.sleeping);
+            setup.domain =
+                setup.domain.take().or(usual.domain).filter(|_| first.setting() == Setting::Convex);
+            (setup.gradient, setup.sleeping) =
+                (setup.gradient || usual.gradient, setup.sleeping || usual.sleeping);
         }
         let (source, columns) = (args.table.open(&args.file, context)?, args.table.columns(true));
-        let open = || RoundFile::open(source, first.setting(), &pins[0].setup, &columns, linear.positive.as_deref());
+        let open = || {
+            RoundFile::open(
+                source,
+                first.setting(),
+                &pins[0].setup,
+                &columns,
+                linear.positive.as_deref(),
+            )
+        };
         let (file, passes) = (context.busy("reading", open)?, linear.passes.unwrap_or(1));
         let length = file.count()?.saturating_mul(passes);
         if passes == 0 || (passes > 1 && length > PASSED_ROUNDS) {
-            return Err(Failure::usage(format!("--passes must give from 1 pass to {PASSED_ROUNDS} rounds")));
+            return Err(Failure::usage(format!(
+                "--passes must give from 1 pass to {PASSED_ROUNDS} rounds"
+            )));
         }
         let table = Self { file, passes, length };
-        let entrants = targets.into_iter().zip(pins).map(|(target, pins)| table.entrant(target, pins, args));
+        let entrants =
+            targets.into_iter().zip(pins).map(|(target, pins)| table.entrant(target, pins, args));
         let entrants = entrants.collect::<Result<_, _>>()?;
         Ok((table, entrants))
     }
@@ -75,7 +88,9 @@ impl Table {
         let size = self.file.size();
         if ![0, size].contains(&setup.size) {
             let given = setup.size;
-            return Err(Failure::usage(format!("--set gives {given} entries, but the file has {size} columns to weigh")));
+            return Err(Failure::usage(format!(
+                "--set gives {given} entries, but the file has {size} columns to weigh"
+            )));
         }
         setup.size = size;
         // A report names a forecaster's rate even if it is the default one.
@@ -86,14 +101,17 @@ impl Table {
         Driver::<f64>::new(&learner, &setup, self.length)?;
         if setup.gradient && setup.expert_loss().has_advice() {
             let trick = theorems::find("gradient-trick")?.on_games();
-            let is_new = |trick: &&OnGames| claims.iter().all(|it| it.words().id != trick.words().id);
+            let is_new =
+                |trick: &&OnGames| claims.iter().all(|it| it.words().id != trick.words().id);
             let trick = trick.filter(is_new).filter(|_| !setup.sleeping).cloned();
             claims.extend(trick.map(|trick| trick.of(learner.clone())));
         }
         if let Some(bound) = &args.bound {
             claims.push(OnGames::conjecture(learner.clone(), bound)?);
         }
-        if let (Some(path), RoundFile::Labelled(data)) = (&args.options.linear.comparator, &self.file) {
+        if let (Some(path), RoundFile::Labelled(data)) =
+            (&args.options.linear.comparator, &self.file)
+        {
             chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, &setup)?);
         }
         Ok(Entrant { learner, setup, claims, chosen })
@@ -137,9 +155,14 @@ impl Table {
     /// How the file was read, and which columns leave the range if a run has found that some do.
     pub(super) fn notes(&self, run: &Played) -> Result<Vec<String>, Failure> {
         let mut notes = self.file.notes().to_vec();
-        let is_missed = run.checks.is_empty() || run.checks.iter().any(|it| it.check.sides.is_none());
-        if let (RoundFile::Table(table), false, true) = (&self.file, run.figures.is_in_range, is_missed) {
-            notes.extend(table.range_advice(run.setup.range.as_ref().unwrap_or(&Range::UNIT).ends())?);
+        let is_missed =
+            run.checks.is_empty() || run.checks.iter().any(|it| it.check.sides.is_none());
+        if let (RoundFile::Table(table), false, true) =
+            (&self.file, run.figures.is_in_range, is_missed)
+        {
+            notes.extend(
+                table.range_advice(run.setup.range.as_ref().unwrap_or(&Range::UNIT).ends())?,
+            );
         }
         Ok(notes)
     }

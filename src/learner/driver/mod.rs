@@ -8,7 +8,7 @@ pub use play::{Play, Step};
 use rounding::Shadows;
 
 use super::{Fault, Learner, State, bandit, classifier, convex, experts};
-use crate::num::Real;
+use crate::num::{Number, Real};
 use crate::setting::{Round, Setting, Setup};
 
 /// Plays a learner through a game in the number type `T`. A clone goes on from the same point.
@@ -191,6 +191,10 @@ impl<T: Real> Driver<T> {
             (None, Referee::Experts(referee), Some(recorded)) => {
                 let play = crate::setting::experts::Play::predicting(referee.onto_unit(recorded));
                 Ok(Play::Experts(play))
+            }
+            (None, Referee::Classifier(_), Some(label)) => {
+                let sign = label.cmp(&Number::ZERO);
+                Ok(Play::Classifier(classifier::Score::with_sign(T::of(label), sign)))
             }
             _ => Err(Fault::Invalid("this game has no learner of its setting".to_owned())),
         }

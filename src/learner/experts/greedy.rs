@@ -24,7 +24,8 @@ fn potential_growth<T: Real>(totals: &[T], eta: &T, losses: &[T]) -> T {
         let terms = T::sum(&T::relative_exps(&gains, eta)).larger(&T::one());
         T::smallest(totals) - terms.smaller(&T::count(totals.len())).ln() / eta
     };
-    let next: Vec<T> = totals.iter().zip(losses).map(|(total, loss)| total.clone() + loss).collect();
+    let next: Vec<T> =
+        totals.iter().zip(losses).map(|(total, loss)| total.clone() + loss).collect();
     potential(&next) - potential(totals)
 }
 

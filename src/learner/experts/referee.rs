@@ -154,7 +154,7 @@ impl<T: Real> Referee<T> {
     }
 
     fn with_confidences(&self, losses: Losses<T>) -> Losses<T> {
-        self.awake.iter().fold(losses, |losses, awake| losses.with_confidences(awake))
+        self.awake.iter().fold(losses.fed(), |losses, awake| losses.with_confidences(awake))
     }
 
     /// Ends the revealed round with this play. Nothing is recorded if it fails.
@@ -211,11 +211,6 @@ impl<T: Real> Referee<T> {
     /// The totals of the true losses.
     pub(crate) fn ledger(&self) -> &Ledger<T> {
         &self.ledger
-    }
-
-    /// A value on the [0, 1] scale, in the data's own unit.
-    pub(crate) fn in_own_unit(&self, value: &T) -> T {
-        self.scale.iter().fold(value.clone(), |value, (offset, width)| value * width + offset)
     }
 
     /// A value in the data's own unit, on the [0, 1] scale.

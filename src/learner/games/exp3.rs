@@ -6,7 +6,7 @@ use crate::setting::games::{Outcome, Player};
 /// The three forms of Exp3. Each sees only the loss, in [0, 1], of the action drawn.
 #[derive(Clone, Debug)]
 pub struct Exp3<T> {
-    weights: Weights<T>,
+    pub(super) weights: Weights<T>,
     estimator: Estimator<T>,
 }
 

@@ -81,6 +81,9 @@ impl Definition for Exp3Form {
 
 impl<T: Real> BanditLearner<T> for Exp3<T> {
     fn play(&mut self) -> Result<Weights<T>, Fault> {
+        if T::IS_ROUNDED {
+            self.weights.refresh_in_view();
+        }
         Ok(Weights::new(self.distribution().to_vec()))
     }
 

@@ -30,8 +30,20 @@ impl<T: Real> Weights<T> {
             let exponent = || (losses[leader].clone() - loss) * &self.eta;
             *weight = if action == leader { T::one() } else { exponent().exp() };
         }
+        self.mix();
+    }
+
+    /// The same through [`Real::relative_exps`], where the oracle watches for overflow.
+    pub(super) fn refresh_in_view(&mut self) {
+        let gains: Vec<T> = self.losses.iter().map(|loss| -loss.clone()).collect();
+        self.distribution = T::relative_exps(&gains, &self.eta);
+        self.mix();
+    }
+
+    /// Normalises the exponentials, and mixes in the uniform distribution.
+    fn mix(&mut self) {
         let scale = (T::one() - &self.gamma) / T::total(self.distribution.iter().cloned());
-        let floor = self.gamma.clone() / T::count(losses.len());
+        let floor = self.gamma.clone() / T::count(self.losses.len());
         self.distribution.iter_mut().for_each(|weight| *weight = scale.clone() * &*weight + &floor);
     }
 }

@@ -71,9 +71,8 @@ impl<T: Real> Kernel<T> for GaussianKernel<T> {
 
     // Relative to the nearest point, so that they do not all underflow.
     fn relative_values(&self, x: &Sparse<T>, support: &[Sparse<T>]) -> Vec<T> {
-        let distances: Vec<T> = support.iter().map(|z| x.squared_distance(z)).collect();
-        let nearest = T::smallest(&distances);
-        distances.iter().map(|distance| ((nearest.clone() - distance) * &self.0).exp()).collect()
+        let nearness: Vec<T> = support.iter().map(|z| -x.squared_distance(z)).collect();
+        T::relative_exps(&nearness, &self.0)
     }
 }
 

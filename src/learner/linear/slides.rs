@@ -131,6 +131,9 @@ struct Signed<T> {
 impl<T: Real> ClassifierLearner<T> for Signed<T> {
     fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
         let x = x.vector();
+        if T::IS_ROUNDED {
+            return Score::new(self.scores.score(&x)?);
+        }
         let sign = self.signs.sign(&x)?;
         Ok(Score::with_sign(self.scores.score(&x).unwrap_or_else(|_| T::int(sign as i64)), sign))
     }
@@ -139,7 +142,9 @@ impl<T: Real> ClassifierLearner<T> for Signed<T> {
         if step.is_mistake() {
             let x = step.x.vector();
             self.scores.update(&x, step.y);
-            self.signs.update(&x, step.y);
+            if !T::IS_ROUNDED {
+                self.signs.update(&x, step.y);
+            }
         }
         Ok(())
     }

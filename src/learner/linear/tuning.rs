@@ -111,6 +111,12 @@ impl Tuning {
         Some(self.formula.as_ref()?.evaluate(&lookup).unwrap_or_else(|_| T::zero()))
     }
 
+    /// The formula for p or η.
+    #[cfg(feature = "cli")]
+    pub(crate) fn formula(&self) -> Option<&Expr> {
+        self.formula.as_ref()
+    }
+
     /// The value of a name in the formula.
     pub(crate) fn value(&self, name: &str) -> Option<&Number> {
         self.values.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)

@@ -115,6 +115,11 @@ impl Function {
         ("given", Self::Given),
     ];
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|(_, function)| *function == self).map_or("", |(name, _)| name)
+    }
+
     /// Whether it maps one number to another, and so a vector entry by entry.
     pub(crate) fn is_entrywise(self) -> bool {
         use Function::*;

@@ -11,7 +11,7 @@ mod model;
 use std::cmp::Ordering;
 use std::ops::Neg;
 
-pub(crate) use model::{Model, Softmax};
+pub(crate) use model::Model;
 
 use super::field::{operators, possible_leaders, whole_power};
 use super::{Field, Interval, Number, Quantity, Real};
@@ -173,6 +173,8 @@ impl Neg for Rounded {
 }
 
 impl Field for Rounded {
+    const IS_ROUNDED: bool = true;
+
     fn of(number: &Number) -> Self {
         let exact = Self::constant(Interval::of(number));
         let read = if exact.is_zero() { exact } else { exact.round([&exact; 2], exact.size()) };
@@ -225,7 +227,8 @@ impl Field for Rounded {
     }
 
     fn fed(self) -> Self {
-        self.moved(Model::current().loss_error)
+        let model = Model::current();
+        if model.negates_losses { -self } else { self }.moved(model.loss_error)
     }
 }
 
@@ -285,7 +288,7 @@ mod tests {
     use super::*;
 
     fn under<R>(model: Model, work: impl FnOnce() -> R) -> R {
-        model.apply(1, &mut (Box::new(|_: &[f64]| None) as Softmax), work)
+        model.apply(1, None, work)
     }
 
     /// Two weights that are multiplied, normalised and mixed, so that each feeds on both.

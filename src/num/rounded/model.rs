@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::SAMPLES;
 
 /// Sees the exponents of each vector of exponential weights, and may give other weights for them.
-pub(crate) type Softmax = Box<dyn FnMut(&[f64]) -> Option<Vec<f64>>>;
+pub(crate) type Watch = Box<dyn FnMut(&[f64]) -> Option<Vec<f64>>>;
 
 /// How another program rounds.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ pub(crate) struct Model {
     pub(crate) is_single: bool,
     /// The absolute error of each loss that is fed to a learner.
     pub(crate) loss_error: f64,
+    /// Whether the program takes those losses for gains.
+    pub(crate) negates_losses: bool,
     /// Whether the program may scale its inputs, as a Perceptron with a step of 0.1 does. No
     /// operation on two inputs is then exact.
     pub(crate) scales_inputs: bool,
@@ -26,7 +28,7 @@ pub(crate) struct Model {
 thread_local! {
     static MODEL: Cell<Model> = const { Cell::new(Model::DOUBLES) };
     static NOISE: Cell<u64> = const { Cell::new(0) };
-    static SOFTMAX: RefCell<Option<Softmax>> = const { RefCell::new(None) };
+    static WATCH: RefCell<Option<Watch>> = const { RefCell::new(None) };
 }
 
 impl Model {
@@ -36,6 +38,7 @@ impl Model {
         tiny: f64::MIN_POSITIVE,
         is_single: false,
         loss_error: 0.0,
+        negates_losses: false,
         scales_inputs: false,
     };
 
@@ -44,15 +47,12 @@ impl Model {
     }
 
     /// Does `work` under this model. The simulated errors depend on `seed` alone.
-    pub(crate) fn apply<R>(self, seed: u64, softmax: &mut Softmax, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn apply<R>(self, seed: u64, watch: Option<Watch>, work: impl FnOnce() -> R) -> R {
         NOISE.set(seed.wrapping_mul(0xD134_2543_DE82_EF95));
-        let lent = std::mem::replace(softmax, Box::new(|_| None));
-        let outer = (MODEL.replace(self), SOFTMAX.replace(Some(lent)));
+        let outer = (MODEL.replace(self), WATCH.replace(watch));
         let result = work();
         MODEL.set(outer.0);
-        if let Some(returned) = SOFTMAX.replace(outer.1) {
-            *softmax = returned;
-        }
+        WATCH.set(outer.1);
         result
     }
 }
@@ -67,7 +67,7 @@ pub(super) fn noise() -> [f64; SAMPLES] {
     std::array::from_fn(|sample| (f64::from((bits >> (16 * sample)) as i16) + 0.5) / 32768.0)
 }
 
-/// Shows the exponents to the model's [`Softmax`], and returns the weights that it puts in place.
+/// Shows the exponents to the model's [`Watch`], and returns the weights that it puts in place.
 pub(super) fn replaced_weights(exponents: &[f64]) -> Option<Vec<f64>> {
-    SOFTMAX.with_borrow_mut(|softmax| softmax.as_mut()?(exponents))
+    WATCH.with_borrow_mut(|watch| watch.as_mut()?(exponents))
 }

@@ -4,75 +4,65 @@
 //! prediction does not show whether the subject updated, so both histories are kept.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
-use super::score::{Score, State};
-use super::{Allowance, Assessment, Gap, Part, Phase, point, size};
+use super::expectation::Target;
+use super::ties::TieRules;
+use super::{Allowance, Assessment, Gap, Part, Phase};
 use crate::limits::wire::HISTORIES;
-use crate::num::{Field, Interval};
-use crate::oracle::{Play, Start};
+use crate::num::{Field, Interval, Rounded};
+use crate::oracle::reference::Reference;
+use crate::oracle::{Algorithm, Play, Start};
+use crate::setting::Round;
 use crate::setting::linear::Tie;
 
-/// The tie rules that a subject may still be following.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::oracle) struct Rules([bool; 3]);
-
-impl Rules {
-    pub(in crate::oracle) const ANY: Self = Self([true; 3]);
-    const NONE: Self = Self([false; 3]);
-
-    pub(in crate::oracle) fn iter(self) -> impl Iterator<Item = Tie> {
-        Tie::ALL
-            .into_iter()
-            .zip(self.0)
-            .filter_map(|(rule, is_possible)| is_possible.then_some(rule))
-    }
-
-    /// Such as "mistake or plus".
-    pub(in crate::oracle) fn names(self) -> String {
-        self.iter().map(|rule| rule.to_string()).collect::<Vec<_>>().join(" or ")
-    }
-
-    pub(in crate::oracle) fn and(self, other: Self) -> Self {
-        Self([0, 1, 2].map(|i| self.0[i] && other.0[i]))
-    }
-
-    pub(in crate::oracle) fn is_empty(self) -> bool {
-        self == Self::NONE
-    }
-
-    fn only(self, keep: impl Fn(Tie) -> bool) -> Self {
-        self.and(Self(Tie::ALL.map(keep)))
-    }
+#[derive(Clone)]
+struct History {
+    /// The tie rules that lead to it.
+    rules: TieRules,
+    reference: Reference,
+    /// The positive factors by which the subject's scores may exceed the learner's.
+    factors: (f64, f64),
+    /// The rounds, from 0, that count as mistakes in it.
+    mistakes: Vec<usize>,
 }
 
 pub(in crate::oracle) struct ClassifierJudge {
     start: Start,
     allowance: Allowance,
     /// Empty once the subject has departed, or too many histories were possible.
-    histories: Vec<(Rules, State)>,
-    pub(in crate::oracle) phase: Phase,
+    histories: Vec<History>,
+    rounds: usize,
+    /// The mistakes of the last history that a play has ruled out.
+    pub(in crate::oracle) mistakes: Vec<usize>,
+    has_updated: bool,
+    pub(super) phase: Phase,
     /// Whether rounding may have decided a round.
     pub(in crate::oracle) is_rounded: bool,
+    /// Whether a score was surely 0, before the first mistake and after it.
+    pub(in crate::oracle) has_tied: [bool; 2],
 }
 
 impl ClassifierJudge {
-    pub(in crate::oracle) fn new(start: &Start, allowance: Allowance) -> Self {
-        let rules = Rules::ANY.only(|rule| start.tie.is_none_or(|pinned| pinned == rule));
-        let histories = vec![(rules, State::new(start.for_classifier().dimension()))];
+    pub(super) fn new(reference: Reference, start: &Start, allowance: Allowance) -> Self {
+        let rules = TieRules::ANY.only(|rule| start.tie.is_none_or(|pinned| pinned == rule));
+        let has_step = ["perceptron", "averaged-perceptron"].contains(&start.algorithm.name());
+        let factors = if has_step { (0.0, f64::INFINITY) } else { (1.0, 1.0) };
         Self {
             start: start.clone(),
             allowance,
-            histories,
+            histories: vec![History { rules, reference, factors, mistakes: Vec::new() }],
+            rounds: 0,
+            mistakes: Vec::new(),
+            has_updated: false,
             phase: Phase::Ordinary,
             is_rounded: false,
+            has_tied: [false; 2],
         }
     }
 
     /// The rules that explain the run so far, unless the judge has lost track of it.
-    pub(in crate::oracle) fn rules(&self) -> Option<Rules> {
-        let is_possible = |i: usize| self.histories.iter().any(|(rules, _)| rules.0[i]);
-        Some(Rules([0, 1, 2].map(is_possible))).filter(|rules| !rules.is_empty())
+    pub(in crate::oracle) fn rules(&self) -> Option<TieRules> {
+        self.histories.iter().map(|history| history.rules).reduce(TieRules::or)
     }
 
     /// Whether one more round that hides an update could lose the track.
@@ -80,64 +70,109 @@ impl ClassifierJudge {
         self.histories.len() > 4
     }
 
-    /// The score of these features in one of the possible histories.
-    pub(in crate::oracle) fn score(&self, x: &[Interval]) -> Option<Score> {
-        let (_, state) = self.histories.first()?;
-        Some(state.score(&self.start, self.allowance, &self.instance(x)))
+    /// The score of an instance in one of the possible histories, unless rounding may change its sign.
+    pub(in crate::oracle) fn clear_score(&mut self, round: &Round) -> Option<Rounded> {
+        let (history, allowance) = (self.histories.first_mut()?, self.allowance);
+        let score = history.reference.score(round).ok()?;
+        let allowed = allowed(&score, &history.reference, &self.start, allowance);
+        (allowed.lo > 0.0 || allowed.hi < 0.0).then_some(score)
     }
 
-    fn instance(&self, x: &[Interval]) -> Rc<[Interval]> {
-        let plain = x.iter().copied().chain(self.start.intercept.then(Interval::one));
-        let mirror = plain.clone().filter(|_| self.start.signed).map(|value| -value);
-        plain.chain(mirror).collect()
-    }
-
-    pub(in crate::oracle) fn observe(&mut self, x: &[Interval], y: f64, shown: f64) -> Assessment {
-        self.phase = self.phase.max(Phase::of_scale(x.iter().map(size).fold(0.0, f64::max)));
-        let x = self.instance(x);
+    pub(super) fn observe(&mut self, round: &Round, play: &Play) -> Assessment {
+        let (y, shown) =
+            (round.y.as_ref().map_or(0.0, |y| y.to_f64()), play.prediction.unwrap_or(0.0));
         let mut assessment =
             Assessment { is_sharp: !self.histories.is_empty(), ..Default::default() };
-        let mut margin = None;
-        for (rules, mut state) in std::mem::take(&mut self.histories) {
-            let score = state.score(&self.start, self.allowance, &x);
-            let [negative, zero, positive] = score.signs();
-            let is_blurred = zero && score.slack > 0.0;
-            assessment.is_sharp &= !is_blurred;
-            self.is_rounded |= is_blurred;
+        let (mut gap, mut is_lost) = (None, false);
+        for mut history in std::mem::take(&mut self.histories) {
+            let Ok(score) = history.reference.score(round) else {
+                is_lost = true;
+                continue;
+            };
+            let allowed = allowed(&score, &history.reference, &self.start, self.allowance);
+            let may_tie = allowed.lo <= 0.0 && allowed.hi >= 0.0;
+            let is_rounded = may_tie && allowed.lo < allowed.hi;
+            assessment.is_sharp &= !is_rounded;
+            self.is_rounded |= is_rounded;
+            self.has_tied[usize::from(self.has_updated)] |= may_tie && !is_rounded;
+            if self.start.kernel.is_none() {
+                self.phase = self.phase.max(history.reference.softmax.phase());
+            }
+
             let on_tie = |rule: Tie| rule.predict(Ordering::Equal).map(|label| label.times(1.0));
-            let has_sign = (shown > 0.0 && positive) || (shown < 0.0 && negative);
-            let is_explained = |rule: Tie| has_sign || (zero && on_tie(rule) == Some(shown));
-            let updating = rules.only(|rule| match rule {
-                Tie::Mistake if zero => true,
+            let tied = history.rules.iter().next().and_then(on_tie).unwrap_or(0.0);
+            let sign = if may_tie { tied } else { allowed.value.signum() };
+            if assessment.expected.prediction.is_none() || self.histories.is_empty() {
+                assessment.expected = Play::scored(sign, allowed.value);
+            }
+            let has_sign = (shown > 0.0 && allowed.hi > 0.0) || (shown < 0.0 && allowed.lo < 0.0);
+            let is_explained = |rule: Tie| has_sign || (may_tie && on_tie(rule) == Some(shown));
+            let updating = history.rules.only(|rule| match rule {
+                Tie::Mistake if may_tie => true,
                 _ => is_explained(rule) && shown != y,
             });
-            let resting = rules.only(|rule| is_explained(rule) && shown == y);
-            if assessment.expected.prediction.is_none() {
-                let tied = rules.iter().next().and_then(on_tie).unwrap_or(0.0);
-                let sign = if zero { tied } else { score.exact.approx().signum() };
-                assessment.expected = Play::prediction(sign);
-                margin = Some(score.exact.approx() / score.magnitude.max(f64::MIN_POSITIVE));
+            let resting = history.rules.only(|rule| is_explained(rule) && shown == y);
+            let wrong = match updating.or(resting).is_empty() {
+                true => Target::around(sign, 0.0)
+                    .gap(Part::Label, shown)
+                    .map(|gap| Gap { tolerance: None, ..gap }),
+                false => play.score.and_then(|score| self.score_gap(&mut history, allowed, score)),
+            };
+            if wrong.is_some() {
+                (gap, self.mistakes) = (wrong, history.mistakes);
+                continue;
             }
-            if !resting.is_empty() && updating.is_empty() {
-                self.histories.push((resting, state));
-            } else if !updating.is_empty() {
-                self.histories.extend((!resting.is_empty()).then(|| (resting, state.clone())));
-                state.update(&self.start, &x, y);
-                self.phase = self.phase.max(state.phase(&self.start, self.allowance.precision));
-                self.histories.push((updating, state));
+            let fork = (!updating.is_empty() && !resting.is_empty()).then(|| history.clone());
+            let is_mistake = !updating.is_empty();
+            for (mut history, is_mistake) in
+                fork.map(|fork| (fork, false)).into_iter().chain([(history, is_mistake)])
+            {
+                history.rules = if is_mistake { updating } else { resting };
+                history.mistakes.extend(is_mistake.then_some(self.rounds));
+                match history.reference.learn(round, score, is_mistake) {
+                    Ok(()) => self.histories.push(history),
+                    Err(_) => is_lost = true,
+                }
             }
         }
-        assessment.gap =
-            assessment.expected.prediction.filter(|_| self.histories.is_empty()).map(|sign| Gap {
-                part: Part::Prediction,
-                expected: point(sign),
-                received: shown,
-                tolerance: 0.0,
-                margin,
-            });
-        if self.histories.len() > HISTORIES {
+        self.rounds += 1;
+        self.has_updated |= shown != y || self.has_tied[0];
+        assessment.gap = gap.filter(|_| self.histories.is_empty() && !is_lost);
+        if is_lost || self.histories.len() > HISTORIES {
             self.histories.clear();
         }
         assessment
     }
+
+    /// Judges a score that the subject shows, and narrows the factor on its step.
+    fn score_gap(&self, history: &mut History, allowed: Target, shown: f64) -> Option<Gap> {
+        // These three give their score only up to a factor that changes from round to round.
+        if let Algorithm::PNorm | Algorithm::Winnow | Algorithm::KernelPerceptron =
+            self.start.algorithm
+        {
+            return None;
+        }
+        let (least, most) = history.factors;
+        let exact = Interval::new(allowed.lo, allowed.hi);
+        let scaled = exact * Interval::new(least, most.min(f64::MAX));
+        let value = allowed.value * if most.is_finite() { least.midpoint(most) } else { 1.0 };
+        let gap = Target { value, lo: scaled.lo(), hi: scaled.hi() }.gap(Part::Score, shown);
+        let factors = Interval::new(shown, shown) / exact;
+        history.factors = (least.max(factors.lo()), most.min(factors.hi()));
+        gap
+    }
+}
+
+/// The range in which a sound program's score lies.
+fn allowed(score: &Rounded, reference: &Reference, start: &Start, allowance: Allowance) -> Target {
+    let derived = Target::of(score);
+    // The learner scales its Gaussian kernel values so that they survive, which a subject need not.
+    if start.kernel.is_some()
+        && f64::largest(&reference.softmax.exponents) < -0.8 * allowance.precision.exp_range()
+    {
+        return Target { value: derived.value, ..Target::ANY };
+    }
+    // The derived error is ε times the magnitude of the terms, summed over the operations.
+    let magnitude = derived.tolerance() / reference.model.epsilon;
+    allowance.fixed.map_or(derived, |fixed| Target::around(derived.value, fixed * magnitude))
 }

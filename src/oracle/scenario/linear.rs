@@ -1,11 +1,15 @@
 //! Scenarios for classifiers.
 
-use super::{Maker, Tactic, exponent_within, first_and_rest, label, values};
+use super::{
+    COMMON_LOSS, DEFICIT, Maker, NEAR_BOUNDARY, Tactic, exponent_within, first_and_rest, label,
+    values,
+};
 use crate::adversary::Draw;
 use crate::learner::Fault;
-use crate::oracle::case::Round;
-use crate::oracle::plan::Wish;
-use crate::oracle::{Algorithm, Kernel, Start};
+use crate::oracle::preset::Preset;
+use crate::oracle::script::Round;
+use crate::oracle::{Kernel, Start};
+use crate::setting::Set;
 
 fn random(start: &Start, draw: &mut Draw, _: usize) -> Round {
     Round::new(values(start, || 2.0 * draw.double() - 1.0), label(draw))
@@ -19,9 +23,9 @@ fn separable(start: &Start, draw: &mut Draw, t: usize) -> Round {
 }
 
 /// An instance whose score is 0 before any update. Winnow starts at equal weights, not at zero.
-fn first_tie(start: &Start) -> Vec<f64> {
+fn first_tie(start: &Start, has_softmax: bool) -> Vec<f64> {
     let mut x = first_and_rest(start, 1.0, 0.0);
-    if let (Algorithm::Winnow, Some(second)) = (start.algorithm, x.get_mut(1)) {
+    if let (true, Some(second)) = (has_softmax, x.get_mut(1)) {
         *second = -1.0;
     }
     x
@@ -29,61 +33,70 @@ fn first_tie(start: &Start) -> Vec<f64> {
 
 pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     for size in [3, 2, 5, 2, 8, 1, 17] {
-        let wish = maker.wish(size, 60);
-        maker.add("random", wish, Tactic::Plain, random)?;
+        let preset = maker.preset(size, 60);
+        maker.add("random", preset, Tactic::Plain, random)?;
     }
     maker.add_repeats(random)?;
+    let has_softmax = maker.has_softmax;
     for (run, size) in [1, 2, 2, 3, 3, 4, 6, 6].into_iter().enumerate() {
-        let (wish, least) = (maker.wish(size, 40), if run < 6 { -1 } else { 0 });
-        maker.add("exact ties", wish, Tactic::Plain, |start, draw, t| match t {
+        let (preset, least) = (maker.preset(size, 40), if run < 6 { -1 } else { 0 });
+        maker.add("exact ties", preset, Tactic::Plain, |start, draw, t| match t {
             // The second time shows whether the tie was learned from.
-            0 | 1 => Round::new(first_tie(start), [1.0, -1.0][run % 2]),
+            0 | 1 => Round::new(first_tie(start, has_softmax), [1.0, -1.0][run % 2]),
             _ => Round::new(values(start, || draw.integer(least..=1) as f64), label(draw)),
         })?;
     }
     for size in [2, 3] {
-        let wish = maker.wish(size, 80);
-        maker.add("one-decimal inputs", wish, Tactic::Plain, |start, draw, _| {
+        let preset = maker.preset(size, 80);
+        maker.add("one-decimal inputs", preset, Tactic::Plain, |start, draw, _| {
             Round::new(values(start, || draw.integer(-9..=9) as f64 / 10.0), label(draw))
         })?;
     }
     for size in [2, 5] {
-        let wish = maker.wish_at(size, 150, 0.5);
-        maker.add("separable", wish, Tactic::Separable, separable)?;
+        let preset = maker.preset_at(size, 150, 0.5);
+        maker.add("separable", preset, Tactic::Separable, separable)?;
     }
-    let wish = maker.wish_at(4, 60, 0.25);
-    maker.add("features outside [-1,1]", wish, Tactic::Plain, |start, draw, _| {
-        Round::new(
-            values(start, || (2.0 * draw.double() - 1.0) * (4.0 * draw.double()).exp2()),
-            label(draw),
-        )
-    })?;
+    if maker.inputs.is_none() {
+        let preset = maker.preset_at(4, 60, 0.25);
+        maker.add("features outside [-1,1]", preset, Tactic::Plain, |start, draw, _| {
+            Round::new(
+                values(start, || (2.0 * draw.double() - 1.0) * (4.0 * draw.double()).exp2()),
+                label(draw),
+            )
+        })?;
+    }
     for (size, rounds) in [(130, 30), (1_100, 10)] {
-        let wish = maker.wish(size, rounds);
-        maker.add("many features", wish, Tactic::Plain, random)?;
+        let preset = maker.preset(size, rounds);
+        maker.add("many features", preset, Tactic::Plain, random)?;
     }
     for size in [2, 3, 3, 4, 6] {
-        let wish = maker.wish(size, 60);
-        maker.add("near the boundary", wish, Tactic::Probe { from: 4 }, random)?;
+        let preset = maker.preset(size, 60);
+        maker.add(NEAR_BOUNDARY, preset, Tactic::Probe { from: 4 }, random)?;
     }
-    let wish = maker.wish_at(3, 1_130, 0.125);
-    maker.add("hostile", wish, Tactic::Probe { from: 1_100 }, random)?;
+    let preset = maker.preset_at(3, 1_130, 0.125);
+    maker.add("hostile", preset, Tactic::Probe { from: 1_100 }, random)?;
     // A kernel machine's time grows with its mistakes, so the labels are mostly right.
-    let wish = maker.wish_at(3, maker.plan.rounds.unwrap_or(2_500), 0.125);
-    maker.add("long run", wish, Tactic::Plain, |start, draw, t| match draw.one_in(12) {
+    let preset = maker.preset_at(3, maker.plan.rounds.unwrap_or(2_500), 0.125);
+    maker.add("long run", preset, Tactic::Plain, |start, draw, t| match draw.one_in(12) {
         true => random(start, draw, t),
         false => separable(start, draw, t),
     })?;
     add_scales(maker)?;
-    if maker.plan.algorithm == Algorithm::Winnow { add_deficits(maker) } else { Ok(()) }
+    if has_softmax { add_deficits(maker) } else { Ok(()) }
 }
 
 fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
     let (precision, reach) = (maker.precision, maker.precision.reach());
-    for wanted in [-reach / 3, -reach * 2 / 3, 3 - reach, reach / 3, reach - 2] {
+    let exponents = [-reach / 3, -reach * 2 / 3, 3 - reach, reach / 3, reach - 2];
+    let count = match maker.inputs {
+        None => exponents.len(),
+        Some(Set::Ball(_)) => 3,
+        Some(_) => 0,
+    };
+    for wanted in exponents.into_iter().take(count) {
         let name = if wanted < 0 { "tiny scale" } else { "large scale" };
-        let wish = maker.wish(3, 30);
-        maker.add(name, wish, Tactic::Plain, |start, draw, t| {
+        let preset = maker.preset(3, 30);
+        maker.add(name, preset, Tactic::Plain, |start, draw, t| {
             let degree = match start.kernel {
                 Some(Kernel::Polynomial(degree)) => 2.0 * f64::from(degree),
                 _ => start.p.unwrap_or(2.0),
@@ -103,18 +116,18 @@ fn add_deficits(maker: &mut Maker) -> Result<(), Fault> {
         let unit = 32.0 / start.eta.unwrap_or(1.0);
         Round::new(first_and_rest(start, -first * unit, -rest * unit), 1.0)
     };
-    let wish = maker.wish_at(2, 1, 1.0);
+    let preset = maker.preset_at(2, 1, 1.0);
     let lead = (1.5 * maker.precision.exp_range() / 32.0) as usize + 1;
-    let name = "a large common loss";
-    maker.add(name, Wish { rounds: lead + 20, ..wish }, Tactic::Plain, |start, draw, t| {
+    let name = COMMON_LOSS;
+    maker.add(name, Preset { rounds: lead + 20, ..preset }, Tactic::Plain, |start, draw, t| {
         if t < lead { step(start, 1.0, 1.0) } else { random(start, draw, t) }
     })?;
-    let name = "a change of leader after a deep deficit";
-    maker.add(name, Wish { rounds: 2 * lead + 20, ..wish }, Tactic::Plain, |start, draw, t| match t
-        / lead
-    {
-        0 => step(start, 0.125, 1.125),
-        1 => step(start, 1.125, 0.125),
-        _ => random(start, draw, t),
+    let name = DEFICIT;
+    maker.add(name, Preset { rounds: 2 * lead + 20, ..preset }, Tactic::Plain, |start, draw, t| {
+        match t / lead {
+            0 => step(start, 0.125, 1.125),
+            1 => step(start, 1.125, 0.125),
+            _ => random(start, draw, t),
+        }
     })
 }

@@ -1,136 +1,229 @@
 //! The runs that a subject is put through.
 
 mod bandit;
+mod convex;
 mod experts;
 mod linear;
 mod tactic;
 
 pub(super) use tactic::{Tactic, View};
 
-use super::case::{Round, Script};
-use super::plan::Wish;
-use super::{Algorithm, Family, Plan, Precision, Start};
+use super::preset::{Preset, Rules};
+use super::script::{Round, Script};
+use super::variant::has_softmax;
+use super::{Algorithm, Precision, Specification, Start, TestPlan, parameters};
 use crate::adversary::Draw;
 use crate::learner::Fault;
 use crate::limits::wire::RUN_VALUES;
-use crate::setting::experts::Loss;
+use crate::setting::experts::{Advice, Loss};
+use crate::setting::{Set, Setting};
 
 /// No scenario grows past this many rounds, however small a pinned rate is.
 const LONGEST: f64 = 40_000.0;
+/// A quick test has so many runs of a scenario under each loss, each of at most so many values.
+const QUICK: (usize, usize) = (3, 800);
+/// Runs of up to so many rounds have experts that sleep, if the plan lets them.
+const SLEEPY_ROUNDS: usize = 80;
+
+pub(super) const NEAR_BOUNDARY: &str = "near the boundary";
+/// The two scenarios that provoke underflow and overflow.
+const DEFICIT: &str = "a change of leader after a deep deficit";
+const COMMON_LOSS: &str = "a large common loss";
 
 /// A run, and the way its rounds adapt to the subject.
+#[derive(Clone)]
 pub(super) struct Scenario {
     pub(super) name: &'static str,
+    /// The runs of this name before it, under the same loss or in the same domain.
+    index: usize,
     pub(super) script: Script,
     pub(super) tactic: Tactic,
+    /// Whether the test is a quick one that skips it.
+    pub(super) is_left_out: bool,
 }
 
 impl Scenario {
     /// Exactly these rounds.
     pub(super) fn fixed(script: &Script) -> Self {
-        Self { name: "witness", script: script.clone(), tactic: Tactic::Fixed }
+        let (script, tactic) = (script.clone(), Tactic::Fixed);
+        Self { name: "witness", index: 0, script, tactic, is_left_out: false }
+    }
+
+    /// What tells it from the other runs under its loss or domain, whatever is pinned.
+    pub(super) fn id(&self) -> (&'static str, usize) {
+        (self.name, self.index)
     }
 }
 
 /// Every scenario of a plan, the plainest first.
-pub(super) fn all(plan: &Plan, precision: Precision) -> Result<Vec<Scenario>, Fault> {
-    let draw = Draw::seeded(plan.seed, "conform", 0);
-    let mut maker = Maker { plan, precision, loss: None, draw, made: Vec::new() };
-    for loss in plan.losses() {
-        maker.loss = loss;
-        match plan.algorithm.family() {
-            Family::Experts => experts::add_all(&mut maker)?,
-            Family::Linear => linear::add_all(&mut maker)?,
-            Family::Bandit => bandit::add_all(&mut maker)?,
+pub(super) fn all(
+    plan: &TestPlan,
+    tested: &Specification,
+    precision: Precision,
+) -> Result<Vec<Scenario>, Fault> {
+    let (mut draw, mut all) = (Draw::seeded(plan.seed, "conform", 0), Vec::new());
+    for rules in plan.rules(tested) {
+        let mut maker = Maker::new(plan, tested, rules, precision, draw)?;
+        match tested.learner().setting() {
+            Setting::Experts => experts::add_all(&mut maker)?,
+            Setting::Convex => convex::add_all(&mut maker)?,
+            Setting::Classifier => linear::add_all(&mut maker)?,
+            Setting::Bandit => bandit::add_all(&mut maker)?,
         }
+        all.extend(maker.made);
+        draw = maker.draw;
     }
-    Ok(maker.made)
+    Ok(all)
 }
 
 /// One short random run, whose values suit either precision.
 #[cfg(any(feature = "proptest", feature = "quickcheck"))]
-pub(super) fn sample(plan: &Plan, mut draw: Draw) -> Result<Script, Fault> {
-    let loss = draw.pick(&plan.losses());
-    let mut maker = Maker { plan, precision: Precision::F32, loss, draw, made: Vec::new() };
+pub(super) fn sample(
+    plan: &TestPlan,
+    tested: &Specification,
+    mut draw: Draw,
+) -> Result<Script, Fault> {
+    let rules = draw.pick(&plan.rules(tested));
+    let mut maker = Maker::new(plan, tested, rules, Precision::F32, draw)?;
     let (size, rounds) = (maker.draw.between(2..=6), maker.draw.between(1..=40));
-    let (wish, steps) = (maker.wish(size, rounds), maker.draw.pick(&[1, 4, 1 << 20]));
-    maker.add("sample", wish, Tactic::Fixed, |start, draw, _| {
+    let (preset, steps) = (maker.preset(size, rounds), maker.draw.pick(&[1, 4, 1 << 20]));
+    maker.add("sample", preset, Tactic::Fixed, |start, draw, _| {
         let value = |draw: &mut Draw| draw.grid(steps).to_f64();
         let (x, y) = (values(start, || value(draw)), value(draw));
-        match start.algorithm.family() {
-            Family::Linear => Round::new(x.iter().map(|x| 2.0 * x - 1.0).collect(), label(draw)),
-            Family::Experts => experts::under_loss(start, Round::new(x, y), 10),
-            Family::Bandit => Round::new(x, 0.0),
+        let centred = || x.iter().map(|x| 2.0 * x - 1.0).collect();
+        match start.setting {
+            Setting::Classifier => Round::new(centred(), label(draw)),
+            Setting::Convex => Round::new(centred(), 0.0),
+            Setting::Experts => experts::under_loss(start, Round::new(x, y), 10),
+            Setting::Bandit => Round::new(x, 0.0),
         }
     })?;
     Ok(maker.made.remove(0).script)
 }
 
+/// Makes the runs under one loss, or in one domain.
 struct Maker<'a> {
-    plan: &'a Plan,
+    plan: &'a TestPlan,
+    tested: &'a Specification,
+    rules: Rules,
     precision: Precision,
-    loss: Option<Loss>,
+    /// Whether the learner's weights are exponentials, which can overflow and underflow.
+    has_softmax: bool,
+    /// Whether it is a bandit that mixes in uniform exploration, and so estimates gains.
+    explores: bool,
+    /// The set that its inputs must keep to, if there is one.
+    inputs: Option<Set>,
     draw: Draw<'a>,
     made: Vec<Scenario>,
 }
 
-impl Maker<'_> {
+impl<'a> Maker<'a> {
+    fn new(
+        plan: &'a TestPlan,
+        tested: &'a Specification,
+        rules: Rules,
+        precision: Precision,
+        draw: Draw<'a>,
+    ) -> Result<Self, Fault> {
+        let (eta, gamma, p) = (Some(1.0), Some(0.5), Some(2.0));
+        let preset = Preset { size: 3, rounds: 40, eta, gamma, p, seed: None };
+        let start = plan.start(tested, preset, &rules, precision)?;
+        let has_softmax = start.kernel.is_none() && has_softmax(tested.learner(), &start);
+        let (explores, inputs) = (start.gamma.is_some(), tested.inputs(&start.setup()));
+        Ok(Self {
+            plan,
+            tested,
+            rules,
+            precision,
+            has_softmax,
+            explores,
+            inputs,
+            draw,
+            made: Vec::new(),
+        })
+    }
+
+    fn is_greedy(&self) -> bool {
+        self.plan.algorithm == Algorithm::Greedy
+    }
+
     /// A run of this shape with random parameters.
-    fn wish(&mut self, size: usize, rounds: usize) -> Wish {
-        let (draw, algorithm) = (&mut self.draw, self.plan.algorithm);
-        let share = if draw.one_in(4) { 1.0 } else { (-4.0 * draw.double()).exp2() };
-        let eta = match (algorithm, self.loss) {
+    fn preset(&mut self, size: usize, rounds: usize) -> Preset {
+        let share = if self.draw.one_in(4) { 1.0 } else { (-4.0 * self.draw.double()).exp2() };
+        let largest = match self.tested.learner().setting() {
             // Greedy stays where its loss is mixable.
-            (Algorithm::Greedy, Some(Loss::Square)) | (Algorithm::Winnow, _) => 2.0 * share,
-            (Algorithm::Hedge, _) => 4.0 * share,
-            _ => share,
+            _ if self.is_greedy() => 1.0 + f64::from(self.rules.loss == Some(Loss::Square)),
+            Setting::Experts if self.has_softmax => 4.0,
+            Setting::Experts => 0.5,
+            Setting::Classifier => 2.0,
+            Setting::Convex | Setting::Bandit => 1.0,
         };
+        let draw = &mut self.draw;
         let p = if draw.one_in(2) {
             draw.pick(&[2.0, 2.0, 3.0, 4.0])
         } else {
             2.0 + 3.0 * draw.double()
         };
         let gamma = 0.02 + 0.7 * draw.double();
-        let is_tuned = algorithm == Algorithm::Exp3P && draw.one_in(2);
-        let [eta, gamma] = [eta, gamma].map(|value| (!is_tuned).then_some(value));
-        Wish { size, rounds, loss: self.loss, eta, gamma, p }
+        let is_tuned = self.plan.algorithm == Algorithm::Exp3P && draw.one_in(2);
+        let [eta, gamma] = [largest * share, gamma].map(|value| (!is_tuned).then_some(value));
+        // Every fourth run has the defaults, which are all that some subjects support.
+        let seed = (self.made.len() % 4 != 3)
+            .then_some(p.to_bits() ^ share.to_bits() ^ gamma.map_or(0, f64::to_bits));
+        Preset { size, rounds, eta, gamma, p: Some(p), seed }
     }
 
     /// The same with this η. Greedy takes the largest η at which its loss is mixable.
-    fn wish_at(&mut self, size: usize, rounds: usize, eta: f64) -> Wish {
-        let eta = match (self.plan.algorithm, self.loss) {
-            (Algorithm::Greedy, Some(Loss::Square)) => eta.min(2.0),
-            (Algorithm::Greedy, _) => eta.min(1.0),
+    fn preset_at(&mut self, size: usize, rounds: usize, eta: f64) -> Preset {
+        let eta = match self.rules.loss {
+            Some(Loss::Square) if self.is_greedy() => eta.min(2.0),
+            _ if self.is_greedy() => eta.min(1.0),
             _ => eta,
         };
-        Wish { eta: Some(eta), ..self.wish(size, rounds) }
+        Preset { eta: Some(eta), ..self.preset(size, rounds) }
     }
 
     /// The rounds that it takes to move a log-weight by `multiple` times the range of `exp`.
-    fn rounds_past_range(&self, wish: Wish, multiple: f64) -> Result<usize, Fault> {
-        let start = self.plan.start(wish, self.precision)?;
-        let eta = match start.algorithm.family() {
-            Family::Bandit => start.for_bandit().0,
-            _ => start.eta.unwrap_or(4.0),
-        };
-        Ok((multiple * self.precision.exp_range() / eta).ceil().min(LONGEST / 2.0) as usize)
+    fn rounds_past_range(&self, preset: Preset, multiple: f64) -> Result<usize, Fault> {
+        let eta = self.plan.start(self.tested, preset, &self.rules, self.precision)?.rate();
+        let rounds = multiple * self.precision.exp_range() / eta.unwrap_or(4.0);
+        Ok(rounds.ceil().min(LONGEST / 2.0) as usize)
     }
 
     /// Adds a run whose round `t`, from 0, is `round(start, draw, t)`.
     fn add(
         &mut self,
         name: &'static str,
-        wish: Wish,
+        preset: Preset,
         tactic: Tactic,
         mut round: impl FnMut(&Start, &mut Draw, usize) -> Round,
     ) -> Result<(), Fault> {
-        let size = self.plan.size.unwrap_or(wish.size).max(1);
-        let length = wish.rounds.min(LONGEST as usize).min(RUN_VALUES / size).max(1);
-        let start = self.plan.start(Wish { rounds: length, ..wish }, self.precision)?;
-        let mut rounds: Vec<Round> =
-            (0..length.min(start.rounds)).map(|t| round(&start, &mut self.draw, t)).collect();
-        rounds.iter_mut().for_each(|round| round.fit(self.precision));
-        self.made.push(Scenario { name, script: Script { start, rounds }, tactic });
+        let size = self.plan.pinned_size().unwrap_or(preset.size).max(1);
+        let length = preset.rounds.min(LONGEST as usize).min(RUN_VALUES / size).max(1);
+        let preset = Preset { rounds: length, ..preset };
+        let start = self.plan.start(self.tested, preset, &self.rules, self.precision)?;
+        let length = length.min(start.rounds);
+        let index = self.made.iter().filter(|made| made.name == name).count();
+        let is_extreme = name.starts_with(DEFICIT) || name.starts_with(COMMON_LOSS);
+        let is_quick = is_extreme && index == 0 || index < QUICK.0 && length * size <= QUICK.1;
+        let is_left_out = self.plan.quick && !is_quick;
+        let inputs = self.tested.inputs(&start.setup());
+        let make = |t| {
+            let mut round = round(&start, &mut self.draw, t);
+            if start.sleeping {
+                round.awake = Some(confidences(&start, &mut self.draw, length <= SLEEPY_ROUNDS));
+            }
+            confine(&mut round, &start, &inputs, self.precision);
+            round
+        };
+        let rounds = (0..if is_left_out { 0 } else { length }).map(make).collect();
+        self.made.push(Scenario {
+            name,
+            index,
+            script: Script { start, rounds },
+            tactic,
+            is_left_out,
+        });
         Ok(())
     }
 
@@ -139,12 +232,31 @@ impl Maker<'_> {
         &mut self,
         round: impl Fn(&Start, &mut Draw, usize) -> Round,
     ) -> Result<(), Fault> {
-        let (same, other) = (self.wish(3, 12), self.wish(3, 12));
+        let (same, other) = (self.preset(3, 12), self.preset(3, 12));
         let name = "several runs in one process";
         [same, same, other]
             .into_iter()
-            .try_for_each(|wish| self.add(name, wish, Tactic::Plain, &round))
+            .try_for_each(|preset| self.add(name, preset, Tactic::Plain, &round))
     }
+}
+
+/// Moves a round into the learner's `inputs` and the loss's domain, and rounds it to the precision.
+fn confine(round: &mut Round, start: &Start, inputs: &Option<Set>, precision: Precision) {
+    match (start.loss.map(|loss| loss.facts().advice), inputs) {
+        (Some(Advice::Bits), _) => round.values_mut().for_each(|v| *v = f64::from(*v >= 0.5)),
+        (Some(Advice::Closed), Some(_)) => round.values_mut().for_each(|v| *v = v.clamp(0.0, 1.0)),
+        (None | Some(Advice::None), Some(inputs)) => parameters::confine(inputs, &mut round.x),
+        _ => {}
+    }
+    round.fit(precision);
+}
+
+/// Each expert's confidence. One is always fully awake, and the others too unless they `may_sleep`.
+fn confidences(start: &Start, draw: &mut Draw, may_sleep: bool) -> Vec<f64> {
+    let steps = if may_sleep { draw.pick(&[0, 1, 1, 8]) } else { 0 };
+    let mut awake = values(start, || if steps == 0 { 1.0 } else { draw.grid(steps).to_f64() });
+    awake[draw.between(0..=start.size - 1)] = 1.0;
+    awake
 }
 
 fn values(start: &Start, value: impl FnMut() -> f64) -> Vec<f64> {

@@ -1,10 +1,14 @@
 //! How a scenario's rounds adapt to the subject's plays.
 
+use super::confine;
 use crate::adversary::Draw;
 use crate::num::Field;
-use crate::oracle::case::Round;
-use crate::oracle::judge::{ClassifierJudge, Judge, points};
-use crate::oracle::{Algorithm, Family, Play, Precision, Start};
+use crate::oracle::judge::ClassifierJudge;
+use crate::oracle::judge::Judge;
+use crate::oracle::reference::plain;
+use crate::oracle::script::Round;
+use crate::oracle::{Play, Precision, Start};
+use crate::setting::{Set, Setting};
 
 /// Halvings of the segment between two instances of opposite sign.
 const BISECTIONS: usize = 56;
@@ -35,18 +39,20 @@ pub(in crate::oracle) enum Tactic {
 pub(in crate::oracle) struct View<'a> {
     pub(in crate::oracle) start: &'a Start,
     pub(in crate::oracle) precision: Precision,
-    pub(in crate::oracle) judge: &'a Judge,
+    pub(in crate::oracle) inputs: &'a Option<Set>,
+    pub(in crate::oracle) judge: &'a mut Judge,
     pub(in crate::oracle) t: usize,
 }
 
 impl Tactic {
     /// Changes what the subject is about to be shown.
-    pub(in crate::oracle) fn before(&self, round: &mut Round, view: &View, draw: &mut Draw) {
-        if let (Self::Probe { from }, Judge::Classifier(judge)) = (self, view.judge)
+    pub(in crate::oracle) fn before(&self, round: &mut Round, view: &mut View, draw: &mut Draw) {
+        if let (Self::Probe { from }, Some(judge)) = (self, view.judge.classifier())
             && view.t >= *from
-            && let Some(x) = near_boundary(judge, &round.x, view.precision, draw)
+            && let Some(x) = near_boundary(judge, view.start, &round.x, view.precision, draw)
         {
             round.x = x;
+            confine(round, view.start, view.inputs, view.precision);
         }
     }
 
@@ -55,35 +61,57 @@ impl Tactic {
         &mut self,
         round: &mut Round,
         play: &Play,
+        view: &mut View,
+        draw: &mut Draw,
+    ) {
+        let start = view.start;
+        // A bandit that hides its weights is taken to have the learner's.
+        let is_hidden = start.setting == Setting::Bandit && play.weights.is_none();
+        let own = is_hidden.then(|| {
+            view.judge.own_play().map_or_else(|| Play::weights(vec![1.0; start.size]), plain)
+        });
+        let (vector, shown) =
+            (own.as_ref().unwrap_or(play).vector(), play.prediction.unwrap_or(0.0));
+        if start.setting == Setting::Bandit {
+            self.settle_bandit(round, (vector, play.action), view, draw);
+        }
+        let heaviest = f64::largest(vector);
+        let mut feed =
+            |loss: &dyn Fn(f64) -> f64| round.x = vector.iter().copied().map(loss).collect();
+        match (*self, view.judge.classifier(), start.setting) {
+            (Self::Fixed, ..) => return,
+            (Self::Probe { from }, ..) if view.t < from && shown != 0.0 => round.y = -shown,
+            (_, Some(judge), _) if judge.is_crowded() && shown != 0.0 => {
+                let may_tie = judge.clear_score(&round.exact(start)).is_none();
+                round.y = if may_tie { -shown } else { round.y };
+            }
+            (Self::Hostile, ..) if start.shows_x() => round.y = f64::from(shown < 0.5),
+            (Self::Friendly, ..) if start.shows_x() => round.y = shown.clamp(0.0, 1.0),
+            _ if view.t == 0 => {}
+            (Self::Hostile, _, Setting::Convex) => feed(&|x| x.signum() / 2.0),
+            (Self::Friendly, _, Setting::Convex) => feed(&|x| -x.signum() / 2.0),
+            (Self::Hostile, ..) => feed(&|weight| f64::from(weight == heaviest)),
+            (Self::Friendly, ..) => feed(&|weight| f64::from(weight < heaviest)),
+            _ => {}
+        }
+        // At a kink of the loss a subject may take either slope, and its play would not show which.
+        if start.gradient && start.shows_x() && (round.y - shown).abs() <= 1e-6 * shown.abs() {
+            round.y = f64::from(shown < 0.5);
+        }
+        match start.shows_x() {
+            true => round.y = view.precision.fit(round.y),
+            false => confine(round, start, view.inputs, view.precision),
+        }
+    }
+
+    fn settle_bandit(
+        &mut self,
+        round: &mut Round,
+        (weights, own): (&[f64], Option<usize>),
         view: &View,
         draw: &mut Draw,
     ) {
-        if view.start.algorithm.family() == Family::Bandit {
-            self.settle_bandit(round, play, view, draw);
-        }
-        let (weights, shown) = (play.shares(), play.value(None));
-        let heaviest = f64::largest(weights);
-        let mut lose_if = |is_lost: &dyn Fn(f64) -> bool| {
-            round.x = weights.iter().map(|weight| f64::from(is_lost(*weight))).collect();
-        };
-        match (*self, view.judge, view.start.shows_x()) {
-            (Self::Fixed, ..) => return,
-            (Self::Probe { from }, ..) if view.t < from && shown != 0.0 => round.y = -shown,
-            (_, Judge::Classifier(judge), _) if judge.is_crowded() && shown != 0.0 => {
-                let may_tie = judge.score(&points(&round.x)).is_some_and(|score| score.signs()[1]);
-                round.y = if may_tie { -shown } else { round.y };
-            }
-            (Self::Hostile, _, true) => round.y = f64::from(shown < 0.5),
-            (Self::Friendly, _, true) => round.y = shown.clamp(0.0, 1.0),
-            (Self::Hostile, _, false) if view.t > 0 => lose_if(&|weight| weight == heaviest),
-            (Self::Friendly, _, false) if view.t > 0 => lose_if(&|weight| weight < heaviest),
-            _ => {}
-        }
-        round.fit(view.precision);
-    }
-
-    fn settle_bandit(&mut self, round: &mut Round, play: &Play, view: &View, draw: &mut Draw) {
-        let (weights, last) = (play.shares(), view.start.size - 1);
+        let last = view.start.size - 1;
         // No sound subject need survive dividing by less.
         let is_drawable = |i: &usize| weights[*i] >= view.precision.either(1e-9, 1e-4);
         let rarest =
@@ -93,13 +121,12 @@ impl Tactic {
             Self::Bury { is_done: false, .. } => Some(last),
             _ => round.action,
         };
-        let action =
-            play.action.or(wanted.filter(is_drawable)).unwrap_or_else(|| drawn(weights, draw));
+        let action = own.or(wanted.filter(is_drawable)).unwrap_or_else(|| drawn(weights, draw));
         round.action = Some(action);
 
-        let is_on_losses = view.start.algorithm == Algorithm::Exp3;
+        let is_on_losses = view.start.gamma.is_none();
         // The loss that lowers the drawn action's log-weight by 1, under Exp3 on losses.
-        let nat = weights[action].abs() / view.start.for_bandit().0;
+        let nat = weights[action].abs() / view.start.rate().unwrap_or(1.0);
         match self {
             Self::Rarest if is_on_losses => {
                 round.x[action] = (2.0 * round.x[action] * nat).min(1.0)
@@ -134,26 +161,28 @@ fn drawn(weights: &[f64], draw: &mut Draw) -> usize {
 ///
 /// A classifier shows only signs, so a small error in its weights shows nowhere else.
 fn near_boundary(
-    judge: &ClassifierJudge,
+    judge: &mut ClassifierJudge,
+    start: &Start,
     from: &[f64],
     precision: Precision,
     draw: &mut Draw,
 ) -> Option<Vec<f64>> {
-    let score = |x: &[f64]| judge.score(&points(x)).filter(|score| !score.signs()[1]);
-    let side = score(from)?.exact.is_positive();
+    let mut score = |x: &[f64]| {
+        judge.clear_score(&Round::new(x.to_vec(), 1.0).exact(start)).map(|score| score.approx())
+    };
+    let first = score(from)?;
     let margin = 10f64.powf(-15.0 * draw.double());
     let mut random = || from.iter().map(|_| 2.0 * draw.double() - 1.0).collect::<Vec<_>>();
-    let is_opposite =
-        |x: &Vec<f64>| score(x).is_some_and(|score| score.exact.is_positive() != side);
+    let is_opposite = |x: &Vec<f64>| score(x).is_some_and(|score| (score > 0.0) != (first > 0.0));
     let mut ends = [from.to_vec(), (0..8).map(|_| random()).find(is_opposite)?];
     let mut nearest = None;
     for _ in 0..if from.len() > 1 { BISECTIONS } else { 4 } {
         let halfway = |(a, b): (&f64, &f64)| precision.fit((a + b) / 2.0);
         let middle: Vec<f64> = ends[0].iter().zip(&ends[1]).map(halfway).collect();
         let Some(score) = score(&middle) else { break };
-        ends[usize::from(score.exact.is_positive() != side)].clone_from(&middle);
+        ends[usize::from((score > 0.0) != (first > 0.0))].clone_from(&middle);
         nearest = Some(middle);
-        if score.exact.approx().abs() <= margin * score.magnitude {
+        if score.abs() <= margin * first.abs() {
             break;
         }
     }

@@ -58,6 +58,15 @@ impl<T: Field> Losses<T> {
         self
     }
 
+    /// The losses as another program holds them. Only its model, `Rounded`, changes them.
+    pub(crate) fn fed(mut self) -> Self {
+        if T::IS_ROUNDED {
+            let all = self.experts.iter_mut().chain([&mut self.own]);
+            all.for_each(|loss| *loss = loss.clone().fed());
+        }
+        self
+    }
+
     /// This round's regret against each expert, rᵢ.
     pub fn regrets(&self) -> Vec<T> {
         let mut regrets = self.experts.clone();

@@ -1,0 +1,131 @@
+//! `hunt any`: the search plays against another program, over the wire or in this process.
+
+use super::{Args, target};
+
+use crate::engine::Progress;
+use crate::engine::hunt::{Found, Program, attack};
+use crate::job::{Context, Failure};
+use crate::learner::Fault;
+use crate::num::Number;
+use crate::oracle::{Breach, Feedback, Halt, Kind, Link, Start};
+use crate::setting::{Round, Setting, Setup, Value};
+
+/// The most rounds unless the user says, since each is a message and a reply.
+const USUAL_ROUNDS: usize = 2_000;
+
+/// The best that the search found, or else how the program failed.
+pub(super) fn search(args: &Args, context: &Context) -> Result<Result<Found, Breach>, Failure> {
+    // The program is told every value that the user names, but for the comparator.
+    let given = args.options.values()?;
+    let target =
+        context.any(args.setting, given.keys().chain(args.varied()), args.bound.as_ref())?;
+    let (Some(bound), false) = (&args.bound, args.command.is_empty()) else {
+        return Err(Failure::usage("name the program to attack: hunt any --bound EXPR -- COMMAND"));
+    };
+    context.no_effect(&["only"], "--bound is the only claim");
+    context.no_effect(&["passes"], "the search repeats examples by itself");
+    let (setting, limits) = (target.learner.setting(), args.limits_within_sets()?);
+    let has_rounds = context.given().any(|flag| flag == "rounds");
+    let limits = if has_rounds { limits } else { limits.rounds(USUAL_ROUNDS) };
+    let plan = target::plan(&target, limits, args, context)?;
+
+    let ended = |halt| match halt {
+        Halt::Breach(breach) => Ok(Err(breach)),
+        Halt::Abort(fault) => Err(fault.into()),
+    };
+    let mut subject = match context.launch(&args.command, args.patience.timeout()) {
+        Ok(link) => Subject { link, setting, shows_x: false, halt: None, played: 0, declined: 0 },
+        Err(halt) => return ended(halt),
+    };
+    let found = attack(&target.learner, bound, &mut subject, &plan, context);
+    let Subject { mut link, halt, played, declined, .. } = subject;
+    match halt.map_or_else(|| link.close(), Err) {
+        // An interrupt keeps the best case so far.
+        Err(Halt::Abort(_)) if context.is_cancelled() && found.is_ok() => {}
+        Err(halt) => return ended(halt),
+        Ok(()) => {}
+    }
+    if played == 0 {
+        return Err(Failure::usage(format!(
+            "the program replied \"unsupported\" to all {declined} runs of the algorithm \"any\" in the \
+             setting {setting}; --loss, --size and --setting say what it can play"
+        )));
+    }
+    if declined > 0 {
+        context.note(format!(
+            "the program replied \"unsupported\" to {declined} runs, which are not in the scope"
+        ));
+    }
+    context.note("the verdict is certified for the plays that the program made".to_owned());
+    Ok(Ok(found?))
+}
+
+struct Subject<'a> {
+    link: Box<dyn Link + 'a>,
+    setting: Setting,
+    shows_x: bool,
+    /// Why it cannot go on.
+    halt: Option<Halt>,
+    played: usize,
+    declined: usize,
+}
+
+impl Subject<'_> {
+    fn unless_halted<R>(&mut self, result: Result<R, Halt>) -> Option<R> {
+        result.map_err(|halt| self.halt = Some(halt)).ok()
+    }
+}
+
+fn doubles(numbers: &[Number]) -> Vec<f64> {
+    numbers.iter().map(Number::to_f64).collect()
+}
+
+impl Program for Subject<'_> {
+    fn start(&mut self, setup: &Setup) -> Option<bool> {
+        let mut told = setup.clone();
+        for (name, value) in &mut told.parameters {
+            let number = setup.value(name).ok().and_then(Number::from_f64);
+            number.into_iter().for_each(|number| *value = Value::Number(number));
+        }
+        let start = Start::of(&told, self.setting);
+        self.shows_x = start.shows_x();
+        let is_ready = self.link.start(&start);
+        let is_ready = self.unless_halted(is_ready)?;
+        *if is_ready { &mut self.played } else { &mut self.declined } += 1;
+        Some(is_ready)
+    }
+
+    fn play(&mut self, round: &Round) -> Option<Vec<Number>> {
+        let (x, awake) =
+            (self.shows_x.then(|| doubles(&round.x)), round.awake.as_deref().map(doubles));
+        let play = self.link.predict(x.as_deref(), awake.as_deref());
+        let play = self.unless_halted(play)?;
+        let (values, key) = match (self.shows_x, self.setting) {
+            (true, _) => (play.prediction.as_slice(), "prediction"),
+            (_, Setting::Convex) => (play.vector(), "point"),
+            _ => (play.vector(), "weights"),
+        };
+        // The shortest decimal that prints a double is what the program wrote.
+        let numbers: Option<Vec<_>> =
+            values.iter().map(|value| format!("{value:e}").parse().ok()).collect();
+        let numbers = numbers.filter(|numbers| !numbers.is_empty());
+        if numbers.is_none() {
+            self.reject(Fault::Invalid(format!("it needs \"{key}\", in finite numbers")));
+        }
+        numbers
+    }
+
+    fn update(&mut self, round: &Round) -> Option<()> {
+        let sent = self.link.update(&match (&round.y, self.setting) {
+            (Some(y), _) => Feedback::Outcome(y.to_f64()),
+            (None, Setting::Convex) => Feedback::Gradient(doubles(&round.x)),
+            (None, _) => Feedback::Losses(doubles(&round.x)),
+        });
+        self.unless_halted(sent)
+    }
+
+    fn reject(&mut self, cause: Fault) {
+        let (message, traces) = (format!("its play cannot be judged: {cause}"), self.link.traces());
+        self.halt = Some(Halt::Breach(Breach { kind: Kind::Protocol, message, traces }));
+    }
+}

@@ -1,0 +1,36 @@
+use std::path::PathBuf;
+
+use super::replay::{judge, read_json};
+use super::{Context, Ended};
+use crate::claim::{Scope, Witness};
+use crate::io::Source;
+use crate::oracle::CLAIM;
+use crate::proof::Certificate;
+use crate::report::show::{Form, Shown};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regretcheck show case.json
+  regretcheck show case.json --as python > check.py && python check.py")]
+pub(super) struct Args {
+    /// The stored case, or - for standard input
+    witness: PathBuf,
+    /// The form in which to print it
+    #[arg(long = "as", value_name = "FORM", default_value = "text", ignore_case = true)]
+    form: Form,
+}
+
+pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    let source = Source::open(&args.witness)?;
+    let json = read_json(&source)?;
+    let shown = || {
+        if Certificate::is_in(&json) {
+            return Err("it is a certificate and no case; `replay` checks it".to_owned());
+        }
+        let witness = Witness::read(&json)?;
+        let judged = (witness.claim() != CLAIM).then(|| judge(&json, &Scope::default()));
+        Shown::new(&witness, judged.transpose()?.map(|report| report.check().clone()), args.form)
+    };
+    context.report(context.busy("judging", shown).map_err(|cause| source.error(cause))?)
+}

@@ -1,0 +1,148 @@
+//! Judges a learner's claims on a subject's own plays, in certified arithmetic.
+
+use super::reference::{followed, scored};
+use super::{Play, Specification};
+use crate::claim::game::{Checker, OnGames};
+use crate::claim::{Patience, Verdict};
+use crate::engine::Check;
+use crate::engine::experts::Rounds;
+use crate::engine::linear::judge_mistakes;
+use crate::learner::{self, Driver};
+use crate::num::{Field, Interval, Number, Rounded};
+use crate::setting::linear::Sequence;
+use crate::setting::{Round, Setting, Setup, Values};
+
+pub(super) struct Guarantees<'a> {
+    tested: &'a Specification,
+    driver: Driver<Interval>,
+    claims: Vec<(&'a OnGames, Values, Checker<Interval>)>,
+    /// Whether every round so far could be followed.
+    is_following: bool,
+}
+
+fn point(value: f64) -> Interval {
+    Interval::new(value, value)
+}
+
+impl<'a> Guarantees<'a> {
+    /// `rounds` gives the data on which comparators are chosen, if a claim has any that is not `pinned`.
+    pub(super) fn new(
+        tested: &'a Specification,
+        setup: &Setup,
+        pinned: &Values,
+        rounds: &dyn Fn() -> Vec<Round>,
+    ) -> Self {
+        let data = std::cell::LazyCell::new(rounds);
+        let start = |claim: &'a OnGames| {
+            let chosen = match claim.choices(setup).is_empty() {
+                true => Values::new(),
+                false => claim.worst_choices(setup, pinned, &data),
+            };
+            let checker = Checker::new(claim, setup, &chosen, Patience::LastRung)?;
+            Some((claim, chosen, checker))
+        };
+        let claims = tested.registered.claims.iter().filter_map(start).collect();
+        let driver = Driver::following(tested.learner().setting(), setup);
+        Self { tested, driver, claims, is_following: true }
+    }
+
+    fn is_active(&self) -> bool {
+        self.is_following && self.claims.iter().any(|(.., checker)| checker.is_active())
+    }
+
+    /// The learner's own play, which stands in for whatever the subject hides of its own.
+    pub(super) fn stand_in(
+        &self,
+        own: Option<&learner::Play<Rounded>>,
+    ) -> Option<learner::Play<Interval>> {
+        own.filter(|_| self.is_active()).map(|own| own.map(|value| point(value.approx())))
+    }
+
+    /// Judges one round. `expected` is the exact play, and `excess` what rounding has cost in it.
+    pub(super) fn observe(
+        &mut self,
+        round: &Round,
+        (shown, expected): (&Play, &Play),
+        own: Option<learner::Play<Interval>>,
+        excess: f64,
+    ) {
+        if !self.is_active() {
+            return;
+        }
+        let mut made = match self.tested.learner().setting() {
+            Setting::Classifier => expected.score.map(|score| {
+                let is_mistake = shown.prediction != round.y.as_ref().map(Number::to_f64);
+                scored(point(score), round, is_mistake)
+            }),
+            setting => followed(setting, shown, own.as_ref(), round, &point),
+        };
+        if let (Some(learner::Play::Experts(made)), Some(referee)) =
+            (&mut made, self.driver.experts())
+        {
+            if let Some(learner::Play::Experts(own)) = own {
+                made.weights = made.weights.take().or(own.weights);
+                made.unscaled = own.unscaled;
+            }
+            if let Some(logged) = &round.prediction {
+                made.prediction = Some(referee.onto_unit(logged));
+            }
+            made.is_rounded = true;
+            referee.allow(point(excess));
+        }
+        // A logged prediction outside the range is the subject's fault, and no flaw of the data.
+        let data = round.prediction.as_ref().map(|_| Round { prediction: None, ..round.clone() });
+        let round = data.as_ref().unwrap_or(round);
+        self.is_following = made.is_some() && self.driver.update(round, made).is_ok();
+        if self.is_following {
+            self.claims.iter_mut().for_each(|(.., checker)| checker.observe(round, &self.driver));
+        }
+    }
+
+    /// The verdicts, and the excess that the bounds were allowed.
+    ///
+    /// A subject that conforms on these `rounds` differs from the learner only by rounding. So a
+    /// claim that then fails is only a lead, which counts if the learner itself violates the claim.
+    pub(super) fn finish(self, conforming: Option<&dyn Rounds>) -> (Vec<Check>, f64) {
+        let excess = match self.driver.step() {
+            learner::Step::Experts(step) if step.is_in_range => step.excess.hi(),
+            _ => 0.0,
+        };
+        let setup = self.driver.setup();
+        let check = |(claim, chosen, checker): (&OnGames, Values, Checker<Interval>)| {
+            let check = Check::new(checker.statement.id, checker.finish());
+            let is_lead = matches!(check.verdict, Verdict::Violated | Verdict::Undecided);
+            let Some(rounds) = conforming.filter(|_| is_lead) else { return check };
+            let reason = "its sides are closer than the rounding of these plays can tell apart";
+            violation(claim, setup, &chosen, rounds)
+                .unwrap_or_else(|| Check::not_applicable(&check.id, reason))
+        };
+        (self.claims.into_iter().map(check).collect(), excess)
+    }
+}
+
+/// The claim's check on the learner's own unrounded plays, if it is violated there.
+fn violation(
+    claim: &OnGames,
+    setup: &Setup,
+    chosen: &Values,
+    rounds: &dyn Rounds,
+) -> Option<Check> {
+    let mut driver = Driver::<Interval>::new(claim.learner(), setup, setup.rounds()).ok()?;
+    let mut checker = Checker::new(claim, setup, chosen, Patience::LastRung)?;
+    // The verdict on the rounds before a sign that intervals cannot tell still stands.
+    let _ = rounds.each(&mut |round| {
+        if checker.is_active() {
+            driver.round(round)?;
+            checker.observe(round, &driver);
+        }
+        Ok(())
+    });
+    let check = Check::new(checker.statement.id, checker.finish());
+    (check.verdict == Verdict::Violated).then_some(check)
+}
+
+/// The mistake bounds of the slides, which are judged on a whole run at once.
+pub(super) fn mistake_bounds(case: Sequence, mistakes: Vec<usize>, is_rounded: bool) -> Vec<Check> {
+    let bounds = judge_mistakes(case, mistakes, is_rounded).into_iter();
+    bounds.map(|bound| Check::new(bound.statement.id, bound.outcome)).collect()
+}

@@ -1,0 +1,178 @@
+//! From what a scenario asks for and what the user has pinned to the `start` of a run.
+
+use super::{Algorithm, Kernel, Precision, Schedule, Specification, Start, TestPlan, parameters};
+use crate::adversary::Draw;
+use crate::learner::{Fault, Parameter};
+use crate::limits::wire::{ROUNDS, SIZE};
+use crate::setting::experts::Loss;
+use crate::setting::{Set, Setting, Setup, Value};
+
+/// The shape and the parameters that a scenario asks for. What the user has pinned overrides them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Preset {
+    pub(super) size: usize,
+    pub(super) rounds: usize,
+    /// η, γ and p. Where there is none, the learner's default is taken.
+    pub(super) eta: Option<f64>,
+    pub(super) gamma: Option<f64>,
+    pub(super) p: Option<f64>,
+    /// The seed from which any other parameter is drawn. Without one, they take their defaults.
+    pub(super) seed: Option<u64>,
+}
+
+/// The loss or the domain. Every scenario is played under each that the learner has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Rules {
+    pub(super) loss: Option<Loss>,
+    pub(super) domain: Option<Set>,
+}
+
+impl Rules {
+    pub(super) fn of(start: &Start) -> Self {
+        Self { loss: start.loss, domain: start.domain.clone() }
+    }
+}
+
+impl TestPlan {
+    /// The losses or domains to try, in order.
+    pub(super) fn rules(&self, tested: &Specification) -> Vec<Rules> {
+        let (learner, setup) = (tested.learner(), tested.learner().setup(2));
+        let on = |domain| Rules { loss: None, domain: Some(domain) };
+        let mut losses = match (learner.setting(), &self.domain, self.loss) {
+            (Setting::Convex, Some(pinned), _) => return vec![on(pinned.clone())],
+            (Setting::Convex, ..) => return learner.domains(&setup).into_iter().map(on).collect(),
+            (Setting::Experts, _, Some(pinned)) => vec![pinned],
+            (Setting::Experts, ..) => learner.declaration().losses.clone(),
+            _ => return vec![Rules::default()],
+        };
+        if losses.is_empty() {
+            let is_bounded = tested.inputs(&setup).is_some();
+            losses.extend([Loss::Absolute, Loss::Square, Loss::Linear]);
+            losses.extend((!is_bounded).then_some(Loss::Entropy));
+        }
+        // Greedy is only tested where its loss is mixable.
+        let is_greedy = tested.is_of_slides() && self.algorithm == Algorithm::Greedy;
+        losses.retain(|loss| self.loss.is_some() || !is_greedy || *loss != Loss::Absolute);
+        losses.into_iter().map(|loss| Rules { loss: Some(loss), domain: None }).collect()
+    }
+
+    /// The message that begins a run.
+    pub(super) fn start(
+        &self,
+        tested: &Specification,
+        preset: Preset,
+        rules: &Rules,
+        precision: Precision,
+    ) -> Result<Start, Fault> {
+        let (learner, pins) = (tested.learner(), self.pins());
+        let (mut setup, setting) = (self.bare_setup(tested, preset, rules)?, learner.setting());
+        let is_declared = |name: &&String| learner.declaration().find(name).is_some();
+        if let Some(name) = self.parameters.keys().find(|name| !is_declared(name)) {
+            return Err(format!("{} has no parameter {name:.60}", learner.name()).into());
+        }
+        for parameter in &learner.declaration().parameters {
+            let range = learner.range(&setup, &parameter.name).unwrap_or(parameter.range.clone());
+            let value = match pins.get(&parameter.name) {
+                Some(pin) => Some(pinned(&parameter.name, pin, tested, &setup)?),
+                None => preset.value(parameter, &range, tested, &setup),
+            };
+            let value = value.map(|value| parameters::rounded(&value, precision));
+            setup.parameters.extend(value.map(|value| (parameter.name.clone(), value)));
+        }
+        let mut start = Start::of(&setup, setting);
+        if tested.is_of_slides() {
+            derive_keys(&mut start, precision);
+        }
+        let reach = precision.reach();
+        let refused = |cause| format!("{cause}, with every number within 2^±{reach}").into();
+        tested.setup(&start).map(|_| start).map_err(refused)
+    }
+
+    /// The setup of a run, with no parameter yet.
+    fn bare_setup(
+        &self,
+        tested: &Specification,
+        preset: Preset,
+        rules: &Rules,
+    ) -> Result<Setup, Fault> {
+        let size = self.pinned_size().unwrap_or(preset.size);
+        let rounds = self.rounds.unwrap_or(preset.rounds);
+        if !(1..=SIZE).contains(&size) || !(1..=ROUNDS).contains(&rounds) {
+            let limits =
+                format!("the size must be from 1 to {SIZE}, and the rounds from 1 to {ROUNDS}");
+            return Err(Fault::Invalid(limits));
+        }
+        let mut setup = Setup::new(tested.learner().name(), size);
+        (setup.horizon, setup.loss, setup.domain) =
+            (Some(rounds), rules.loss, rules.domain.clone());
+        let usual = tested.learner().declaration();
+        (setup.gradient, setup.sleeping) =
+            (self.gradient || usual.gradient, self.sleeping || usual.sleeping);
+        if tested.learner().setting() == Setting::Classifier {
+            (setup.tie, setup.intercept, setup.signed) = (self.tie, self.intercept, self.signed);
+        }
+        Ok(setup)
+    }
+}
+
+/// A pin as it is sent in one run.
+fn pinned(name: &str, pin: &Value, tested: &Specification, setup: &Setup) -> Result<Value, Fault> {
+    let is_forecaster = tested.is_of_slides() && setup.loss.is_some();
+    let pin = match pin {
+        Value::Text(word) if is_forecaster => match word.to_ascii_lowercase().as_str() {
+            "tuned" => "sqrt(8*ln(N)/n)".into(),
+            "taylor" => "sqrt(2*ln(N)/n)".into(),
+            word if Schedule::named(word).is_some() => return Ok(word.into()),
+            _ => pin.clone(),
+        },
+        _ => pin.clone(),
+    };
+    let refused = |cause| format!("a subject is sent one number for a run: {cause}").into();
+    parameters::evaluated(name, &pin, tested.learner(), setup).map_err(refused)
+}
+
+impl Preset {
+    /// The value of a parameter that is not pinned, unless it is left out of `start`.
+    fn value(
+        &self,
+        parameter: &Parameter,
+        range: &Set,
+        tested: &Specification,
+        setup: &Setup,
+    ) -> Option<Value> {
+        let (name, default) = (parameter.name.as_str(), parameter.default.as_ref());
+        let (wanted, is_varied) = match name {
+            _ if parameter.is_option && default.is_some() => (None, false),
+            "eta" if default.is_some() || tested.is_of_slides() => (self.eta, self.eta.is_some()),
+            // With no default it is an option, which changes the algorithm if it is set.
+            _ if default.is_none() || matches!(range, Set::Words(_)) => return None,
+            "gamma" => (self.gamma, self.gamma.is_some()),
+            "p" => (self.p, self.p.is_some()),
+            _ => (None, self.seed.is_some() && !tested.is_of_slides()),
+        };
+        let usual = default.filter(|_| !is_varied).and_then(|default| {
+            let value = parameters::evaluated(name, default, tested.learner(), setup).ok()?;
+            let setup = setup.clone().with(name, value.clone());
+            let exact = parameters::admitted(tested.learner(), setup).parameters.remove(name)?;
+            range.contains(&exact).then_some(value)
+        });
+        let draw = &mut Draw::seeded(self.seed.unwrap_or(0), name, 0);
+        usual.or_else(|| parameters::member(range, wanted, setup.dimension(), draw))
+    }
+}
+
+/// Fills in the keys that follow from others, for the learners of the slides.
+fn derive_keys(start: &mut Start, precision: Precision) {
+    let (size, rounds) = (start.size as f64, start.rounds as f64);
+    if let Some(Kernel::Gaussian(g)) = &mut start.kernel {
+        *g = precision.fit(*g);
+    }
+    match (start.setting, start.beta, start.delta) {
+        _ if start.schedule.is_some() => start.eta = None,
+        (Setting::Experts, Some(beta), _) => start.eta = Some(precision.fit(-beta.ln())),
+        (Setting::Bandit, None, Some(delta)) => {
+            start.beta = Some(precision.fit(((size / delta).ln() / rounds / size).sqrt()));
+        }
+        _ => {}
+    }
+}

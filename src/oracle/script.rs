@@ -1,0 +1,116 @@
+//! The rounds of one run, in the doubles that are sent.
+
+use super::{Feedback, Precision, Specification, Start, exactly};
+use crate::num::Number;
+use crate::setting::experts::{Advice, Loss};
+use crate::setting::{self, Setting};
+
+/// The adversary's side of one round.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Round {
+    /// The advice, the instance, the gradient, or every action's loss.
+    pub(super) x: Vec<f64>,
+    /// The outcome or the label, where `x` is shown.
+    pub(super) y: f64,
+    /// The action of a bandit, unless it draws its own.
+    pub(super) action: Option<usize>,
+    /// Each expert's confidence, in a run with sleeping experts.
+    pub(super) awake: Option<Vec<f64>>,
+}
+
+pub(super) fn numbers(values: &[f64]) -> Vec<Number> {
+    values.iter().copied().map(exactly).collect()
+}
+
+pub(super) fn doubles(values: &[Number]) -> Vec<f64> {
+    values.iter().map(Number::to_f64).collect()
+}
+
+impl Round {
+    pub(super) fn new(x: Vec<f64>, y: f64) -> Self {
+        Self { x, y, ..Self::default() }
+    }
+
+    /// The round as a driver takes it.
+    pub(super) fn exact(&self, start: &Start) -> setting::Round {
+        let mut round = setting::Round::losses(numbers(&self.x));
+        round.y = start.shows_x().then(|| exactly(self.y));
+        (round.action, round.awake) = (self.action, self.awake.as_deref().map(numbers));
+        round
+    }
+
+    pub(super) fn feedback(&self, start: &Start) -> Feedback {
+        match self.action {
+            Some(action) => Feedback::Bandit { action, loss: self.x[action] },
+            None if start.shows_x() => Feedback::Outcome(self.y),
+            None if start.setting == Setting::Convex => Feedback::Gradient(self.x.clone()),
+            None => Feedback::Losses(self.x.clone()),
+        }
+    }
+
+    /// The round that `predict` opened, completed by its `update`, if that fits the run.
+    pub(super) fn ended(self, feedback: &Feedback, start: &Start) -> Option<Self> {
+        Some(match (feedback, start.setting, start.shows_x()) {
+            (Feedback::Outcome(y), _, true) => Self { y: *y, ..self },
+            (Feedback::Losses(x), Setting::Experts, false)
+            | (Feedback::Gradient(x), Setting::Convex, _) => Self { x: x.clone(), ..self },
+            // A bandit learns nothing from the other losses, so any will do.
+            (Feedback::Bandit { action, loss }, Setting::Bandit, _) => {
+                Self { x: vec![*loss; start.size], action: Some(*action), ..self }
+            }
+            _ => return None,
+        })
+    }
+
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.x.iter_mut().chain([&mut self.y])
+    }
+
+    pub(super) fn fit(&mut self, precision: Precision) {
+        self.values_mut().for_each(|value| *value = precision.fit(*value));
+    }
+
+    fn validate(&self, start: &Start) -> Result<(), String> {
+        let is_unit = |value: &f64| (0.0..=1.0).contains(value);
+        let demand = |is_met: bool, what: &str| is_met.then_some(()).ok_or(what.to_owned());
+        if self.x.len() != start.size {
+            return Err(format!("has {} values, not {}", self.x.len(), start.size));
+        }
+        demand(self.x.iter().chain([&self.y]).all(|v| v.is_finite()), "is beyond the doubles")?;
+        let is_proper = |awake: &Vec<f64>| {
+            awake.len() == start.size && awake.iter().all(is_unit) && awake.iter().any(|c| *c > 0.0)
+        };
+        demand(
+            self.awake.as_ref().is_none_or(|awake| start.sleeping && is_proper(awake)),
+            "needs a confidence in [0,1] for each expert, not all 0, in a run that is \"sleeping\"",
+        )?;
+        match (start.setting, start.loss.map(Loss::facts).map(|facts| facts.advice)) {
+            (Setting::Classifier, _) => demand(self.y.abs() == 1.0, "needs a label of -1 or 1"),
+            (Setting::Bandit, _) => demand(
+                self.x.iter().all(is_unit) && self.action.is_none_or(|i| i < start.size),
+                "needs losses in [0,1] and an action below the size",
+            ),
+            (_, Some(Advice::Open)) => demand(
+                self.x.iter().all(|x| 0.0 < *x && *x < 1.0) && is_unit(&self.y),
+                "needs advice strictly between 0 and 1, and an outcome in [0,1]",
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// One run.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Script {
+    pub(super) start: Start,
+    pub(super) rounds: Vec<Round>,
+}
+
+impl Script {
+    pub(super) fn validate(&self, tested: &Specification) -> Result<(), String> {
+        tested.setup(&self.start)?;
+        self.rounds.iter().zip(1..).try_for_each(|(round, t)| {
+            round.validate(&self.start).map_err(|cause| format!("round {t} {cause}"))
+        })
+    }
+}

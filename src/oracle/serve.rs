@@ -1,0 +1,79 @@
+//! The library's own learners as a subject.
+
+use super::reference::plain;
+use super::script::Round;
+use super::{Feedback, Halt, Link, Play, Precision, Specification, Start};
+use crate::learner::{self, Driver, Fault};
+use crate::setting::Setting;
+use crate::setting::linear::Tie;
+
+/// Plays any built-in learner in doubles. The classifiers of the slides have certified signs.
+#[derive(Default)]
+pub(crate) struct Server {
+    /// Further learners, which override built-in ones of the same name.
+    own: Vec<Specification>,
+    run: Option<(Start, Driver<f64>)>,
+    /// The round that awaits its update.
+    open: Option<Round>,
+}
+
+fn refused(cause: impl Into<String>) -> Halt {
+    Halt::Abort(Fault::Invalid(cause.into()))
+}
+
+impl Server {
+    pub(crate) fn new(own: Vec<Specification>) -> Self {
+        Self { own, ..Self::default() }
+    }
+}
+
+impl Link for Server {
+    fn precision(&self) -> Precision {
+        Precision::F64
+    }
+
+    fn start(&mut self, start: &Start) -> Result<bool, Halt> {
+        (self.run, self.open) = (None, None);
+        let own = self.own.iter().find(|own| own.algorithm() == start.algorithm).cloned();
+        let Some(tested) = own.or_else(|| Specification::named(start.algorithm).ok()) else {
+            return Ok(false);
+        };
+        let mut start = start.clone();
+        start.setting = tested.learner().setting();
+        let setup = tested.setup(&start).map_err(refused)?;
+        (start.loss, start.domain) = (setup.loss, setup.domain.clone());
+        let driver = Driver::new(tested.learner(), &setup, start.rounds).map_err(Halt::Abort)?;
+        self.run = Some((start, driver));
+        Ok(true)
+    }
+
+    fn predict(&mut self, x: Option<&[f64]>, awake: Option<&[f64]>) -> Result<Play, Halt> {
+        let (start, driver) = self.run.as_mut().ok_or_else(|| refused("no run has started"))?;
+        let x = x.filter(|_| start.shows_x()).unwrap_or_default();
+        if start.shows_x() && x.len() != start.size {
+            return Err(refused(format!("\"x\" must hold {} numbers", start.size)));
+        }
+        let round = Round { awake: awake.map(<[f64]>::to_vec), ..Round::new(x.to_vec(), 0.0) };
+        let play = driver.play(&round.exact(start)).map_err(Halt::Abort)?;
+        self.open = Some(round);
+        let learner::Play::Classifier(score) = play else { return Ok(plain(play)) };
+        let label = start.tie.unwrap_or(Tie::Mistake).predict(score.sign);
+        let label = Play::prediction(label.map_or(0.0, |label| label.times(1.0)));
+        // The slides' classifiers keep their scores only up to a changing factor.
+        let is_true = start.algorithm.setting() != Some(Setting::Classifier);
+        Ok(Play { score: is_true.then_some(score.value), ..label })
+    }
+
+    fn update(&mut self, feedback: &Feedback) -> Result<(), Halt> {
+        let (Some((start, driver)), Some(round)) = (&mut self.run, self.open.take()) else {
+            return Err(refused("an update must follow a predict"));
+        };
+        let round = round.ended(feedback, start).ok_or_else(|| {
+            refused(
+                "this update does not fit the run: send \"y\" after an \"x\", and else \"losses\", \
+                 a \"gradient\", or to a bandit an \"action\" and its \"loss\"",
+            )
+        })?;
+        driver.update(&round.exact(start), None).map_err(Halt::Abort)
+    }
+}

@@ -1,0 +1,115 @@
+//! What a subject is tested against.
+
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::{Algorithm, Start, parameters};
+use crate::claim::game::Registered;
+use crate::learner::Learner;
+use crate::learner::linear::MistakeDriven;
+use crate::setting::experts::Loss;
+use crate::setting::{Set, Setting, Setup, linear};
+use crate::theorems;
+
+/// The learner that a subject claims to be, with the claims that are judged on its plays.
+#[derive(Clone)]
+pub(crate) struct Specification {
+    pub(crate) registered: Registered,
+    is_built_in: bool,
+}
+
+// Tests catch the panic of `assert_conforms`, and a learner's definition never changes.
+impl UnwindSafe for Specification {}
+impl RefUnwindSafe for Specification {}
+
+impl From<Registered> for Specification {
+    fn from(registered: Registered) -> Self {
+        let own = registered.learner.declaration();
+        let is_same = |known: &Registered| std::ptr::eq(known.learner.declaration(), own);
+        Self { is_built_in: theorems::learner(&own.name).is_ok_and(is_same), registered }
+    }
+}
+
+impl Specification {
+    /// The built-in learner of this name.
+    pub(crate) fn named(algorithm: Algorithm) -> Result<Self, String> {
+        let registered = theorems::learner(algorithm.name()).map_err(|cause| cause.to_string())?;
+        Ok(Self { registered: registered.clone(), is_built_in: true })
+    }
+
+    pub(crate) fn learner(&self) -> &Learner {
+        &self.registered.learner
+    }
+
+    pub(crate) fn algorithm(&self) -> Algorithm {
+        Algorithm::named(self.learner().name())
+    }
+
+    /// The text of its theorem file, unless it is built in.
+    pub(super) fn file(&self) -> Option<&str> {
+        self.learner().file()
+    }
+
+    /// Whether it is one of the ten learners of the slides, whose `start` has keys of its own.
+    pub(super) fn is_of_slides(&self) -> bool {
+        self.is_built_in && self.algorithm().setting().is_some()
+    }
+
+    /// The setup in the form that the mistake bounds of the slides read, if they speak of it.
+    pub(crate) fn mistake_driven(&self, setup: &Setup) -> Option<linear::Setup> {
+        MistakeDriven::typed(setup).filter(|_| self.is_built_in)?.ok()
+    }
+
+    /// The set that each round's losses, gradient or instance must keep to, if there is one.
+    ///
+    /// The usual set of a setting is only the default hypothesis of a claim, and most learners
+    /// play on any input. A built-in theorem file states the widest valid set, so there it binds.
+    pub(super) fn inputs(&self, setup: &Setup) -> Option<Set> {
+        let inputs = self.registered.claims.first()?.inputs(setup);
+        let is_stated = self.is_built_in || inputs != self.learner().setting().usual_inputs();
+        (is_stated && !self.is_of_slides() && inputs != Set::Free).then_some(inputs)
+    }
+
+    /// The exact setup that a `start` message stands for.
+    ///
+    /// # Errors
+    /// If the message lacks a parameter, or has one outside its range.
+    pub(super) fn setup(&self, start: &Start) -> Result<Setup, String> {
+        let setup = parameters::admitted(self.learner(), start.setup());
+        if self.is_of_slides() {
+            require_keys(start)?;
+        }
+        self.learner().complete(&setup, start.rounds).map_err(|fault| fault.to_string())
+    }
+}
+
+/// On the wire, the learners of the slides get every parameter as a number, and have no defaults.
+fn require_keys(start: &Start) -> Result<(), String> {
+    use Algorithm::*;
+    let within = |value: Option<f64>, lo, hi| value.is_some_and(|v| lo < v && v <= hi);
+    let is_mixable = matches!(start.loss, Some(Loss::Square | Loss::Entropy));
+    let has_rate = start.schedule.is_some() || within(start.eta, 0.0, f64::MAX);
+    let missing = match start.algorithm {
+        _ if start.setting == Setting::Experts && start.loss.is_none() => "a loss",
+        _ if start.setting != Setting::Experts && start.schedule.is_some() => "no schedule",
+        Greedy if !is_mixable => "square loss or relative entropy",
+        Hedge | Greedy | Winnow | Exp3 | Exp3P if !has_rate => "a positive eta",
+        Polynomial | PNorm if !within(start.p, 1.0, f64::MAX) => "a p above 1",
+        Exp3Auer | Exp3P if !within(start.gamma, 0.0, 1.0) => "a gamma above 0 and at most 1",
+        Exp3P if start.beta.is_none_or(|beta| beta < 0.0) => "a beta of 0 or more",
+        _ => return Ok(()),
+    };
+    Err(format!("{} needs {missing}", start.algorithm))
+}
+
+impl fmt::Debug for Specification {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.learner().fmt(out)
+    }
+}
+
+impl PartialEq for Specification {
+    fn eq(&self, other: &Self) -> bool {
+        (self.learner().name(), self.file()) == (other.learner().name(), other.file())
+    }
+}

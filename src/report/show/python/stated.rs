@@ -1,0 +1,263 @@
+//! The learner and the claim of any witness, as the statements of a theorem file.
+
+use serde::Deserialize;
+
+use super::super::{classifier_run, dense_rounds};
+use crate::claim::Witness;
+use crate::claim::game::CONJECTURE;
+use crate::language::TheoremFile;
+use crate::language::link::Linked;
+use crate::language::syntax::File;
+use crate::learner::experts::typed;
+use crate::learner::linear::Tuning;
+use crate::num::Number;
+use crate::setting::experts::{self, Loss, Rate};
+use crate::setting::linear::{self, Comparator};
+use crate::setting::{Game, Setting, Setup, Value};
+use crate::theorems;
+
+/// The bounds of the slides that speak of one run. A mistake bound is judged in the last round.
+const BOUNDS: [(&str, &str); 17] = [
+    ("polynomial-regret", "regret <= sqrt(t * (p - 1) * N^(2 / p))"),
+    ("polynomial-tuned", "regret <= sqrt(2 * e * t * ln(N))"),
+    ("polynomial-tuned-as-printed", "regret <= sqrt(2 * e * t * ln(N))"),
+    ("exponential-regret", "regret <= ln(N) / eta + eta * t / 2"),
+    ("exponential-tuned", "regret <= sqrt(2 * n * ln(N)) when t > 0"),
+    ("hoeffding-regret", "regret <= ln(N) / eta + eta * t / 8"),
+    ("anytime-regret", "regret <= sqrt(2 * t * ln(N)) + sqrt(ln(N) / 8)"),
+    ("anytime-sharp", "regret <= sqrt(9 * t * ln(N) / 8)"),
+    ("small-loss-regret", "regret <= 2.4 * sqrt(Lstar * ln(N)) + ln(N) * e / (e - 1)"),
+    ("mixable-square", "regret <= ln(N) / eta"),
+    ("mixable-entropy", "regret <= ln(N) / eta"),
+    ("perceptron-mistakes", "M - D <= (X * U)^2 + X * U * sqrt(D)"),
+    ("p-norm-mistakes", "M - D <= (p - 1) * (X * U)^2 + X * U * sqrt((p - 1) * D)"),
+    (
+        "p-norm-mistakes-as-printed",
+        "M - D <= (p - 1) * (X * U)^2 / 2 + X * U * sqrt((p - 1) * D / 2)",
+    ),
+    ("perceptron-convergence", "M <= (X * U / margin)^2"),
+    ("winnow-mistakes", "M <= (D + U * ln(d) / eta) / (1 - eta * U * X^2 / 2)"),
+    ("winnow-mistakes-as-printed", "M <= (D + U * ln(d) / eta) / (1 - eta * U * X^2 / 2)"),
+];
+
+/// Who makes the plays.
+pub(super) enum Player {
+    File(TheoremFile),
+    /// A learner of the slides.
+    Native,
+    /// Another program, whose plays the witness holds.
+    Recorded,
+}
+
+pub(super) struct Stated {
+    pub(super) id: String,
+    /// A lemma has none.
+    pub(super) setting: Option<Setting>,
+    /// Its setup has the learner's defaults.
+    pub(super) game: Game,
+    pub(super) plays: Vec<Vec<Number>>,
+    pub(super) sees_horizon: bool,
+    pub(super) player: Player,
+    /// The lines that state the claim, unless the player's own file does.
+    pub(super) claim: Option<File>,
+}
+
+impl Stated {
+    pub(super) fn of(witness: &Witness) -> Result<Self, String> {
+        let id = witness.claim();
+        let no_script =
+            || format!("{id:.80} is no bound on one run, so no script is written for it");
+        let bound = witness.get("bound").and_then(|bound| bound.as_str());
+        let of_slides = BOUNDS.iter().find(|(own, _)| *own == id).map(|(_, claim)| *claim);
+        if let Some(run) = classifier_run(witness) {
+            let claim = bound.map(|bound| format!("M <= {bound}")).or(of_slides.map(Into::into));
+            return Self::of_classifier(witness, &run, &claim.ok_or_else(no_script)?);
+        }
+        let mut game: Game = serde_json::from_str(&witness.to_string()).map_err(|_| no_script())?;
+        let (name, horizon) = (game.setup.algorithm.clone(), game.horizon());
+        let file = match &game.file {
+            Some(text) => TheoremFile::parse(&format!("{name}.regret"), text).ok(),
+            None => theorems::file(&name).cloned(),
+        };
+        let plays = witness.get("plays").and_then(|plays| Vec::deserialize(plays).ok());
+        let (mut setting, mut sees_horizon) = (Some(recorded_setting(&game)), true);
+        if plays.is_none() {
+            let known = theorems::stored_learner(&name, game.file.as_deref());
+            let learner = file.as_ref().map(|file| file.registered().clone()).or(known.ok());
+            let learner = learner.ok_or_else(no_script)?.learner;
+            game.setup = learner.complete(&game.setup, horizon).map_err(|it| it.to_string())?;
+            (setting, sees_horizon) = (Some(learner.setting()), learner.sees_horizon(&game.setup));
+        }
+        let claim = match (bound.filter(|_| id == CONJECTURE), of_slides, &file) {
+            (Some(bound), ..) => Some(typed_bound(bound, setting, &game)),
+            (None, Some(claim), None) => Some(format!("claim {claim}")),
+            (None, _, Some(_)) => None,
+            (None, None, None) => return Err(no_script()),
+        };
+        Ok(Self {
+            id: id.to_owned(),
+            setting: setting.filter(|_| !file.as_ref().is_some_and(TheoremFile::is_lemma)),
+            game,
+            sees_horizon,
+            player: match (file, &plays) {
+                (_, Some(_)) => Player::Recorded,
+                (Some(file), None) => Player::File(file),
+                (None, None) => Player::Native,
+            },
+            plays: plays.unwrap_or_default(),
+            claim: claim.as_deref().map(parsed).transpose()?,
+        })
+    }
+
+    fn of_classifier(
+        witness: &Witness,
+        run: &linear::Sequence,
+        claim: &str,
+    ) -> Result<Self, String> {
+        let (typed, None, Some(Comparator::Weights(u))) =
+            (&run.setup, &run.mistakes, &run.comparator)
+        else {
+            return Err("a script needs the learner's own run, and a comparator's weights".into());
+        };
+        let mut setup = Setup::new(typed.algorithm.name(), typed.size);
+        (setup.tie, setup.intercept, setup.signed) =
+            (Some(typed.tie), typed.intercept, typed.signed);
+        let tuning = Tuning::new(run).map_err(|cause| cause.to_string())?;
+        let (name, [of_x, of_u]) = match typed.algorithm {
+            linear::Algorithm::Winnow(_) => ("eta", ["inf", "1"]),
+            _ => ("p", ["p", "p / (p - 1)"]),
+        };
+        setup = setup.with(name, tuning.formula().map_or("2".into(), ToString::to_string).as_str());
+        for name in ["X", "U", "D"] {
+            setup.parameters.extend(tuning.value(name).map(|it| (name.into(), it.clone().into())));
+        }
+        let mut game = Game::new(setup, dense_rounds(witness)?.unwrap_or_default());
+        game.chosen.insert("u".into(), Value::List(typed.lifted(u).to_dense(typed.dimension())));
+        let measures = mistake_measures(of_x, of_u);
+        Ok(Self {
+            id: witness.claim().to_owned(),
+            setting: Some(Setting::Classifier),
+            game,
+            plays: Vec::new(),
+            sees_horizon: true,
+            player: Player::Native,
+            claim: Some(parsed(&format!("{measures}claim {claim} when t = n"))?),
+        })
+    }
+
+    pub(super) fn linked(&self) -> Option<&Linked> {
+        if let Player::File(file) = &self.player { Some(file.linked()) } else { None }
+    }
+}
+
+/// A witness of `hunt any` names no learner, and its setup shows the setting.
+fn recorded_setting(game: &Game) -> Setting {
+    match (&game.setup.domain, game.setup.loss) {
+        (Some(_), _) => Setting::Convex,
+        (None, None) if game.rounds.iter().any(|round| round.y.is_some()) => Setting::Classifier,
+        _ => Setting::Experts,
+    }
+}
+
+fn parsed(text: &str) -> Result<File, String> {
+    File::parse("the claim", text).map_err(|cause| cause.to_string())
+}
+
+/// The variables of a mistake bound, with these norms for the instances and the comparator.
+fn mistake_measures(of_x: &str, of_u: &str) -> String {
+    format!(
+        "for u in free\nstate X = 0\nstate D = 0\nstate margin = inf\nlet d = N\n\
+         let U = norm(u, {of_u})\nupdate X = max(X, norm(x, {of_x}))\n\
+         update D = D + pos(1 - y * dot(u, x))\nupdate margin = min(margin, y * dot(u, x))\n"
+    )
+}
+
+fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> String {
+    let has_comparator = game.chosen.contains_key("u");
+    let side = match setting {
+        Some(Setting::Classifier) => mistake_measures("2", "2") + "claim M",
+        Some(Setting::Convex) => {
+            let side = match has_comparator {
+                true => "for u in free\nlet U = norm(u)\nlet side = loss - dot(G, u)",
+                false => "let side = regret",
+            };
+            format!(
+                "{side}\nstate longest = 0\nupdate longest = max(longest, norm(g))\n\
+                 let G = longest\nlet D = diameter\nclaim side"
+            )
+        }
+        Some(Setting::Experts) => "claim true_regret".to_owned(),
+        _ => "claim regret".to_owned(),
+    };
+    format!("{side} <= {bound}")
+}
+
+/// The rule of a learner of the slides. `is_defined` says which parameters have a value already.
+pub(super) fn native_rule(
+    setup: &Setup,
+    is_defined: &dyn Fn(&str) -> bool,
+) -> Result<File, String> {
+    let value = |name: &str| setup.parameters.get(name).map(ToString::to_string);
+    let define = |name: &str| match value(name).filter(|_| !is_defined(name)) {
+        Some(value) => format!("let {name} = {value}\n"),
+        None => String::new(),
+    };
+    let on_mistakes = |weights: &str| {
+        let given: String = ["X", "U", "D", "p", "eta"].map(define).concat();
+        format!(
+            "let d = N\n{given}state sums = zeros\nplay dot({weights}, x)\n\
+             update sums = sums + mistake * y * x"
+        )
+    };
+    let on_gains = |rates: String| {
+        format!(
+            "{rates}state gains = zeros\nplay (1 - gamma) * softmax(eta * gains) + gamma / N\n\
+             update gains = gains + (a * (1 - h) + beta) / w"
+        )
+    };
+    parsed(&match setup.algorithm.as_str() {
+        "hedge" | "greedy" if is_defined("eta") => "play softmax(-eta * L)".to_owned(),
+        "hedge" | "greedy" if is_defined("beta") => "let eta = -ln(beta)\nplay beta^L".to_owned(),
+        "hedge" | "greedy" => {
+            let typed = typed(setup).map_err(|cause| cause.to_string())?;
+            format!("let eta = {}\nplay softmax(-eta * L)", rate(&typed))
+        }
+        "polynomial" => define("p") + "play pos(R)^(p - 1)",
+        "perceptron" => on_mistakes("sums"),
+        "p-norm" => on_mistakes("sign(sums) * abs(sums)^(p - 1)"),
+        "winnow" => on_mistakes("softmax(eta * sums)"),
+        "exp3" => {
+            define("eta")
+                + "state estimates = zeros\nplay softmax(-eta * estimates)\n\
+                   update estimates = estimates + a * h / w"
+        }
+        "exp3-auer" => on_gains(define("gamma") + "let eta = gamma / N\nlet beta = 0\n"),
+        "exp3p" => {
+            let has_beta = is_defined("beta") || value("beta").is_some();
+            let usual = if has_beta { "" } else { "let beta = sqrt(ln(N / delta) / (n * N))\n" };
+            on_gains(["eta", "gamma", "delta", "beta"].map(define).concat() + usual)
+        }
+        other => return Err(format!("no script is written for {other:.80}")),
+    })
+}
+
+fn rate(setup: &experts::Setup) -> String {
+    match setup.algorithm.rate() {
+        Some(rate @ (Rate::Base(_) | Rate::Formula(_))) => return rate.to_string(),
+        _ if setup.size == 1 => "1",
+        Some(Rate::Taylor) => "sqrt(2 * ln(N) / n)",
+        Some(Rate::Anytime) => "sqrt(8 * ln(N) / t)",
+        Some(Rate::SmallLoss) => "sqrt(ln(N) / max(min(L), ln(N)))",
+        _ => "sqrt(8 * ln(N) / n)",
+    }
+    .to_owned()
+}
+
+/// The prediction of the greedy forecaster in Python, given that language's name for its rate.
+pub(super) fn greedy_prediction(loss: Loss, eta: &str) -> String {
+    let [zero, one] = [0, 1].map(|y| format!("mixloss(w, loss_of(f, num({y})), {eta})"));
+    match loss {
+        Loss::Entropy => format!("1 / (1 + exp({one} - {zero}))"),
+        _ => format!("(1 + {zero} - {one}) / 2"),
+    }
+}
