@@ -14,6 +14,8 @@ pub(crate) struct Estimate {
     pub(crate) ratio: Option<f64>,
     /// The round of that ratio.
     pub(crate) round: Option<usize>,
+    /// The last round that had a ratio, and its largest one. It outlasts a missed hypothesis.
+    pub(crate) last: Option<(Option<usize>, f64)>,
     /// Whether a comparison failed by a hair or overflowed, which only a certified check can settle.
     pub(crate) is_doubtful: bool,
     /// The rounds in which a formula had no value.
@@ -68,6 +70,9 @@ impl Estimate {
         let Some(ratio) = ratio else { return };
         if self.ratio.is_none_or(|largest| ratio > largest) {
             (self.ratio, self.round) = (Some(ratio), round);
+        }
+        if self.last < Some((round, ratio)) {
+            self.last = Some((round, ratio));
         }
         let span = round.map_or(0, usize::ilog2);
         if span != self.span {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::conform::{Accepting, Judging, testable};
 use super::options::{Options, Pins, TableOptions};
 use super::outputs::{PageFile, vet};
-use super::target::{ANY, LearnerWord, setting_of_any};
+use super::target::{ANY, learner_word, setting_of_any};
 use super::{Context, Ended, Failure};
 use crate::claim::game::{OnGames, Registered};
 use crate::engine::Rounds;
@@ -30,7 +30,7 @@ Examples:
 pub(super) struct Args {
     /// What the program claims to be: a learner that `list --learners` shows, a theorem file, or
     /// any to judge only --bound
-    #[arg(value_parser = LearnerWord, hide_possible_values = true)]
+    #[arg(value_parser = learner_word(), hide_possible_values = true)]
     algorithm: String,
     /// A CSV file with a row for each round, or - for standard input
     file: PathBuf,

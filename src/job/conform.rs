@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::options::Options;
 use super::outputs::{PageFile, save, vet};
-use super::target::LearnerWord;
+use super::target::learner_word;
 use super::{Context, Ended, Failure};
 use crate::claim::game::Registered;
 use crate::learner::Fault;
@@ -39,7 +39,7 @@ Examples:
 )]
 pub(super) struct Args {
     /// What the program claims to be: a learner that `list --learners` shows, or a theorem file
-    #[arg(value_parser = LearnerWord, hide_possible_values = true)]
+    #[arg(value_parser = learner_word(), hide_possible_values = true)]
     algorithm: String,
     /// Leave out the long runs. Those that provoke overflow and underflow stay
     #[arg(long)]

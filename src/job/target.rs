@@ -1,9 +1,9 @@
 //! From a word on the command line to a learner and its claims.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValue, TypedValueParser};
 
 use super::{Context, Failure};
 use crate::claim::game::{OnGames, Registered};
@@ -92,20 +92,25 @@ impl Context<'_> {
     }
 }
 
+/// The same as [`LearnerOrPath`], for a word that must be text.
+pub(super) fn learner_word() -> impl TypedValueParser<Value = String> {
+    LearnerOrPath.map(|word| word.to_string_lossy().into_owned())
+}
+
 /// Takes any word, and lets a shell complete the names of the built-in learners.
 #[derive(Clone)]
-pub(super) struct LearnerWord;
+pub(super) struct LearnerOrPath;
 
-impl TypedValueParser for LearnerWord {
-    type Value = String;
+impl TypedValueParser for LearnerOrPath {
+    type Value = PathBuf;
 
     fn parse_ref(
         &self,
         command: &clap::Command,
         argument: Option<&clap::Arg>,
         word: &OsStr,
-    ) -> Result<String, clap::Error> {
-        StringValueParser::new().parse_ref(command, argument, word)
+    ) -> Result<PathBuf, clap::Error> {
+        PathBufValueParser::new().parse_ref(command, argument, word)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {

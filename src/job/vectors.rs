@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::conform::testable;
 use super::outputs::{save, unwritable};
-use super::target::LearnerWord;
+use super::target::learner_word;
 use super::{Context, Ended, Failure};
 use crate::oracle::{Algorithm, SCHEMA, Vectors};
 use crate::report::conform::Exported;
@@ -12,7 +12,7 @@ use crate::report::conform::Exported;
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Learners or theorem files [default: the ten learners of the slides]
-    #[arg(value_name = "LEARNER", value_parser = LearnerWord, hide_possible_values = true)]
+    #[arg(value_name = "LEARNER", value_parser = learner_word(), hide_possible_values = true)]
     learners: Vec<String>,
     /// The folder for ALGORITHM.json and schema.json
     #[arg(long, value_name = "DIR")]

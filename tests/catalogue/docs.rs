@@ -26,8 +26,8 @@ transcription prints them. The second is the later literature, whose learners an
 | as printed | The slide's own claim |
 | corrected | The slide's claim, with a slip put right |
 | made explicit | The slide leaves a constant or a probability open. The constants are derived in this project, and are not the source's |
-| extra | A sharper form that the slides do not have |
-| published | A result of the cited work. Its note says so where the constants are derived in this project |
+| extra | A bound that is derived in this project. The cited work has the learner, and not these constants |
+| published | A result of the cited work |
 
 | Symbol | Meaning |
 |---|---|

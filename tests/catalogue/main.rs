@@ -8,10 +8,13 @@ mod ladder;
 mod layers;
 mod lemmas;
 mod limits;
+mod plays;
 mod properties;
 mod registry;
 mod teeth;
 mod tightness;
+#[path = "../support/twins.rs"]
+mod twins;
 
 use regretcheck::claim::Trial;
 use serde_json::{Value, json};

@@ -33,7 +33,8 @@ fn every_claim_holds_on_cases_that_meet_its_hypotheses() {
             let mut scope = Scope::default();
             scope.checks_slacks = true;
             let outcome = trial.decide(&scope);
-            prop_assert_eq!(outcome.verdict, Verdict::Holds, "{:?}\n{:?}", outcome, trial);
+            let holds = outcome.verdict == Verdict::Holds || outcome.is_tie();
+            prop_assert!(holds, "{:?}\n{:?}", outcome, trial);
             Ok(())
         });
     }

@@ -41,6 +41,19 @@ fn stored_witnesses_replay_to_the_expected_verdict() {
     }
 }
 
+/// `UPDATE_DOCS=1` rewrites those that are not.
+#[test]
+fn long_witnesses_are_stored_compactly() {
+    for path in folder("theorems/witnesses") {
+        let text = fs::read_to_string(&path).unwrap();
+        let compact = format!("{}\n", theorems::read_witness(&text).unwrap().witness().compact());
+        if text.len() > 2_000 && 2 * compact.len() < text.len() {
+            assert!(std::env::var_os("UPDATE_DOCS").is_some(), "{path:?} can be stored compactly");
+            fs::write(&path, compact).unwrap();
+        }
+    }
+}
+
 #[test]
 fn an_unknown_id_suggests_the_nearest() {
     let message = theorems::find("hoefding").err().unwrap().to_string();

@@ -30,8 +30,18 @@ fn every_claim_refutes_a_wrong_learner_or_else_a_wrong_formula() {
     let claims = theorems::all().filter(|claim| claim.about().expected() == Verdict::Holds);
     let toothless = claims.filter(|claim| match claim.about().learner {
         "" => !refutes(default_cases(*claim), &[Mutation::WrongFormula]),
+        // It holds whatever the learner under the wrapper does.
+        "gradient-trick" => false,
         _ => !refutes(default_cases(*claim), &WRONG_LEARNERS),
     });
+    assert_eq!(toothless.map(|claim| claim.about().id).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_claim_of_a_file_refutes_its_wrong_variant() {
+    let claims = theorems::files().flat_map(|file| &file.registered().claims);
+    let toothless =
+        claims.filter(|claim| !refutes(default_cases(*claim), &[Mutation::WrongFormula]));
     assert_eq!(toothless.map(|claim| claim.about().id).collect::<Vec<_>>(), [""; 0]);
 }
 

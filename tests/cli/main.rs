@@ -3,14 +3,18 @@
 
 mod catalogue;
 mod files;
+mod flags;
 mod formats;
 #[cfg(unix)]
 mod manual;
 mod pages;
 mod prove;
+mod real_data;
 mod run;
+mod scope;
 mod search;
 mod shell;
+mod theorem_files;
 
 use serde_json::Value;
 

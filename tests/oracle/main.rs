@@ -4,14 +4,18 @@
 mod audit;
 #[cfg(feature = "cli")]
 mod commands;
+mod diagnoses;
 mod known_values;
 mod menagerie;
+mod modern;
 #[cfg(all(feature = "cli", unix))]
 mod processes;
 #[cfg(any(feature = "proptest", feature = "quickcheck"))]
 mod properties;
 #[cfg(feature = "cli")]
 mod tool;
+#[path = "../support/twins.rs"]
+mod twins;
 #[cfg(feature = "cli")]
 mod vectors;
 mod wire;

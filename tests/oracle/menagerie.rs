@@ -3,8 +3,10 @@
 use rayon::prelude::*;
 use regretcheck::claim::Verdict;
 use regretcheck::engine::Status;
-use regretcheck::oracle::{Case, Finding, Report, check_case};
+use regretcheck::language::TheoremFile;
+use regretcheck::oracle::{Case, Finding, Plan, Report, check_case};
 
+use crate::twins::TWINS;
 use crate::zoo::{self, Animal};
 
 /// The animals whose status is another one on some seed, with their reports.
@@ -29,6 +31,22 @@ fn the_verdicts_hold_on_twenty_seeds() {
     let strays = strays(&zoo::correct(), 1..21, Status::Passed)
         + &strays(&zoo::faulty(), 1..21, Status::Failed);
     assert!(strays.is_empty(), "{strays}");
+}
+
+#[test]
+fn a_file_as_the_reference_gives_the_same_verdicts() {
+    let against_its_twin = |mut animal: Animal| {
+        let Plan { algorithm, schedule: None, intercept, .. } = animal.plan else { return None };
+        let (name, text) = TWINS.into_iter().find(|(name, _)| *name == algorithm.name())?;
+        animal.plan = TheoremFile::parse(name, text).unwrap().registered().into();
+        animal.plan.intercept = intercept;
+        Some(animal)
+    };
+    for (animals, status) in [(zoo::correct(), Status::Passed), (zoo::faulty(), Status::Failed)] {
+        let animals = Vec::from_iter(animals.into_iter().filter_map(against_its_twin));
+        let strays = strays(&animals, 0..1, status);
+        assert!(animals.len() > 20 && strays.is_empty(), "{strays}");
+    }
 }
 
 fn summary(animal: &Animal, report: &Report) -> String {

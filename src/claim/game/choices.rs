@@ -6,8 +6,8 @@ use crate::adversary::members::row_of;
 use crate::claim::{Draw, Estimate, Stop};
 use crate::setting::{Game, Round, Set, Setup, Value, Values};
 
-/// The values of all the games that one search may play, which takes about a second.
-const WORK: usize = 20_000_000;
+/// The values of all the games that one climb may play, which takes about half a second.
+const WORK: usize = 10_000_000;
 /// The least and the most games that it plays, whatever their size.
 const GAMES: (usize, usize) = (12, 3_000);
 
@@ -43,17 +43,33 @@ impl OnGames {
             return pinned.clone();
         }
         (game.rounds, game.chosen) = (rounds.to_vec(), pinned.clone());
-        let (setting, size) = (self.learner().setting(), setup.dimension());
+        // Short of a violation in some round, a report shows the last one.
+        let (estimate, worst) = self.climb(&mut game, &sets, |it| it.ratio.map(|r| (None, r)));
+        if estimate.seems_violated() || estimate.is_doubtful && estimate.ratio >= Some(1.0) {
+            return worst;
+        }
+        self.climb(&mut game, &sets, |it| it.last).1
+    }
+
+    /// The members of these sets under which the game has the greatest `height` that is found.
+    fn climb(
+        &self,
+        game: &mut Game,
+        sets: &[(String, Set)],
+        height: fn(&Estimate) -> Option<(Option<usize>, f64)>,
+    ) -> (Estimate, Values) {
+        let (setting, size) = (self.learner().setting(), game.setup.dimension());
+        let games = (WORK / (game.rounds.len().max(1) * (size + 8))).clamp(GAMES.0, GAMES.1);
         let mut tried = |choices: &[Choice]| {
-            for (choice, (name, set)) in choices.iter().zip(&sets) {
-                game.chosen.insert(name.clone(), choice.value(set, setup, rounds, setting));
+            for (choice, (name, set)) in choices.iter().zip(sets) {
+                let value = choice.value(set, &game.setup, &game.rounds, setting);
+                game.chosen.insert(name.clone(), value);
             }
-            (Estimate::of(&(self, &game)).ratio, game.chosen.clone())
+            (Estimate::of(&(self, &*game)), game.chosen.clone())
         };
         let mut choices: Vec<_> = sets.iter().map(|(_, set)| Choice::usual(set, setting)).collect();
-        let (mut ratio, mut worst) = tried(&choices);
+        let (mut best, mut worst) = tried(&choices);
 
-        let games = (WORK / (rounds.len().max(1) * (size + 8))).clamp(GAMES.0, GAMES.1);
         let (draw, mut step) = (&mut Draw::seeded(0, "choices", 0), 0.3);
         for game in 0..games {
             let (mut next, at) = (choices.clone(), draw.between(0..=sets.len() - 1));
@@ -65,16 +81,17 @@ impl OnGames {
                 true => next[at] = stepped(&worst[name], set, size, step, draw),
                 false => next[at].vary(set, size, Some(setting), draw),
             }
-            let (next_ratio, values) = tried(&next);
+            let (estimate, values) = tried(&next);
+            let is_higher = height(&estimate) > height(&best);
             if is_step {
                 // One success in five keeps the length of the steps as it is.
-                step = (step * if next_ratio > ratio { 1.5 } else { 0.9 }).clamp(1e-5, 1.0);
+                step = (step * if is_higher { 1.5 } else { 0.9 }).clamp(1e-5, 1.0);
             }
-            if next_ratio > ratio || ratio.is_none() {
-                (choices, ratio, worst) = (next, next_ratio, values);
+            if is_higher || height(&best).is_none() {
+                (choices, best, worst) = (next, estimate, values);
             }
         }
-        worst
+        (best, worst)
     }
 }
 

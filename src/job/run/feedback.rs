@@ -161,7 +161,7 @@ fn open(name: Name, args: &Args, context: &Context) -> Result<LossTable, Failure
         .transpose()?;
     let signals = signals.map(|source| Forecasts::open(source, &columns)).transpose()?;
     Ok(LossTable::new(
-        Forecasts::open(args.table.open(&args.file, context)?, &columns)?,
+        Forecasts::open(args.table.open(args.file(), context)?, &columns)?,
         signals,
         args.table.range.clone(),
     )?)

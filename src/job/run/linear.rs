@@ -18,7 +18,7 @@ pub(super) fn load(
     context: &Context,
 ) -> Result<(Sequence, Dataset), Failure> {
     let (options, source, columns) =
-        (&args.options, args.table.open(&args.file, context)?, args.table.columns(true));
+        (&args.options, args.table.open(args.file(), context)?, args.table.columns(true));
     context.busy("reading", || options.labelled(name, source, &columns))
 }
 

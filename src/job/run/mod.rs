@@ -4,30 +4,33 @@ mod registered;
 mod select;
 mod table;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::{Family, Name, Options, TableOptions, refuse_flags_foreign_to};
 use super::outputs::{PageFile, vet};
-use super::target::LearnerWord;
+use super::target::LearnerOrPath;
 use super::{Context, Ended, Failure};
 use crate::num::Expr;
 use clap::ValueEnum;
 
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "regretcheck run [OPTIONS] <ALGORITHM>... <FILE>",
+    after_help = "\
 Examples:
   regretcheck run hedge forecasts.csv --predictions out.csv --report out.html
   regretcheck run hedge polls.csv --outcome result --range 0:100 --eta anytime
   regretcheck run ml-poly adahedge boa forecasts.csv --loss square --gradient
   regretcheck run mine.regret gradients.csv --set eta=1/4
   regretcheck run perceptron data.libsvm --intercept
-  regretcheck run exp3 losses.csv --seed 1")]
+  regretcheck run exp3 losses.csv --seed 1"
+)]
 pub(super) struct Args {
-    /// A learner that `list --learners` shows, or a theorem file. Several are compared
-    #[arg(required = true, value_name = "ALGORITHM", value_parser = LearnerWord, hide_possible_values = true)]
-    learners: Vec<String>,
-    /// A CSV or LIBSVM file with a row for each round, or - for standard input
-    file: PathBuf,
+    /// A learner that `list --learners` shows, or a theorem file. Several are compared. The last
+    /// word is a CSV or LIBSVM file with a row for each round, or - for standard input
+    // Two lists would forbid a flag between the learner and the file.
+    #[arg(required = true, value_name = "ALGORITHM", value_parser = LearnerOrPath, hide_possible_values = true)]
+    words: Vec<PathBuf>,
     /// Also judge this bound on the regret or the mistakes, written as for `hunt`
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     bound: Option<Expr>,
@@ -50,16 +53,26 @@ pub(super) struct Args {
     table: TableOptions,
 }
 
+impl Args {
+    fn file(&self) -> &Path {
+        self.words.last().map_or(Path::new(""), PathBuf::as_path)
+    }
+}
+
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+    let Some((_, learners @ [_, ..])) = args.words.split_last() else {
+        return Err(Failure::usage("name a learner and then a file: run <ALGORITHM>... <FILE>"));
+    };
+    let learners: Vec<_> =
+        learners.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     // A comma separates two learners, unless it is part of a file's name.
-    let is_file = |word: &&String| std::path::Path::new(word).is_file();
-    let words = args
-        .learners
+    let is_file = |word: &&String| Path::new(word).is_file();
+    let words = learners
         .iter()
         .flat_map(|word| word.splitn(if is_file(&word) { 1 } else { usize::MAX }, ','));
     let words: Vec<_> = words.map(str::trim).collect();
     let others = [&args.options.linear.comparator, &args.simulation.signals].into_iter().flatten();
-    let inputs = others.chain([&args.file]).cloned().chain(words.iter().map(PathBuf::from));
+    let inputs = others.chain(args.words.last()).cloned().chain(words.iter().map(PathBuf::from));
     vet(&[&args.predictions, &args.page.report], &inputs.collect::<Vec<_>>())?;
 
     // The classifiers and bandits of the slides have bounds that speak of a whole run.

@@ -59,7 +59,7 @@ impl Table {
             (setup.gradient, setup.sleeping) =
                 (setup.gradient || usual.gradient, setup.sleeping || usual.sleeping);
         }
-        let (source, columns) = (args.table.open(&args.file, context)?, args.table.columns(true));
+        let (source, columns) = (args.table.open(args.file(), context)?, args.table.columns(true));
         let open = || {
             RoundFile::open(
                 source,
