@@ -2,12 +2,16 @@
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use regretcheck::claim::Draw;
-use regretcheck::learner::experts::{Forecaster, Game, Reference, Tuning};
+use regretcheck::claim::game::OnGames;
+use regretcheck::claim::{Draw, steer};
+use regretcheck::language::TheoremFile;
+use regretcheck::learner::experts::Hedge;
 use regretcheck::learner::linear::Run;
+use regretcheck::learner::{Driver, Learner};
 use regretcheck::num::{Interval, Number, Real};
-use regretcheck::setting::experts::{Algorithm, Loss, Rate, Round, Setup};
+use regretcheck::setting::experts::Loss;
 use regretcheck::setting::linear::{self, Example, Label, Vector};
+use regretcheck::setting::{Game, Round};
 
 const ROUNDS: usize = 2_000;
 const SIZE: usize = 100;
@@ -26,16 +30,34 @@ fn row(least: f64, draw: &mut Draw) -> Vec<Number> {
 fn hedge<T: Real>(bencher: Bencher, loss: Loss) {
     let draw = &mut Draw::seeded(0, "hedge", 0);
     let rounds: Vec<_> = (0..ROUNDS).map(|_| Round::advice(row(0.0, draw), draw.grid(1))).collect();
-    let setup = Setup::new(Algorithm::Hedge(Rate::Tuned), SIZE, loss);
+    let hedge = Learner::new(Hedge);
+    let mut setup = hedge.setup(SIZE);
+    setup.loss = Some(loss);
     bencher.counter(ItemsCount::new(ROUNDS * SIZE)).bench(|| {
-        let mut game = Game::<T>::new(Tuning::new(&setup, ROUNDS).expect("a valid setup"));
-        for round in &rounds {
-            game.open(round).expect("a valid round");
-            let play = Reference(game.tuning()).play(game.ledger(), game.advice());
-            game.close(play.expect("a play"));
-        }
-        game.ledger().regret()
+        let mut driver = Driver::<T>::new(&hedge, &setup, ROUNDS).expect("a valid setup");
+        rounds.iter().for_each(|round| _ = driver.round(round).expect("a valid round"));
+        driver.step().regret()
     });
+}
+
+/// What a search does with each game of two experts: play it in doubles, and compare the two sides.
+#[divan::bench(args = ["built-in", "file"])]
+fn steering(bencher: Bencher, source: &str) {
+    let bound = "ln(N) / eta + eta * t / 8";
+    let text =
+        format!("param eta in (0, 9] default 1\nplay softmax(-eta * L)\nclaim regret <= {bound}");
+    let file = TheoremFile::parse("hedge", &text).expect("a valid file");
+    let claim: OnGames = match source {
+        "file" => file.registered().claims[0].clone(),
+        _ => {
+            let built_in = &regretcheck::theorems::learner("hedge").expect("Hedge").claims;
+            built_in.iter().find(|it| it.words().id == "hoeffding-regret").expect("a bound").clone()
+        }
+    };
+    let draw = &mut Draw::seeded(0, "steering", 0);
+    let rounds = (0..ROUNDS).map(|_| Round::losses(vec![draw.grid(8), draw.grid(8)]));
+    let game = Game::new(claim.learner().setup(2).with("eta", "1/10"), rounds.collect());
+    bencher.counter(ItemsCount::new(ROUNDS)).bench_local(|| steer(&claim, &game).expect("a ratio"));
 }
 
 #[divan::bench]

@@ -47,12 +47,18 @@ conform("perceptron", "perceptron.js", [])
 conform("perceptron", "sklearn_perceptron.py", [])
 conform("perceptron --intercept", "sklearn_perceptron.py", [])
 conform("perceptron", "river_perceptron.py", [("mismatch", "numerics", "sigmoid")])
-# One overflow, met in three kinds of scenario.
-overflow: list[Finding] = [
-    ("mismatch", "numerics", "unshifted"),
-    *[("crash", "numerics", None)] * 2,
-]
-conform("exp3-auer", "river_exp3.py", overflow)
+conform("exp3-auer", "river_exp3.py", [("mismatch", "numerics", "unshifted")])
+conform("ucb1", "river_ucb.py", [])
+conform("adagrad --domain free --set eps1=1e-8 --set eps2=0", "river_optim.py", [])
+for learner in "pa", "pa-1", "pa-2", "pa-1 --set bias=1":
+    conform(learner, "river_pa.py", [])
+for learner in "pa-1", "pa-2 --set bias=1", "averaged-perceptron":
+    conform(f"{learner} --quick", "sklearn_sgd.py", [])
+for learner in "polynomial", "rm-plus":
+    # It takes regrets below 1e-8 for 0.
+    conform(learner, "noregret_matching.py", [("mismatch", "numerics", None)])
+ftrl = conform("ftrl-proximal", "river_optim.py", [("mismatch", "formula", None)])
+assert len(ftrl["findings"][0]["witness"]["rounds"]) <= 3
 ewa = conform(
     "hedge",
     "river_ewa.py",

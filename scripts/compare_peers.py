@@ -14,6 +14,7 @@ import math
 import os
 import random
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -26,7 +27,11 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 ROUNDS, SIZE = 20_000, 100
-REPEATS = 7
+REPEATS = 5
+HEDGE_FILE = """param eta in (0, inf) default sqrt(8 * ln(N) / n)
+play softmax(-eta * L)
+claim regret <= ln(N) / eta + eta * t / 8
+"""
 Command = list[object]
 # The values that one sample of benches/learners.rs goes through.
 BENCH_VALUES = 2_000 * 100
@@ -103,9 +108,10 @@ def measure_once(command: Command) -> Measured:
 
 
 def measure(*commands: Command) -> list[Measured]:
-    """The quickest run of each. They take turns, so that a busy spell slows them alike."""
+    """The median run of each. They take turns, so that a busy spell slows them alike."""
     turns = [[measure_once(command) for command in commands] for _ in range(REPEATS)]
-    return [min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True)]
+    ranked = (sorted(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True))
+    return [runs[REPEATS // 2] for runs in ranked]
 
 
 def peak_megabytes(*command: object) -> float:
@@ -139,14 +145,14 @@ def labelled_row() -> list[str]:
     return [*x, "1" if sum(map(float, x)) > 0 else "-1"]
 
 
-def nanoseconds_per_value(bench: list[str], name: str) -> float:
-    """From the fastest sample in divan's table."""
+def nanoseconds_per_value(bench: list[str], name: str, values: int = BENCH_VALUES) -> float:
+    """From the median sample, which is the third time in divan's table."""
     table = subprocess.check_output([*bench, name], cwd=ROOT, text=True, stderr=subprocess.DEVNULL)
-    fastest = re.search(r"([\d.]+) ([nµm]?)s ", table)
-    if not fastest:
+    times = re.findall(r"([\d.]+) ([nµm]?)s ", table)
+    if len(times) < 3:
         sys.exit(f"no time for {name} in:\n{table}")
-    unit = {"n": 1, "µ": 1e3, "m": 1e6, "": 1e9}[fastest[2]]
-    return float(fastest[1]) * unit / BENCH_VALUES
+    median, prefix = times[2]
+    return float(median) * {"n": 1, "µ": 1e3, "m": 1e6, "": 1e9}[prefix] / values
 
 
 class Comparison:
@@ -163,10 +169,14 @@ class Comparison:
     def hedge(self, cells: str, spelling: str) -> None:
         path = forecasts(self.folder, ROUNDS, SIZE, spelling)
         peers = peer("numpy_hedge", path), peer("arb_hedge", path)
-        ours, numpy, arb = measure(self.run("hedge", path), *peers)
+        file = self.folder / "hedge.regret"
+        file.write_text(HEDGE_FILE)
+        ours, typed, numpy, arb = measure(self.run("hedge", path), self.run(file, path), *peers)
         lo, hi = (float(ours.report["regret"][end]) for end in ("lo", "hi"))
         print(f"run hedge, {ROUNDS} x {SIZE}, {cells}: {ours.seconds:.3f} s")
-        for name, other, least in ("pandas and NumPy", numpy, 2), ("Arb", arb, 40):
+        ratio = typed.seconds / ours.seconds
+        self.require(ratio <= 2, f"from a file: {typed.seconds:.3f} s, {ratio:.2f} times ours")
+        for name, other, least in ("pandas and NumPy", numpy, 2), ("Arb", arb, 50):
             ratio = other.seconds / ours.seconds
             self.require(ratio >= least, f"{name}: {other.seconds:.2f} s, {ratio:.1f} times ours")
         arb_lo, arb_hi = arb.report["lo"], arb.report["hi"]
@@ -180,12 +190,21 @@ class Comparison:
         for loss in "absolute", "square":
             names = [f"hedge::{kind}::{loss}" for kind in ("f64", "Interval")]
             turns = [[nanoseconds_per_value(bench, name) for name in names] for _ in range(REPEATS)]
-            plain, certified = map(min, zip(*turns, strict=True))
+            plain, certified = map(statistics.median, zip(*turns, strict=True))
             ratio = certified / plain
             self.require(
                 ratio <= 3,
                 f"{loss} loss: certified {certified:.1f} ns, f64 {plain:.1f} ns, {ratio:.2f} times",
             )
+
+    def steering(self, bench: list[str]) -> None:
+        names = "steering::built-in", "steering::file"
+        ours, typed = (nanoseconds_per_value(bench, name, BENCH_VALUES // SIZE) for name in names)
+        print("Hedge in a search at N = 2, per round")
+        self.require(
+            typed <= 4 * ours,
+            f"built in {ours:.0f} ns, from a file {typed:.0f} ns, {typed / ours:.2f} times",
+        )
 
     def perceptron(self, bench: list[str]) -> None:
         rounds = BENCH_VALUES // SIZE
@@ -249,9 +268,10 @@ def main() -> None:
         comparison.hedge("4 decimal places", ".4f")
         comparison.hedge("17 digits", ".17g")
         comparison.certification(bench)
+        comparison.steering(bench)
         comparison.perceptron(bench)
         comparison.growth("hedge", 100_000)
-        comparison.growth("polynomial", 10_000)
+        comparison.growth("ml-poly", 100_000)
     sys.exit(comparison.misses > 0)
 
 

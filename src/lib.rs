@@ -1,32 +1,37 @@
 //! Checks the regret, mistake and risk bounds of online learning with certified arithmetic.
 //!
 //! A verdict rests on exact numbers or on enclosures that are rounded outward, never on an epsilon.
-//! It speaks of the cases that were tried, and is no proof of a theorem.
+//! It speaks of the cases that were tried, and is no proof. Only [`proof`] settles all values.
+//!
+//! A learner and its claims are written as a theorem file, and then played or attacked:
 //!
 //! ```
-//! use regretcheck::engine::{Status, experts::run};
-//! use regretcheck::setting::experts::{Algorithm, Loss, Rate, Round, Setup};
+//! use regretcheck::claim::Verdict;
+//! use regretcheck::engine::hunt::{Hunt, hunt_all};
+//! use regretcheck::language::TheoremFile;
 //!
-//! // Hedge halves the weight of an action that loses, so that action gets 1/2, 1/3 and 1/5.
-//! let setup = Setup::new(Algorithm::Hedge(Rate::Base("1/2".parse()?)), 2, Loss::Linear);
-//! let rounds = vec![Round::losses(vec![0.into(), 1.into()]); 3];
-//! let run = run(&setup, &rounds, &())?;
-//! assert_eq!(run.regret.exact(), Some(&"31/30".parse()?));
-//! assert_eq!(Status::of(&run.checks), Status::Passed);
+//! // Following the leader has no bound of this kind.
+//! let file = TheoremFile::parse("leader", "play argmin(L)\nclaim regret <= 2 * sqrt(t * ln(N))")?;
+//! let found = hunt_all(&file.registered().claims, &Hunt::new(0).cases(500).rounds(100), &())?;
+//! assert_eq!(found.check.verdict, Verdict::Violated);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | To | Start at |
+//! Most programs need only these few items. The other public ones are their parts.
+//!
+//! | To | Use |
 //! |---|---|
-//! | Test your own implementation from `cargo test` | [`oracle`] |
-//! | Run a learner on data and judge its bounds | [`engine::experts`], [`engine::linear`], [`io`] |
-//! | Check a theorem of the catalogue | [`theorems`], [`engine::verify`] |
-//! | State your own claim and search for its worst case | [`claim`], [`engine::hunt`] |
-//! | Play a learner in floats, fractions or intervals | [`learner`], [`num`] |
+//! | Test your own implementation from `cargo test` | [`oracle::Subject`], [`oracle::assert_conforms`] |
+//! | Do what any command does, and get its report | `job::Job`, with the feature `cli` |
+//! | State a learner and its claims as text | [`language::TheoremFile`] |
+//! | State them in Rust, as `examples/own_learner.rs` does | [`learner::Definition`], [`claim::game::Theorem`] |
+//! | Play a built-in learner in floats, exact values or intervals | [`theorems::learner`], [`learner::Driver`] |
+//! | Search for a counterexample | [`engine::hunt::hunt_all`] |
+//! | Prove an inequality in a few variables | [`proof::Lemma`] |
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `cli` (default) | The command-line tool |
+//! | `cli` (default) | The command-line tool, and `job` |
 //! | `proptest`, `quickcheck` | Generators of cases for your own property tests |
 
 pub mod adversary;

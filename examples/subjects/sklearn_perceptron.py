@@ -7,7 +7,7 @@ import regretcheck
 
 class SklearnPerceptron:
     def __init__(self, intercept: bool = False) -> None:
-        self.model = Perceptron(fit_intercept=intercept)
+        self.model = Perceptron(fit_intercept=intercept, eta0=0.1)
 
     def predict(self, x: list[float]) -> int:
         # Before its first update scikit-learn refuses to predict. The score is then 0.

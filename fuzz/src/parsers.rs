@@ -1,9 +1,10 @@
 //! No input may panic, and whatever is accepted must mean the same when it is written out again.
 
-use regretcheck::claim::Scope;
+use regretcheck::claim::{Draw, Entry, Scope};
 use regretcheck::io::games::GameFile;
 use regretcheck::io::wire::{Reply, Request};
 use regretcheck::io::{Columns, Dataset, Forecasts, Source};
+use regretcheck::language::TheoremFile;
 use regretcheck::num::{Expr, Field, Interval, Number, Precise};
 use regretcheck::theorems;
 
@@ -36,6 +37,22 @@ pub fn expression(text: &str) {
     };
     let fine = formula.evaluate(&|name| Some(Precise::count(name.len() - 1))).unwrap();
     assert!(coarse.quantity().overlaps(&fine.quantity()), "{text}: {coarse:?}, {fine:?}");
+}
+
+/// A file that is accepted can be played, and its witness holds all that its verdict rests on.
+pub fn theorem(text: &str) {
+    let file = match TheoremFile::parse("input.regret", text) {
+        Ok(file) => file,
+        Err(error) => return drop(error.to_string()),
+    };
+    for claim in file.registered().claims.iter().take(2).filter(|it| *it.sizes().start() < 20) {
+        let trial = claim.generated(&mut Draw::from_bytes(text.as_bytes()));
+        if trial.size() < 60 {
+            let stored = theorems::read_witness(&trial.witness().to_string()).expect("a witness");
+            let [own, again] = [&trial, &stored].map(|it| it.decide(&Scope::default()).verdict);
+            assert_eq!(own, again, "{text}");
+        }
+    }
 }
 
 /// The quick count of rows, to which η is tuned, must agree with the full pass.

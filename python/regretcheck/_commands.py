@@ -57,16 +57,18 @@ def replay(witness: Name, subject: Subject | None = None, /, **options: Any) -> 
     return with_subject("replay", witness, subject, options)
 
 
-def run(algorithm: Name, data: Any, /, **options: Any) -> Report:
+def run(algorithm: Name | Sequence[Name], data: Any, /, **options: Any) -> Report:
     """Runs a reference learner on a table with a row for each round, and judges its bounds.
 
+    Several learners in a list are compared with each other, the best expert and the plain average.
     `data` is a path, a pandas frame, a NumPy array, a list of rows or a dict of columns. A float
     counts as the shortest decimal that prints it. Each keyword is a flag of `regretcheck run` or a
     parameter of the learner, as in `outcome="y"`, `range=(0, 100)` or `eta="anytime"`.
 
     Raises `ValueError` on bad input.
     """
-    return with_data("run", algorithm, data, options)
+    learners = [algorithm] if isinstance(algorithm, str | os.PathLike) else algorithm
+    return with_data("run", learners, data, options)
 
 
 def audit(algorithm: Name, data: Any, /, **options: Any) -> Report:
@@ -74,7 +76,7 @@ def audit(algorithm: Name, data: Any, /, **options: Any) -> Report:
 
     `data` is as for `run`. With the algorithm `"any"`, only the typed `bound=` is judged.
     """
-    return with_data("audit", algorithm, data, options)
+    return with_data("audit", [algorithm], data, options)
 
 
 def hunt(target: Name | Subject, /, **options: Any) -> Report:
@@ -129,13 +131,13 @@ def with_subject(command: str, target: Name, subject: Subject, options: dict[str
     return Report(_native.execute([*words, *map(to_word, subject)], page=True))
 
 
-def with_data(command: str, algorithm: Name, data: Any, options: dict[str, Any]) -> Report:
+def with_data(command: str, learners: Sequence[Name], data: Any, options: dict[str, Any]) -> Report:
     table = None
     if not isinstance(data, str | bytes | os.PathLike):
         data, table = TABLE, to_table(TABLE, data, options.get("header"))
-    first = _native.execute(to_words(command, [algorithm, data], options), table=table)
+    first = _native.execute(to_words(command, [*learners, data], options), table=table)
     quiet = {name: value for name, value in options.items() if name not in OUTPUTS}
-    words = to_words(command, [algorithm, data], quiet)
+    words = to_words(command, [*learners, data], quiet)
 
     def again(**wanted: bool) -> _native.Output:
         output = _native.execute(words, table=table, page="page" in wanted, plays="plays" in wanted)

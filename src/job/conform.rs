@@ -180,6 +180,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let report =
         args.patience.with_subject(&args.command, context, |launcher| launcher.conform(&plan))?;
     let mut report = Conformance::of_command(report, &args.command);
+    report.seed = Some(args.seed);
     let witness = report.report.findings.iter().find_map(|finding| finding.witness.as_ref());
     if let Some((path, witness)) = args.out.as_ref().zip(witness) {
         save(path, &format!("{witness}\n"))?;

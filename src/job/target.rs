@@ -58,10 +58,7 @@ impl Context<'_> {
     }
 }
 
-/// The word that stands for another program, whatever its algorithm.
-pub(super) const ANY: &str = "any";
-
-/// Reads `--setting`, which says what such a program plays.
+/// Reads `--setting`, which says what the program that is called `any` plays.
 pub(super) fn setting_of_any(word: &str) -> Result<Setting, &'static str> {
     let settings = [Setting::Experts, Setting::Convex, Setting::Classifier];
     let setting = settings.into_iter().find(|it| it.to_string().eq_ignore_ascii_case(word));

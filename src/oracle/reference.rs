@@ -18,6 +18,28 @@ const SLACK: f64 = 4.0;
 /// there and back in each update.
 const CLASSIFIER_SLACK: f64 = 64.0;
 
+/// How a sound classifier's score may differ from the learner's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ScoreScale {
+    Exact,
+    /// By one positive factor, which is the size of its steps.
+    Constant,
+    /// By a positive factor that changes from round to round, as when weights are normalised.
+    Free,
+}
+
+impl ScoreScale {
+    pub(super) fn of(learner: &str) -> Self {
+        match learner {
+            "perceptron" | "averaged-perceptron" => Self::Constant,
+            "p-norm" | "winnow" | "kernel-perceptron" | "weighted-majority" | "halving" => {
+                Self::Free
+            }
+            _ => Self::Exact,
+        }
+    }
+}
+
 /// A subject's play as a driver takes it, or `None` if it shows too little to follow.
 ///
 /// `own` is the learner's play, which fills in what the subject hides. `lift` gives each weight or
@@ -92,7 +114,8 @@ impl Reference {
         let driver = model.apply(0, None, || Driver::new(learner, setup, setup.rounds()))?;
         // A classifier with no rate of its own may take steps of any size, which change no sign.
         let has_no_rate = setup.parameters.keys().all(|name| name == "p" || name == "kernel");
-        let model = Model { scales_inputs: is_classifier && has_no_rate, ..model };
+        let may_scale = has_no_rate || ScoreScale::of(learner.name()) == ScoreScale::Free;
+        let model = Model { scales_inputs: is_classifier && may_scale, ..model };
         Ok(Self { driver, model, softmax: Softmax::new(precision), setting, own: None, calls: 0 })
     }
 

@@ -75,7 +75,9 @@ impl Specification {
     /// # Errors
     /// If the message lacks a parameter, or has one outside its range.
     pub(super) fn setup(&self, start: &Start) -> Result<Setup, String> {
-        let setup = parameters::admitted(self.learner(), start.setup());
+        let mut setup = parameters::admitted(self.learner(), start.setup());
+        // The protocol ignores unknown keys.
+        setup.parameters.retain(|name, _| self.learner().declaration().find(name).is_some());
         if self.is_of_slides() {
             require_keys(start)?;
         }

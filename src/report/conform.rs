@@ -21,6 +21,9 @@ const PLOTTED: usize = 3;
 pub(crate) struct Conformance {
     /// The command line, or the name of the log.
     subject: String,
+    /// That of the random cases of `conform`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     columns: Option<ColumnsUsed>,
     #[serde(flatten)]
@@ -37,7 +40,7 @@ impl Conformance {
     }
 
     pub(crate) fn of_log(report: oracle::Report, subject: String) -> Self {
-        Self { subject, columns: None, report, witness_file: None }
+        Self { subject, seed: None, columns: None, report, witness_file: None }
     }
 
     pub(crate) fn with_columns(self, columns: Option<ColumnsUsed>) -> Self {

@@ -13,6 +13,8 @@ use crate::oracle::{Breach, Finding};
 
 #[derive(Serialize)]
 pub(crate) struct HuntReport {
+    /// That of the first check.
+    verdict: Verdict,
     seed: u64,
     cases: u64,
     ratio: f64,
@@ -35,6 +37,7 @@ impl HuntReport {
     pub(crate) fn new(seed: u64, found: Found, saved: Option<String>) -> Self {
         let Found { check, witness, cases, notes, scope, undefined_rounds, undecided, .. } = found;
         Self {
+            verdict: check.verdict,
             seed,
             cases,
             ratio: check.ratio,

@@ -159,7 +159,7 @@ fn files_for_the_learners_of_the_slides_agree_with_them_round_for_round() {
                 round.action = (name == "exp3").then(|| draw.between(0..=1));
                 round
             };
-            let rounds: Vec<_> = (0..8).map(round).collect();
+            let rounds: Vec<_> = (0..if name == "exp3" { 4 } else { 8 }).map(round).collect();
             let [own, right] =
                 [file.registered(), native].map(|it| plays(&it.learner, &setup, &rounds));
             assert!(

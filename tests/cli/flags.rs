@@ -10,13 +10,13 @@ use regretcheck::job::Job;
 #[rustfmt::skip]
 const VALUES: &[(&str, &str)] = &[
     ("accept", "floor"), ("as", "csv"), ("assume", "x<=0"), ("beta", "1/3"), ("bound", "n+7"),
-    ("budget", "2"), ("cases", "300"), ("comparator", "u.txt"), ("delta", "1/7"), ("domain", "simplex"),
+    ("budget", "2"), ("cases", "700"), ("comparator", "u.txt"), ("delta", "1/7"), ("domain", "simplex"),
     ("encoding", "utf-16le"), ("eta", "1/3"), ("for", "N in 5..5"), ("gamma", "1/3"), ("ignore", "1"),
     ("junit", "OUT"), ("kernel", "poly:2"), ("loss", "square"), ("only", "adahedge-range"),
     ("out", "OUT"), ("outcome", "2"), ("p", "3"), ("passes", "2"), ("play", "10"), ("positive", "0"),
     ("precision", "f32"), ("prediction", "2"), ("predictions", "OUT"), ("range", "-1:2"),
     ("report", "OUT"), ("rounds", "2"), ("runs", "300"), ("scale", "1/2"), ("seconds", "1e-7"),
-    ("seed", "5"), ("set", "eta=1/3"), ("setting", "convex"), ("shard", "1/2"), ("signals", "u.txt"),
+    ("seed", "5"), ("set", "eta=1/3"), ("setting", "classifier"), ("shard", "1/2"), ("signals", "u.txt"),
     ("size", "3"), ("tie", "plus"), ("timeout", "1e-9"), ("tolerance", "1/2"),
 ];
 
@@ -25,7 +25,7 @@ const BASES: &[&str] = &[
     "list",
     "list --learners",
     "explain adahedge",
-    "verify hoeffding-regret --cases 3",
+    "verify hoeffding-regret ftl --cases 3",
     "verify ftl --cases 3",
     "verify ogd --exhaustive --rounds 3",
     "verify cosh-bound",

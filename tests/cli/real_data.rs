@@ -21,7 +21,7 @@ fn the_reference_figures_are_reproduced_to_eight_digits() {
         ("fixed-share --set eta=20 --set alpha=1/20 --loss pinball:0.9", 0.10726408, 60620.964),
     ] {
         let report = report(&format!("run {learner} --range 30000:90000"), "load_weekly.csv");
-        assert_eq!(report["verdict"], "holds", "{learner}");
+        assert_eq!(report["checks"][0]["verdict"], "holds", "{learner}");
         for (key, expected) in [("regret", regret), ("last_prediction", prediction)] {
             let found: Number = report[key]["lo"].as_str().unwrap().parse().unwrap();
             assert!(

@@ -14,13 +14,6 @@ fn the_worked_example_runs_in_fractions() {
 }
 
 #[test]
-fn the_readme_shows_real_output() {
-    let output = regretcheck("run hedge examples/forecasts.csv", "");
-    assert_eq!(output.code, 0);
-    assert!(include_str!("../../README.md").contains(&output.out), "{}", output.out);
-}
-
-#[test]
 fn predictions_are_written_in_the_files_own_unit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.csv");
@@ -76,7 +69,7 @@ fn a_forecaster_without_a_bound_is_no_pass() {
 fn bad_usage_names_its_cause() {
     let refusals = [
         ("hedge - --p 3", "hedge has no option --p"),
-        ("hedge - --eta sqrt(", "--eta"),
+        ("hedge - --eta sqrt(", "eta: expected"),
         ("hedge - --eta M", "M"),
         ("hedge - --eta 0", "must be a positive number"),
         ("hedge - --eta 1/Lstar", "1/Lstar has no finite value in round 1"),

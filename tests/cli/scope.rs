@@ -14,7 +14,8 @@ fn notes(report: &Value) -> String {
 fn a_value_beyond_the_doubles_is_still_a_value() {
     let huge =
         regretcheck("hunt perceptron --bound 2*n-exp(n^3)*max(0,n-9) --cases 2000 --json", "");
-    assert_eq!((huge.code, &huge.json()["checks"][0]["round"]), (1, &10.into()));
+    let rounds = huge.json()["witness"]["rounds"].as_array().map(Vec::len);
+    assert_eq!((huge.code, rounds), (1, Some(10)));
     let negative = regretcheck(&format!("{HEDGE} --eta 1 --bound=-1e400"), "");
     assert_eq!((negative.code, &negative.json()["checks"][0]["round"]), (1, &1.into()));
 }

@@ -136,9 +136,9 @@ fn a_fault_in_a_file_is_shown_with_its_place() {
     for (text, words) in [
         ("play sofmax(L)", &["f.regret:1:6", "softmax"][..]),
         ("param eta in (0, 1] default 1/2\nplay softmax(-etta * L)", &["f.regret:2:15", "eta"]),
-        ("play softmax(-l)", &["f.regret:1:", "'l'"]),
-        ("for u in simplex\nstate v = ones\nplay v\nupdate v = u", &["'u'", "v"]),
-        ("setting bandit\nplay softmax(-L)", &["'L'"]),
+        ("play softmax(-l)", &["f.regret:1:", "play ← l"]),
+        ("for u in simplex\nstate v = ones\nplay v\nupdate v = u", &["play ← v", "← u"]),
+        ("setting bandit\nplay softmax(-L)", &["play ← L"]),
         ("learner f", &["cycle"]),
         ("play (ones", &["never closed"]),
         ("claim regret <= 1", &["play"]),
@@ -190,7 +190,7 @@ fn audit_any_judges_the_logged_predictions_alone() {
     };
     assert_eq!([audit("3").code, audit("2.99").code], [0, 1]);
     assert_eq!(audit("3").json()["regret"], json!({"lo": "3", "hi": "3"}));
-    let labels = "x,mine,y\n1,1,1\n2,-1,1\n-1,1,-1\n";
+    let labels = "x,mine,y\n1,1,1\n0.5,-1,1\n-1,1,-1\n";
     let mistakes = |bound: &str| {
         regretcheck(
             &format!("audit any - --setting classifier --prediction mine --bound {bound}"),

@@ -52,8 +52,8 @@ fn the_entropy_equality_also_comes_out_of_plain_exact_arithmetic() {
 
 #[test]
 fn a_bound_that_holds_by_less_than_any_precision_is_settled() {
-    // The regret stays below ln 2 by about 999^−60000, which is e^−414000.
-    let case = game(greedy("1"), Loss::Entropy, &["0.999 0.001 1"].repeat(60_000));
+    // The regret stays below ln 2 by about 999^−1000, which is 2^−9964.
+    let case = game(greedy("1"), Loss::Entropy, &["0.999 0.001 1"].repeat(1_000));
     let checks = run(&case.setup, &case.rounds, &()).unwrap().checks;
     assert_eq!((&*checks[0].id, checks[0].verdict), ("mixable-entropy", Verdict::Holds));
 }

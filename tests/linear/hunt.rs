@@ -103,8 +103,10 @@ fn a_claim_is_searched_within_the_pinned_options() {
     let pins = "--p 4 --size 3 --tie minus --intercept --passes 2 --rounds 10 --cases 300";
     let witness = &regretcheck(&format!("hunt p-norm-mistakes {pins}"), "").1["witness"];
     let expected =
-        r#"{"algorithm":"p-norm","size":3,"p":"4","tie":"minus","intercept":true,"passes":2}"#;
-    assert_eq!(witness["setup"].to_string(), expected);
+        serde_json::json!({"size": 3, "p": "4", "tie": "minus", "intercept": true, "passes": 2});
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&witness["setup"][key], value);
+    }
     assert!(rounds(witness) <= 5);
 }
 

@@ -14,6 +14,9 @@ use crate::setting::{Set, Setting, Setup, Value, Values};
 /// The id of every such bound. A witness has the formula under the key `bound`.
 pub(crate) const CONJECTURE: &str = "conjecture";
 
+/// The name that stands for another program, whatever its algorithm.
+pub(crate) const ANY: &str = "any";
+
 /// A learner that does not see n makes every prefix a game of its own, with n = t. One that does is
 /// judged in its last round, or in every round if the bound speaks of t.
 struct Conjecture {
@@ -192,12 +195,17 @@ impl Learner {
         Self::any_with(setting, [])
     }
 
+    /// Whether the plays must come with the rounds.
+    pub(crate) fn is_any(&self) -> bool {
+        self.name() == ANY && self.file().is_none()
+    }
+
     /// The same with parameters of these names, which the program is told and a bound may use.
     pub(crate) fn any_with<'a>(
         setting: Setting,
         names: impl IntoIterator<Item = &'a String>,
     ) -> Self {
-        let declaration = Declaration::new("any", setting, "Another program's own plays");
+        let declaration = Declaration::new(ANY, setting, "Another program's own plays");
         let parameter = |name: &String| Parameter::new(name, Set::Interval(Unbounded, Unbounded));
         Self::new(Unknown(
             names.into_iter().map(parameter).fold(declaration, Declaration::parameter),

@@ -105,11 +105,14 @@ impl OnGames {
     /// The game of a strategy, if the claim says something of it.
     fn meeting(&self, strategies: &Strategies, strategy: &Strategy) -> Option<Game> {
         let (game, estimate) = self.played(strategies, strategy);
-        // An amended round lies at the edge of a hypothesis, where doubles may be wrong.
+        // An amended round, or a comparator that is fitted to a margin, lies at the edge of a
+        // hypothesis, where doubles may be wrong.
+        let is_fitted = self.learner().setting() == Setting::Classifier && !game.chosen.is_empty();
         let is_met = || decide(self, &game, &Scope::default()).verdict != Verdict::NotApplicable;
         let applies = estimate.has_compared && !estimate.misses_hypothesis;
         let is_affordable = || !self.needs_long_simulation(&game);
-        (applies && is_affordable() && (!estimate.is_amended || is_met())).then_some(game)
+        (applies && is_affordable() && (!(estimate.is_amended || is_fitted) || is_met()))
+            .then_some(game)
     }
 
     /// The game of a strategy, in which each round that missed a hypothesis was amended to meet it.

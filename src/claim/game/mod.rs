@@ -20,7 +20,7 @@ mod wrong;
 
 pub(super) use case::{simpler_rounds, without_entries};
 pub(crate) use checker::Checker;
-pub(crate) use conjecture::CONJECTURE;
+pub(crate) use conjecture::{ANY, CONJECTURE};
 pub use draws::Draws;
 pub use on_games::{OnGames, Registered};
 pub(crate) use on_games::{UNROUNDED_ROUNDS, Watch, confirming_leads};

@@ -150,8 +150,14 @@ impl OnGames {
         });
         let rounds = redrawn.as_ref().unwrap_or(&game.rounds);
         confirming_leads(rounds.len() > UNROUNDED_ROUNDS, judge, &mut |may_round, judge| {
-            let start = if may_round { Driver::rounding } else { Driver::new };
-            let mut driver = start(&learner, &game.setup, game.horizon())?;
+            let (setup, horizon) = (&game.setup, game.horizon());
+            let mut driver = match may_round {
+                _ if learner.is_any() => {
+                    Driver::following(learner.setting(), &learner.complete(setup, horizon)?)
+                }
+                true => Driver::rounding(&learner, setup, horizon)?,
+                false => Driver::new(&learner, setup, horizon)?,
+            };
             let mut watch = self.watch(driver.setup(), &game.chosen)?;
             rounds.iter().try_for_each(|round| {
                 driver.round(round)?;

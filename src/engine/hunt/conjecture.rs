@@ -145,7 +145,7 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
             false => {
                 let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
                 let recorded = OnRecorded(claim.clone());
-                let claim: &dyn Entry = if setup.algorithm == "any" { &recorded } else { &claim };
+                let claim: &dyn Entry = if claim.learner().is_any() { &recorded } else { &claim };
                 claim.read(json)?.decide(scope)
             }
         };

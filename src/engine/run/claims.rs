@@ -53,7 +53,8 @@ impl<'a> OnData<'a> {
         let most = (HELD_FOR_CLAIMS / self.setup.size.max(1)).max(1);
         let mut rounds = Vec::new();
         let ended = self.rounds.each(&mut |round| {
-            rounds.push(Round { prediction: None, ..round.clone() });
+            let prediction = round.prediction.clone().filter(|_| !self.has_learner());
+            rounds.push(Round { prediction, ..round.clone() });
             // `Rounds` can only be stopped by an error.
             if rounds.len() < most { Ok(()) } else { Err(Fault::Undecided(String::new())) }
         });

@@ -39,7 +39,7 @@ impl Trace {
     pub(crate) fn of_game(claim: &OnGames, game: &Game) -> Result<Self, Fault> {
         let rounds = (&game.rounds as _, game.rounds.len());
         // Another program's game holds its plays.
-        let learner = Some(claim.learner()).filter(|learner| learner.name() != "any");
+        let learner = Some(claim.learner()).filter(|learner| !learner.is_any());
         let mut data = OnData::new(learner, &game.setup, rounds, &());
         data.claims.push((claim, game.chosen.clone()));
         Self::of_data(&data)

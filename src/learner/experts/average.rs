@@ -16,8 +16,14 @@ impl<P> WeightedAverage<P> {
     where
         P: Potential<T>,
     {
-        let regrets =
-            if self.0.ignores_common_shift() { past.relative_regrets() } else { past.regrets() };
+        let regrets = match self.0.ignores_common_shift() {
+            // Another program may start from the totals as they are, and overflow on them.
+            true if T::IS_ROUNDED => {
+                past.expert_losses().iter().map(|total| -total.clone()).collect()
+            }
+            true => past.relative_regrets(),
+            false => past.regrets(),
+        };
         self.0.weights(&regrets).map(Weights::new)
     }
 }

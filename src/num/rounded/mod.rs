@@ -150,7 +150,8 @@ impl Rounded {
 
     fn over(&self, other: &Self) -> Self {
         let (range, value) = (self.range / other.range, self.value / other.value);
-        if range.is_zero() {
+        // A divisor that may have underflowed, such as a tiny weight, is still no zero.
+        if range.is_zero() || (self.is_zero() && !other.is_zero()) {
             return Self::zero();
         }
         let slopes = [1.0 / other.value, -value / other.value];
@@ -245,7 +246,10 @@ impl Real for Rounded {
             return weights.into_iter().map(|weight| Self::around(weight, 0.0)).collect();
         }
         let top = Self::largest(&exponents);
-        exponents.into_iter().map(|exponent| (exponent - top).exp()).collect()
+        let weights = exponents.into_iter().map(|exponent| (exponent - top).exp());
+        // A program may normalise them, so even equal weights need not cancel in a sum.
+        let epsilon = Model::current().epsilon;
+        weights.map(|weight| weight.moved(epsilon * weight.range.lo())).collect()
     }
 
     fn ln(&self) -> Self {
@@ -306,7 +310,8 @@ mod tests {
     fn feedback_leaves_the_range_narrow_where_intervals_explode() {
         let (plain, range) = (fixed_share::<f64>(2_000), fixed_share::<Rounded>(2_000).range());
         assert!(range.lo() < plain && plain < range.hi() && range.hi() - range.lo() < 1e-10);
-        assert_eq!(fixed_share::<Interval>(2_000).sign(), None);
+        let wide = fixed_share::<Interval>(2_000);
+        assert!(wide.hi() - wide.lo() > 0.1);
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub(super) const STALE_STATE: &str = "stale-state";
 const FEWEST_SIGNS: usize = 30;
 /// Other runs in which a parameter must be fitted too, before it is blamed.
 const FITTED_RUNS: usize = 2;
+/// A relative error below this is more likely one of the numerics than of the formula.
+const SMALL_ERROR: f64 = 1e-4;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Diagnosis {
@@ -80,10 +82,11 @@ impl<'a> Diagnoser<'a> {
         let is_telling = all().map(Excerpt::rounds).sum::<usize>() >= fewest;
         let variant =
             is_telling.then(|| known().or_else(|| self.fitted(origin, &others, departure)));
+        let error = all().map(Excerpt::error).fold(0.0, f64::max);
         match variant.flatten() {
             Some(variant) => self.explained(variant.describe(start)),
-            None if departure.breaks_invariant() => Diagnosis::default(),
-            None => self.unexplained(phase, kind, all().map(Excerpt::error).fold(0.0, f64::max)),
+            None if departure.breaks_invariant() && error >= SMALL_ERROR => Diagnosis::default(),
+            None => self.unexplained(phase, kind, error),
         }
     }
 
@@ -200,7 +203,7 @@ impl<'a> Diagnoser<'a> {
                 "It is wrong only near the boundary; look for a slightly wrong parameter, a threshold, \
                  or lower precision than it declares",
             ),
-            _ if size < 1e-4 => (
+            _ if size < SMALL_ERROR => (
                 Some(Blame::Numerics),
                 "The error is small; look for an added constant, rounded output, or lower precision than \
                  it declares (\"precision\":\"f32\" declares singles)",

@@ -10,8 +10,8 @@ use super::ties::TieRules;
 use super::{Allowance, Assessment, Gap, Part, Phase};
 use crate::limits::wire::HISTORIES;
 use crate::num::{Field, Interval, Rounded};
-use crate::oracle::reference::Reference;
-use crate::oracle::{Algorithm, Play, Start};
+use crate::oracle::reference::{Reference, ScoreScale};
+use crate::oracle::{Play, Start};
 use crate::setting::Round;
 use crate::setting::linear::Tie;
 
@@ -45,7 +45,7 @@ pub(in crate::oracle) struct ClassifierJudge {
 impl ClassifierJudge {
     pub(super) fn new(reference: Reference, start: &Start, allowance: Allowance) -> Self {
         let rules = TieRules::ANY.only(|rule| start.tie.is_none_or(|pinned| pinned == rule));
-        let has_step = ["perceptron", "averaged-perceptron"].contains(&start.algorithm.name());
+        let has_step = ScoreScale::of(start.algorithm.name()) == ScoreScale::Constant;
         let factors = if has_step { (0.0, f64::INFINITY) } else { (1.0, 1.0) };
         Self {
             start: start.clone(),
@@ -146,10 +146,7 @@ impl ClassifierJudge {
 
     /// Judges a score that the subject shows, and narrows the factor on its step.
     fn score_gap(&self, history: &mut History, allowed: Target, shown: f64) -> Option<Gap> {
-        // These three give their score only up to a factor that changes from round to round.
-        if let Algorithm::PNorm | Algorithm::Winnow | Algorithm::KernelPerceptron =
-            self.start.algorithm
-        {
+        if ScoreScale::of(self.start.algorithm.name()) == ScoreScale::Free {
             return None;
         }
         let (least, most) = history.factors;

@@ -162,7 +162,11 @@ impl ValueJudge {
             };
             let moves = vector.iter().zip(&round.x).map(|(w, x)| w.hi * (x - target.value).abs());
             let moved = if total.is_some() { drift * moves.sum::<f64>() } else { 0.0 };
-            target.widened(moved.max(0.0) + common * largest_magnitude(&round.x) + printing)
+            // A greedy prediction comes from two mix losses, each a logarithm of weights over η.
+            let is_greedy = matches!(&own, Some(learner::Play::Experts(play)) if play.is_greedy);
+            let per_rate = self.start.eta.map_or(self.rounds.sqrt() + 1.0, f64::recip);
+            let mixed = if is_greedy { 2.0 * (common + drift) * (1.0 + per_rate) } else { 0.0 };
+            target.widened(moved.max(0.0) + common * largest_magnitude(&round.x) + mixed + printing)
         });
         for target in vector.iter_mut().filter(|_| total.is_some()) {
             *target = target.widened((drift + common) * target.hi + floor);
