@@ -32,6 +32,27 @@ const KNOWN: &[(&str, f64)] = &[
     ("bernstein", 0.73),
 ];
 
+/// The same for the theorem files, from a search that was made without this code.
+#[rustfmt::skip]
+const SEARCHED: &[(&str, f64)] = &[
+    ("hedge-prior", 0.99), ("optimistic-hedge", 0.98), ("ftl", 0.999), ("adahedge", 0.98),
+    ("adahedge-variance", 0.88), ("adahedge-range", 0.86), ("adahedge-small", 0.80),
+    ("fixed-share", 0.84), ("prod", 0.99), ("ml-prod", 0.99), ("ml-prod-adaptive", 0.35),
+    ("ml-poly", 0.56), ("ml-poly-potential", 0.99), ("boa", 0.99), ("rm-plus", 0.999),
+    ("rm-predictive", 0.999), ("rm-discounted", 0.999), ("rm-linear", 0.999), ("rm-dcfr", 0.86),
+    ("gradient-trick", 0.96), ("ogd", 1.0), ("ogd-anytime", 0.77), ("adagrad-norm", 0.93),
+    ("adagrad", 0.94), ("ftrl-proximal", 0.83), ("kt", 0.82), ("kt-regret", 0.86), ("pa", 1.0),
+    ("pa-1", 0.99), ("pa-2", 0.999), ("winnow-threshold", 0.98), ("weighted-majority", 1.0),
+    ("halving", 1.0), ("ucb1", 0.82), ("exp3-ix", 0.36),
+];
+
+#[test]
+fn the_stored_witnesses_of_the_files_come_close_to_an_outside_search() {
+    for (id, known) in SEARCHED {
+        assert!(stored_ratio(id) >= 0.95 * known, "{id} reaches {}", stored_ratio(id));
+    }
+}
+
 fn stored_ratio(id: &str) -> f64 {
     let trial = theorems::tightest(id).unwrap_or_else(|| panic!("{id} has no stored witness"));
     trial.decide(&Scope::default()).ratio.unwrap_or_else(|| panic!("{id} has no ratio"))
