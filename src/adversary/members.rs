@@ -40,8 +40,8 @@ impl<'a> Members<'a> {
         let limit = |end: &Option<Number>, none: f64| end.as_ref().map_or(none, Number::to_f64);
         let (lo, hi) = (limit(&ends[0], f64::NEG_INFINITY), limit(&ends[1], f64::INFINITY));
         let limits = [
-            lo.max(-HUGE * hi.abs().min(HUGE).max(1.0)).min(hi),
-            hi.min(HUGE * lo.abs().min(HUGE).max(1.0)).max(lo),
+            lo.max(-HUGE * hi.abs().clamp(1.0, HUGE)).min(hi),
+            hi.min(HUGE * lo.abs().clamp(1.0, HUGE)).max(lo),
         ];
         Self { set, entry, ends, limits }
     }

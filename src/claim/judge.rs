@@ -57,8 +57,9 @@ impl<T: Field> Judge<T> {
     }
 
     /// One that rules on nothing, and only keeps the comparisons that are no steps of a proof.
-    pub(crate) fn recording() -> Self {
-        Self { recorded: Some(Vec::new()), ..Self::new(&Scope::final_bounds(), Patience::LastRung) }
+    pub(crate) fn recording(mutation: Option<Mutation>) -> Self {
+        let plain = Self::new(&Scope::final_bounds(), Patience::LastRung);
+        Self { recorded: Some(Vec::new()), mutation, ..plain }
     }
 
     /// What was kept since the last call.

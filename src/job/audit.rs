@@ -115,7 +115,7 @@ impl Args {
             chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, setup)?);
         }
         let rounds = (log as _, log.count()?);
-        let mut data = OnData::new(Some(bound[0].learner()), setup, rounds, context).as_logged();
+        let mut data = OnData::new(Some(bound[0].learner()), setup, rounds, context).logged();
         data.claim_worst(bound, &chosen)?;
         let run = data.run()?;
         let checks =

@@ -130,7 +130,8 @@ impl Checker {
             Statement::Learner(name, options) => return self.inherit(linked, name, options),
             Statement::Update(name, value) => {
                 let value = self.update(name, value)?;
-                return Ok(self.remember(file, name, value));
+                self.remember(file, name, value);
+                return Ok(());
             }
             Statement::State(name, first) => {
                 let first = self.lowering.constant(first, "the start of a state")?;
@@ -337,9 +338,10 @@ impl Checker {
         }
         self.choices[index].range = Some(range);
         match name.text == "N" {
-            true => Ok(self.lowering.bind("N", value, Role::Choice(index))),
-            false => self.lowering.define(name, value, Role::Choice(index)),
+            true => self.lowering.bind("N", value, Role::Choice(index)),
+            false => self.lowering.define(name, value, Role::Choice(index))?,
         }
+        Ok(())
     }
 
     /// The choice of this name and shape. A file shares it with those that its `learner` line names.

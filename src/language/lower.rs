@@ -71,7 +71,10 @@ impl Lowering {
             Some(Binding { role: Role::State(_), .. }) => "is a state already; 'update' changes it",
             Some(_) => "has a meaning already",
             None if is_taken => "is a word of this setting; choose another name",
-            None => return Ok(self.bind(text, value, role)),
+            None => {
+                self.bind(text, value, role);
+                return Ok(());
+            }
         };
         Err((name.at, format!("'{text}' {cause}")))
     }

@@ -186,7 +186,10 @@ impl<T: Real> Watcher<T> {
     fn judge_all(&self, round: usize, judge: &mut Judge<T>) -> Result<(), Stop> {
         self.each_entry(round, |part, entry| match entry {
             Entry::Skipped => judge.check(at_most(part.text, T::zero(), T::zero())),
-            Entry::Undefined => Ok(judge.skip_undefined()),
+            Entry::Undefined => {
+                judge.skip_undefined();
+                Ok(())
+            }
             Entry::Claimed(comparison, _) => judge.check(comparison),
         })
     }

@@ -248,7 +248,15 @@ impl PartialOrd for Number {
 
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
-        self.cmp(other) == Ordering::Equal
+        use Spelling::{Decimal, Double};
+        // The search for repeated rounds compares millions of pairs, most of them spelled alike.
+        match (&self.0, &other.0) {
+            (Decimal { digits: a, exponent: p }, Decimal { digits: b, exponent: q }) if p == q => {
+                a == b
+            }
+            (Double(a), Double(b)) => a == b,
+            _ => self.cmp(other) == Ordering::Equal,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use super::judge::{Allowance, Judge, Part, largest_magnitude};
 use super::record::{Record, Turn};
 use super::script::{Round, Script, doubles};
 use super::{Finding, Play, Report, Specification, Start, exactly, parameters};
+use crate::claim::game::Effort;
 use crate::engine::Progress;
 use crate::engine::experts::Rounds;
 use crate::learner::Fault;
@@ -83,8 +84,9 @@ impl Audit<'_> {
         // A user who names the tie rule expects the ties of the data as it is written.
         let allowance = Allowance { has_unit_step: setup.tie.is_some(), ..self.allowance };
         let mut judge = Judge::new(learner, &setup, &start, allowance)?;
+        let data = || first_rounds(self.rounds);
         let mut guarantees =
-            Guarantees::new(self.tested, &setup, self.chosen, &|| first_rounds(self.rounds));
+            Guarantees::new(self.tested, &setup, self.chosen, &data, Effort::THOROUGH);
         progress.begin("auditing", length as u64);
         let Pass { mut record, printing, mistakes, lost } =
             self.pass(start, &mut judge, &mut guarantees, progress)?;

@@ -11,6 +11,7 @@ use super::script::{Round, Script, numbers};
 use super::subject::Launch;
 use super::{Breach, Halt, Kind, Link, Specification};
 use crate::adversary::Draw;
+use crate::claim::game::Effort;
 use crate::engine::Progress;
 use crate::learner::Fault;
 use crate::setting::linear::{Example, Label, Sequence, Vector};
@@ -118,7 +119,7 @@ impl<'a> Connection<'a> {
             judge: Judge::new(tested.learner(), &setup, &start, self.allowance)?,
             guarantees: self
                 .judges_claims
-                .then(|| Guarantees::new(&tested, &setup, &Values::new(), &data)),
+                .then(|| Guarantees::new(&tested, &setup, &Values::new(), &data, Effort::BRIEF)),
         };
         let ended = self.exchange(&mut record, &mut observers, rounds, tactic, draw);
         if let Err(breach) = separated(ended)? {

@@ -2,7 +2,7 @@
 
 use super::reference::{followed, scored};
 use super::{Play, Specification};
-use crate::claim::game::{Checker, OnGames};
+use crate::claim::game::{Checker, Effort, OnGames};
 use crate::claim::{Patience, Verdict};
 use crate::engine::Check;
 use crate::engine::experts::Rounds;
@@ -31,12 +31,13 @@ impl<'a> Guarantees<'a> {
         setup: &Setup,
         pinned: &Values,
         rounds: &dyn Fn() -> Vec<Round>,
+        effort: Effort,
     ) -> Self {
         let data = std::cell::LazyCell::new(rounds);
         let start = |claim: &'a OnGames| {
             let chosen = match claim.choices(setup).is_empty() {
                 true => Values::new(),
-                false => claim.worst_choices(setup, pinned, &data),
+                false => claim.worst_choices(setup, pinned, &data, effort),
             };
             let checker = Checker::new(claim, setup, &chosen, Patience::LastRung)?;
             Some((claim, chosen, checker))

@@ -70,6 +70,7 @@ impl Lemma {
         Attempt { findings, certificate: is_proved.then(|| Certificate::new(self, proofs)) }
     }
 
+    #[expect(clippy::result_large_err, reason = "it returns once for each claim")]
     fn search(&self, claim: &Claim, goes_on: &dyn Fn(f64) -> bool) -> Result<Proof, Finding> {
         let mut search = Search::new(claim.obligations.iter().map(|obligation| &obligation.goal));
         let mut gap = None;

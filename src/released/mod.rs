@@ -7,4 +7,6 @@
 mod bandit;
 pub(crate) mod classifier;
 pub(crate) mod forecaster;
+#[cfg(feature = "cli")]
+mod loss;
 pub mod run;

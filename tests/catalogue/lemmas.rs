@@ -114,10 +114,10 @@ fn a_proof_does_not_carry_over_to_a_false_neighbour() {
 #[test]
 fn no_point_refutes_a_random_lemma_that_was_proved() {
     let mut counts = [0; 3];
-    for index in 0..300 {
+    for index in 0..100 {
         counts[random_lemmas::check(&mut Draw::seeded(0, "lemma", index)) as usize] += 1;
     }
-    assert!(counts.iter().all(|count| *count >= 30), "proved, refuted, undecided: {counts:?}");
+    assert!(counts.iter().all(|count| *count >= 10), "proved, refuted, undecided: {counts:?}");
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn bad_usage_names_its_cause() {
         ("hedge - --eta 0", "must be a positive number"),
         ("hedge - --eta 1/Lstar", "1/Lstar has no finite value in round 1"),
         ("hedge - --eta ln(0)", "no finite value"),
-        ("hedge - --beta 2", "between 0 and 1"),
+        ("hedge - --beta 2", "beta must lie in (0,1)"),
         ("hedge - --range 1:1", "LO must be below HI"),
         ("hedge - --loss entropy", "row 2"),
         ("hedge missing.csv", "missing.csv"),

@@ -113,7 +113,7 @@ fn slips_in_a_constant_or_a_rule_are_refuted() {
 fn a_hypothesis_is_met_by_choice_and_ends_the_claim_once_it_is_missed() {
     let text = "play ones\nassume l[1] = 2 * l[2]\nclaim regret <= 1";
     let folder = Folder::with(&[("ratio.regret", text)]);
-    assert_eq!(folder.run("hunt @ratio.regret --size 2 --cases 2000", "").code, 1);
+    assert_eq!(folder.run("hunt @ratio.regret --size 2 --rounds 100 --cases 2000", "").code, 1);
     let rounds = |last: &str| format!("a,b\n{}{last}\n", "1,1/2\n".repeat(4));
     let run = |last| folder.run("run @ratio.regret - --loss linear", &rounds(last)).code;
     assert_eq!([run("0,0"), run("1,0"), run("1,1/2\n1,0")], [0, 3, 1]);

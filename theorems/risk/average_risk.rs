@@ -10,6 +10,7 @@ pub(crate) struct Learners {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[expect(clippy::large_enum_variant, reason = "few cases exist at a time")]
 enum Method {
     Programme(GridLearners),
     Simulation(Simulation),

@@ -38,7 +38,7 @@ impl Opponent for Driver<f64> {
         // Only a play that saw nothing of the round is sure to be a play on this one.
         match round.y.is_none() && round.awake.is_none() {
             true => self.update(round, None).ok()?,
-            false => drop(self.round(round).ok()?),
+            false => _ = self.round(round).ok()?,
         }
         Some(self.step().loss())
     }

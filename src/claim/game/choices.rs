@@ -6,10 +6,24 @@ use crate::adversary::members::row_of;
 use crate::claim::{Draw, Estimate, Stop};
 use crate::setting::{Game, Round, Set, Setup, Value, Values};
 
-/// The values of all the games that one climb may play, which takes about half a second.
-const WORK: usize = 10_000_000;
-/// The least and the most games that it plays, whatever their size.
-const GAMES: (usize, usize) = (12, 3_000);
+/// How hard one climb seeks the worst choices.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// The values of all the games that it may play.
+    work: usize,
+    /// The least and the most games that it plays, whatever their size.
+    games: (usize, usize),
+}
+
+impl Effort {
+    /// About half a second, for a user's one table.
+    pub(crate) const THOROUGH: Self = Self { work: 10_000_000, games: (12, 3_000) };
+    /// A few milliseconds, for each of the hundreds of runs that test a subject.
+    pub(crate) const BRIEF: Self = Self { work: 30_000, games: (1, 24) };
+}
+
+/// A ratio, after the round in which it was reached if later rounds are to be preferred.
+type Height = (Option<usize>, f64);
 
 impl OnGames {
     /// Refuses chosen values that are missing, or lie outside their sets.
@@ -34,7 +48,13 @@ impl OnGames {
     /// rounds, together with those that are `pinned`.
     ///
     /// Doubles steer the search, so it repeats exactly but may miss the worst values.
-    pub fn worst_choices(&self, setup: &Setup, pinned: &Values, rounds: &[Round]) -> Values {
+    pub(crate) fn worst_choices(
+        &self,
+        setup: &Setup,
+        pinned: &Values,
+        rounds: &[Round],
+        effort: Effort,
+    ) -> Values {
         let mut game = Game::new(setup.clone(), Vec::new());
         game.setup.horizon.get_or_insert(rounds.len());
         let mut sets = self.choices(&game.setup);
@@ -44,11 +64,12 @@ impl OnGames {
         }
         (game.rounds, game.chosen) = (rounds.to_vec(), pinned.clone());
         // Short of a violation in some round, a report shows the last one.
-        let (estimate, worst) = self.climb(&mut game, &sets, |it| it.ratio.map(|r| (None, r)));
+        let (estimate, worst) =
+            self.climb(&mut game, &sets, effort, |it| it.ratio.map(|r| (None, r)));
         if estimate.seems_violated() || estimate.is_doubtful && estimate.ratio >= Some(1.0) {
             return worst;
         }
-        self.climb(&mut game, &sets, |it| it.last).1
+        self.climb(&mut game, &sets, effort, |it| it.last).1
     }
 
     /// The members of these sets under which the game has the greatest `height` that is found.
@@ -56,10 +77,11 @@ impl OnGames {
         &self,
         game: &mut Game,
         sets: &[(String, Set)],
-        height: fn(&Estimate) -> Option<(Option<usize>, f64)>,
+        Effort { work, games: (least, most) }: Effort,
+        height: fn(&Estimate) -> Option<Height>,
     ) -> (Estimate, Values) {
         let (setting, size) = (self.learner().setting(), game.setup.dimension());
-        let games = (WORK / (game.rounds.len().max(1) * (size + 8))).clamp(GAMES.0, GAMES.1);
+        let games = (work / (game.rounds.len().max(1) * (size + 8))).clamp(least, most);
         let mut tried = |choices: &[Choice]| {
             for (choice, (name, set)) in choices.iter().zip(sets) {
                 let value = choice.value(set, &game.setup, &game.rounds, setting);

@@ -6,7 +6,7 @@
 use super::simulation::Simulation;
 use super::{OnGames, Watch, tree};
 use crate::claim::games::runs_for_tail;
-use crate::claim::{Case, Comparison, Judge, Stop};
+use crate::claim::{Case, Comparison, Judge, Mutation, Stop};
 use crate::learner::{Driver, Learner};
 use crate::limits::games::FILE_TREE_LEAVES;
 use crate::num::{Number, Real};
@@ -34,9 +34,12 @@ pub(super) fn judge_draws<T: Real>(
     game: &Game,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    let start = Path::<T>::start(claim, learner, game)?;
-    let simulation =
-        || Ok::<_, Stop>(Simulation::new(Path::start(claim, learner, game)?, &game.rounds));
+    let mutation = judge.or_wrong(None, Some(Mutation::WrongFormula));
+    let start = Path::<T> { mutation, ..Path::start(claim, learner, game)? };
+    let simulation = || {
+        let start = Path { mutation, ..Path::start(claim, learner, game)? };
+        Ok::<_, Stop>(Simulation::new(start, &game.rounds))
+    };
     match (start.watch.draws(), has_small_tree(game)) {
         (Draws::WithProbability(p), true) => {
             tree::judge_tail(&start, &game.rounds, T::one() - p, judge)
@@ -74,12 +77,14 @@ fn has_small_tree(game: &Game) -> bool {
 pub(super) struct Path<T: Real> {
     driver: Driver<T>,
     watch: Watch<T>,
+    /// Asks for the claim's wrong variant.
+    mutation: Option<Mutation>,
 }
 
 impl<T: Real> Path<T> {
     fn start(claim: &OnGames, learner: &Learner, game: &Game) -> Result<Self, Stop> {
         let driver = Driver::new(learner, &game.setup, game.horizon())?;
-        Ok(Self { watch: claim.watch_draws(driver.setup(), &game.chosen)?, driver })
+        Ok(Self { watch: claim.watch_draws(driver.setup(), &game.chosen)?, driver, mutation: None })
     }
 
     pub(super) fn rounds(&self) -> usize {
@@ -94,7 +99,7 @@ impl<T: Real> Path<T> {
 
     /// Ends the open round with its action, and returns the claim's comparisons in it.
     pub(super) fn finish_round(&mut self, round: &Round) -> Result<Vec<Comparison<T>>, Stop> {
-        let mut judge = Judge::recording();
+        let mut judge = Judge::recording(self.mutation);
         self.driver.update(round, None)?;
         self.watch.observe(round, &self.driver, &mut judge)?;
         Ok(judge.take_comparisons())

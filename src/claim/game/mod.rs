@@ -20,6 +20,7 @@ mod wrong;
 
 pub(super) use case::{simpler_rounds, without_entries};
 pub(crate) use checker::Checker;
+pub(crate) use choices::Effort;
 pub(crate) use conjecture::{ANY, CONJECTURE};
 pub use draws::Draws;
 pub use on_games::{OnGames, Registered};

@@ -223,7 +223,9 @@ impl<H: Theorem> Claim for OnContests<H> {
     }
 }
 
-type Start<'a, T> = &'a dyn Fn(&Symbols<T>) -> Result<Box<dyn Player<T>>, Stop>;
+/// Makes a `V` from a contest's quantities.
+type Made<'a, T, V> = &'a dyn Fn(&Symbols<T>) -> Result<V, Stop>;
+type Start<'a, T> = Made<'a, T, Box<dyn Player<T>>>;
 
 /// A theorem's forecaster without its type, so that the methods are compiled once for all theorems.
 struct Forecaster<'a, T> {
@@ -234,7 +236,7 @@ struct Forecaster<'a, T> {
 
 fn check<T: Real>(
     contest: &Contest,
-    promise: &dyn Fn(&Symbols<T>) -> Result<Promise<T>, Stop>,
+    promise: Made<'_, T, Promise<T>>,
     steps: &dyn Fn(&mut Judge<T>) -> Result<(), Stop>,
     forecaster: &Forecaster<T>,
     judge: &mut Judge<T>,

@@ -163,6 +163,8 @@ pub(super) struct Population<'a, 's, S: Space<'a>> {
     space: &'s S,
     seed: u64,
     generation: u64,
+    /// The most cases in one climb, so that a hunt of a few tiny cases does not try thousands.
+    longest_climb: u64,
     /// Those not yet tried, in reverse.
     openings: Vec<S::Plan>,
     elites: BTreeMap<(Goal, u64), Elite<'a, S::Plan>>,
@@ -170,11 +172,12 @@ pub(super) struct Population<'a, 's, S: Space<'a>> {
 }
 
 impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
-    pub(super) fn new(space: &'s S, seed: u64) -> Self {
+    pub(super) fn new(space: &'s S, seed: u64, cases: Option<u64>) -> Self {
         let mut openings = space.openings(&mut Draw::seeded(seed, "openings", 0));
         openings.reverse();
         let (elites, tally) = Default::default();
-        Self { space, seed, generation: 0, openings, elites, tally }
+        let longest_climb = cases.map_or(u64::MAX, |cases| cases.div_ceil(4));
+        Self { space, seed, generation: 0, longest_climb, openings, elites, tally }
     }
 
     /// The best case of each niche, the closest first.
@@ -254,7 +257,7 @@ impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
         is_over: &dyn Fn() -> bool,
     ) -> (Option<Tried<'a, S::Plan>>, Tally<'a>) {
         let (mut best, mut work, mut tally) = (None::<Tried<_>>, 0usize, Tally::default());
-        while work < CLIMB_WORK && !is_over() {
+        while work < CLIMB_WORK && tally.cases < self.longest_climb && !is_over() {
             let current = match (&best, start) {
                 (Some((plan, candidate)), _) => Some((plan, candidate.score(goal))),
                 (None, start) => start.map(|elite| (&elite.plan, elite.score)),

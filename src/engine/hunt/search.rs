@@ -157,7 +157,7 @@ fn merit(check: &Check) -> f64 {
 
 impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
     fn new(space: &'s S, clock: &'s Clock) -> Self {
-        let population = Population::new(space, clock.limits.seed);
+        let population = Population::new(space, clock.limits.seed, clock.limits.cases);
         Self { space, clock, population, best: None, undecided: 0, false_leads: Default::default() }
     }
 

@@ -1,7 +1,7 @@
 //! The claims that need more than one pass over the data: a search, or a simulation of the draws.
 
 use super::OnData;
-use crate::claim::game::OnGames;
+use crate::claim::game::{Effort, OnGames};
 use crate::claim::{Scope, decide};
 use crate::engine::Check;
 use crate::learner::Fault;
@@ -29,7 +29,8 @@ impl<'a> OnData<'a> {
                 game.rounds = self.first_rounds()?;
             }
             self.progress.begin("seeking the worst comparator", 0);
-            game.chosen = claim.worst_choices(&game.setup, &game.chosen, &game.rounds);
+            game.chosen =
+                claim.worst_choices(&game.setup, &game.chosen, &game.rounds, Effort::THOROUGH);
             let id = claim.words().id;
             let check = match claim.is_about_draws(&game) {
                 true if game.rounds.len() < self.length => {

@@ -55,7 +55,7 @@ impl<'a> OnData<'a> {
     }
 
     /// The same game, in which the predictions that the rounds hold take the learner's place.
-    pub(crate) fn as_logged(self) -> Self {
+    pub(crate) fn logged(self) -> Self {
         Self { learner: None, ..self }
     }
 

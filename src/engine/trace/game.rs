@@ -120,7 +120,7 @@ struct Inequality {
 impl<T: Real> Recorder<T> {
     fn new(claim: &OnGames, chosen: &Values, driver: &Driver<T>, length: usize) -> Option<Self> {
         let (id, watch) = (claim.words().id, claim.watch(driver.setup(), chosen).ok()?);
-        Some(Self { id, length, watch, judge: Judge::recording(), inequalities: Vec::new() })
+        Some(Self { id, length, watch, judge: Judge::recording(None), inequalities: Vec::new() })
     }
 
     /// Returns whether the claim still applies.

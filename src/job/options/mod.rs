@@ -33,7 +33,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "NAME=EXPR", value_parser = pins::assignment)]
     set: Vec<(String, Value)>,
     /// absolute, square, entropy, linear or pinball:TAU [default: absolute, and square for greedy]
-    #[arg(long)]
+    #[arg(long, value_parser = str::parse::<Loss>)]
     pub(super) loss: Option<Loss>,
     /// Feed an expert learner each expert's advice times the slope of the loss
     #[arg(long)]

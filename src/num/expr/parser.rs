@@ -345,7 +345,10 @@ impl<'a> Parser<'a> {
         } else {
             let (kind, mut is_power) = self.numbers()?;
             if self.symbol("^") {
-                is_power = self.keyword("N") || return Err(self.expected("N, the size"));
+                if !self.keyword("N") {
+                    return Err(self.expected("N, the size"));
+                }
+                is_power = true;
             }
             match is_power {
                 true => SetKind::Power(Box::new(SetNode { kind, span: start..self.at })),

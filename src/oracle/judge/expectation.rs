@@ -66,7 +66,8 @@ pub(super) fn shares(weights: &Weights<Rounded>, epsilon: f64) -> Vec<Target> {
         after[i] = add(after[i + 1], own);
     }
     let mut before = (0.0, 0.0);
-    let share = |((own, after), quotient): ((&(f64, f64), &(f64, f64)), Rounded)| {
+    type Ends = (f64, f64);
+    let share = |((own, after), quotient): ((&Ends, &Ends), Rounded)| {
         let others = add(before, after);
         before = add(before, own);
         let least = own.0 / (own.0 + others.1);

@@ -48,7 +48,8 @@ impl Told {
 
 type Make = fn(&'static str, Flaw) -> Box<dyn Subject>;
 
-/// Each learner, its program, and the parameters that change a real-valued play.
+/// Each learner, its program, and the parameters that change a real-valued play. Weighted Majority
+/// has none, since its votes have no fixed scale and only their sign is judged.
 #[rustfmt::skip]
 const LEARNERS: &[(&str, Make, &[&str])] = &[
     ("hedge-prior", experts::make, &["eta", "prior"]),
@@ -81,7 +82,7 @@ const LEARNERS: &[(&str, Make, &[&str])] = &[
     ("pa-2", others::classifier, &["C"]),
     ("averaged-perceptron", others::classifier, &[]),
     ("winnow-threshold", others::classifier, &["alpha", "theta"]),
-    ("weighted-majority", others::classifier, &["beta"]),
+    ("weighted-majority", others::classifier, &[]),
     ("halving", others::classifier, &[]),
     ("ucb1", others::bandit, &[]),
     ("exp3-ix", others::bandit, &["eta"]),

@@ -119,7 +119,8 @@ impl Translation<'_> {
         rule.lines.iter().try_for_each(|line| match &line.statement {
             Statement::Play(play) if setup.algorithm == "greedy" => {
                 let prediction = greedy_prediction(setup.expert_loss(), &self.names.of("eta"));
-                Ok(self.play(&self.names.formula(play), Some(&prediction)))
+                self.play(&self.names.formula(play), Some(&prediction));
+                Ok(())
             }
             _ => self.line(line, &[]),
         })
