@@ -3,6 +3,10 @@
 /// The longest block that is looked for. The work is at most this times the number of rounds.
 const LONGEST_BLOCK: usize = 128;
 
+/// After a whole longest block without a repetition, blocks of more than two rounds are looked for
+/// only once in so many rounds. Shrinking a long irregular game would else spend its time here.
+const STRIDE: usize = 32;
+
 /// The pairs of phases that are swapped, at most.
 const SWAPS: usize = 16;
 
@@ -22,10 +26,11 @@ impl<T> Phase<'_, T> {
 /// The rounds as phases. At each place the block that saves most writing is taken, and a round that
 /// starts no repetition is a phase of its own.
 pub(crate) fn phases<T: PartialEq>(mut rounds: &[T]) -> Vec<Phase<'_, T>> {
-    let mut phases = Vec::new();
+    let (mut phases, mut irregular) = (Vec::new(), 0usize);
     while !rounds.is_empty() {
         let mut best = Phase { block: &rounds[..1], repeats: 1 };
-        for period in 1..=LONGEST_BLOCK.min(rounds.len() / 2) {
+        let is_thorough = irregular < LONGEST_BLOCK || irregular.is_multiple_of(STRIDE);
+        for period in 1..=(if is_thorough { LONGEST_BLOCK } else { 2 }).min(rounds.len() / 2) {
             // A multiple of a block that repeats covers no more than that block does.
             if period.is_multiple_of(best.block.len()) && period < best.rounds() {
                 continue;
@@ -36,6 +41,7 @@ pub(crate) fn phases<T: PartialEq>(mut rounds: &[T]) -> Vec<Phase<'_, T>> {
                 best = phase;
             }
         }
+        irregular = if best.repeats > 1 { 0 } else { irregular + 1 };
         rounds = &rounds[best.rounds()..];
         phases.push(best);
     }
@@ -150,6 +156,12 @@ mod tests {
         let rounds = [b"aab".repeat(5), b"c".to_vec(), b"d".repeat(3)].concat();
         let found: Vec<_> = phases(&rounds).iter().map(|p| (p.block, p.repeats)).collect();
         assert_eq!(found, [(&b"aab"[..], 5), (b"c", 1), (b"d", 3)]);
+    }
+
+    #[test]
+    fn a_repetition_is_found_after_a_long_irregular_stretch() {
+        let rounds: Vec<_> = (10..1000).chain([1, 2, 3].repeat(100)).collect();
+        assert!(phases(&rounds).iter().any(|phase| phase.block.len() == 3 && phase.repeats >= 89));
     }
 
     #[test]
