@@ -34,6 +34,9 @@
 //! | `cli` (default) | The command-line tool, and `job` |
 //! | `proptest`, `quickcheck` | Generators of cases for your own property tests |
 
+// Many inner items serve only the commands. The default build still reports any that nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 pub mod adversary;
 pub mod claim;
 #[cfg(feature = "cli")]
@@ -47,7 +50,6 @@ pub mod language;
 pub mod learner;
 pub mod limits;
 pub mod num;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 pub mod oracle;
 mod parallel;
 pub mod proof;

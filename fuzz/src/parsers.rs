@@ -49,8 +49,8 @@ pub fn theorem(text: &str) {
         let trial = claim.generated(&mut Draw::from_bytes(text.as_bytes()));
         if trial.size() < 60 {
             let stored = theorems::read_witness(&trial.witness().to_string()).expect("a witness");
-            let [own, again] = [&trial, &stored].map(|it| it.decide(&Scope::default()).verdict);
-            assert_eq!(own, again, "{text}");
+            let scope = Scope::default();
+            assert_eq!(trial.decide(&scope).verdict, stored.decide(&scope).verdict, "{text}");
         }
     }
 }

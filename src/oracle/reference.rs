@@ -112,10 +112,10 @@ impl Reference {
         let epsilon = precision.epsilon() * if is_classifier { CLASSIFIER_SLACK } else { SLACK };
         let model = Model { epsilon, tiny: precision.tiny(), is_single, ..Model::DOUBLES };
         let driver = model.apply(0, None, || Driver::new(learner, setup, setup.rounds()))?;
-        // A classifier with no rate of its own may take steps of any size, which change no sign.
-        let has_no_rate = setup.parameters.keys().all(|name| name == "p" || name == "kernel");
-        let may_scale = has_no_rate || ScoreScale::of(learner.name()) == ScoreScale::Free;
-        let model = Model { scales_inputs: is_classifier && may_scale, ..model };
+        // A classifier may scale its steps, or get ‖x‖² by squaring ‖x‖, so a product that is exact
+        // here need not be exact there. Threshold Winnow only adds up the weights of some bits.
+        let scales_inputs = is_classifier && learner.name() != "winnow-threshold";
+        let model = Model { scales_inputs, ..model };
         Ok(Self { driver, model, softmax: Softmax::new(precision), setting, own: None, calls: 0 })
     }
 

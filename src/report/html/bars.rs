@@ -36,7 +36,7 @@ impl Plot for Bars<'_> {
         let end = checks.iter().map(|check| check.ratio.min(LONGEST)).fold(1.0, f64::max);
         let rows = checks.len() as f64;
         let mut chart = ChartBuilder::on(area)
-            .margin_left((letters as i32 * (LETTER - 1) + 16) * UNIT)
+            .margin_left((letters as i32 * LETTER + 16) * UNIT)
             .margin_right(VALUES * UNIT)
             .x_label_area_size(AXIS * UNIT)
             .build_cartesian_2d(0.0..end, -rows..0.0)?;

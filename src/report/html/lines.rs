@@ -166,7 +166,9 @@ impl Axis {
         let scaled = values.map(|value| axis.scaled(value));
         let lo = scaled.clone().reduce(f64::min).unwrap_or(0.0);
         let hi = scaled.reduce(f64::max).unwrap_or(0.0);
-        let margin = ((hi - lo) / 25.0).max(axis.scaled(largest) / 500.0).max(1e-4);
+        // A narrower span would need labels with more digits than there is room for.
+        let least = if largest == 0.0 { 1.0 } else { 1e-3 };
+        let margin = ((hi - lo) / 25.0).max(axis.scaled(largest) / 500.0).max(least);
         Self { lo: lo - margin, hi: hi + margin, exponent }
     }
 

@@ -20,7 +20,6 @@ mod simplex;
 mod solver;
 
 pub use certificate::Solution;
-#[cfg(feature = "cli")]
 pub(crate) use contest::Parameters;
 pub(crate) use contest::{Contest, History, Method, Opponent};
 pub use matrix::{GameError, Matrix};

@@ -70,7 +70,8 @@ impl Subject for Classifier {
             return;
         }
         let (x, is_wrong) = (&own.x, (own.score > 0.0) != (*y > 0.0));
-        let (hinge, square) = ((1.0 - y * own.score).max(0.0), dot(x, x));
+        // Squaring the norm rounds even where the sum of the squares is exact.
+        let (hinge, square) = ((1.0 - y * own.score).max(0.0), dot(x, x).sqrt().powi(2));
         let stepped =
             |step: f64| each(&own.w, |i, w| if x[i] == 0.0 { w } else { w + step * y * x[i] });
         let shrunk =
