@@ -107,11 +107,12 @@ impl<T: Real> Machine<T> {
         if marks.contains(&Mark::Undefined) {
             return self.fill(result, &Undefined);
         }
-        let share =
-            T::one() / T::count(marks.iter().filter(|mark| **mark == Mark::Infinite).count());
-        for (from, to) in of.range(self.size).zip(result.range(self.size)) {
-            let is_leader = self.marks[from] == Mark::Infinite;
-            self.set(to, Finite(if is_leader { share.clone() } else { T::zero() }));
+        // The number type decides what a tie means: another program may break it in any way.
+        let ranks = marks.iter().map(|mark| T::int((*mark == Mark::Infinite).into()));
+        for (share, to) in
+            T::leaders(&Vec::from_iter(ranks)).into_iter().zip(result.range(self.size))
+        {
+            self.set(to, Finite(share));
         }
     }
 

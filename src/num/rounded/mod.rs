@@ -79,6 +79,9 @@ impl Rounded {
         }
         self = self.moved(model.epsilon * scale + model.tiny);
         let reach = REACH * self.samples.iter().fold(0.0, |top, sample| sample.abs().larger(&top));
+        // The samples may cancel where an error of the second order does not, as after a jump.
+        let second_order = self.radius() / (LINEAR * scale.max(model.tiny)) * self.radius();
+        let reach = reach + second_order;
         if exact.lo().is_nan() || !(reach + self.value).is_finite() {
             return Self { range: self.range, ..self.renewed() };
         }

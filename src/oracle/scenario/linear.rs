@@ -56,6 +56,13 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
         let preset = maker.preset_at(size, 150, 0.5);
         maker.add("separable", preset, Tactic::Separable, separable)?;
     }
+    // Where features are experts' votes, random labels soon discredit all of a few experts.
+    if maker.inputs.as_ref().is_some_and(|inputs| !matches!(inputs, Set::Ball(_))) {
+        for _ in 0..8 {
+            let preset = maker.preset(64, 12);
+            maker.add("one perfect feature among many", preset, Tactic::Separable, separable)?;
+        }
+    }
     if maker.inputs.is_none() {
         let preset = maker.preset_at(4, 60, 0.25);
         maker.add("features outside [-1,1]", preset, Tactic::Plain, |start, draw, _| {

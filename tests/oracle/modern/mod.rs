@@ -8,8 +8,9 @@ mod others;
 
 use rayon::prelude::*;
 use regretcheck::engine::Status;
-use regretcheck::oracle::{Report, Start, Subject, TestPlan, conform};
+use regretcheck::oracle::{Case, Report, Start, Subject, TestPlan, check_case, conform};
 use regretcheck::theorems;
+use serde_json::json;
 
 /// What is wrong with a subject.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,8 +107,7 @@ fn strays(seeds: std::ops::Range<u64>, is_quick: bool) -> String {
         let right = if flaw == Flaw::None { Status::Passed } else { Status::Failed };
         seeds.clone().find_map(|seed| {
             let mut plan = plan(name);
-            // A fault that a quick test finds is found by a full one too.
-            (plan.seed, plan.quick) = (seed, is_quick || flaw != Flaw::None);
+            (plan.seed, plan.quick) = (seed, is_quick);
             let report = conform(&plan, || make(name, flaw)).unwrap();
             let is_stray = report.status() != right;
             is_stray.then(|| format!("== {name}, {flaw:?}, seed {seed}: {report}\n"))
@@ -148,6 +148,30 @@ fn a_cfr_plus_that_never_clips_is_named_as_plain_regret_matching() {
     let report = quickly(plan("rm-plus"), || experts::make("regret-matching", Flaw::None));
     let causes = Vec::from_iter(report.findings.iter().map(|it| it.explanation.as_deref()));
     assert_eq!(causes, [Some("plain-regret-matching")], "{report}");
+}
+
+/// It plays the last of the arms that it has never tried, where the file plays them all alike.
+#[test]
+fn ucb_may_try_many_new_arms_in_any_order() {
+    let mut plan = plan("ucb1");
+    plan.size = Some(40);
+    let report = conform(&plan, || others::bandit("ucb1", Flaw::None)).unwrap();
+    assert_eq!(report.status(), Status::Passed, "{report}");
+}
+
+/// This rule jumps at a regret of exactly 1/2, which the first round of such a game has.
+#[test]
+fn the_tolerance_holds_long_after_a_jump() {
+    let start = json!({"algorithm": "opera-boa-cran", "setting": "experts", "size": 2,
+        "rounds": 60, "loss": "absolute", "prior": ["0.5", "0.5"]});
+    for change in 1..20 {
+        let round = |t| json!({"x": ["0", "1"], "y": u8::from(t >= change).to_string()});
+        let rounds = Vec::from_iter((0..60).map(round));
+        let case = json!({"format": 1, "claim": "conformance", "setup": start, "rounds": rounds});
+        let case = Case::from_witness(&case.to_string()).unwrap();
+        let report = check_case(&case, || experts::make("opera-boa-cran", Flaw::None)).unwrap();
+        assert!(report.findings.is_empty(), "{report}");
+    }
 }
 
 #[test]
