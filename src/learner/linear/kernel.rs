@@ -105,12 +105,15 @@ pub struct KernelPerceptron<T, K> {
     support: Vec<Sparse<T>>,
     /// The sum of the labels of the mistakes on each instance.
     counts: Vec<i64>,
+    /// The pairs of those mistakes whose labels cancel.
+    cancelled: Vec<i64>,
 }
 
 impl<T: Field, K: Kernel<T>> KernelPerceptron<T, K> {
     /// The classifier before any mistake.
     pub fn new(kernel: K) -> Self {
-        Self { kernel, instances: Vec::new(), support: Vec::new(), counts: Vec::new() }
+        let (instances, support, counts, cancelled) = Default::default();
+        Self { kernel, instances, support, counts, cancelled }
     }
 
     pub(super) fn expansion(&self) -> impl Iterator<Item = (T, &Sparse<T>)> {
@@ -121,7 +124,12 @@ impl<T: Field, K: Kernel<T>> KernelPerceptron<T, K> {
 impl<T: Field, K: Kernel<T>> Scorer<T> for KernelPerceptron<T, K> {
     fn terms(&self, x: &Vector) -> Result<Vec<T>, Fault> {
         let values = self.kernel.relative_values(&x.to_field(), &self.support);
-        Ok(values.into_iter().zip(&self.counts).map(|(k, count)| k * T::int(*count)).collect())
+        let term = |(k, (count, pairs)): (T, (&i64, &i64))| match T::IS_ROUNDED && *pairs > 0 {
+            // Another program may keep each mistake apart, so that its terms cancel only roughly.
+            true => k.clone() * T::int(count + pairs) - k * T::int(*pairs),
+            false => k * T::int(*count),
+        };
+        Ok(values.into_iter().zip(self.counts.iter().zip(&self.cancelled)).map(term).collect())
     }
 
     // An instance is kept once, so that later passes do not lengthen the sum.
@@ -130,8 +138,10 @@ impl<T: Field, K: Kernel<T>> Scorer<T> for KernelPerceptron<T, K> {
             self.instances.push(x.clone());
             self.support.push(x.to_field());
             self.counts.push(0);
+            self.cancelled.push(0);
             self.counts.len() - 1
         });
+        self.cancelled[at] += i64::from(self.counts[at] * (y as i64) < 0);
         self.counts[at] += y as i64;
     }
 }
