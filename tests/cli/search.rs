@@ -128,6 +128,21 @@ fn the_exhaustive_check_counts_its_games_and_finds_the_shortest_counterexample()
 }
 
 #[test]
+fn the_exhaustive_check_without_a_name_passes_on_the_claims_of_the_slides() {
+    let report = |flags| regretcheck(&format!("verify --exhaustive --rounds 4 --json {flags}"), "");
+    let (plain, slides) = (report(""), report("--slides"));
+    assert_eq!(plain.code, 0);
+    assert_eq!(plain.json()["checks"], slides.json()["checks"]);
+    assert!(plain.json()["notes"][0].as_str().unwrap().contains("only the slides' claims"));
+}
+
+#[test]
+fn the_exhaustive_check_of_many_experts_keeps_to_one_round() {
+    let report = regretcheck("verify blackwell --exhaustive --size 14 --json", "").json();
+    assert_eq!(report["checks"][0]["cases"], 1 << 14);
+}
+
+#[test]
 fn merged_shards_are_the_whole_report() {
     let folder = tempfile::tempdir().unwrap();
     let verify = "verify anytime-regret lower-bound taylor-potential-as-printed --cases 9 --json";

@@ -44,6 +44,9 @@ pub fn exhaust(
     }
     let Some(games) = Games::of(claim, size)? else { return Ok(None) };
     let usual = || {
+        if games.count(PROBED_ROUNDS) > games.usual_work {
+            return 1;
+        }
         let (_, work) = walk_all(&games, PROBED_ROUNDS.min(games.most_rounds), scope, &());
         let affordable = games.usual_work / work.div_ceil(games.count(PROBED_ROUNDS)).max(1);
         (1..64).take_while(|rounds| games.count(*rounds) <= affordable).count()
