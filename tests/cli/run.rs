@@ -54,6 +54,13 @@ fn data_outside_the_range_runs_but_is_not_judged() {
 }
 
 #[test]
+fn a_long_run_with_feedback_has_an_excess_of_zero_even_if_no_play_was_rounded() {
+    let report = regretcheck("run polynomial examples/forecasts.csv --json", "").json();
+    assert_eq!(report["excess"], serde_json::json!({"lo": "0", "hi": "0"}));
+    assert!(report.get("rounded_from").is_none());
+}
+
+#[test]
 fn a_forecaster_without_a_bound_is_no_pass() {
     for options in [
         "hedge - --eta 1/t",

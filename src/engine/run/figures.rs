@@ -29,7 +29,7 @@ pub(crate) struct Figures {
     /// The first round whose play was rounded to doubles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rounded_from: Option<usize>,
-    /// What the bounds allow for that rounding, which is nothing.
+    /// What the bounds allow for rounding, which is nothing. Every run that may be rounded has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) excess: Option<Quantity>,
     #[serde(skip)]
@@ -72,7 +72,6 @@ impl Figures {
             let shift = if loss.has_advice() { T::zero() } else { offset * T::count(step.round()) };
             Some(totals(&loss.unit(&width)?, &shift))
         });
-        let rounded_from = driver.rounded_from();
         Self {
             rounds: step.round(),
             totals: Totals {
@@ -86,8 +85,8 @@ impl Figures {
             last_prediction: prediction
                 .filter(|_| step.round() > 0)
                 .map(|value| setup.in_own_unit(value).quantity()),
-            rounded_from,
-            excess: rounded_from.map(|_| T::zero().quantity()),
+            rounded_from: driver.rounded_from(),
+            excess: driver.may_round().then(|| T::zero().quantity()),
             is_in_range,
         }
     }

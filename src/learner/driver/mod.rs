@@ -97,6 +97,11 @@ impl<T: Real> Driver<T> {
         &self.setup
     }
 
+    /// Whether its plays are rounded once that becomes necessary.
+    pub(crate) fn may_round(&self) -> bool {
+        self.shadows.is_some()
+    }
+
     /// The first round, from 1, whose play was rounded to doubles.
     pub fn rounded_from(&self) -> Option<usize> {
         self.rounded_from
