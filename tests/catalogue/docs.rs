@@ -83,7 +83,8 @@ fn words(statement: &Statement) -> String {
 /// The same for a claim of a theorem file, whose words are formulas.
 fn code(Statement { hypotheses, claim, note, .. }: &Statement) -> String {
     let [hypotheses, claim] = [hypotheses, claim].map(|text| text.replace('|', "\\|"));
-    format!("With `{hypotheses}`: **`{claim}`**. {}", cell(note)).trim_end().to_owned()
+    let with = if hypotheses.is_empty() { String::new() } else { format!("With `{hypotheses}`: ") };
+    format!("{with}**`{claim}`**. {}", cell(note)).trim_end().to_owned()
 }
 
 fn tightest(id: &str) -> String {

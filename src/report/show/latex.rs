@@ -161,8 +161,9 @@ fn math(node: &Node) -> String {
             (Function::Abs, [only]) => format!("\\left|{}\\right|", math(only)),
             (Function::Pos, [only]) => format!("{{\\left({}\\right)_+}}", math(only)),
             (Function::Dot, _) => format!("\\left\\langle {}\\right\\rangle", joined(all, ", ")),
-            (Function::Norm, [vector, exponent @ ..]) => {
-                format!("{{\\left\\|{}\\right\\|_{{{}}}}}", math(vector), joined(exponent, ""))
+            (Function::Norm, [vector]) => format!("\\left\\|{}\\right\\|", math(vector)),
+            (Function::Norm, [vector, exponent]) => {
+                format!("{{\\left\\|{}\\right\\|_{{{}}}}}", math(vector), math(exponent))
             }
             _ => {
                 format!("\\mathrm{{{}}}\\left({}\\right)", text(function.name()), joined(all, ", "))
