@@ -129,8 +129,8 @@ fn the_exhaustive_check_counts_its_games_and_finds_the_shortest_counterexample()
 
 #[test]
 fn the_exhaustive_check_without_a_name_passes_on_the_claims_of_the_slides() {
-    let report = |flags| regretcheck(&format!("verify --exhaustive --rounds 4 --json {flags}"), "");
-    let (plain, slides) = (report(""), report("--slides"));
+    let report = |flags| regretcheck(&format!("verify --exhaustive --rounds 4 {flags}"), "");
+    let (plain, slides) = (report("--json"), report("--json --slides"));
     assert_eq!(plain.code, 0);
     assert_eq!(plain.json()["checks"], slides.json()["checks"]);
     assert!(plain.json()["notes"][0].as_str().unwrap().contains("only the slides' claims"));
