@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use crate::num::{Field, Rational};
+use crate::num::{Field, Rational, agree};
 
 /// One inequality or equality of a claim, with both sides evaluated. See [`at_most`].
 #[derive(Clone, Debug)]
@@ -160,10 +160,9 @@ impl<T: Field> Comparison<T> {
         }
     }
 
-    /// Whether the two sides certainly agree to so many bits, of their size or else of 1.
+    /// Whether the two sides certainly agree to so many bits.
     pub(super) fn agrees_to(&self, bits: usize) -> bool {
-        let gap = (self.rhs.clone() - &self.lhs).magnitude() * T::int(2).power(bits as u64);
-        gap.at_most(&(T::one() + self.lhs.magnitude())) == Some(true)
+        agree(&self.lhs, &self.rhs, bits)
     }
 
     /// Whether it would be true if its two sides were equal.

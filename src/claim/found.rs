@@ -3,11 +3,8 @@
 use super::comparison::Ruling;
 use super::outcome::Unsettled;
 use super::{Comparison, Evidence, Outcome, Sides, Stop, Verdict};
-use crate::limits::PRECISION_BITS;
+use crate::limits::TIE_BITS;
 use crate::num::Field;
-
-/// Two sides that overlap are tied if they agree to so many bits. Wider enclosures show nothing.
-const TIE_BITS: usize = PRECISION_BITS.1 / 2;
 
 /// One comparison, where it was made, and how it came out.
 pub(super) struct Seen<T> {
@@ -35,6 +32,8 @@ pub(super) struct Found<T> {
     pub(super) has_unchecked_slack: bool,
     pub(super) is_statistical: bool,
     pub(super) sample_is_too_small: bool,
+    /// Whether the game ended early, because the learner's next move turns on a tie.
+    ends_at_tie: bool,
 }
 
 impl<T> Default for Found<T> {
@@ -55,6 +54,7 @@ impl<T> Default for Found<T> {
             has_unchecked_slack: false,
             is_statistical: false,
             sample_is_too_small: false,
+            ends_at_tie: false,
         }
     }
 }
@@ -67,6 +67,11 @@ impl<T: Field> Found<T> {
         if !is_noted && !self.certified.contains(&label) {
             self.tied.push(seen);
         }
+    }
+
+    pub(super) fn end_at_tie(&mut self) {
+        self.ties += 1;
+        self.ends_at_tie = true;
     }
 
     pub(super) fn note_certified(&mut self, label: &'static str) {
@@ -100,6 +105,9 @@ impl<T: Field> Found<T> {
             }
             (Err(Stop::NotApplicable(why)), ..) => not_applicable(&why),
             (Err(Stop::OtherLearner(why)), ..) => not_applicable(why),
+            (Err(Stop::Undecided(why)), None, _) if self.ends_at_tie => {
+                undecided(&why, Unsettled::Tie)
+            }
             (Err(Stop::Undecided(why)), ..) => undecided(&why, Unsettled::Verdict),
             (_, Some(_), _) if self.sample_is_too_small => {
                 undecided("the bound lies between the confidence limits", Unsettled::Nothing)
@@ -131,7 +139,7 @@ impl<T: Field> Found<T> {
         let (holds, applies) = (verdict == Verdict::Holds, verdict != Verdict::NotApplicable);
         // A step has no ratio of its own, unless it is what failed.
         let failed_by = self.violation.as_ref().and_then(|seen| seen.comparison.closeness());
-        let tied_at = (unsettled == Unsettled::Tie).then_some(1.0);
+        let tied_at = (unsettled == Unsettled::Tie && !self.tied.is_empty()).then_some(1.0);
         let seen = self.violation.or(self.open).or(self.tied.into_iter().next()).or(self.shown);
         let seen = seen.filter(|_| applies);
         let is_exact =

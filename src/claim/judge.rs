@@ -4,6 +4,7 @@ use std::time::Instant;
 use super::comparison::Ruling;
 use super::found::{Found, Seen};
 use super::{Comparison, Estimate, Mutation, Outcome, Scope, Stop, at_most, equal};
+use crate::learner::experts::TIED_PREDICTION;
 use crate::num::{Field, Precise};
 
 /// A slack counts as checked once the two sides are known to agree to so many bits.
@@ -276,7 +277,11 @@ impl<T: Field> Judge<T> {
     }
 
     /// The outcome, given how the claim's check ended.
-    pub(crate) fn finish(self, end: Result<(), Stop>) -> Outcome {
+    pub(crate) fn finish(mut self, end: Result<(), Stop>) -> Outcome {
+        let is_tie = matches!(&end, Err(Stop::Undecided(why)) if why == TIED_PREDICTION);
+        if is_tie && self.patience == Patience::LastRung {
+            self.found.end_at_tie();
+        }
         self.found.into_outcome(end)
     }
 }

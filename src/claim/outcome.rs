@@ -57,7 +57,7 @@ pub(super) enum Unsettled {
     Slack,
     /// A comparison is open.
     Verdict,
-    /// Some inequality was tied wherever it was compared, and nothing else is open.
+    /// An inequality was tied wherever it was compared, or a tie ended the game. Nothing else is open.
     Tie,
     /// It is violated on rounded plays, which only an unrounded run can confirm.
     Lead,

@@ -282,6 +282,12 @@ pub(super) fn whole_power<T: Field>(base: &T, exponent: &T) -> Option<T> {
     })
 }
 
+/// Whether two values certainly agree to so many bits, of their size or else of 1.
+pub(crate) fn agree<T: Field>(a: &T, b: &T, bits: usize) -> bool {
+    let gap = (b.clone() - a).magnitude() * T::int(2).power(bits as u64);
+    gap.at_most(&(T::one() + a.magnitude())) == Some(true)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

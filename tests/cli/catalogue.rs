@@ -121,6 +121,23 @@ fn explain_cites_a_publication_and_takes_a_learner_too() {
 }
 
 #[test]
+fn a_prediction_that_ties_with_the_outcome_is_counted_apart_and_is_no_pass() {
+    let verified = regretcheck("verify gradient-hedge --seed 5 --json", "");
+    let check = &verified.json()["checks"][0];
+    assert_eq!((verified.code, &check["undecided"]), (0, &0.into()));
+    assert_eq!(check["tied_cases"], 1);
+
+    // After round 1 the weights are (1, 1, 1/e), so the prediction of round 2 is exactly 1/2.
+    let witness = r#"{"format": 1, "claim": "gradient-hedge", "for": {"u": [1, 0, 0]},
+        "setup": {"algorithm": "gradient-hedge", "size": 3, "loss": "absolute", "eta": 1,
+            "gradient": true},
+        "rounds": [{"x": [0, 0, 1], "y": 0}, {"x": [0, 1, "1/2"], "y": "1/2"}]}"#;
+    let replayed = regretcheck("replay -", witness);
+    assert_eq!(replayed.code, 3, "{}", replayed.err);
+    assert!(replayed.out.contains("the prediction and the outcome agree"), "{}", replayed.out);
+}
+
+#[test]
 fn a_flag_that_verify_cannot_use_is_noted() {
     for flag in ["--size=3", "--rounds=3", "--set=eta=1", "--loss=square", "--passes=2"] {
         let report = regretcheck(&format!("verify worked-example {flag} --json"), "").json();

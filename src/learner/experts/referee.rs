@@ -4,9 +4,14 @@ use std::cmp::Ordering;
 
 use super::{ExpertLearner, Fed, Step};
 use crate::learner::{Fault, require_size};
-use crate::num::{Number, Rational, Real};
+use crate::limits::TIE_BITS;
+use crate::num::{Number, Rational, Real, agree};
 use crate::setting::experts::{Advice, Ledger, Loss, Losses, Play, Range, Weights};
 use crate::setting::{Round, Setup};
+
+/// Why the gradient trick has no slope. Irrational weights can give the outcome exactly, by
+/// symmetry, and no interval confirms that.
+pub(crate) const TIED_PREDICTION: &str = "the prediction and the outcome agree at the highest precision, where the slope of the loss jumps";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Referee<T> {
@@ -162,7 +167,9 @@ impl<T: Real> Referee<T> {
         if let (Some(_), Some(prediction)) = (&self.linearised, &play.prediction) {
             let slope = self.loss.slope_on(prediction, &self.y, self.side(round, prediction));
             let slope = slope.ok_or_else(|| {
-                Fault::Undecided("cannot tell whether the prediction is above the outcome".into())
+                let unknown = "cannot tell whether the prediction is above the outcome";
+                let is_tied = agree(prediction, &self.y, TIE_BITS);
+                Fault::Undecided(if is_tied { TIED_PREDICTION } else { unknown }.to_owned())
             })?;
             let fed = Losses::new(&play, &self.x, |value| slope.clone() * value);
             let fed = self.with_confidences(fed);
