@@ -3,7 +3,7 @@
     pip install -r scripts/requirements.txt
     python scripts/compare_peers.py
 
-It builds in release mode, takes about three minutes, and exits 1 if a target is missed.
+It builds in release mode, measures for about three minutes, and exits 1 if a target is missed.
 Each peer is this script again, in a process of its own that imports only what it needs.
 """
 
