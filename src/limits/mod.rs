@@ -20,8 +20,8 @@ pub const EXPRESSION_DEPTH: usize = 32;
 /// doubles cannot decide it.
 pub const PRECISION_BITS: (usize, usize) = (128, 4_096);
 
-/// Two values that overlap are tied if they agree to so many bits. Wider enclosures show nothing.
-pub(crate) const TIE_BITS: usize = PRECISION_BITS.1 / 2;
+/// Bits to which two values that still overlap must agree, to count as a tie.
+pub(crate) const TIE_BITS: usize = 2_048;
 /// Bits in an exact fraction, beyond which it becomes an interval.
 pub const EXACT_BITS: usize = 16_384;
 /// Bytes in a witness file.
