@@ -41,6 +41,7 @@ pub(crate) use shrink::shrink;
 pub use statement::{Origin, Statement};
 pub(crate) use steering::Estimate;
 pub use stop::Stop;
+pub(crate) use text::harmless;
 pub use text::intern;
 pub use trial::Trial;
 pub use verdict::{Evidence, Verdict};

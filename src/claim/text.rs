@@ -1,4 +1,4 @@
-//! Text that is made at run time, for statements and labels.
+//! Text that is made at run time, for statements, labels and messages.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -23,4 +23,14 @@ pub fn intern(text: &str) -> &'static str {
         texts.insert(kept);
         kept
     })
+}
+
+/// A user's text with everything escaped that would move the cursor or reorder the line.
+pub(crate) fn harmless(text: &str) -> String {
+    let shown = |letter: char| match letter {
+        '"' | '\'' | '\\' => letter.to_string(),
+        // An accent that follows its letter is escaped only at the start of a text.
+        _ => format!(" {letter}").escape_debug().skip(1).collect(),
+    };
+    text.chars().map(shown).collect()
 }

@@ -1,5 +1,7 @@
 use std::fmt::{self, Display};
 
+use crate::claim::harmless;
+
 /// Characters of a user's text that a message repeats.
 const SHOWN_CHARACTERS: usize = 40;
 
@@ -15,12 +17,7 @@ pub struct InputError {
 impl InputError {
     /// A fault of the file as a whole.
     pub fn new(file: &str, cause: impl Display) -> Self {
-        Self {
-            file: printable(file),
-            row: None,
-            column: None,
-            cause: printable(&cause.to_string()),
-        }
+        Self { file: harmless(file), row: None, column: None, cause: harmless(&cause.to_string()) }
     }
 
     /// A fault of one cell.
@@ -63,8 +60,8 @@ impl Display for InputError {
 pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
     let text = escaped(text.as_ref());
     match text.char_indices().nth(SHOWN_CHARACTERS) {
-        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
-        None => format!("\"{}\"", printable(&text)),
+        Some((end, _)) => format!("\"{}…\"", harmless(&text[..end])),
+        None => format!("\"{}\"", harmless(&text)),
     }
 }
 
@@ -92,16 +89,4 @@ pub(super) fn listed(names: impl ExactSizeIterator<Item = impl AsRef<[u8]>>) -> 
     let hidden = names.len().saturating_sub(SHOWN);
     let shown = names.take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
     if hidden == 0 { shown } else { format!("{shown} and {hidden} more") }
-}
-
-/// Escapes what would move the cursor or reorder the line.
-pub(super) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter {
-            '"' | '\'' | '\\' => shown.push(letter),
-            _ => shown.extend(letter.escape_debug()),
-        }
-    }
-    shown
 }

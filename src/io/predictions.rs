@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::error::printable;
+use crate::claim::harmless;
 use crate::engine::run::{OnData, Played};
 use crate::learner::Fault;
 use crate::setting::Setting;
@@ -13,7 +13,7 @@ fn failed(cause: csv::Error) -> Fault {
 
 /// A column for each name. The prefix also keeps a spreadsheet from reading a name as a formula.
 fn headings(prefix: &str, names: &[String]) -> Vec<String> {
-    names.iter().map(|name| format!("{prefix} {}", printable(name))).collect()
+    names.iter().map(|name| format!("{prefix} {}", harmless(name))).collect()
 }
 
 /// The header of a table of predictions, with a column for the weight of each action.

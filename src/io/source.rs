@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
 
-use super::error::printable;
 use super::{Frame, InputError};
+use crate::claim::harmless;
 use crate::limits::input::SPOOLED_BYTES;
 
 /// An input that can be read from its start any number of times.
@@ -44,7 +44,7 @@ impl FromStr for Encoding {
 
 impl Source {
     fn new(name: &str, content: Content, length: u64) -> Self {
-        let name = printable(name);
+        let name = harmless(name);
         Self { name, content, length, identity: None, encoding: None, has_header: None }
     }
 
@@ -54,7 +54,7 @@ impl Source {
             let source = Self::from_reader("standard input", io::stdin().lock())?;
             return Ok(Self { identity: Handle::stdin().ok().map(Arc::new), ..source });
         }
-        let name = printable(&path.to_string_lossy());
+        let name = harmless(&path.to_string_lossy());
         let failed = |cause: io::Error| InputError::new(&name, format!("cannot be read: {cause}"));
         let file = File::open(path).map_err(failed)?;
         let metadata = file.metadata().map_err(failed)?;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::conform::{Accepting, Judging, testable};
 use super::options::{Options, Pins, TableOptions};
-use super::outputs::{PageFile, vet};
+use super::outputs::PageFile;
 use super::target::{learner_word, setting_of_any};
 use super::{Context, Ended, Failure};
 use crate::claim::game::{ANY, OnGames, Registered};
@@ -185,7 +185,10 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         Some((&args.algorithm).into()),
         args.options.linear.comparator.clone(),
     ];
-    vet(&[&args.judging.junit, &args.page.report], &Vec::from_iter(inputs.into_iter().flatten()))?;
+    context.vet(
+        &[&args.judging.junit, &args.page.report],
+        &Vec::from_iter(inputs.into_iter().flatten()),
+    )?;
     if args.algorithm.eq_ignore_ascii_case(ANY) {
         return args.execute_any(context);
     }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::options::Options;
-use super::outputs::{PageFile, save, vet};
+use super::outputs::{PageFile, save};
 use super::target::learner_word;
 use super::{Context, Ended, Failure};
 use crate::claim::game::Registered;
@@ -176,7 +176,7 @@ impl Args {
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let plan = args.plan(context)?;
     let inputs = [words(&args.command), vec![PathBuf::from(&args.algorithm)]].concat();
-    vet(&[&args.out, &args.judging.junit, &args.page.report], &inputs)?;
+    context.vet(&[&args.out, &args.judging.junit, &args.page.report], &inputs)?;
     let report =
         args.patience.with_subject(&args.command, context, |launcher| launcher.conform(&plan))?;
     let mut report = Conformance::of_command(report, &args.command);

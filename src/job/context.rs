@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::files::Files;
 use super::output::Extras;
 use super::{Ended, Host, Job, Output, Plays};
 use crate::engine::Progress;
@@ -16,15 +17,20 @@ pub(super) struct Context<'a> {
     pub(super) job: &'a Job,
     host: &'a dyn Host,
     extras: Mutex<Extras>,
+    files: Mutex<Files>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(job: &'a Job, host: &'a dyn Host) -> Self {
-        Self { job, host, extras: Mutex::default() }
+        Self { job, host, extras: Mutex::default(), files: Mutex::default() }
     }
 
     fn extras(&self) -> MutexGuard<'_, Extras> {
         self.extras.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn files(&self) -> MutexGuard<'_, Files> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The long names of the flags that were given.

@@ -1,4 +1,4 @@
-use super::outputs::{PageFile, vet};
+use super::outputs::PageFile;
 use super::selection::Named;
 use super::{Context, Ended, Failure};
 use crate::report::explain::{Explanation, FileText, LearnerExplanation};
@@ -22,7 +22,7 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let word = args.id.as_str();
-    vet(&[&args.page.report], &[word.into()])?;
+    context.vet(&[&args.page.report], &[word.into()])?;
     // A lemma has no more to it than its file.
     if args.source || theorems::lemma(word).is_some() {
         let report = file_text(word, context)?;

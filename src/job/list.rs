@@ -1,4 +1,4 @@
-use super::outputs::{PageFile, vet};
+use super::outputs::PageFile;
 use super::selection::Part;
 use super::{Context, Ended};
 use crate::claim::game::Registered;
@@ -21,7 +21,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    vet(&[&args.page.report], &[])?;
+    context.vet(&[&args.page.report], &[])?;
     let groups = args.part.groups();
     if !args.learners {
         let report = ClaimList::new(groups, args.part.has_every_setting());

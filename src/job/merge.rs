@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::outputs::{PageFile, vet};
+use super::outputs::PageFile;
 use super::replay::read_json;
 use super::{Context, Ended, Failure};
 use crate::io::Source;
@@ -20,7 +20,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    vet(&[&args.page.report], &args.reports)?;
+    context.vet(&[&args.page.report], &args.reports)?;
     let read = |path: &PathBuf| {
         let source = Source::open(path)?;
         let report = read_report(&read_json(&source)?).map_err(|cause| source.error(cause))?;

@@ -20,6 +20,7 @@ mod conform;
 mod context;
 mod explain;
 mod failure;
+mod files;
 mod game;
 mod hunt;
 mod list;

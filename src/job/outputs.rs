@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, Failure};
-use crate::io::{InputError, probe_output, would_overwrite, write_whole};
+use crate::io::{InputError, probe_output, write_whole};
 use crate::report::html::Page;
 
 #[derive(clap::Args)]
@@ -37,21 +37,28 @@ impl PageFile {
     }
 }
 
-/// Refuses, before any work, an output that cannot be written or would replace an input or another output.
-pub(super) fn vet(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result<(), InputError> {
-    let mut targets = Vec::new();
-    for path in outputs.iter().copied().flatten() {
-        let refused = |cause| Err(InputError::new(&path.to_string_lossy(), cause));
-        if inputs.iter().any(|input| would_overwrite(path, input)) {
-            return refused("is the input, so it cannot take the output too");
+impl Context<'_> {
+    /// Refuses, before any work, an output that cannot be written or would replace an input or
+    /// another output. The theorem files of the job are inputs too, whenever they are opened.
+    pub(super) fn vet(
+        &self,
+        outputs: &[&Option<PathBuf>],
+        inputs: &[PathBuf],
+    ) -> Result<(), InputError> {
+        let outputs: Vec<PathBuf> = outputs.iter().copied().flatten().cloned().collect();
+        let mut files = self.files();
+        files.add_inputs(inputs)?;
+        files.add_outputs(&outputs)?;
+        let mut targets = Vec::new();
+        for path in &outputs {
+            let target = probe_output(path).map_err(|cause| unwritable(path, cause))?;
+            if target.is_some() && targets.contains(&target) {
+                return Err(InputError::new(&path.to_string_lossy(), "is named for two outputs"));
+            }
+            targets.push(target);
         }
-        let target = probe_output(path).map_err(|cause| unwritable(path, cause))?;
-        if target.is_some() && targets.contains(&target) {
-            return refused("is named for two outputs");
-        }
-        targets.push(target);
+        Ok(())
     }
-    Ok(())
 }
 
 pub(super) fn unwritable(path: &Path, cause: std::io::Error) -> InputError {

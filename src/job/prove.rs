@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::hunt::seconds;
-use super::outputs::{PageFile, save, vet};
+use super::outputs::{PageFile, save};
 use super::target::is_theorem_file;
 use super::{Context, Ended, Failure};
 use crate::engine::prove::prove;
@@ -40,7 +40,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    vet(&[&args.out, &args.page.report], &[args.lemma.clone().into()])?;
+    context.vet(&[&args.out, &args.page.report], &[args.lemma.clone().into()])?;
     let lemma = read(args, context)?;
     // After Ctrl-C the report still says what is left to show.
     context.catch_interrupts();

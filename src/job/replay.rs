@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::conform::{self, Judging, Patience};
 use super::options::assignment;
-use super::outputs::{PageFile, vet};
+use super::outputs::PageFile;
 use super::{Context, Ended, Failure};
 use crate::claim::{Scope, Verdict, Witness};
 use crate::engine::Check;
@@ -44,7 +44,7 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let inputs = [vec![args.witness.clone()], conform::words(&args.command)].concat();
-    vet(&[&args.judging.junit, &args.page.report], &inputs)?;
+    context.vet(&[&args.judging.junit, &args.page.report], &inputs)?;
     let source = Source::open(&args.witness)?;
     let json = read_json(&source)?;
     if Witness::claim_in(&json).is_ok_and(|claim| claim == CLAIM) {

@@ -21,10 +21,6 @@ pub(super) fn is_theorem_file(word: &str) -> bool {
         || word.contains(std::path::is_separator)
 }
 
-fn open(path: &str) -> Result<TheoremFile, Failure> {
-    TheoremFile::open(path).map_err(|cause| Failure::usage(cause.to_string()))
-}
-
 impl Context<'_> {
     /// The learner that a word names: one that the job was given, a theorem file, or a built-in one.
     pub(super) fn learner(&self, word: &str) -> Result<Registered, Failure> {
@@ -32,7 +28,7 @@ impl Context<'_> {
             return Ok(own.clone());
         }
         match is_theorem_file(word) {
-            true => Ok(open(word)?.registered().clone()),
+            true => Ok(self.files().theorem_file(word)?.registered().clone()),
             false => Ok(theorems::learner(word)?.clone()),
         }
     }
@@ -52,7 +48,7 @@ impl Context<'_> {
     pub(super) fn file(&self, word: &str) -> Result<Option<TheoremFile>, Failure> {
         match word {
             _ if self.job.learners.iter().any(|own| own.learner.name() == word) => Ok(None),
-            _ if is_theorem_file(word) => open(word).map(Some),
+            _ if is_theorem_file(word) => self.files().theorem_file(word).map(Some),
             _ => Ok(theorems::file(word).cloned()),
         }
     }

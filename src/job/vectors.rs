@@ -25,6 +25,9 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let learners = named.chain(usual).map(|word| testable(word, context));
     let learners: Vec<_> = learners.collect::<Result<_, _>>()?;
     std::fs::create_dir_all(&args.out).map_err(|cause| unwritable(&args.out, cause))?;
+    let names = learners.iter().map(|target| target.learner.name()).chain(["schema"]);
+    let paths: Vec<_> = names.map(|name| args.out.join(format!("{name}.json"))).collect();
+    context.files().add_outputs(&paths)?;
     let all: Result<Vec<_>, _> =
         context.busy("searching", || learners.par_iter().map(Vectors::of).collect());
     let mut exported = Exported::new(&args.out);

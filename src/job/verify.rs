@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use super::options::Options;
-use super::outputs::{PageFile, vet};
+use super::outputs::PageFile;
 use super::selection::{Named, Part};
 use super::{Context, Ended, Failure};
 use crate::claim::game::{OnGames, Pinned, Registered};
@@ -80,7 +80,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    vet(&[&args.page.report], &args.ids.iter().map(PathBuf::from).collect::<Vec<_>>())?;
+    context.vet(&[&args.page.report], &args.ids.iter().map(PathBuf::from).collect::<Vec<_>>())?;
     let mut claims = selected(args, context)?;
     let pinned = pin(&mut claims, args, context)?;
     let requested_cases = args.cases.map(|cases| cases as usize);

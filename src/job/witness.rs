@@ -1,7 +1,7 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use super::outputs::{save, vet};
+use super::outputs::save;
 use super::{Context, Ended, Failure};
 use crate::claim::{Scope, Verdict};
 use crate::engine::Check;
@@ -24,7 +24,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
-    vet(&[&Some(args.out.clone())], std::slice::from_ref(&args.artifact))?;
+    context.vet(&[&Some(args.out.clone())], std::slice::from_ref(&args.artifact))?;
     let failed = |path: &PathBuf, cause| InputError::new(&path.to_string_lossy(), cause);
     let mut bytes = Vec::new();
     let read = std::fs::File::open(&args.artifact)

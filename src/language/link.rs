@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::source::FileError;
+use super::source::{FileError, on_one_line, with_line_feeds};
 use super::syntax::{File, Name, Statement};
 use crate::learner::Learner;
 use crate::limits::language::{FILE_BYTES, LEARNER_DEPTH};
@@ -13,6 +13,9 @@ use crate::setting::Setting;
 
 /// In one text that holds several files, this begins each file after the first.
 const NEXT_FILE: &str = "\n#: the file of the learner ";
+
+/// Before the name on a `learner` line, this says that no file is meant.
+const BUILT_IN: &str = "builtin:";
 
 /// The built-in learners, which a `learner` line may name.
 #[derive(Clone, Copy)]
@@ -29,6 +32,8 @@ pub(crate) struct Linked {
     pub(crate) parent: Option<Box<Parent>>,
     /// Whether it is built in, so that a witness need not hold its text.
     is_built_in: bool,
+    /// Where it was read from.
+    path: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,10 +50,8 @@ pub(super) fn read(path: &Path) -> Result<String, FileError> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-struct Linker<'a> {
+struct Linker {
     library: Library,
-    /// The files that came in one text with the first, in the order in which they are named.
-    bundled: std::vec::IntoIter<&'a str>,
     /// The files from the first to the present one: their names, and their paths if they are known.
     chain: Vec<(String, Option<PathBuf>)>,
 }
@@ -61,18 +64,23 @@ impl Linked {
         path: Option<&Path>,
         library: Library,
     ) -> Result<Self, FileError> {
-        let mut parts = text.split(NEXT_FILE);
-        let text = parts.next().unwrap_or_default();
-        let bundled = parts.map(|part| part.split_once('\n').map_or("", |(_, text)| text));
-        Linker { library, bundled: bundled.collect::<Vec<_>>().into_iter(), chain: Vec::new() }
-            .link(name, text, path)
+        Linker { library, chain: Vec::new() }.link(name, text, path)
+    }
+
+    /// The paths of this file and of those that it needs.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(self.path.clone());
+        if let Some(Parent::File(parent)) = self.parent.as_deref() {
+            paths.extend(parent.paths());
+        }
+        paths
     }
 
     /// One text that holds this file, with `own` for its text, and the other files that it needs.
     pub(super) fn bundle(&self, own: &str) -> String {
         match self.parent.as_deref() {
             Some(Parent::File(parent)) if !parent.is_built_in => {
-                let name = parent.file.source.stem().replace(char::is_control, " ");
+                let name = on_one_line(parent.file.source.stem()).replace(char::is_control, " ");
                 format!("{own}{NEXT_FILE}{name}\n{}", parent.bundle(&parent.file.source.text))
             }
             _ => own.to_owned(),
@@ -135,36 +143,53 @@ impl Parent {
     }
 }
 
-impl Linker<'_> {
+impl Linker {
     fn link(&mut self, name: &str, text: &str, path: Option<&Path>) -> Result<Linked, FileError> {
-        let file = File::parse(name, text)?;
+        let text = with_line_feeds(text);
+        let (own, bundled) = match text.split_once(NEXT_FILE) {
+            Some((own, rest)) => (own, Some(rest.split_once('\n').map_or("", |(_, text)| text))),
+            None => (text.as_str(), None),
+        };
+        let file = File::parse(name, own)?;
         self.chain.push((name.to_owned(), path.and_then(|path| path.canonicalize().ok())));
-        let parent = file.learner().map(|learner| self.parent(&file, learner, path)).transpose()?;
-        Ok(Linked { file, parent: parent.map(Box::new), is_built_in: false })
+        let parent = file.learner().map(|learner| self.parent(&file, learner, path, bundled));
+        let parent = parent.transpose()?;
+        let needs_a_file = matches!(&parent, Some(Parent::File(parent)) if !parent.is_built_in);
+        if bundled.is_some() && !needs_a_file {
+            let cause = "the comment below this line begins a file that no 'learner' line names";
+            return Err(file.source.error((own.len(), cause.to_owned())));
+        }
+        let path = path.map(Path::to_owned);
+        Ok(Linked { file, parent: parent.map(Box::new), is_built_in: false, path })
     }
 
+    /// `bundled` is the text of the files that came with this one.
     fn parent(
         &mut self,
         file: &File,
         Name { text: name, at }: &Name,
         path: Option<&Path>,
+        bundled: Option<&str>,
     ) -> Result<Parent, FileError> {
-        let (Library { natives, files }, refuse) =
-            (self.library, |cause: String| file.source.error((*at, cause)));
-        if let Some(learner) = natives.iter().find(|it| it.name().eq_ignore_ascii_case(name)) {
-            return Ok(Parent::Native(learner.clone()));
+        let refuse = |cause: String| file.source.error((*at, cause));
+        if let Some(name) = name.strip_prefix(BUILT_IN) {
+            let unknown = format!("no built-in learner is called '{name}'{}", self.hint(name));
+            return self.built_in(name)?.ok_or_else(|| refuse(unknown));
         }
-        if let Some((name, text)) = files.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
-            return Ok(Parent::File(Linked { is_built_in: true, ..self.link(name, text, None)? }));
+        if let Some(built_in) = self.built_in(name)? {
+            return match path.and_then(|path| self.rival(name, &built_in, path)) {
+                Some(rival) => Err(refuse(format!(
+                    "'{name}' is a built-in learner, and the file {rival} beside this one differs \
+                     from it; write 'learner {rival}' for the file, or 'learner {BUILT_IN}{name}'"
+                ))),
+                None => Ok(built_in),
+            };
         }
         let has_extension =
             Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("regret"));
         let file_name = if has_extension { name.clone() } else { format!("{name}.regret") };
         let beside = path.map(|path| path.with_file_name(&file_name)).filter(|path| path.is_file());
-        let canonical = beside.as_ref().and_then(|path| path.canonicalize().ok());
-        if let Some(first) =
-            self.chain.iter().position(|(_, path)| path.is_some() && *path == canonical)
-        {
+        if let Some(first) = beside.as_deref().and_then(|path| self.place_in_chain(path)) {
             let names: Vec<_> = self.chain[first..]
                 .iter()
                 .chain([&self.chain[first]])
@@ -176,15 +201,13 @@ impl Linker<'_> {
                 "a chain of 'learner' lines is longer than the limit of {LEARNER_DEPTH} files"
             )));
         }
-        let linked = match (self.bundled.next(), beside) {
+        let linked = match (bundled, beside) {
             (Some(text), _) => self.link(&file_name, text, None)?,
             (None, Some(path)) => {
                 self.link(&path.display().to_string(), &read(&path)?, Some(&path))?
             }
             (None, None) => {
-                let known =
-                    natives.iter().map(Learner::name).chain(files.iter().map(|(name, _)| *name));
-                let hint = suggestion(name, known);
+                let hint = self.hint(name);
                 return Err(refuse(format!(
                     "no learner is called '{name}', and there is no file {file_name} beside this one{hint}"
                 )));
@@ -193,5 +216,48 @@ impl Linker<'_> {
         // Its own errors are to point into its own text.
         super::check::Checker::new(&linked).map_err(|flaw| linked.file.source.error(flaw))?;
         Ok(Parent::File(linked))
+    }
+
+    fn built_in(&mut self, name: &str) -> Result<Option<Parent>, FileError> {
+        let Library { natives, files } = self.library;
+        if let Some(learner) = natives.iter().find(|it| it.name().eq_ignore_ascii_case(name)) {
+            return Ok(Some(Parent::Native(learner.clone())));
+        }
+        let Some((name, text)) = files.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))
+        else {
+            return Ok(None);
+        };
+        Ok(Some(Parent::File(Linked { is_built_in: true, ..self.link(name, text, None)? })))
+    }
+
+    /// The file beside `path` that has the name of a built-in learner, and is no copy of it.
+    ///
+    /// A file of the chain is none, since to name it would be a cycle.
+    fn rival(&self, name: &str, built_in: &Parent, path: &Path) -> Option<String> {
+        let is_copy = |text: String| match built_in {
+            Parent::File(own) => {
+                let own = own.file.source.text.trim_end().lines();
+                with_line_feeds(&text).trim_end().lines().eq(own)
+            }
+            Parent::Native(_) => false,
+        };
+        let file_names = [name, &name.to_lowercase()].map(|stem| format!("{stem}.regret"));
+        file_names.into_iter().find(|file_name| {
+            let beside = path.with_file_name(file_name);
+            beside.is_file()
+                && self.place_in_chain(&beside).is_none()
+                && !read(&beside).is_ok_and(is_copy)
+        })
+    }
+
+    fn place_in_chain(&self, path: &Path) -> Option<usize> {
+        let canonical = path.canonicalize().ok()?;
+        self.chain.iter().position(|(_, path)| path.as_ref() == Some(&canonical))
+    }
+
+    fn hint(&self, name: &str) -> String {
+        let Library { natives, files } = self.library;
+        let known = natives.iter().map(Learner::name).chain(files.iter().map(|(name, _)| *name));
+        suggestion(name, known)
     }
 }

@@ -36,3 +36,4 @@ mod theorem;
 
 pub use file::{TheoremFile, set};
 pub use source::FileError;
+pub(crate) use source::on_one_line;

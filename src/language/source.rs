@@ -15,6 +15,21 @@ pub(crate) struct Source {
     pub(crate) text: String,
 }
 
+/// The text with a line feed for each other thing that an editor shows as the end of a line.
+pub(super) fn with_line_feeds(text: &str) -> String {
+    let row = |row: &str| {
+        // Carriage returns before a line feed belong to that line's end.
+        let own = row.strip_suffix('\n').map_or(row, |own| own.trim_end_matches('\r'));
+        own.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n") + &row[own.len()..]
+    };
+    text.split_inclusive('\n').map(row).collect()
+}
+
+/// The text with a space for whatever could end a line, so that it stays within one statement.
+pub(crate) fn on_one_line(text: &str) -> String {
+    text.replace(char::is_whitespace, " ")
+}
+
 impl Source {
     /// The name without its folder and extension.
     pub(crate) fn stem(&self) -> &str {

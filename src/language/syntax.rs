@@ -1,6 +1,6 @@
 //! The statements of a theorem file, as they were written.
 
-use super::source::{FileError, Source};
+use super::source::{FileError, Source, with_line_feeds};
 use crate::limits::language::FILE_BYTES;
 use crate::num::syntax::{Node, SetKind, SetNode, Span};
 use crate::num::{Flaw, Parser, suggestion};
@@ -93,8 +93,8 @@ impl File {
                 "{name} is longer than the limit of {FILE_BYTES} bytes"
             )));
         }
-        let source = Source { name: name.to_owned(), text: text.to_owned() };
-        match lines(text) {
+        let source = Source { name: name.to_owned(), text: with_line_feeds(text) };
+        match lines(&source.text) {
             Ok(lines) => Ok(Self { source, lines }),
             Err(flaw) => Err(source.error(flaw)),
         }

@@ -10,6 +10,7 @@ use super::record::{Departure, Record};
 use super::score::exact_score;
 use super::{Breach, Case, Play, Specification, Traces};
 use crate::claim::Witness;
+use crate::claim::harmless;
 use crate::num::{Field, Interval, Quantity};
 
 /// Rounds of a [`Trace`].
@@ -214,12 +215,8 @@ impl fmt::Display for Kind {
 
 /// A subject's text, cut short and with everything escaped that a terminal would act on.
 fn tame(text: &str) -> String {
-    let shown = |letter: char| match letter {
-        '"' | '\'' | '\\' => letter.to_string(),
-        _ => letter.escape_debug().to_string(),
-    };
     let cut = if text.chars().nth(LINE_LENGTH).is_some() { "…" } else { "" };
-    text.chars().take(LINE_LENGTH).map(shown).collect::<String>() + cut
+    harmless(&String::from_iter(text.chars().take(LINE_LENGTH))) + cut
 }
 
 impl fmt::Display for Finding {

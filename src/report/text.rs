@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
 
+pub(crate) use crate::claim::harmless;
 use crate::claim::{Sides, Verdict, Witness};
 use crate::engine::{Check, Status};
 
@@ -25,15 +26,6 @@ pub(crate) fn bold(text: impl Display) -> String {
 /// "1 round" or "2 rounds".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A user's text with everything escaped that a terminal would act on.
-pub(crate) fn harmless(text: &str) -> String {
-    let shown = |letter: char| match letter {
-        '"' | '\'' | '\\' => letter.to_string(),
-        _ => letter.escape_debug().to_string(),
-    };
-    text.chars().map(shown).collect()
 }
 
 /// `text` on a line of its own, if there is any.

@@ -104,6 +104,14 @@ fn the_bounds_of_a_prediction_enclose_it() {
 }
 
 #[test]
+fn accents_stay_on_their_letters() {
+    let explained = regretcheck("explain exp3p", "").out;
+    assert!(explained.contains("g\u{303}") && !explained.contains("\\u{"), "{explained}");
+    let run = regretcheck("run hedge -", "e\u{301}te\u{301},\u{939}\u{941},y\n0,1,1\n").out;
+    assert!(run.contains("e\u{301}te\u{301}") && !run.contains("\\u{"), "{run}");
+}
+
+#[test]
 fn control_characters_in_names_are_escaped() {
     let input = "a\u{1b}[2J,\"b\u{7}\nc\"\n0,1\n1,0\n";
     let game = ",l\u{1b}[2J,r\nt\u{1b}[2J\u{7},0,1\nb,1,0\n";
@@ -177,6 +185,102 @@ mod streams {
         let mut command = Command::new("bash");
         command.args(["-c", script, env!("CARGO_BIN_EXE_regretcheck")]).current_dir(folder);
         command
+    }
+
+    /// Runs a script in a folder with these files, and gives its exit code and all that it prints.
+    fn among(files: &[(&str, &str)], script: &str) -> (i32, String) {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let output = shell(script, folder.path()).output().unwrap();
+        for (name, text) in files {
+            let now = fs::read_to_string(folder.path().join(name));
+            assert!(now.is_err() || now.unwrap() == *text, "{script} changed {name}");
+        }
+        let printed = [output.stdout, output.stderr].concat();
+        (output.status.code().unwrap(), String::from_utf8(printed).unwrap())
+    }
+
+    #[test]
+    fn a_theorem_file_may_come_from_a_pipe() {
+        let files = [("a", "play ones\nclaim regret <= -1\n"), ("in.csv", "a,b,y\n0,1,1\n")];
+        for (command, code) in [
+            ("hunt <(cat a) --cases 50", 1),
+            ("hunt <(cat a) --cases 50 --for 'N in 2..3'", 1),
+            ("verify <(cat a) --cases 5", 1),
+            ("run <(cat a) in.csv", 1),
+            ("explain <(cat a)", 0),
+            ("explain <(cat a) --source", 0),
+            ("prove <(printf 'setting lemma\\nclaim 2 <= 1')", 1),
+        ] {
+            let (status, printed) = among(&files, &format!("$0 {command}"));
+            assert_eq!(status, code, "{command}: {printed}");
+        }
+    }
+
+    #[test]
+    fn no_output_replaces_a_file_of_the_learner_chain() {
+        let files = [
+            ("child.regret", "learner middle\nclaim regret <= -1\n"),
+            ("middle.regret", "learner parent\n"),
+            ("parent.regret", "play ones\n"),
+            ("in.csv", "a,b,y\n0,1,1\n"),
+        ];
+        for command in [
+            "hunt child.regret --out parent.regret",
+            "hunt child.regret --report ./middle.regret",
+            "hunt <(echo learner $PWD/parent; echo 'claim t <= 0') --out parent.regret",
+            "verify child.regret --report parent.regret",
+            "explain child.regret --report parent.regret",
+            "run child.regret in.csv --predictions parent.regret",
+            "audit child.regret in.csv --junit parent.regret",
+            "conform child.regret --out parent.regret -- true",
+            "vectors child.regret --out .",
+        ] {
+            let script = format!("ln -s parent.regret child.json; $0 {command}");
+            let (status, printed) = among(&files, &script);
+            assert!(status == 2 && printed.contains("is the input"), "{command}: {printed}");
+        }
+    }
+
+    #[test]
+    fn a_learner_line_never_chooses_between_a_file_and_a_built_in_learner() {
+        let edited = "setting convex\nlet mine = 7\nplay zeros\n";
+        let beside =
+            |text: &str, script| among(&[("ogd.regret", edited), ("a.regret", text)], script);
+        for text in ["learner ogd\nclaim t <= 0", "learner OGD\nclaim t <= 0"] {
+            let (status, printed) = beside(text, "$0 hunt a.regret");
+            assert_eq!(status, 2, "{printed}");
+            assert!(
+                printed.contains("'learner ogd.regret'") && printed.contains("'learner builtin:")
+            );
+        }
+        let alone = "$0 hunt a.regret --out w.json; rm *.regret; $0 replay w.json";
+        assert_eq!(beside("learner ogd.regret\nclaim mine <= 6", alone).0, 1);
+        assert_eq!(beside("learner builtin:ogd\nclaim t <= 0", alone).0, 1);
+        let (status, printed) = beside("learner builtin:ogd\nclaim mine <= 6", "$0 hunt a.regret");
+        assert!(status == 2 && printed.contains("unknown name 'mine'"), "{printed}");
+
+        let child = "learner ogd\nclaim t <= 0";
+        let copy = "$0 explain ogd --source >ogd.regret; $0 hunt a.regret";
+        assert_eq!(among(&[("a.regret", child)], copy).0, 1);
+        assert_eq!(among(&[("ogd.regret", child)], "$0 hunt ogd.regret").0, 1);
+        let native = [("hedge.regret", "play ones"), ("a.regret", "learner hedge\nclaim t <= 0")];
+        assert_eq!(among(&native, "$0 hunt a.regret").0, 2);
+    }
+
+    #[test]
+    fn no_comment_swallows_the_next_line() {
+        for end in ["\r", "\u{85}", "\u{2028}", "\u{2029}", "\r\n"] {
+            let text = ["play ones", "claim t >= 1 # true", "claim t <= 0", ""].join(end);
+            let (status, printed) = among(&[("a.regret", &text)], "$0 hunt a.regret --cases 50");
+            assert!(status == 1 && printed.contains("a:3"), "{end:?}: {printed}");
+            let lemma = ["setting lemma", "claim 0 <= 1 # true", "claim 1 <= 0"].join(end);
+            assert_eq!(among(&[("a.regret", &lemma)], "$0 prove a.regret").0, 1, "{end:?}");
+        }
+        let text = "play ones\nclaim t >= 1\n#: the file of the learner b\nclaim t <= 0\n";
+        assert_eq!(among(&[("a.regret", text)], "$0 hunt a.regret --cases 50").0, 2);
     }
 
     #[test]

@@ -81,6 +81,14 @@ fn bad_lemmas_are_refused_with_their_cause() {
 }
 
 #[test]
+fn an_unknown_function_is_not_taken_for_a_product() {
+    let output = regretcheck("prove erf(x)<=1 --for x∈[0,1]", "");
+    output.assert_refused(&["unknown function 'erf'", "the nearest are exp"]);
+    assert!(!output.err.contains("product"), "{}", output.err);
+    regretcheck("prove η(x+1)<=1", "").assert_refused(&["a product is written eta * ("]);
+}
+
+#[test]
 fn verify_keeps_what_is_proved_apart_from_what_is_tested() {
     let command = "verify prod-inequality worked-example";
     let report = regretcheck(&format!("{command} --json"), "").json();

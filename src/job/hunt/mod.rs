@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::conform::{Patience, words};
 use super::options::Options;
-use super::outputs::{self, PageFile, vet};
+use super::outputs::{self, PageFile};
 use super::target::setting_of_any;
 use super::verify::save;
 use super::{Context, Ended, Failure};
@@ -145,7 +145,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         return Err(Failure::usage(format!("--for gives {:.60} two sets", pair[0])));
     }
     let inputs = [words(&args.command), vec![PathBuf::from(&args.target)]].concat();
-    vet(&[&args.out, &args.page.report], &inputs)?;
+    context.vet(&[&args.out, &args.page.report], &inputs)?;
     context.catch_interrupts();
     let found = if args.target.eq_ignore_ascii_case(ANY) {
         match any::search(args, context)? {

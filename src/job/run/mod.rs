@@ -7,7 +7,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 use super::options::{Family, Name, Options, TableOptions, refuse_flags_foreign_to};
-use super::outputs::{PageFile, vet};
+use super::outputs::PageFile;
 use super::target::LearnerOrPath;
 use super::{Context, Ended, Failure};
 use crate::num::Expr;
@@ -73,7 +73,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let words: Vec<_> = words.map(str::trim).collect();
     let others = [&args.options.linear.comparator, &args.simulation.signals].into_iter().flatten();
     let inputs = others.chain(args.words.last()).cloned().chain(words.iter().map(PathBuf::from));
-    vet(&[&args.predictions, &args.page.report], &inputs.collect::<Vec<_>>())?;
+    context.vet(&[&args.predictions, &args.page.report], &inputs.collect::<Vec<_>>())?;
 
     // The classifiers and bandits of the slides have bounds that speak of a whole run.
     let is_own = context.job.learners.iter().any(|own| own.learner.name() == words[0]);

@@ -1,5 +1,7 @@
 //! The spelling of names.
 
+use super::syntax::Function;
+
 /// The letters from α to ω. Unicode puts the final sigma among them.
 const GREEK: [&str; 25] = [
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa",
@@ -36,4 +38,23 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
     let near = known.into_iter().map(|other| (distance(other), other));
     let nearest = near.filter(|(distance, _)| *distance <= allowed).min();
     nearest.map(|(_, other)| format!("; did you mean '{other}'?")).unwrap_or_default()
+}
+
+/// What to say of a name that stands before a bracket and is no function.
+pub(super) fn unknown_function(name: &str) -> String {
+    let mut known = Function::NAMED.map(|(own, _)| own);
+    let mut hint = suggestion(name, known);
+    if hint.is_empty() && is_letter(name) {
+        hint = format!("; a product is written {name} * (…)");
+    } else if hint.is_empty() {
+        known.sort_by_cached_key(|other| strsim::damerau_levenshtein(name, other));
+        hint = format!("; the nearest are {}", known[..3].join(", "));
+    }
+    format!("unknown function '{name}'{hint}")
+}
+
+/// Whether it is one Latin or Greek letter with any subscript, as the name of a variable mostly is.
+fn is_letter(name: &str) -> bool {
+    let stem = name.split(|c: char| c == '_' || c.is_ascii_digit()).next().unwrap_or_default();
+    stem.chars().count() == 1 || GREEK.contains(&stem.to_lowercase().as_str())
 }

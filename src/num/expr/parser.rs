@@ -5,7 +5,7 @@ use winnow::combinator::{alt, not, opt};
 use winnow::error::EmptyError;
 use winnow::{Parser as _, token::one_of};
 
-use super::names::{latin, suggestion};
+use super::names::{latin, unknown_function};
 use super::syntax::{End, Function, Kind, Node, Operator, Relation, SetKind, SetNode, Span};
 use crate::limits::EXPRESSION_DEPTH;
 use crate::num::Number;
@@ -302,11 +302,7 @@ impl<'a> Parser<'a> {
             return Ok(Kind::If(Box::new([condition, yes, no])));
         }
         let Some((_, function)) = Function::NAMED.into_iter().find(|(own, _)| *own == name) else {
-            let hint = match suggestion(name, Function::NAMED.map(|(own, _)| own)) {
-                hint if hint.is_empty() => format!("; a product is written {name} * (…)"),
-                hint => hint,
-            };
-            return Err((start, format!("unknown function '{name}'{hint}")));
+            return Err((start, unknown_function(name)));
         };
         let arguments = self.list(")")?;
         let takes = match (function, &arguments[..]) {

@@ -4,8 +4,8 @@ use super::cases::{Case, Cases, Meaning, Reader, each, whole_bounds};
 use super::enclosure::Encloser;
 use super::goal::{End, Goal, Inequality, Range, Region, sign};
 use super::term::Term;
-use crate::language::FileError;
 use crate::language::syntax::{self, Draws, File, Line, Name, Statement};
+use crate::language::{FileError, on_one_line};
 use crate::limits::proof::{LEMMA_CASES, LEMMA_VARIABLES};
 use crate::num::syntax::{Kind, Node, SetKind, SetNode};
 use crate::num::{Flaw, Precise};
@@ -75,7 +75,7 @@ impl Lemma {
         ranges: &[impl AsRef<str>],
         hypotheses: &[impl AsRef<str>],
     ) -> Result<Self, FileError> {
-        let line = |word: &str, text: &str| format!("{word} {}\n", text.replace(['\n', '\r'], " "));
+        let line = |word: &str, text: &str| format!("{word} {}\n", on_one_line(text));
         let lines = [line("setting", "lemma")].into_iter();
         let lines = lines.chain(ranges.iter().map(|range| line("for", range.as_ref())));
         let lines = lines.chain(hypotheses.iter().map(|given| line("assume", given.as_ref())));
