@@ -35,6 +35,9 @@ pub trait Claim: Sync {
         200
     }
 
+    /// Brings whatever follows from the rest of a case up to date, after the case was made simpler.
+    fn refit(&self, _original: &Self::Case, _simpler: &mut Self::Case) {}
+
     /// The claim as a monitor of any run with expert advice, if it is one.
     #[doc(hidden)]
     fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {

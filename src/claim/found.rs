@@ -1,5 +1,7 @@
 //! What a judge has seen, and the outcome that follows from it.
 
+use std::sync::Arc;
+
 use super::comparison::Ruling;
 use super::outcome::Unsettled;
 use super::{Comparison, Evidence, Outcome, Sides, Stop, Verdict};
@@ -13,27 +15,31 @@ pub(super) struct Seen<T> {
     pub(super) ruling: Ruling,
 }
 
+/// The rounds in which a term of the claim has no value.
+struct Missing {
+    /// The first such term, and its round.
+    term: Arc<str>,
+    round: Option<usize>,
+    last_round: Option<usize>,
+    rounds: usize,
+}
+
 /// What the comparisons so far have shown.
 pub(super) struct Found<T> {
     pub(super) violation: Option<Seen<T>>,
     pub(super) open: Option<Seen<T>>,
-    /// The first tie of each inequality that has none of its comparisons certified yet.
-    tied: Vec<Seen<T>>,
-    /// The inequalities that were certified at least once. Only the last rung needs them.
-    certified: Vec<&'static str>,
+    /// The first tie.
+    tie: Option<Seen<T>>,
+    missing: Option<Missing>,
     pub(super) shown: Option<Seen<T>>,
     pub(super) ratio: Option<f64>,
     ties: usize,
-    pub(super) undefined_rounds: usize,
-    pub(super) last_undefined: Option<Option<usize>>,
     pub(super) rounded_from: Option<usize>,
     pub(super) has_real_bound: bool,
     pub(super) has_vacuous_bound: bool,
     pub(super) has_unchecked_slack: bool,
     pub(super) is_statistical: bool,
     pub(super) sample_is_too_small: bool,
-    /// Whether the game ended early, because the learner's next move turns on a tie.
-    ends_at_tie: bool,
 }
 
 impl<T> Default for Found<T> {
@@ -41,123 +47,161 @@ impl<T> Default for Found<T> {
         Self {
             violation: None,
             open: None,
-            tied: Vec::new(),
-            certified: Vec::new(),
+            tie: None,
+            missing: None,
             shown: None,
             ratio: None,
             ties: 0,
-            undefined_rounds: 0,
-            last_undefined: None,
             rounded_from: None,
             has_real_bound: false,
             has_vacuous_bound: false,
             has_unchecked_slack: false,
             is_statistical: false,
             sample_is_too_small: false,
-            ends_at_tie: false,
         }
     }
+}
+
+/// A verdict, its reason, and what stands in the way of a final one.
+type Reasoned = (Verdict, Option<String>, Unsettled);
+
+fn undecided(reason: impl Into<String>, unsettled: Unsettled) -> Reasoned {
+    (Verdict::Undecided, Some(reason.into()), unsettled)
+}
+
+fn not_applicable(reason: impl Into<String>) -> Reasoned {
+    (Verdict::NotApplicable, Some(reason.into()), Unsettled::Nothing)
 }
 
 impl<T: Field> Found<T> {
     pub(super) fn note_tie(&mut self, seen: Seen<T>) {
         self.ties += 1;
-        let label = seen.comparison.label;
-        let is_noted = self.tied.iter().any(|tie| tie.comparison.label == label);
-        if !is_noted && !self.certified.contains(&label) {
-            self.tied.push(seen);
+        self.tie.get_or_insert(seen);
+    }
+
+    pub(super) fn note_missing(&mut self, term: &Arc<str>, round: Option<usize>) {
+        let first = || Missing { term: term.clone(), round, last_round: round, rounds: 1 };
+        let missing = self.missing.get_or_insert_with(first);
+        if missing.last_round != round {
+            missing.last_round = round;
+            missing.rounds += 1;
         }
     }
 
-    pub(super) fn end_at_tie(&mut self) {
-        self.ties += 1;
-        self.ends_at_tie = true;
-    }
-
-    pub(super) fn note_certified(&mut self, label: &'static str) {
-        if !self.certified.contains(&label) {
-            self.certified.push(label);
-            self.tied.retain(|tie| tie.comparison.label != label);
-        }
-    }
-
-    /// The verdict, its reason, and what stands in the way of a final one.
-    fn verdict(&self, end: Result<(), Stop>) -> (Verdict, Option<String>, Unsettled) {
-        let undecided = |why: &str, unsettled| (Verdict::Undecided, Some(why.into()), unsettled);
-        let not_applicable =
-            |why: &str| (Verdict::NotApplicable, Some(why.into()), Unsettled::Nothing);
+    /// The only place where a case is given its verdict. It names every way in which a check can
+    /// end, so a new way does not compile until it has a verdict here.
+    fn verdict(&self, end: Result<(), Stop>) -> Reasoned {
         if let Some(violation) = &self.violation {
-            let unsettled = match self.has_unchecked_slack {
-                true if violation.ruling.rests_on_slack => Unsettled::Slack,
-                _ if self.open.is_some() => Unsettled::FirstRound,
-                _ => Unsettled::Nothing,
-            };
+            return self.verdict_on(violation);
+        }
+        match end {
+            Ok(()) => self.doubt().or_else(|| self.tied()).unwrap_or_else(|| self.pass()),
+            Err(Stop::Illegal(cause)) if self.open.is_some() => {
+                (Verdict::Error, Some(cause), Unsettled::FirstRound)
+            }
+            Err(Stop::Illegal(cause)) => (Verdict::Error, Some(cause), Unsettled::Nothing),
+            Err(Stop::Undecided(cause)) => undecided(cause, Unsettled::Verdict),
+            Err(Stop::Tied(cause)) => {
+                self.doubt().unwrap_or_else(|| undecided(cause, Unsettled::Tie))
+            }
+            // The rounds before a missed hypothesis are claimed all the same.
+            Err(Stop::NotApplicable(cause)) => {
+                self.doubt().unwrap_or_else(|| not_applicable(cause))
+            }
+            Err(Stop::OtherLearner(cause)) => not_applicable(cause),
+            Err(Stop::Judged) => self
+                .doubt()
+                .unwrap_or_else(|| undecided("the check ended early", Unsettled::Verdict)),
+        }
+    }
+
+    fn verdict_on(&self, violation: &Seen<T>) -> Reasoned {
+        if self.rounded_from.is_some() {
             let lead = "it fails with plays rounded to doubles, and no unrounded run confirms that";
-            return match self.rounded_from {
-                Some(_) => undecided(lead, Unsettled::Lead),
-                None => (Verdict::Violated, None, unsettled),
-            };
+            return undecided(lead, Unsettled::Lead);
         }
-        match (end, &self.open, &self.shown) {
-            // An earlier comparison that is still open may yet be a violation.
-            (Err(Stop::NotApplicable(why)), Some(_), _) => {
-                (Verdict::NotApplicable, Some(why), Unsettled::Verdict)
+        let unsettled = if self.has_unchecked_slack && violation.ruling.rests_on_slack {
+            Unsettled::Slack
+        } else if self.open.is_some() {
+            Unsettled::FirstRound
+        } else {
+            Unsettled::Nothing
+        };
+        (Verdict::Violated, None, unsettled)
+    }
+
+    /// Why some comparison is neither true nor false, unless it is a tie.
+    fn doubt(&self) -> Option<Reasoned> {
+        let is_open = self.open.is_some() && !self.sample_is_too_small;
+        // An open comparison may yet be a violation, which counts for more than a missing value.
+        let unsettled = if is_open { Unsettled::Verdict } else { Unsettled::Nothing };
+        let reason = match (&self.missing, &self.open) {
+            (None, None) => return None,
+            (Some(Missing { term, round, .. }), _) => {
+                let place = round.map_or("here".to_owned(), |round| format!("in round {round}"));
+                format!("{term} has no value {place}; add 'when' to say where the claim applies")
             }
-            (Err(Stop::NotApplicable(why)), ..) => not_applicable(&why),
-            (Err(Stop::OtherLearner(why)), ..) => not_applicable(why),
-            (Err(Stop::Undecided(why)), None, _) if self.ends_at_tie => {
-                undecided(&why, Unsettled::Tie)
-            }
-            (Err(Stop::Undecided(why)), ..) => undecided(&why, Unsettled::Verdict),
-            (_, Some(_), _) if self.sample_is_too_small => {
-                undecided("the bound lies between the confidence limits", Unsettled::Nothing)
-            }
-            (_, Some(open), _) if !open.has_values() => {
-                undecided("a side may have no value", Unsettled::Verdict)
-            }
-            (_, Some(_), _) => {
-                undecided("the enclosures of the two sides overlap", Unsettled::Verdict)
-            }
-            _ if !self.tied.is_empty() => {
-                let tie = "the two sides agree at the highest precision, which proves no equality";
-                undecided(tie, Unsettled::Tie)
-            }
-            (Ok(()), _, Some(_)) if self.has_unchecked_slack => {
-                (Verdict::Holds, None, Unsettled::Slack)
-            }
-            (Ok(()), _, Some(shown)) if shown.ruling.sign.is_none() => {
-                (Verdict::Holds, None, Unsettled::Evidence)
-            }
-            (Ok(()), _, Some(_)) => (Verdict::Holds, None, Unsettled::Nothing),
-            _ if self.undefined_rounds > 0 => not_applicable("the formula has no value here"),
-            _ => not_applicable("there was nothing to compare"),
-        }
+            _ if self.sample_is_too_small => "the bound lies between the confidence limits".into(),
+            (_, Some(open)) if !open.comparison.has_values() => "a side may have no value".into(),
+            (_, Some(_)) => "the enclosures of the two sides overlap".into(),
+        };
+        Some(undecided(reason, unsettled))
+    }
+
+    fn tied(&self) -> Option<Reasoned> {
+        let tie = "the two sides agree at the highest precision, which proves no equality";
+        self.tie.as_ref().map(|_| undecided(tie, Unsettled::Tie))
+    }
+
+    /// The verdict on a game that was played to its end, with every comparison certified true.
+    fn pass(&self) -> Reasoned {
+        let Some(shown) = &self.shown else {
+            return not_applicable("there was nothing to compare");
+        };
+        let unsettled = if self.has_unchecked_slack {
+            Unsettled::Slack
+        } else if shown.ruling.sign.is_none() {
+            Unsettled::Evidence
+        } else {
+            Unsettled::Nothing
+        };
+        (Verdict::Holds, None, unsettled)
     }
 
     pub(super) fn into_outcome(self, end: Result<(), Stop>) -> Outcome {
+        let ties = self.ties + usize::from(matches!(end, Err(Stop::Tied(_))));
         let (verdict, reason, unsettled) = self.verdict(end);
-        let (holds, applies) = (verdict == Verdict::Holds, verdict != Verdict::NotApplicable);
+        let holds = verdict == Verdict::Holds;
+        let has_sides = match verdict {
+            Verdict::Holds | Verdict::Violated => true,
+            Verdict::Undecided => self.missing.is_none(),
+            Verdict::NotApplicable | Verdict::Error => false,
+        };
         // A step has no ratio of its own, unless it is what failed.
         let failed_by = self.violation.as_ref().and_then(|seen| seen.comparison.closeness());
-        let tied_at = (unsettled == Unsettled::Tie && !self.tied.is_empty()).then_some(1.0);
-        let seen = self.violation.or(self.open).or(self.tied.into_iter().next()).or(self.shown);
-        let seen = seen.filter(|_| applies);
+        let tied_at = (unsettled == Unsettled::Tie && self.tie.is_some()).then_some(1.0);
+        let seen = self.violation.or(self.open).or(self.tie).or(self.shown).filter(|_| has_sides);
         let is_exact =
             verdict != Verdict::Undecided && seen.as_ref().is_some_and(|seen| seen.ruling.is_exact);
+        let evidence = if self.is_statistical {
+            Evidence::Statistical
+        } else if self.rounded_from.is_some() {
+            Evidence::Rounded
+        } else if is_exact {
+            Evidence::Exact
+        } else {
+            Evidence::Interval
+        };
         Outcome {
             verdict,
-            evidence: match is_exact {
-                _ if self.is_statistical => Evidence::Statistical,
-                true => Evidence::Exact,
-                false => Evidence::Interval,
-            },
-            ratio: failed_by.or(tied_at).or(self.ratio).filter(|_| applies),
+            evidence,
+            ratio: failed_by.or(tied_at).or(self.ratio).filter(|_| has_sides),
             vacuous: holds && self.has_vacuous_bound && !self.has_real_bound,
             is_tight: holds && seen.as_ref().is_some_and(Seen::is_tight),
             sides: seen.map(Seen::sides),
             reason,
-            ties: self.ties,
-            undefined_rounds: self.undefined_rounds,
+            ties,
+            undefined_rounds: self.missing.map_or(0, |missing| missing.rounds),
             rounded_from: self.rounded_from,
             unsettled,
         }
@@ -165,10 +209,6 @@ impl<T: Field> Found<T> {
 }
 
 impl<T: Field> Seen<T> {
-    fn has_values(&self) -> bool {
-        [&self.comparison.lhs, &self.comparison.rhs].iter().all(|x| x.magnitude().is_nonnegative())
-    }
-
     pub(super) fn is_tie(&self) -> bool {
         self.ruling.is_true.is_none()
             && self.comparison.admits_equality()
@@ -179,11 +219,12 @@ impl<T: Field> Seen<T> {
     pub(super) fn is_tight(&self) -> bool {
         self.ruling.is_equality()
             && !self.comparison.is_step
+            && self.comparison.approx().iter().all(|side| !side.is_infinite())
             && self.comparison.closeness().is_some()
     }
 
     fn sides(self) -> Sides {
-        let (mut lhs, mut rhs) = (self.comparison.lhs.quantity(), self.comparison.rhs.quantity());
+        let [mut lhs, mut rhs] = self.comparison.quantities();
         if self.ruling.is_equality() {
             // They are one number, so the narrower enclosure serves both.
             let narrower = if lhs.width() <= rhs.width() { lhs } else { rhs };

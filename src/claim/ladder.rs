@@ -83,6 +83,21 @@ pub(super) fn largest_ratio(check: &dyn Checkable) -> Option<f64> {
     check.in_doubles(&mut judge).ok().and(judge.ratio())
 }
 
+/// The verdict in intervals of doubles, or else at the least precision above them.
+pub(super) fn glance(check: &dyn Checkable, scope: &Scope) -> Verdict {
+    let mut judge = Judge::new(scope, Patience::Climbing);
+    let end = check.in_intervals(&mut judge);
+    let outcome = judge.finish(end);
+    if !outcome.needs_precision() {
+        return outcome.verdict;
+    }
+    Precise::with_bits(PRECISION_BITS.0, || {
+        let mut judge = Judge::new(scope, Patience::Climbing);
+        let end = check.precisely(&mut judge);
+        judge.finish(end).verdict
+    })
+}
+
 /// The outcome on the lowest rung that settles it, for a case that holds `size` numbers.
 pub(super) fn climb(check: &dyn Checkable, size: usize, scope: &Scope) -> Outcome {
     let precise = |patience| {

@@ -38,7 +38,7 @@ pub struct Outcome {
     pub reason: Option<String>,
     /// The comparisons whose sides still agree at the highest precision. They verify nothing.
     pub ties: usize,
-    /// The rounds that were skipped because a formula has no value in them.
+    /// The rounds in which a term of the claim has no value. One is enough to leave it undecided.
     pub undefined_rounds: usize,
     /// The first round whose play was rounded to doubles. The figures are those of that run.
     pub rounded_from: Option<usize>,
@@ -51,13 +51,13 @@ pub(super) enum Unsettled {
     Nothing,
     /// It holds, but the enclosure of the closest comparison touches equality.
     Evidence,
-    /// It is violated, but a comparison before that one is open.
+    /// It is violated or in error, but a comparison before that one is open.
     FirstRound,
     /// A ruling rests on a slack that no higher precision has compared with the two sides.
     Slack,
     /// A comparison is open.
     Verdict,
-    /// An inequality was tied wherever it was compared, or a tie ended the game. Nothing else is open.
+    /// A comparison is tied, or a tie ended the game. Nothing else is open.
     Tie,
     /// It is violated on rounded plays, which only an unrounded run can confirm.
     Lead,
@@ -69,7 +69,7 @@ impl Outcome {
         matches!(self.unsettled, Unsettled::Verdict | Unsettled::Slack)
     }
 
-    /// Whether it is undecided only because an inequality was tied wherever it was compared.
+    /// Whether it is undecided only because of ties.
     pub fn is_tie(&self) -> bool {
         self.unsettled == Unsettled::Tie
     }

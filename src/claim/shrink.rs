@@ -14,13 +14,18 @@ pub(crate) fn shrink<C: Case>(
     mut case: C,
     mut budget: usize,
     deadline: Option<Instant>,
+    refit: &dyn Fn(&C, &mut C),
     fails: &dyn Fn(&C) -> bool,
 ) -> C {
     // Going on from the last success keeps a pass linear; a pass from the start ends the search.
     let mut resume = 0;
     loop {
         let mut is_spent = false;
-        let affordable = case.simpler().enumerate().skip(resume).take_while(|(_, candidate)| {
+        let candidates = case.simpler().enumerate().skip(resume).map(|(at, mut candidate)| {
+            refit(&case, &mut candidate);
+            (at, candidate)
+        });
+        let affordable = candidates.take_while(|(_, candidate)| {
             budget = budget.saturating_sub(candidate.size().saturating_add(OVERHEAD));
             is_spent = budget == 0 || deadline.is_some_and(|end| Instant::now() > end);
             !is_spent

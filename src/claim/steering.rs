@@ -18,8 +18,10 @@ pub(crate) struct Estimate {
     pub(crate) last: Option<(Option<usize>, f64)>,
     /// Whether a comparison failed by a hair or overflowed, which only a certified check can settle.
     pub(crate) is_doubtful: bool,
-    /// The rounds in which a formula had no value.
-    pub(crate) undefined_rounds: usize,
+    /// The last round, from 1, whose two sides doubles cannot tell apart. A lemma's is 0.
+    pub(crate) last_tie: Option<usize>,
+    /// Whether a play or a term seems to have no value, or a play to be illegal.
+    pub(crate) seems_flawed: bool,
     /// Whether the case missed a hypothesis.
     pub(crate) misses_hypothesis: bool,
     /// Whether its rounds were changed to meet one.
@@ -45,25 +47,36 @@ impl Estimate {
     }
 
     /// A missed hypothesis leaves nothing of a case but an earlier violation.
-    pub(super) fn ended(self, end: &Result<(), Stop>, undefined_rounds: usize) -> Self {
-        let misses_hypothesis = matches!(end, Err(Stop::NotApplicable(_)));
-        let ratio = self.ratio.filter(|_| end.is_ok() || self.seems_violated());
-        Self { ratio, undefined_rounds, misses_hypothesis, ..self }
+    pub(super) fn ended(mut self, end: &Result<(), Stop>) -> Self {
+        match end {
+            Ok(()) => return self,
+            Err(Stop::NotApplicable(_)) => self.misses_hypothesis = true,
+            Err(Stop::Illegal(_)) => self.seems_flawed = true,
+            Err(Stop::Undecided(_) | Stop::Tied(_)) => self.is_doubtful = true,
+            Err(Stop::OtherLearner(_) | Stop::Judged) => {}
+        }
+        Self { ratio: self.ratio.filter(|_| self.seems_violated()), ..self }
     }
 
     pub(super) fn note<T: Field>(&mut self, comparison: &Comparison<T>, round: Option<usize>) {
-        let (lhs, rhs) = (comparison.lhs.approx(), comparison.rhs.approx());
+        if comparison.missing_term().is_some() {
+            self.seems_flawed = true;
+            return;
+        }
+        let [lhs, rhs] = comparison.approx();
         let (ratio, is_equation) = (comparison.closeness(), comparison.is_equation());
         let excess = if is_equation { (lhs - rhs).abs() } else { lhs - rhs };
         self.has_compared = true;
         let size = lhs.abs().max(rhs.abs()).max(1.0);
         let ratio = match ratio {
+            _ if size == f64::INFINITY => ratio,
             _ if excess == f64::INFINITY => Some(f64::MAX),
             _ if is_equation && excess > NOISE * size => Some(1.0 + excess / size),
             _ if excess > NOISE * size => ratio.or(Some(f64::MAX)),
             _ if excess < -NOISE * size => ratio,
             _ => {
                 self.is_doubtful |= comparison.ruling().is_true != Some(true);
+                self.last_tie = Some(round.unwrap_or(0));
                 ratio.map(|ratio| ratio.min(1.0))
             }
         };

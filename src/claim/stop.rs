@@ -1,6 +1,6 @@
 use crate::learner::Fault;
 
-/// Why a check ended before its last comparison.
+/// Why a check ended before its last comparison. None of these leads to a pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stop {
@@ -12,6 +12,10 @@ pub enum Stop {
     NotApplicable(String),
     /// This arithmetic cannot go on, for want of a sign.
     Undecided(String),
+    /// The game turns on two values that agree at the highest precision.
+    Tied(String),
+    /// The file is at fault: its play has no value or is illegal, or an index is out of range.
+    Illegal(String),
 }
 
 impl Stop {
@@ -32,7 +36,9 @@ impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Undecided(cause) => Self::Undecided(cause),
+            Fault::Tied(cause) => Self::Tied(cause),
             Fault::Invalid(cause) => Self::NotApplicable(cause),
+            Fault::Illegal(cause) => Self::Illegal(cause),
         }
     }
 }

@@ -10,7 +10,7 @@ use std::time::Instant;
 use serde_json::Value;
 
 use super::game::OnGames;
-use super::ladder::{Checkable, climb, largest_ratio};
+use super::ladder::{Checkable, climb, glance, largest_ratio};
 use super::shrink::shrink;
 use super::{Case, Claim, Estimate, Judge, Outcome, Scope, Statement, Stop, Verdict, Witness};
 use crate::num::{Interval, Precise};
@@ -66,16 +66,20 @@ impl<'a> Trial<'a> {
         largest_ratio(&*self.0)
     }
 
-    /// A simpler case that still violates the claim, or the same case.
+    /// A simpler case that still violates the claim or shows its error, or the same case.
     pub fn shrunk(&self, scope: &Scope) -> Self {
         self.shrunk_within(scope, SHRINK_BUDGET, &|_| true)
     }
 
     /// The same, after judging cases of at most this total size, and only those that it `admits`.
     pub(crate) fn shrunk_within(&self, scope: &Scope, budget: usize, admits: &Admits) -> Self {
-        let fails =
-            |check: &dyn Checkable, size| climb(check, size, scope).verdict == Verdict::Violated;
-        let seems_to_fail = |check: &dyn Checkable, _| Estimate::of(check).seems_violated();
+        let is_error = self.estimate().seems_flawed && self.decide(scope).verdict == Verdict::Error;
+        let verdict = if is_error { Verdict::Error } else { Verdict::Violated };
+        let fails = |check: &dyn Checkable, size| climb(check, size, scope).verdict == verdict;
+        let seems_to_fail = |check: &dyn Checkable, _| {
+            let estimate = Estimate::of(check);
+            if is_error { estimate.seems_flawed } else { estimate.seems_violated() }
+        };
         let shrunk = |fails: &Fails| self.0.shrunk(admits, fails, budget, scope.deadline);
         let is_certified = |trial: &Self| fails(&*trial.0, trial.size());
         // Where doubles see the violation too, only their last case needs to be certified.
@@ -88,6 +92,11 @@ impl<'a> Trial<'a> {
         // The rounds after the first violation go last, as they leave room to merge phases.
         let round = simplest.decide(scope).sides.and_then(|sides| sides.round);
         round.and_then(|round| simplest.up_to(round)).filter(is_certified).unwrap_or(simplest)
+    }
+
+    /// Whether the two cheapest rungs show a violation, which doubles may have taken for a tie.
+    pub(crate) fn fails_at_a_glance(&self, scope: &Scope) -> bool {
+        glance(&*self.0, scope) == Verdict::Violated
     }
 
     /// How close the case comes, in plain floats.
@@ -153,6 +162,7 @@ trait AnyTrial<'a>: Checkable + Send + Sync {
 /// A [`Claim`] without its own type, in each of the number types.
 pub(super) trait OnCase<K>: Sync {
     fn words(&self) -> Statement;
+    fn refitted(&self, original: &K, simpler: &mut K);
     fn in_doubles(&self, case: &K, judge: &mut Judge<f64>) -> Result<(), Stop>;
     fn in_intervals(&self, case: &K, judge: &mut Judge<Interval>) -> Result<(), Stop>;
     fn precisely(&self, case: &K, judge: &mut Judge<Precise>) -> Result<(), Stop>;
@@ -161,6 +171,10 @@ pub(super) trait OnCase<K>: Sync {
 impl<C: Claim> OnCase<C::Case> for C {
     fn words(&self) -> Statement {
         self.statement()
+    }
+
+    fn refitted(&self, original: &C::Case, simpler: &mut C::Case) {
+        self.refit(original, simpler);
     }
 
     fn in_doubles(&self, case: &C::Case, judge: &mut Judge<f64>) -> Result<(), Stop> {
@@ -224,7 +238,8 @@ impl<'a, K: Case> AnyTrial<'a> for Pair<'a, 'static, K> {
         let still_fails = |case: &K| {
             admits(case) && fails(&Pair(self.0.clone(), Cow::Borrowed(case)), case.size())
         };
-        Trial::of(self.0.clone(), shrink(K::clone(&self.1), budget, deadline, &still_fails))
+        let refit = |original: &K, simpler: &mut K| self.0.refitted(original, simpler);
+        Trial::of(self.0.clone(), shrink(K::clone(&self.1), budget, deadline, &refit, &still_fails))
     }
 
     fn up_to(&self, round: usize) -> Option<Trial<'a>> {

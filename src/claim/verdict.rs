@@ -14,6 +14,15 @@ pub enum Verdict {
     Undecided,
     /// The hypotheses are not met, so nothing was checked.
     NotApplicable,
+    /// The learner's play has no value or is illegal, or an index is out of range.
+    Error,
+}
+
+impl Verdict {
+    /// Whether one case settles the matter, so that a search ends at it and makes it smaller.
+    pub(crate) fn has_witness(self) -> bool {
+        matches!(self, Self::Violated | Self::Error)
+    }
 }
 
 /// How the closest comparison of a check was settled.
@@ -25,6 +34,8 @@ pub enum Evidence {
     Exact,
     /// By enclosures that are rounded outward.
     Interval,
+    /// By enclosures, on plays in doubles that a model of their errors keeps near the learner's own.
+    Rounded,
     /// By confidence limits from a seeded simulation.
     Statistical,
     /// For all values, by a certificate that the checker accepted.
@@ -38,6 +49,7 @@ impl fmt::Display for Verdict {
             Self::Violated => "violated",
             Self::Undecided => "undecided",
             Self::NotApplicable => "not-applicable",
+            Self::Error => "error",
         })
     }
 }
@@ -47,6 +59,7 @@ impl fmt::Display for Evidence {
         out.pad(match self {
             Self::Exact => "exact",
             Self::Interval => "interval",
+            Self::Rounded => "rounded",
             Self::Statistical => "statistical",
             Self::Proof => "proof",
         })

@@ -25,13 +25,13 @@ pub struct Check {
     /// The comparisons whose sides still agree at the highest precision. They verify nothing.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub ties: usize,
-    /// The rounds that were skipped because a formula has no value in them.
+    /// The rounds in which a term of the claim has no value. One is enough to leave it undecided.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub undefined_rounds: usize,
     /// The first round whose play was rounded to doubles. The figures are those of that run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rounded_from: Option<usize>,
-    /// Whether it is undecided only because an inequality was tied wherever it was compared.
+    /// Whether it is undecided only because of ties.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub only_ties: bool,
 }
@@ -78,14 +78,10 @@ impl Check {
     /// What the verdict leaves out, as sentences without their full stops.
     pub fn caveats(&self) -> Vec<String> {
         let plural = |count: usize| if count == 1 { "" } else { "s" };
-        let Self { ties, undefined_rounds: skipped, .. } = *self;
+        let Self { ties, undefined_rounds, .. } = *self;
         let caveats = [
-            (skipped > 0).then(|| {
-                format!(
-                    "the formula has no value in {skipped} round{}, where nothing was checked",
-                    plural(skipped)
-                )
-            }),
+            (undefined_rounds > 1)
+                .then(|| format!("the claim has no value in {undefined_rounds} rounds")),
             (ties > 0).then(|| {
                 format!(
                     "{ties} tie{}, whose sides agree at the highest precision, verified nothing",
@@ -109,18 +105,26 @@ pub enum Status {
     Inconclusive,
     /// A violation or a mismatch.
     Failed,
+    /// A learner or a theorem file is in error, so its claims could not be judged.
+    Error,
 }
 
 impl Status {
-    /// Of checks that are all expected to hold.
+    /// Of checks that are expected to hold wherever they apply. One of them must apply.
     pub fn of<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Self {
+        let applies = |check: &&Check| check.verdict != Verdict::NotApplicable;
+        Self::of_required(checks.into_iter().filter(applies))
+    }
+
+    /// Of checks that were each asked for, so that none can stand in for another.
+    pub fn of_required<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Self {
         let status = |check: &Check| match check.verdict {
-            Verdict::Holds => Some(Self::Passed),
-            Verdict::Violated => Some(Self::Failed),
-            Verdict::Undecided => Some(Self::Inconclusive),
-            Verdict::NotApplicable => None,
+            Verdict::Holds => Self::Passed,
+            Verdict::Undecided | Verdict::NotApplicable => Self::Inconclusive,
+            Verdict::Violated => Self::Failed,
+            Verdict::Error => Self::Error,
         };
-        checks.into_iter().filter_map(status).max().unwrap_or(Self::Inconclusive)
+        checks.into_iter().map(status).max().unwrap_or(Self::Inconclusive)
     }
 
     /// The exit code of the command-line tool.
@@ -128,6 +132,7 @@ impl Status {
         match self {
             Self::Passed => 0,
             Self::Failed => 1,
+            Self::Error => 2,
             Self::Inconclusive => 3,
         }
     }

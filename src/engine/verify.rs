@@ -129,7 +129,7 @@ pub struct Verification {
     pub violations: usize,
     /// Those that could not be decided.
     pub undecided: usize,
-    /// Those that verify nothing because an inequality was tied wherever it was compared.
+    /// Those that verify nothing because of a tie.
     #[serde(default, skip_serializing_if = "super::check::is_zero")]
     pub tied_cases: usize,
     /// Those in which the bound was no better than the trivial one.
@@ -154,6 +154,9 @@ pub struct Held {
     pub exact: usize,
     /// By enclosures.
     pub interval: usize,
+    /// By enclosures, on rounded plays.
+    #[serde(default, skip_serializing_if = "super::check::is_zero")]
+    pub rounded: usize,
     /// By confidence limits.
     pub statistical: usize,
 }
@@ -174,6 +177,7 @@ impl Verification {
             held: Held {
                 exact: held_by(Evidence::Exact),
                 interval: held_by(Evidence::Interval),
+                rounded: held_by(Evidence::Rounded),
                 statistical: held_by(Evidence::Statistical),
             },
             not_applicable: is(Verdict::NotApplicable),
@@ -211,6 +215,7 @@ impl Verification {
             held: Held {
                 exact: shown.held.exact.saturating_add(rest.held.exact),
                 interval: shown.held.interval.saturating_add(rest.held.interval),
+                rounded: shown.held.rounded.saturating_add(rest.held.rounded),
                 statistical: shown.held.statistical.saturating_add(rest.held.statistical),
             },
             not_applicable: shown.not_applicable.saturating_add(rest.not_applicable),
@@ -223,6 +228,7 @@ impl Verification {
         let Check { verdict, vacuous, ratio, evidence, .. } = self.check;
         let earliest = Reverse(self.case);
         match verdict {
+            Verdict::Error => (6, 0.0, false, earliest),
             Verdict::Violated => (5, 0.0, false, earliest),
             Verdict::Undecided if !self.check.only_ties => (4, 0.0, false, earliest),
             Verdict::Holds if !vacuous => (3, ratio, evidence == Evidence::Exact, earliest),
@@ -235,10 +241,13 @@ impl Verification {
     /// Passed if a claim held on a case that is not vacuous, or an erratum was refuted.
     pub fn status(&self) -> Status {
         match self.check.verdict {
+            Verdict::Error => Status::Error,
             Verdict::Undecided | Verdict::NotApplicable => Status::Inconclusive,
-            verdict if verdict != self.expected => Status::Failed,
-            _ if self.check.vacuous => Status::Inconclusive,
-            _ => Status::Passed,
+            verdict @ (Verdict::Holds | Verdict::Violated) if verdict != self.expected => {
+                Status::Failed
+            }
+            Verdict::Holds if self.check.vacuous => Status::Inconclusive,
+            Verdict::Holds | Verdict::Violated => Status::Passed,
         }
     }
 }
@@ -272,7 +281,7 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
         }
     });
     let result = merged.into_inner().unwrap_or_else(PoisonError::into_inner);
-    if result.check.verdict != Verdict::Violated {
+    if !result.check.verdict.has_witness() {
         return result;
     }
     with_trial(result.case, &|trial| {

@@ -96,6 +96,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
             return Err(Failure::usage("interrupted"));
         }
         let Some(mut result) = result else { continue };
+        Failure::unless_sound(&result.check, result.witness.as_ref())?;
         result.setting = group_of(claim).map(str::to_owned);
         if checks.iter().any(|other| other.check.id == result.check.id) {
             // Two files may use one id, as a copy and its original do.

@@ -2,6 +2,7 @@
 
 use std::ops::Bound::Unbounded;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::condition::Condition;
 use super::environment::{Declared, Environment, Formula};
@@ -26,15 +27,33 @@ pub(super) struct Choice {
     pub(super) value: Id,
     /// One that only the file of a `learner` line chooses has none.
     pub(super) range: Option<Range>,
+    /// Whether the claim in hand reads it. If not, its set must still have a member.
+    pub(super) is_used: bool,
 }
 
 /// What the `for` lines say, apart from the values that are chosen once.
 #[derive(Clone, Default)]
 pub(super) struct Ranges {
     pub(super) sizes: Option<RangeInclusive<usize>>,
+    /// Where the sizes are stated.
+    sizes_at: usize,
     pub(super) inputs: Option<Range>,
     /// The values of parameters, by their index, that the claims speak of.
     pub(super) parameters: Vec<(usize, Range)>,
+}
+
+impl Ranges {
+    /// Keeps to the one size that a list such as `[1, 2, 3]` has fixed, if one has.
+    pub(super) fn fit(&mut self, listed_size: Option<usize>) -> Result<(), Flaw> {
+        let Some(size) = listed_size else { return Ok(()) };
+        if self.sizes.as_ref().is_some_and(|sizes| !sizes.contains(&size)) {
+            let cause =
+                format!("a list has {size} entries, so N is {size}, which is not in this set");
+            return Err((self.sizes_at, cause));
+        }
+        self.sizes = Some(size..=size);
+        Ok(())
+    }
 }
 
 /// A parameter of another learner that `with` has given a formula.
@@ -76,6 +95,7 @@ impl Checker {
     pub(super) fn new(linked: &Linked) -> Result<Self, Flaw> {
         let file = &linked.file;
         let mut checker = Self { lowering: Lowering::new(linked.setting()?), ..Self::default() };
+        checker.lowering.source = Some(Arc::new(file.source.clone()));
         let is_lemma = checker.lowering.setting.is_none();
         let parameters = linked.parameter_names();
         let mut narrowed = Vec::new();
@@ -105,6 +125,7 @@ impl Checker {
         narrowed
             .into_iter()
             .try_for_each(|(name, set)| checker.restrict(&mut ranges, name, set))?;
+        ranges.fit(checker.lowering.listed_size)?;
         checker.ranges = ranges;
         if is_lemma {
             let one = checker.lowering.graph.number(1);
@@ -352,7 +373,12 @@ impl Checker {
         };
         self.choices.iter().position(is_it).unwrap_or_else(|| {
             let value = graph.add(Op::Input(Input::Choice(self.choices.len())), &[], is_vector);
-            self.choices.push(Choice { name: name.text.clone(), value, range: None });
+            self.choices.push(Choice {
+                name: name.text.clone(),
+                value,
+                range: None,
+                is_used: true,
+            });
             self.choices.len() - 1
         })
     }
@@ -375,6 +401,7 @@ impl Checker {
             Err((at, format!("expected a set of {kind} for '{text}', such as {example}")))
         };
         if text == "N" {
+            ranges.sizes_at = at;
             let sizes = self.lowering.range(set)?.fixed().and_then(super::sets::sizes);
             ranges.sizes = Some(sizes.ok_or((
                 at,

@@ -2,13 +2,13 @@
 
 use super::graph::Id;
 use super::lower::Lowering;
-use super::machine::Machine;
+use super::machine::{Cause, Machine};
 use super::program::Program;
 use super::sets::{Range, roughly};
 use super::syntax::{File, Name};
 use crate::claim::{Comparison, at_most, below, equal, intern};
 use crate::num::syntax::{Kind, Node, Relation, SetNode};
-use crate::num::{Flaw, Real, Truth};
+use crate::num::{Extended, Flaw, Real, Truth};
 
 #[derive(Clone, Debug)]
 pub(super) struct Condition {
@@ -85,9 +85,15 @@ impl<T: Real> Computed<'_, T> {
         if self.1.slot(condition.truth).is_vector { self.0.size } else { 1 }
     }
 
+    /// Why an entry of a condition has no value, if it has none.
     #[inline]
-    fn sides(&self, small: Id, large: Id, entry: usize) -> Option<(&T, &T)> {
-        self.0.entry(self.1.slot(small), entry).zip(self.0.entry(self.1.slot(large), entry))
+    pub(super) fn cause(&self, condition: &Condition, entry: usize) -> Option<Cause> {
+        self.0.cause(self.1.slot(condition.truth), entry)
+    }
+
+    #[inline]
+    fn sides(&self, small: Id, large: Id, entry: usize) -> [Extended<T>; 2] {
+        [self.0.get(self.1.slot(small), entry), self.0.get(self.1.slot(large), entry)]
     }
 
     /// The same as [`truth`](Self::truth), but floats may miss an equality by their rounding.
@@ -101,26 +107,32 @@ impl<T: Real> Computed<'_, T> {
         };
         let rough = match &condition.form {
             _ if truth != Truth::False => None,
-            Form::Compare(small, relation, large) => self
-                .sides(*small, *large, entry)
-                .map(|(small, large)| roughly(small, *relation, large)),
+            Form::Compare(small, relation, large) => match self.sides(*small, *large, entry) {
+                [Extended::Finite(small), Extended::Finite(large)] => {
+                    Some(roughly(&small, *relation, &large))
+                }
+                _ => None,
+            },
             Form::All(parts) => join(parts, Truth::False),
             Form::Any(parts) => join(parts, Truth::True),
         };
         rough.unwrap_or(truth)
     }
 
-    /// The comparison that decides one entry of a condition, or `None` if a side has no finite value.
+    /// The comparison that decides one entry of a condition, unless the condition has no value.
     pub(super) fn comparison(&self, condition: &Condition, entry: usize) -> Option<Comparison<T>> {
         let (parts, sign): (_, f64) = match &condition.form {
             Form::Compare(small, relation, large) => {
-                let (small, large) = self.sides(*small, *large, entry)?;
                 let compare = match relation {
                     Relation::Below => below,
                     Relation::Equal => equal,
                     _ => at_most,
                 };
-                return Some(compare(condition.text, small.clone(), large.clone()));
+                return Comparison::extended(
+                    compare,
+                    condition.text,
+                    self.sides(*small, *large, entry),
+                );
             }
             Form::All(parts) => (parts, 1.0),
             Form::Any(parts) => (parts, -1.0),

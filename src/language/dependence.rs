@@ -88,22 +88,34 @@ impl Checker {
     }
 }
 
+impl Input {
+    fn follows_play(self) -> bool {
+        use Input::*;
+        matches!(self, Weights | OwnLoss | Regrets | TotalRegrets | Regret | TotalLoss | TrueRegret)
+            || matches!(self, Prediction | Point | Score | Mistake)
+    }
+}
+
 impl Graph {
     /// Whether a long run must be ready to round this play: it depends on earlier plays, or on a
     /// state that is more than a running sum or extreme, or it jumps where intervals cannot follow.
     pub(super) fn has_feedback(&self, play: Id) -> bool {
-        use Input::*;
         self.below(&[play]).any(|(id, vertex)| match vertex.op {
-            Op::Input(
-                Weights | OwnLoss | Regrets | TotalRegrets | Regret | TotalLoss | TrueRegret,
-            ) => true,
-            Op::Input(Prediction | Point | Score | Mistake) => true,
+            Op::Input(input) => input.follows_play(),
             Op::State(state) => !self.only_accumulates(id, self.states[state].next),
             Op::Leaders | Op::Compare(_) | Op::Map(Function::Sign | Function::Floor) => {
                 vertex.varies == Varies::EachRound
             }
             _ => false,
         })
+    }
+
+    /// Whether a value depends on the play of its own round.
+    pub(super) fn reads_play(&self, id: Id) -> bool {
+        let vertices = self.vertices.iter().zip(self.needed(&[id], false));
+        vertices
+            .filter(|(_, is_needed)| *is_needed)
+            .any(|(vertex, _)| matches!(vertex.op, Op::Input(input) if input.follows_play()))
     }
 
     fn only_accumulates(&self, state: Id, mut next: Id) -> bool {

@@ -8,7 +8,7 @@ use super::machine::Machine;
 use super::program::Program;
 use super::sets::Range;
 use crate::learner::Parameter;
-use crate::num::{ExprError, Number, Parser, Real, pi};
+use crate::num::{ExprError, Extended, Infinity, Number, Parser, Real, pi};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setup, Value};
 
@@ -28,7 +28,21 @@ impl Formula {
     pub(super) fn evaluate<T: Real>(&self, given: &Environment<T>) -> Result<Vec<T>, String> {
         let machine = Machine::start(&self.program, given)?;
         let values = machine.values(self.program.slot(self.root));
-        values.map(<[T]>::to_vec).ok_or_else(|| "it has no value".to_owned())
+        values.map(<[T]>::to_vec).ok_or_else(|| "it has no finite value".to_owned())
+    }
+
+    /// The infinity that it is, if it is one.
+    pub(super) fn infinity<T: Real>(&self, given: &Environment<T>) -> Option<Infinity> {
+        match Machine::start(&self.program, given).ok()?.get(self.program.slot(self.root), 0) {
+            Extended::Infinite(infinity) => Some(infinity),
+            _ => None,
+        }
+    }
+
+    /// Why it has no value, if it certainly has none.
+    pub(super) fn missing<T: Real>(&self, given: &Environment<T>) -> Option<String> {
+        let machine = Machine::start(&self.program, given).ok()?;
+        Some(machine.any_cause(self.program.slot(self.root))?.explained(&self.program))
     }
 }
 
@@ -83,11 +97,11 @@ fn compile(parameters: &[Declared], text: &str) -> Result<Formula, String> {
     Ok(Formula::new(&lowering.graph, root))
 }
 
-/// Whether a program depends on the horizon, itself or through the formula of a parameter.
-pub(super) fn sees_horizon(program: &Program, parameters: &[Declared], setup: &Setup) -> bool {
+/// Whether one of these inputs is the horizon, or a parameter whose formula depends on it.
+pub(super) fn sees_horizon(inputs: &[Input], parameters: &[Declared], setup: &Setup) -> bool {
     let mut sees = Vec::with_capacity(parameters.len());
-    let reads = |program: &Program, sees: &[bool]| {
-        program.inputs.iter().any(|input| match input {
+    let reads = |inputs: &[Input], sees: &[bool]| {
+        inputs.iter().any(|input| match input {
             Input::Parameter(index) => sees.get(*index) == Some(&true),
             other => *other == Input::Horizon,
         })
@@ -95,12 +109,12 @@ pub(super) fn sees_horizon(program: &Program, parameters: &[Declared], setup: &S
     for (index, declared) in parameters.iter().enumerate() {
         sees.push(match declared.value(setup) {
             Some(Value::Text(text)) => {
-                formula(parameters, index, text).is_ok_and(|it| reads(&it.program, &sees))
+                formula(parameters, index, text).is_ok_and(|it| reads(&it.program.inputs, &sees))
             }
             _ => false,
         });
     }
-    reads(program, &sees)
+    reads(inputs, &sees)
 }
 
 #[derive(Clone)]

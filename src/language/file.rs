@@ -180,7 +180,8 @@ fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<Registered, Fla
     let (file, mut checker) = (&linked.file, Checker::new(linked)?);
     let mut rule = checker.rule_named(file.source.stem(), &file.summary());
     rule.declaration.file.clone_from(&text);
-    let mut registered = Registered::new(Learner::new(rule.clone()));
+    let learner = Learner::new(rule.within(&checker.ranges, &checker.lowering.graph));
+    let mut registered = Registered::new(learner);
     let (claims, sources) = claims(file)?;
     for stated in &claims {
         let statement = stated.statement(linked, &sources, text.is_none());

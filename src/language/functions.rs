@@ -1,10 +1,10 @@
 //! The functions of the language, in terms of the graph's operations.
 
-use super::graph::{Graph, Id, Input, Op, Varies};
+use super::graph::{Graph, Id, Input, Op, Scaling, Varies};
 use super::lower::{Lowering, Role};
 use crate::num::Flaw;
-use crate::num::syntax::Operator::{Add, Divide, Larger, Multiply, Power, Smaller};
-use crate::num::syntax::{Function, Kind, Node};
+use crate::num::syntax::Operator::{Add, Divide, Larger, Multiply, Power, Smaller, Subtract};
+use crate::num::syntax::{Function, Kind, Node, Relation};
 use crate::setting::Setting;
 
 impl Lowering {
@@ -40,10 +40,6 @@ impl Lowering {
             Function::Norm => {
                 let vector = self.vector(first, &takes)?;
                 match arguments.get(1) {
-                    Some(Node { kind: Kind::Name(name), .. }) if name == "inf" => {
-                        let sizes = self.graph.map(Function::Abs, vector);
-                        self.graph.add(Op::Max, &[sizes], false)
-                    }
                     Some(exponent) => {
                         let exponent = self.scalar(exponent, "the exponent of a norm")?;
                         self.graph.norm(vector, exponent)
@@ -134,9 +130,32 @@ impl Graph {
             return self.map(Function::Sqrt, square);
         }
         let (sizes, one) = (self.map(Function::Abs, vector), self.number(1));
+        let (largest, infinity) = (self.add(Op::Max, &[sizes], false), self.infinity());
+        if exponent == infinity {
+            return largest;
+        }
         let powers = self.binary(sizes, Power, exponent);
         let (sum, root) = (self.sum(powers), self.binary(one, Divide, exponent));
-        self.binary(sum, Power, root)
+        let norm = self.binary(sum, Power, root);
+        if self.as_number(exponent).is_some() {
+            return norm;
+        }
+        let is_infinite = self.entrywise(Op::Compare(Relation::Equal), &[exponent, infinity]);
+        self.entrywise(Op::If, &[is_infinite, largest, norm])
+    }
+
+    pub(super) fn infinity(&mut self) -> Id {
+        let one = self.number(1);
+        let zero = self.number(0);
+        self.binary(one, Divide, zero)
+    }
+
+    /// The regret against the best point of the domain, which is infinite if there is none.
+    pub(super) fn convex_regret(&mut self) -> Id {
+        let gradients = self.add(Op::Input(Input::TotalGradient), &[], true);
+        let least = self.add(Op::LeastLoss, &[gradients], false);
+        let own = self.scalar(Input::TotalLoss);
+        self.binary(own, Subtract, least)
     }
 
     fn of_vector(&mut self, function: Function, vector: Id) -> Id {
@@ -153,14 +172,15 @@ impl Graph {
                 self.binary(sum, Divide, size)
             }
             Function::Softmax => {
-                let terms = self.exponentials(vector);
+                let terms = self.exponentials(vector, true);
                 let total = self.sum(terms);
                 self.binary(terms, Divide, total)
             }
             Function::LogSumExp => {
                 // At rate 1 the largest term is exactly 1, though its enclosure may reach lower.
                 let one = self.number(1);
-                let terms = self.add(Op::Exponentials, &[one, vector], true);
+                let scaling = Scaling { divisors: 0, is_softmax: false };
+                let terms = self.add(Op::Exponentials(scaling), &[one, vector], true);
                 let total = self.sum(terms);
                 let total = self.binary(total, Larger, one);
                 let (top, rest) =
@@ -173,29 +193,33 @@ impl Graph {
 
     /// A positive multiple of exp(v). Scalar factors of v become the rate, so that the width of
     /// their enclosure multiplies only the differences between the entries.
-    fn exponentials(&mut self, mut vector: Id) -> Id {
-        let (mut rate, one) = (self.number(1), self.number(1));
-        loop {
+    fn exponentials(&mut self, mut vector: Id, is_softmax: bool) -> Id {
+        let one = self.number(1);
+        let mut rate = one;
+        let mut scalars = Vec::new();
+        let mut divisors = 0;
+        while scalars.len() < u8::BITS as usize {
             let is_scalar = |id: Id| !self[id].is_vector;
-            let (operator, factor, rest) = match (self[vector].op, &self[vector].arguments[..]) {
-                (Op::Negate, &[rest]) => {
-                    (rate, vector) = (self.entrywise(Op::Negate, &[rate]), rest);
-                    continue;
+            let (operator, scalar, rest) = match (self[vector].op, &self[vector].arguments[..]) {
+                (Op::Negate, &[rest]) => (Multiply, self.number(-1), rest),
+                (Op::Binary(Multiply), &[scalar, rest]) if is_scalar(scalar) => {
+                    (Multiply, scalar, rest)
                 }
-                (Op::Binary(Multiply), &[factor, rest]) if is_scalar(factor) => {
-                    (Multiply, factor, rest)
-                }
-                (Op::Binary(operator @ (Multiply | Divide)), &[rest, factor])
-                    if is_scalar(factor) =>
+                (Op::Binary(operator @ (Multiply | Divide)), &[rest, scalar])
+                    if is_scalar(scalar) =>
                 {
-                    (operator, factor, rest)
+                    (operator, scalar, rest)
                 }
-                _ => return self.add(Op::Exponentials, &[rate, vector], true),
+                _ => break,
             };
             let is_first = rate == one && operator == Multiply;
-            (rate, vector) =
-                (if is_first { factor } else { self.binary(rate, operator, factor) }, rest);
+            rate = if is_first { scalar } else { self.binary(rate, operator, scalar) };
+            divisors |= u8::from(operator == Divide) << scalars.len();
+            scalars.push(scalar);
+            vector = rest;
         }
+        let arguments = [vec![rate, vector], scalars].concat();
+        self.add(Op::Exponentials(Scaling { divisors, is_softmax }), &arguments, true)
     }
 
     /// The same weights up to a positive factor, in a form that neither overflows nor vanishes.
@@ -203,11 +227,11 @@ impl Graph {
     /// It looks `depth` operations down.
     pub(super) fn up_to_a_factor(&mut self, weights: Id, depth: usize) -> Id {
         let vertex = self[weights].clone();
-        match (vertex.op, &vertex.arguments[..]) {
+        let same = match (vertex.op, &vertex.arguments[..]) {
             _ if depth == 0 || !vertex.is_vector => weights,
-            (Op::Map(Function::Exp), &[exponents]) => self.exponentials(exponents),
+            (Op::Map(Function::Exp), &[exponents]) => self.exponentials(exponents, false),
             (Op::Binary(Divide), &[terms, total])
-                if self[terms].op == Op::Exponentials && total == self.sum(terms) =>
+                if matches!(self[terms].op, Op::Exponentials(_)) && total == self.sum(terms) =>
             {
                 terms
             }
@@ -221,6 +245,8 @@ impl Graph {
                 self.entrywise(Op::If, &[condition, yes, no])
             }
             _ => weights,
-        }
+        };
+        self.vertices[same].term = vertex.term;
+        same
     }
 }

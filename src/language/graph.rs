@@ -1,7 +1,9 @@
 //! A checked file as a graph of operations. Each value is a vertex, and equal formulas share one.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::term::Term;
 use crate::num::Number;
 use crate::num::syntax::{Function, Operator, Relation};
 
@@ -71,11 +73,14 @@ pub(super) enum Op {
     Max,
     Sum,
     Dot,
-    /// A positive multiple of exp(rate × v), for a scalar rate and a vector v.
-    Exponentials,
+    /// A positive multiple of exp(rate × v). Its arguments are the rate, the vector v, and then the
+    /// scalars of which the rate is made, from the outermost.
+    Exponentials(Scaling),
     /// Equal shares for the largest entries.
     Leaders,
     Project,
+    /// The least loss of a point of the domain under this gradient.
+    LeastLoss,
     Entry,
     List,
     /// The least loss with so many switches, of these losses and all earlier ones.
@@ -83,6 +88,15 @@ pub(super) enum Op {
     /// The game's loss of a prediction against an outcome.
     Loss,
     MixLoss,
+}
+
+/// What [`Op::Exponentials`] must know where a scalar is infinite or a divisor is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Scaling {
+    /// A bit for each scalar, which is set if it divides.
+    pub(super) divisors: u8,
+    /// Whether the terms are to be divided by their sum, which must then be finite and above 0.
+    pub(super) is_softmax: bool,
 }
 
 /// When a value may change.
@@ -100,6 +114,8 @@ pub(super) struct Vertex {
     pub(super) arguments: Vec<Id>,
     pub(super) is_vector: bool,
     pub(super) varies: Varies,
+    /// The first formula of a file that needed it.
+    pub(super) term: Option<Arc<Term>>,
 }
 
 /// A value that is kept between rounds.
@@ -138,7 +154,8 @@ impl Graph {
         };
         let varies = arguments.iter().map(|id| self[*id].varies).fold(own, Varies::max);
         *self.known.entry((op, arguments.to_vec(), is_vector)).or_insert_with(|| {
-            self.vertices.push(Vertex { op, arguments: arguments.to_vec(), is_vector, varies });
+            let arguments = arguments.to_vec();
+            self.vertices.push(Vertex { op, arguments, is_vector, varies, term: None });
             self.vertices.len() - 1
         })
     }
@@ -166,7 +183,12 @@ impl Graph {
     }
 
     pub(super) fn stretched(&mut self, id: Id) -> Id {
-        if self[id].is_vector { id } else { self.add(Op::Copy, &[id], true) }
+        if self[id].is_vector {
+            return id;
+        }
+        let vector = self.add(Op::Copy, &[id], true);
+        self.vertices[vector].term = self[id].term.clone();
+        vector
     }
 
     pub(super) fn map(&mut self, function: Function, argument: Id) -> Id {

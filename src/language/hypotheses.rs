@@ -10,8 +10,8 @@ use crate::num::syntax::Relation;
 use crate::num::{Real, Truth};
 use crate::setting::{Set, Setting, Setup, Value, Values};
 
-/// `Ok` if the hypothesis is met. One that has no value is missed.
-pub(super) fn require(truth: Truth, reason: impl FnOnce() -> String) -> Result<(), Stop> {
+/// `Ok` if the hypothesis is met. An optional parameter that is not set misses one about its value.
+fn require(truth: Truth, reason: impl FnOnce() -> String) -> Result<(), Stop> {
     match truth {
         Truth::True => Ok(()),
         Truth::False | Truth::Undefined => Stop::unless(false, &reason()),
@@ -61,34 +61,27 @@ impl Compiled {
             }
             require(truth, || format!("{name} must lie in {set}"))?;
         }
-        if self
-            .ranges
-            .inputs
-            .as_ref()
-            .is_some_and(|it| !it.uses_choices && it.resolve(parameters, setup, &[]).is_none())
-        {
-            return Err(empty("each round"));
+        let sets = self.choices.iter().map(|choice| (choice.name.as_str(), &choice.range));
+        for (name, range) in sets.chain([("each round", &self.ranges.inputs)]) {
+            let Some(range) = range.as_ref().filter(|range| !range.uses_choices) else { continue };
+            if range.fixed().is_none() && range.resolve(parameters, setup, &[]).is_none() {
+                range.require_ends(&given)?;
+                return Err(empty(name));
+            }
         }
         for (choice, is_vector) in self.choices.iter().zip(&self.are_vectors) {
             let (name, mut entries) = (&choice.name, None);
-            if let Some(range) = &choice.range {
+            if let Some(range) = choice.range.as_ref().filter(|_| choice.is_used) {
                 let value = chosen
                     .get(name)
                     .ok_or_else(|| Stop::NotApplicable(format!("{name} has no value")))?;
                 let values = given
                     .chosen(name, value, *is_vector, parameters)
                     .map_err(Stop::NotApplicable)?;
-                if !range.uses_choices
-                    && (range.fixed().is_none() || matches!(value, Value::Text(_)))
-                {
+                // A number or a list has been checked exactly.
+                if !range.uses_choices && matches!(value, Value::Text(_)) {
                     let set = range.resolve(parameters, setup, &[]).ok_or_else(|| empty(name))?;
-                    // A number or a list has been checked exactly.
-                    let truth = if matches!(value, Value::Text(_)) {
-                        holds(&set, &values)
-                    } else {
-                        Truth::True
-                    };
-                    require(truth, || format!("{name} must lie in {set}"))?;
+                    require(holds(&set, &values), || format!("{name} must lie in {set}"))?;
                 }
                 entries = Some(values);
             }

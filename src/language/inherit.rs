@@ -1,5 +1,7 @@
 //! The `learner` line: another learner's play, parameters and state.
 
+use std::sync::Arc;
+
 use super::check::{Checker, Fixed};
 use super::environment::Declared;
 use super::graph::{Id, Input};
@@ -73,10 +75,12 @@ impl Checker {
 
         let (outer, names) = (std::mem::take(&mut self.lowering.scope), self.names.len());
         let (domains, losses) = (self.domains.clone(), self.losses.clone());
+        let source = self.lowering.source.clone();
         let inherited = match parent {
             Parent::File(inner) => self.inherit_file(inner, &given),
             Parent::Native(learner) => self.inherit_native(learner, &given),
         };
+        self.lowering.source = source;
         inherited.map_err(|(_, cause)| (name.at, format!("in {}: {cause}", name.text)))?;
         self.names[names..]
             .iter_mut()
@@ -95,6 +99,7 @@ impl Checker {
     }
 
     fn inherit_file(&mut self, inner: &Linked, given: &[(String, Given)]) -> Result<(), Flaw> {
+        self.lowering.source = Some(Arc::new(inner.file.source.clone()));
         // What is given may be a parameter of a learner that this one names in turn.
         for (name, value) in given {
             let (value, role) = match value {

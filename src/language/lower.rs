@@ -1,10 +1,14 @@
 //! Turns formulas into vertices of the graph, and checks their names and shapes on the way.
 
+use std::sync::Arc;
+
 use super::graph::{Graph, Id, Input, Op, Varies};
 use super::provided::{Known, Provided, provided};
+use super::source::Source;
 use super::syntax::Name;
+use super::term::Term;
 use crate::limits::language::OPERATIONS;
-use crate::num::syntax::{Function, Kind, Node, Operator};
+use crate::num::syntax::{Function, Kind, Node, Span};
 use crate::num::{Flaw, suggestion};
 use crate::setting::Setting;
 
@@ -34,6 +38,8 @@ pub(super) struct Binding {
 #[derive(Default)]
 pub(super) struct Lowering {
     pub(super) graph: Graph,
+    /// The file whose lines are being read, unless the formula is from a flag.
+    pub(super) source: Option<Arc<Source>>,
     /// A lemma has none.
     pub(super) setting: Option<Setting>,
     pub(super) scope: Vec<Binding>,
@@ -99,6 +105,22 @@ impl Lowering {
 
     /// A formula or a condition.
     pub(super) fn value(&mut self, node: &Node) -> Result<Id, Flaw> {
+        let first = self.graph.vertices.len();
+        let id = self.lowered(node)?;
+        self.name_vertices(first, node.span.clone());
+        Ok(id)
+    }
+
+    /// Gives the words at this place to each vertex from `first` on that has none yet.
+    fn name_vertices(&mut self, first: Id, span: Span) {
+        let Some(source) = &self.source else { return };
+        let term = Arc::new(Term::new(source.clone(), span));
+        for vertex in &mut self.graph.vertices[first..] {
+            vertex.term.get_or_insert_with(|| term.clone());
+        }
+    }
+
+    fn lowered(&mut self, node: &Node) -> Result<Id, Flaw> {
         let at = node.span.start;
         if self.graph.vertices.len() > OPERATIONS {
             return Err((
@@ -113,8 +135,10 @@ impl Lowering {
             Kind::List(items) => return self.list(items, at),
             Kind::Chain(first, rest) => {
                 return rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
-                    let right = self.value(right)?;
-                    Ok(self.graph.binary(left, *operator, right))
+                    let operand = self.value(right)?;
+                    let result = self.graph.binary(left, *operator, operand);
+                    self.name_vertices(result, at..right.span.end);
+                    Ok(result)
                 });
             }
             Kind::Entry(parts) => {
@@ -193,17 +217,17 @@ impl Lowering {
                 self.unrevealed.push(Name { text: name.to_owned(), at });
                 return Ok(self.graph.add(Op::Unrevealed(input), &[], is_vector));
             }
-            let id = self.graph.add(Op::Input(input), &[], is_vector);
+            let id = match (input, self.setting) {
+                (Input::TrueRegret, Some(Setting::Convex)) => self.graph.convex_regret(),
+                _ => self.graph.add(Op::Input(input), &[], is_vector),
+            };
             return Ok(if known == Known::Total { self.total(id) } else { id });
         }
         let number = self.graph.number(i32::from(name != "zeros"));
         match name {
             "zeros" | "ones" => Ok(self.graph.stretched(number)),
             "e" => Ok(self.graph.map(Function::Exp, number)),
-            "inf" => {
-                let zero = self.graph.number(0);
-                Ok(self.graph.binary(number, Operator::Divide, zero))
-            }
+            "inf" => Ok(self.graph.infinity()),
             _ => Err((at, self.unknown(name))),
         }
     }

@@ -13,6 +13,7 @@
 mod check;
 mod condition;
 mod dependence;
+mod draws;
 mod environment;
 mod file;
 mod functions;
@@ -32,6 +33,7 @@ mod rule;
 mod sets;
 mod source;
 pub(crate) mod syntax;
+mod term;
 mod theorem;
 
 pub use file::{TheoremFile, set};

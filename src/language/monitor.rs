@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::condition::{Computed, Condition};
 use super::environment::Environment;
 use super::graph::Input;
-use super::hypotheses::{FedLosses, require};
-use super::machine::Machine;
+use super::hypotheses::FedLosses;
+use super::machine::{Cause, Machine};
 use super::native::Native;
 use super::rounds::{self, put};
 use super::syntax;
@@ -15,8 +15,8 @@ use crate::claim::game::{Draws, Monitor};
 use crate::claim::{Comparison, Judge, Stop, at_most};
 use crate::learner::experts::Tuning;
 use crate::learner::{Definition, Step};
-use crate::num::{Real, Truth, unknown};
-use crate::setting::{Set, Setting, Setup, Values};
+use crate::num::{Expr, Real, Truth, unknown};
+use crate::setting::{Set, Setting, Setup, Value, Values};
 
 #[derive(Clone)]
 pub(super) struct Watcher<T> {
@@ -24,7 +24,7 @@ pub(super) struct Watcher<T> {
     variant: Arc<Variant>,
     machine: Machine<T>,
     given: Arc<Environment<T>>,
-    /// The horizon, if the play depends on it. Otherwise n = t.
+    /// The horizon, if the game depends on it. Otherwise n = t.
     horizon: Option<usize>,
     /// The schedule of a learner of the slides, and the η of the next round.
     schedule: Option<Box<(Tuning<T>, Option<T>)>>,
@@ -55,11 +55,13 @@ impl<T: Real> Watcher<T> {
         let has_unit_losses = inputs.as_ref().is_none_or(|set| *set == setting.usual_inputs())
             && !setup.gradient
             && setup.expert_loss().facts().is_bounded;
+        let uses_n = |value: &Value| matches!(value, Value::Text(text) if text.parse().is_ok_and(|it: Expr| it.uses("n")));
+        let sees_horizon = claim.rule.sees_horizon(setup) || chosen.values().any(uses_n);
         Ok(Self {
             machine: Machine::start(&claim.right.program, &given).map_err(Stop::NotApplicable)?,
             variant: claim.right.clone(),
             given: Arc::new(given),
-            horizon: claim.rule.sees_horizon(setup).then(|| setup.rounds()),
+            horizon: sees_horizon.then(|| setup.rounds()),
             schedule,
             fed: claim.fed_losses(setup, inputs.as_ref()),
             has_trivial_bound: setting == Setting::Classifier
@@ -80,7 +82,7 @@ impl<T: Real> Watcher<T> {
             (_, Step::Classifier(step)) => rounds::of_classifier(step, input, out),
             (_, Step::Bandit(step)) => rounds::of_bandit(step, input, out),
         };
-        if self.horizon.is_none() || self.schedule.is_some() {
+        if step.round() > 0 && (self.horizon.is_none() || self.schedule.is_some()) {
             self.machine.run(&program.again, &load, program);
         }
         self.machine.run(&program.closing, &load, program);
@@ -89,23 +91,55 @@ impl<T: Real> Watcher<T> {
         }
     }
 
-    fn require_hypotheses(&self, step: &Step<'_, T>) -> Result<(), Stop> {
+    /// Stops at a hypothesis that is missed. Returns the cause of one that has no value instead.
+    fn require_hypotheses<'a>(
+        &self,
+        step: &Step<'_, T>,
+        assumptions: impl Iterator<Item = &'a Condition>,
+    ) -> Result<Option<Cause>, Stop> {
         match (&self.fed, step) {
             (Some(fed), Step::Experts(step)) => fed.require(&step.fed.losses.experts)?,
             (Some(fed), Step::Bandit(step)) => fed.require(&step.losses.experts)?,
             _ => {}
         }
         let computed = Computed(&self.machine, &self.variant.program);
-        self.claim.assumptions.iter().try_for_each(|assumption| {
-            let entries = (0..computed.entries(assumption))
-                .map(|entry| computed.rough_truth(assumption, entry));
-            require(entries.fold(Truth::True, |all, truth| all.join(truth, Truth::False)), || {
-                match step.round() {
-                    0 => format!("it assumes {}", assumption.text),
-                    round => format!("round {round} misses the hypothesis {}", assumption.text),
+        let mut missing = None;
+        let mut open = Ok(());
+        for assumption in assumptions {
+            let entries = 0..computed.entries(assumption);
+            let truths = entries.clone().map(|entry| computed.rough_truth(assumption, entry));
+            let truth = truths.fold(Truth::True, |all, truth| all.join(truth, Truth::False));
+            let reason = || match step.round() {
+                0 => format!("it assumes {}", assumption.text),
+                round => format!("round {round} misses the hypothesis {}", assumption.text),
+            };
+            // One hypothesis that is missed is enough, whatever the others are.
+            match truth {
+                Truth::True => {}
+                Truth::False => return Err(Stop::NotApplicable(reason())),
+                Truth::Either | Truth::Unknown => open = Stop::unless(None, &reason()),
+                Truth::Undefined => {
+                    missing =
+                        missing.or(entries.filter_map(|at| computed.cause(assumption, at)).next());
                 }
-            })
-        })
+            }
+        }
+        open.map(|()| missing)
+    }
+
+    /// The comparison that stands for one whose term has no value.
+    fn without_value(
+        &self,
+        label: &'static str,
+        cause: Cause,
+        round: usize,
+    ) -> Result<Comparison<T>, Stop> {
+        let program = &self.variant.program;
+        if !cause.is_index {
+            return Ok(Comparison::without_value(label, cause.term(program)));
+        }
+        let place = if round > 0 { format!("in round {round} ") } else { String::new() };
+        Err(Stop::Illegal(format!("{place}{}", cause.explained(program))))
     }
 
     /// What one entry of a part claims, and whether that is true.
@@ -117,22 +151,32 @@ impl<T: Real> Watcher<T> {
         round: usize,
     ) -> Entry<T> {
         let computed = Computed(&self.machine, &self.variant.program);
-        let selected =
-            self.variant.when.as_ref().map_or(Truth::True, |when| computed.truth(when, entry));
+        let when = self.variant.when.as_ref();
+        let selected = when.map_or(Truth::True, |when| computed.truth(when, entry));
+        if selected == Truth::False {
+            return Entry::LeftOut;
+        }
+        if let Some(cause) = when.and_then(|when| computed.cause(when, entry)) {
+            return Entry::Missing(cause);
+        }
         let truth = computed.truth(part, entry);
-        match (selected, computed.comparison(part, entry)) {
-            (Truth::False, _) => Entry::Skipped,
-            (Truth::Undefined, _) | (Truth::True, None) => Entry::Undefined,
-            (Truth::True, Some(comparison)) if *bounds_a_total && self.has_trivial_bound => {
+        let open = || Entry::Claimed(at_most(part.text, unknown(), unknown()), Truth::Unknown);
+        if selected != Truth::True {
+            // That it may be left out matters only if it may fail, or adds to a mean.
+            let is_harmless = selected == Truth::Either
+                && truth == Truth::True
+                && self.claim.draws != syntax::Draws::InTheMean;
+            return if is_harmless { Entry::LeftOut } else { open() };
+        }
+        if let Some(cause) = computed.cause(part, entry) {
+            return Entry::Missing(cause);
+        }
+        match computed.comparison(part, entry) {
+            Some(comparison) if *bounds_a_total && self.has_trivial_bound => {
                 Entry::Claimed(comparison.vacuous_from(T::count(round)), truth)
             }
-            (Truth::True, Some(comparison)) => Entry::Claimed(comparison, truth),
-            // It is not known whether the entry is selected, which matters only if it may fail.
-            (_, None) => Entry::Skipped,
-            _ if truth == Truth::True && self.claim.draws != syntax::Draws::InTheMean => {
-                Entry::Skipped
-            }
-            _ => Entry::Claimed(at_most(part.text, unknown(), unknown()), Truth::Unknown),
+            Some(comparison) => Entry::Claimed(comparison, truth),
+            None => open(),
         }
     }
 
@@ -152,10 +196,15 @@ impl<T: Real> Watcher<T> {
     /// Hands over the worst entry, and every other one that is not certainly true.
     fn judge_worst(&self, round: usize, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (mut worst, mut doubtful) = (None, 0);
-        self.each_entry(round, |_, entry| {
+        let mut missing: Option<(&str, Cause)> = None;
+        self.each_entry(round, |part, entry| {
             match entry {
-                Entry::Skipped => {}
-                Entry::Undefined => judge.skip_undefined(),
+                Entry::LeftOut => {}
+                Entry::Missing(cause) => {
+                    if missing.is_none() || cause.is_index {
+                        missing = Some((part.text, cause));
+                    }
+                }
                 Entry::Claimed(comparison, truth) => {
                     doubtful += usize::from(truth != Truth::True);
                     let rank =
@@ -167,6 +216,9 @@ impl<T: Real> Watcher<T> {
             }
             Ok(())
         })?;
+        if let Some((label, cause)) = missing {
+            judge.check(self.without_value(label, cause, round)?)?;
+        }
         let Some(((is_false, is_true, _), worst)) = worst else { return Ok(()) };
         if is_false || is_true {
             judge.check(worst)?;
@@ -185,19 +237,19 @@ impl<T: Real> Watcher<T> {
     /// Hands over every entry, in the same order whatever was drawn, so that means can be taken.
     fn judge_all(&self, round: usize, judge: &mut Judge<T>) -> Result<(), Stop> {
         self.each_entry(round, |part, entry| match entry {
-            Entry::Skipped => judge.check(at_most(part.text, T::zero(), T::zero())),
-            Entry::Undefined => {
-                judge.skip_undefined();
-                Ok(())
-            }
+            Entry::LeftOut => judge.check(Comparison::left_out(part.text)),
+            Entry::Missing(cause) => judge.check(self.without_value(part.text, cause, round)?),
             Entry::Claimed(comparison, _) => judge.check(comparison),
         })
     }
 }
 
+/// What becomes of one entry of a claim in one round.
 enum Entry<T> {
-    Skipped,
-    Undefined,
+    /// `when` leaves it out.
+    LeftOut,
+    /// A side or the condition has no value.
+    Missing(Cause),
     Claimed(Comparison<T>, Truth),
 }
 
@@ -211,8 +263,12 @@ impl<T: Real> Monitor<T> for Watcher<T> {
             self.variant = wrong;
         }
         self.compute(step);
-        self.require_hypotheses(step)?;
         let round = step.round();
+        if let Some(cause) = self.require_hypotheses(step, self.claim.assumptions.iter())? {
+            // It is not known whether anything is claimed from here on, so nothing can refute it.
+            judge.check(self.without_value(self.claim.statement.claim, cause, round)?)?;
+            return Err(Stop::Judged);
+        }
         let end = match self.claim.draws {
             _ if self.variant.is_about_the_end && self.horizon.is_some_and(|last| round < last) => {
                 Ok(())
@@ -224,13 +280,18 @@ impl<T: Real> Monitor<T> for Watcher<T> {
         end
     }
 
+    fn admit(&mut self, step: &Step<'_, T>) -> Result<(), Stop> {
+        self.compute(step);
+        self.require_hypotheses(step, self.claim.assumptions_before_play.iter()).map(drop)
+    }
+
     fn draws(&self) -> Draws<T> {
         match self.claim.draws {
             syntax::Draws::EveryPath => Draws::EveryPath,
             syntax::Draws::InTheMean => Draws::InTheMean,
             syntax::Draws::WithProbability(odds) => {
-                let odds = self.machine.entry(self.variant.program.slot(odds), 0);
-                Draws::WithProbability(odds.cloned().unwrap_or_else(unknown))
+                let odds = self.machine.get(self.variant.program.slot(odds), 0);
+                Draws::WithProbability(odds.finite().unwrap_or_else(unknown))
             }
         }
     }

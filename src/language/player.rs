@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::graph::Input;
+use super::graph::{Id, Input};
 use super::machine::{Load, Machine, certifies};
 use super::program::{Program, Slot};
 use super::rounds::{self, copy, put};
@@ -22,6 +22,8 @@ pub(super) struct Player<T> {
     program: Arc<Program>,
     machine: Machine<T>,
     play: Slot,
+    /// The vertex of the play.
+    vertex: Id,
     loss: Loss,
     /// The round that is open or comes next, from 1.
     round: usize,
@@ -29,8 +31,9 @@ pub(super) struct Player<T> {
 }
 
 impl<T: Real> Player<T> {
-    pub(super) fn new(program: Arc<Program>, machine: Machine<T>, play: Slot, loss: Loss) -> Self {
-        Self { program, machine, play, loss, round: 1, is_open: false }
+    pub(super) fn new(program: Arc<Program>, machine: Machine<T>, play: Id, loss: Loss) -> Self {
+        let slot = program.slot(play);
+        Self { program, machine, play: slot, vertex: play, loss, round: 1, is_open: false }
     }
 
     /// The play, given the advice or the instance. It changes no state, so it may be asked again.
@@ -42,7 +45,23 @@ impl<T: Real> Player<T> {
         };
         self.machine.run(&self.program.opening, &load, &self.program);
         self.is_open = true;
-        self.machine.values(self.play).ok_or_else(|| no_value::<f64>(round))
+        self.machine.values(self.play).ok_or_else(|| {
+            Fault::Illegal(match self.machine.any_cause(self.play) {
+                Some(cause) => {
+                    let cause = cause.explained(&self.program);
+                    format!("the play of round {round} has no value, because {cause}")
+                }
+                None => format!("the play of round {round}, {}, is infinite", self.term()),
+            })
+        })
+    }
+
+    fn term(&self) -> Arc<str> {
+        self.program.term(self.vertex)
+    }
+
+    fn has_bad_index(&self) -> bool {
+        self.machine.any_cause(self.play).is_some_and(|cause| cause.is_index)
     }
 
     fn close(&mut self, load: Load<'_, T>) -> Result<(), Fault> {
@@ -57,10 +76,10 @@ impl<T: Real> Player<T> {
 
     fn weights(&mut self, advice: Option<&[T]>) -> Result<Weights<T>, Fault> {
         let (round, size) = (self.round, self.machine.size);
-        let mut weights = match self.open(advice) {
+        let mut weights = match self.open(advice).map(<[T]>::to_vec) {
             // A rate with ln(N) in it has no value for one expert, who needs none.
-            _ if size == 1 => return Ok(Weights::uniform(1)),
-            weights => weights?.to_vec(),
+            Err(_) if size == 1 && !self.has_bad_index() => return Ok(Weights::uniform(1)),
+            weights => weights?,
         };
         if !weights.iter().all(T::is_nonnegative) {
             if weights.iter().any(|weight| weight.approx().is_nan()) {
@@ -70,7 +89,10 @@ impl<T: Real> Player<T> {
             let is_rounded_zero =
                 !certifies::<T>() && -least.approx() <= ROUNDED_ZERO * most.approx();
             if least.is_negative() && !is_rounded_zero {
-                return Err(format!("the play of round {round} has a negative weight").into());
+                let play = self.term();
+                return Err(Fault::Illegal(format!(
+                    "the play of round {round}, {play}, has a negative weight"
+                )));
             } else if certifies::<T>() {
                 return Err(Fault::Undecided(format!(
                     "cannot tell whether a weight of round {round} is negative"
@@ -92,7 +114,7 @@ impl<T: Real> Player<T> {
 /// A NaN is undefined among doubles, and in an enclosure it only may be.
 fn no_value<T: 'static>(round: usize) -> Fault {
     match std::any::TypeId::of::<T>() == std::any::TypeId::of::<f64>() {
-        true => Fault::Invalid(format!("the play of round {round} has no value")),
+        true => Fault::Illegal(format!("the play of round {round} has no value")),
         false => {
             Fault::Undecided(format!("cannot tell whether the play of round {round} has a value"))
         }
@@ -130,7 +152,10 @@ impl<T: Real> ConvexLearner<T> for Player<T> {
         // A projection lands on the boundary, where no enclosure is certainly inside.
         match holds(domain, &point) {
             Truth::False => {
-                Err(format!("the play of round {round} lies outside the domain {domain}").into())
+                let play = self.term();
+                Err(Fault::Illegal(format!(
+                    "the play of round {round}, {play}, lies outside the domain {domain}"
+                )))
             }
             _ => Ok(point),
         }

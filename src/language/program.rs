@@ -1,8 +1,10 @@
 //! The part of a graph that some values need, as lists of instructions.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::graph::{Graph, Id, Input, Op, Varies};
+use super::term::Term;
 use crate::num::Number;
 
 /// Where a value lies among a machine's registers: after so many scalars and so many vectors.
@@ -32,6 +34,7 @@ impl Slot {
 #[derive(Clone, Debug)]
 pub(super) struct Instruction {
     pub(super) op: Op,
+    pub(super) vertex: Id,
     pub(super) result: Slot,
     pub(super) arguments: Vec<Slot>,
 }
@@ -54,6 +57,8 @@ pub(super) struct Program {
     /// The first register that is not used.
     pub(super) end: Slot,
     slots: Vec<Slot>,
+    /// The words for its vertices, in the order of their ids.
+    terms: Vec<(Id, Arc<Term>)>,
 }
 
 impl Program {
@@ -70,6 +75,7 @@ impl Program {
                 &mut program.end.scalars
             }) += 1;
             program.slots.resize(id + 1, result);
+            program.terms.extend(vertex.term.clone().map(|term| (id, term)));
             let mut op = vertex.op;
             match op {
                 Op::State(state) => {
@@ -84,7 +90,7 @@ impl Program {
                 _ => program.has_leaders |= op == Op::Leaders,
             }
             let arguments = vertex.arguments.iter().map(|id| program.slot(*id)).collect();
-            let instruction = Instruction { op, result, arguments };
+            let instruction = Instruction { op, vertex: id, result, arguments };
             if vertex.varies == Varies::Sometimes {
                 program.again.push(instruction.clone());
             }
@@ -105,6 +111,14 @@ impl Program {
     #[inline(always)]
     pub(super) fn slot(&self, id: Id) -> Slot {
         self.slots[id]
+    }
+
+    /// The words in which the file wrote a vertex.
+    pub(super) fn term(&self, id: Id) -> Arc<str> {
+        match self.terms.binary_search_by_key(&id, |(id, _)| *id) {
+            Ok(at) => self.terms[at].1.text(),
+            Err(_) => "a term".into(),
+        }
     }
 
     pub(super) fn reads(&self, input: Input) -> bool {

@@ -11,6 +11,7 @@ use super::player::Player;
 use super::program::Program;
 use super::sets::{Range, holds};
 use crate::learner::{Declaration, Definition, Fault, State};
+use crate::limits::SIZE;
 use crate::num::{Field, Number, Precise, Real, Truth};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
@@ -25,6 +26,11 @@ pub(super) struct Rule {
     /// The constants that `with` gives to parameters, and the ranges of those.
     fixed: Vec<(String, Formula, Range)>,
     domains: Vec<Range>,
+    /// The set of each round's input, if a `for` line states one.
+    inputs: Option<Range>,
+    /// The inputs on which the rules of the game depend, beside the play. If the horizon is among
+    /// them, a prefix of a game is no game of its own.
+    lasting: Vec<Input>,
     source: Source,
 }
 
@@ -66,8 +72,15 @@ impl Checker {
         {
             domains.push(Range::from(Set::Free));
         }
+        declaration.has_dependent_domain = domains.iter().any(|domain| domain.fixed().is_none());
+        let parameters = self.parameters.iter().filter_map(|it| it.range.as_ref());
+        let choices = self.choices.iter().filter_map(|it| it.range.as_ref());
+        let sets =
+            parameters.chain(choices).chain(&domains).chain(self.fixed.iter().map(|it| &it.range));
+        let lasting = graph.inputs(&Vec::from_iter(sets.flat_map(Range::ends))).collect();
+        let parameters = self.parameters.clone();
         let mut rule =
-            Rule { declaration, parameters: self.parameters.clone(), fixed, domains, source };
+            Rule { declaration, parameters, fixed, domains, inputs: None, lasting, source };
         rule.require_advice(&self.lowering.graph, &self.play_roots());
         rule
     }
@@ -85,9 +98,22 @@ impl Rule {
         }
     }
 
-    /// The same learner, with only the values of its parameters that a claim speaks of.
-    pub(super) fn within(&self, ranges: &Ranges) -> Self {
+    /// Adds what a claim reads. Only an `n` that stands in the claim itself can follow t: a state, a
+    /// parameter or a hypothesis would give it two values in one game.
+    pub(super) fn add_lasting(&mut self, graph: &Graph, roots: &[Id], hypotheses: &[Id]) {
+        let is_lasting = |op: Op| matches!(op, Op::State(_) | Op::Input(Input::Parameter(_)));
+        let lasting = graph.below(roots).filter(|(_, vertex)| is_lasting(vertex.op));
+        let lasting = Vec::from_iter(lasting.map(|(id, _)| id).chain(hypotheses.iter().copied()));
+        self.lasting.extend(graph.inputs(&lasting));
+    }
+
+    /// The same learner, with only the sizes, inputs and parameters that `for` lines allow.
+    pub(super) fn within(&self, ranges: &Ranges, graph: &Graph) -> Self {
         let mut rule = self.clone();
+        rule.declaration.sizes = ranges.sizes.clone().unwrap_or(1..=SIZE);
+        rule.inputs.clone_from(&ranges.inputs);
+        let sets = ranges.parameters.iter().map(|(_, range)| range).chain(&ranges.inputs);
+        rule.lasting.extend(graph.inputs(&Vec::from_iter(sets.flat_map(Range::ends))));
         for (index, range) in &ranges.parameters {
             let declared = &mut rule.parameters[*index];
             if let Some(set) = range.fixed() {
@@ -166,8 +192,7 @@ impl Definition for Rule {
             }
         };
         let machine = Machine::start(program, &given)?;
-        let player =
-            Box::new(Player::new(program.clone(), machine, program.slot(play), given.loss));
+        let player = Box::new(Player::new(program.clone(), machine, play, given.loss));
         Ok(match self.declaration.setting {
             Setting::Experts => State::Experts(player),
             Setting::Convex => State::Convex(player),
@@ -177,12 +202,17 @@ impl Definition for Rule {
     }
 
     fn sees_horizon(&self, setup: &Setup) -> bool {
-        match &self.source {
-            Source::Play { program, .. } => sees_horizon(program, &self.parameters, setup),
+        let in_play = match &self.source {
+            Source::Play { program, .. } => sees_horizon(&program.inputs, &self.parameters, setup),
             Source::Native(..) => {
                 self.native_setup(setup).is_some_and(|(it, own)| it.learner.sees_horizon(&own))
             }
-        }
+        };
+        in_play || sees_horizon(&self.lasting, &self.parameters, setup)
+    }
+
+    fn inputs(&self, setup: &Setup) -> Option<Set> {
+        self.inputs.as_ref()?.resolve(&self.parameters, setup, &[])
     }
 
     fn has_feedback(&self, setup: &Setup) -> bool {

@@ -7,9 +7,10 @@ use super::graph::{Id, Input, Op};
 use super::lower::Lowering;
 use super::machine::certifies;
 use crate::adversary::members::Members;
+use crate::claim::Stop;
 use crate::limits::SIZE;
 use crate::num::syntax::{End, Function, Node, Relation, SetKind, SetNode};
-use crate::num::{Field, Flaw, Interval, Number, Precise, Real, Truth};
+use crate::num::{Field, Flaw, Infinity, Interval, Number, Precise, Real, Truth};
 use crate::setting::{Set, Setting, Setup, Value};
 use std::ops::RangeInclusive;
 
@@ -41,8 +42,7 @@ pub(super) struct Range {
     shape: Shape,
     /// The set, if it is the same in every game.
     fixed: Option<Set>,
-    /// The vertices of its ends.
-    pub(super) ends: Vec<Id>,
+    ends: Vec<Limit>,
     /// Whether an end depends on what the adversary has chosen.
     pub(super) uses_choices: bool,
 }
@@ -51,9 +51,11 @@ impl Lowering {
     pub(super) fn range(&mut self, set: &SetNode) -> Result<Range, Flaw> {
         let mut ends = Vec::new();
         let shape = self.shape(set, &mut ends)?;
-        let inputs: Vec<_> = self.graph.inputs(&ends).filter(|input| *input != Input::Pi).collect();
+        let vertices = Vec::from_iter(ends.iter().map(|end| end.id));
+        let inputs: Vec<_> =
+            self.graph.inputs(&vertices).filter(|input| *input != Input::Pi).collect();
         let uses_choices = inputs.iter().any(|input| matches!(input, Input::Choice(_)));
-        let has_vectors = self.graph.below(&ends).any(|(_, vertex)| vertex.is_vector);
+        let has_vectors = self.graph.below(&vertices).any(|(_, vertex)| vertex.is_vector);
         let is_fixed = inputs.is_empty() && !has_vectors && !matches!(shape, Shape::Domain);
         let mut range = Range { shape, fixed: None, ends, uses_choices };
         if is_fixed {
@@ -64,12 +66,13 @@ impl Lowering {
         Ok(range)
     }
 
-    fn shape(&mut self, set: &SetNode, ends: &mut Vec<Id>) -> Result<Shape, Flaw> {
+    fn shape(&mut self, set: &SetNode, ends: &mut Vec<Limit>) -> Result<Shape, Flaw> {
         let mut limit = |node: &Node| {
             self.scalar(node, "the end of a set")?;
             let id = self.constant(node, "a set")?;
-            ends.push(id);
-            Ok::<_, Flaw>(Limit { id, formula: Formula::new(&self.graph, id) })
+            let limit = Limit { id, formula: Formula::new(&self.graph, id) };
+            ends.push(limit.clone());
+            Ok::<_, Flaw>(limit)
         };
         Ok(match &set.kind {
             SetKind::Interval(lo, hi) => {
@@ -158,6 +161,19 @@ impl Range {
         self.fixed.as_ref()
     }
 
+    /// The vertices of its ends.
+    pub(super) fn ends(&self) -> impl Iterator<Item = Id> {
+        self.ends.iter().map(|end| end.id)
+    }
+
+    /// Refuses a set that has an end with no value, which is not the same as an empty one.
+    pub(super) fn require_ends<T: Real>(&self, given: &Environment<T>) -> Result<(), Stop> {
+        match self.ends.iter().find_map(|end| end.formula.missing(given)) {
+            Some(cause) => Err(Stop::Illegal(format!("a set has no end, because {cause}"))),
+            None => Ok(()),
+        }
+    }
+
     /// The set under a setup, or `None` if it is empty or an end has no value.
     ///
     /// An irrational end is rounded inwards. If an end depends on other choices, which lie in
@@ -192,7 +208,11 @@ impl Range {
                 false => exactly().or_else(rounded),
             }
         };
-        self.shape.resolve(&number, self.uses_choices, setup)
+        let is_unbounded = |limit: &Limit, is_upper: bool| {
+            let end = if is_upper { Infinity::Plus } else { Infinity::Minus };
+            self.uses_choices || limit.formula.infinity(&given) == Some(end)
+        };
+        self.shape.resolve(&number, &is_unbounded, self.uses_choices, setup)
     }
 }
 
@@ -200,6 +220,7 @@ impl Shape {
     fn resolve(
         &self,
         number: &dyn Fn(&Limit, bool) -> Option<Number>,
+        is_unbounded: &dyn Fn(&Limit, bool) -> bool,
         is_outer: bool,
         setup: &Setup,
     ) -> Option<Set> {
@@ -208,7 +229,7 @@ impl Shape {
                 let end = |end: &Bound<Limit>, is_upper| {
                     let (Included(limit) | Excluded(limit)) = end else { return Some(Unbounded) };
                     let own = number(limit, is_upper).map(|number| end.as_ref().map(|_| number));
-                    own.or(is_outer.then_some(Unbounded))
+                    own.or_else(|| is_unbounded(limit, is_upper).then_some(Unbounded))
                 };
                 let (lo, hi) = (end(lo, false)?, end(hi, true)?);
                 match (&lo, &hi) {
@@ -222,12 +243,12 @@ impl Shape {
             Self::Whole(lo, hi) => {
                 let below =
                     |number: Number| Number::from(number.to_rational().floor()).to_integer();
-                let lo = number(lo, false).and_then(|lo| below(-&lo)).and_then(i64::checked_neg);
-                let hi = hi.as_ref().map_or(Some(LARGEST_WHOLE), |hi| below(number(hi, true)?));
-                let (lo, hi) = (
-                    lo.or(is_outer.then_some(-LARGEST_WHOLE))?,
-                    hi.or(is_outer.then_some(LARGEST_WHOLE))?,
-                );
+                let least = number(lo, false).and_then(|lo| below(-&lo)).and_then(i64::checked_neg);
+                let lo = least.or_else(|| is_unbounded(lo, false).then_some(-LARGEST_WHOLE))?;
+                let hi = hi.as_ref().map_or(Some(LARGEST_WHOLE), |hi| {
+                    let most = number(hi, true).and_then(below);
+                    most.or_else(|| is_unbounded(hi, true).then_some(LARGEST_WHOLE))
+                })?;
                 (lo <= hi).then_some(Set::Whole(lo, hi))?
             }
             Self::Finite(_) if is_outer => Set::Interval(Unbounded, Unbounded),
@@ -238,12 +259,13 @@ impl Shape {
                 };
                 Set::Finite(members.iter().map(exact).collect::<Option<_>>()?)
             }
-            Self::Power(entries) => entries.resolve(number, is_outer, setup)?.power(),
-            Self::Ball(radius) => {
-                let ball =
-                    number(radius, true).filter(|radius| *radius > Number::ZERO).map(Set::Ball);
-                ball.or(is_outer.then_some(Set::Free))?
-            }
+            Self::Power(entries) => entries.resolve(number, is_unbounded, is_outer, setup)?.power(),
+            Self::Ball(radius) => match number(radius, true) {
+                Some(radius) if radius > Number::ZERO => Set::Ball(radius),
+                _ if is_unbounded(radius, true) => Set::Free,
+                Some(radius) if radius.is_zero() => Set::closed(0, 0).power(),
+                _ => return None,
+            },
             Self::Plain(set) => set.clone(),
             Self::Domain => setup.domain.clone().unwrap_or(Set::Free),
         })

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use crate::num::Flaw;
+use crate::num::syntax::Span;
 
 /// Characters of a long line that an error shows on either side of its place.
 const SHOWN: usize = 100;
@@ -39,6 +40,12 @@ impl Source {
     /// The line, from 1, of a byte offset.
     pub(crate) fn line(&self, at: usize) -> usize {
         self.text[..at].matches('\n').count() + 1
+    }
+
+    /// A part of the text on one line, without comments.
+    pub(crate) fn quote(&self, span: &Span) -> String {
+        let code = self.text[span.clone()].lines().filter_map(|line| line.split('#').next());
+        code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
     }
 
     /// The flaw with its file, line and place.

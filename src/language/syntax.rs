@@ -139,8 +139,7 @@ impl File {
 
     /// A part of the text on one line, without comments.
     pub(crate) fn quote(&self, span: &Span) -> String {
-        let code = self.source.text[span.clone()].lines().filter_map(|line| line.split('#').next());
-        code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+        self.source.quote(span)
     }
 }
 

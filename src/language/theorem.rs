@@ -9,6 +9,7 @@ use super::graph::{Id, Input, Op};
 use super::monitor::Watcher;
 use super::program::Program;
 use super::rule::Rule;
+use super::sets::Range;
 use super::syntax::{Claim, Draws, File};
 use crate::claim::game::{Monitor, Theorem};
 use crate::claim::{Statement, Stop};
@@ -29,13 +30,14 @@ pub(super) struct Variant {
 
 pub(super) struct Compiled {
     pub(super) statement: Statement,
-
     pub(super) rule: Rule,
     pub(super) ranges: Ranges,
-    /// The choices of the file. Those that the claim does not use have no range.
+    /// The choices of the file.
     pub(super) choices: Vec<Choice>,
     pub(super) are_vectors: Vec<bool>,
     pub(super) assumptions: Vec<Condition>,
+    /// Those of them that do not read the play of their round.
+    pub(super) assumptions_before_play: Vec<Condition>,
     pub(super) right: Arc<Variant>,
     pub(super) wrong: Option<Arc<Variant>>,
     pub(super) draws: Draws<Id>,
@@ -65,20 +67,7 @@ impl Checker {
                 "a set that depends on a choice needs a 'for' line, and no other here".into(),
             ));
         }
-        let draws = match &claim.over {
-            Draws::EveryPath => Draws::EveryPath,
-            _ if self.lowering.setting != Some(crate::setting::Setting::Bandit) => {
-                return Err((
-                    claim.condition.span.end,
-                    "only a claim of 'setting bandit' speaks of draws".to_owned(),
-                ));
-            }
-            Draws::InTheMean => Draws::InTheMean,
-            Draws::WithProbability(odds) => {
-                self.lowering.scalar(odds, "a probability")?;
-                Draws::WithProbability(self.lowering.constant(odds, "a probability")?)
-            }
-        };
+        let draws = self.draws(claim)?;
         let mut roots: Vec<Id> = self.assumptions.iter().map(|it| it.truth).collect();
         if let Draws::WithProbability(odds) = draws {
             roots.push(odds);
@@ -88,10 +77,8 @@ impl Checker {
         let wrong = wrong
             .map(|wrong| self.variant(file, wrong, claim.when.as_ref(), &roots))
             .transpose()?;
-        all_roots.extend(ranges.inputs.iter().flat_map(|range| &range.ends));
-        if let Some(size) = self.lowering.listed_size {
-            ranges.sizes = Some(size..=size);
-        }
+        all_roots.extend(ranges.inputs.iter().flat_map(Range::ends));
+        ranges.fit(self.lowering.listed_size)?;
 
         let graph = &self.lowering.graph;
         let is_lemma = self.lowering.setting.is_none();
@@ -104,26 +91,28 @@ impl Checker {
                 format!("this depends on '{}', so the file needs a 'for' line for it", choice.name);
             return Err((claim.condition.span.start, cause));
         }
-        choices
-            .iter_mut()
-            .filter(|it| !is_used[it.value] && !is_lemma)
-            .for_each(|choice| choice.range = None);
+        for choice in &mut choices {
+            choice.is_used = is_used[choice.value] || is_lemma;
+        }
         if is_lemma && !file.has_vectors() {
             ranges.sizes = Some(1..=1);
         }
-        let mut rule = rule.within(&ranges);
+        let mut rule = rule.within(&ranges, graph);
         rule.require_advice(graph, &all_roots);
+        rule.add_lasting(graph, &all_roots, &roots);
+        let before_play = self.assumptions.iter().filter(|it| !graph.reads_play(it.truth));
+        let assumptions_before_play = before_play.cloned().collect();
         all_roots.extend(self.play_roots());
         let fixed =
             self.fixed.iter().filter_map(|it| Some((it.name.clone(), self.exact(it.value)?)));
         Ok(Compiled {
             statement,
-
             rule,
             ranges,
             are_vectors: choices.iter().map(|choice| graph[choice.value].is_vector).collect(),
             choices,
             assumptions: self.assumptions.clone(),
+            assumptions_before_play,
             right: Arc::new(right),
             wrong: wrong.map(|(wrong, _)| Arc::new(wrong)),
             draws,
@@ -176,7 +165,7 @@ impl Compiled {
     fn sets(&self, setup: &Setup) -> Vec<Option<Set>> {
         let mut sets = Vec::new();
         for choice in &self.choices {
-            let range = choice.range.as_ref();
+            let range = choice.range.as_ref().filter(|_| choice.is_used);
             let set = range.map(|it| it.resolve(&self.rule.parameters, setup, &sets));
             // The monitor says that the set is empty, whatever is chosen.
             sets.push(set.map(|set| set.unwrap_or_else(|| Set::Finite(vec![Number::ZERO]))));

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -69,6 +70,12 @@ pub struct Declaration {
     /// Whether its experts may always sleep.
     #[serde(skip)]
     pub(crate) sleeping: bool,
+    /// See [`Learner::sizes`].
+    #[serde(skip)]
+    pub(crate) sizes: RangeInclusive<usize>,
+    /// Whether a domain depends on the size, the horizon or a parameter.
+    #[serde(skip)]
+    pub(crate) has_dependent_domain: bool,
     /// See [`Learner::file`].
     #[serde(skip)]
     pub(crate) file: Option<Arc<str>>,
@@ -77,9 +84,18 @@ pub struct Declaration {
 impl Declaration {
     /// A learner with no parameter yet.
     pub fn new(name: &str, setting: Setting, summary: &str) -> Self {
-        let (name, summary) = (name.to_owned(), summary.to_owned());
-        let (parameters, losses, gradient, sleeping, file) = Default::default();
-        Self { name, setting, summary, parameters, losses, gradient, sleeping, file }
+        Self {
+            name: name.to_owned(),
+            setting,
+            summary: summary.to_owned(),
+            parameters: Vec::new(),
+            losses: Vec::new(),
+            gradient: false,
+            sleeping: false,
+            sizes: 1..=SIZE,
+            has_dependent_domain: false,
+            file: None,
+        }
     }
 
     /// Adds a parameter.
@@ -145,6 +161,11 @@ pub trait Definition: Send + Sync + 'static {
         value.to_number().or_else(|| Number::from_f64(value.approx())).map(Value::Number)
     }
 
+    /// The set of each round's losses, gradient or instance, if it states one.
+    fn inputs(&self, _setup: &Setup) -> Option<Set> {
+        None
+    }
+
     /// Where a convex learner can play, its usual domain first.
     fn domains(&self, _setup: &Setup) -> Vec<Set> {
         vec![Set::Ball(1.into()), Set::closed(-1, 1).power(), Set::Simplex]
@@ -189,6 +210,8 @@ impl Learner {
     pub fn setup(&self, size: usize) -> Setup {
         let mut setup = Setup::new(self.name(), size);
         self.fill_rules(&mut setup);
+        // Such a domain is known only once the rest of the setup is.
+        setup.domain.take_if(|_| self.declaration.has_dependent_domain);
         setup
     }
 
@@ -216,6 +239,13 @@ impl Learner {
                 setup.parameters.insert(name.clone(), value.clone());
             }
         }
+        setup
+    }
+
+    /// The same, and with its usual loss and domain unless others are set.
+    pub(crate) fn with_rules(&self, setup: &Setup) -> Setup {
+        let mut setup = self.with_defaults(setup);
+        self.fill_rules(&mut setup);
         setup
     }
 
@@ -306,6 +336,16 @@ impl Learner {
         self.definition.value(&self.with_defaults(setup), parameter)
     }
 
+    /// The sizes N that its file allows, whatever is claimed of it.
+    pub fn sizes(&self) -> RangeInclusive<usize> {
+        self.declaration.sizes.clone()
+    }
+
+    /// See [`Definition::inputs`].
+    pub fn inputs(&self, setup: &Setup) -> Option<Set> {
+        self.definition.inputs(&self.with_rules(setup))
+    }
+
     /// See [`Definition::domains`]. A learner of another setting has none.
     pub fn domains(&self, setup: &Setup) -> Vec<Set> {
         match self.setting() {
@@ -328,6 +368,7 @@ trait AnyDefinition: Send + Sync {
     fn has_feedback(&self, setup: &Setup) -> bool;
     fn range(&self, setup: &Setup, parameter: &str) -> Option<Set>;
     fn value(&self, setup: &Setup, parameter: &str) -> Option<Value>;
+    fn inputs(&self, setup: &Setup) -> Option<Set>;
     fn domains(&self, setup: &Setup) -> Vec<Set>;
 }
 
@@ -358,6 +399,10 @@ impl<D: Definition> AnyDefinition for D {
 
     fn value(&self, setup: &Setup, parameter: &str) -> Option<Value> {
         Definition::value(self, setup, parameter)
+    }
+
+    fn inputs(&self, setup: &Setup) -> Option<Set> {
+        Definition::inputs(self, setup)
     }
 
     fn domains(&self, setup: &Setup) -> Vec<Set> {

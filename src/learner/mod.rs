@@ -36,9 +36,25 @@ pub enum Fault {
     /// This number type cannot tell a sign that the move depends on. More precision may.
     #[error("{0}")]
     Undecided(String),
-    /// A parameter or an input is outside the algorithm's domain.
+    /// The move turns on two values that agree at the highest precision, which proves no equality.
+    #[error("{0}")]
+    Tied(String),
+    /// A parameter or an input is outside the algorithm's domain, so there is no such game.
     #[error("{0}")]
     Invalid(String),
+    /// The game exists, but the learner's play in it has no value or breaks the rules.
+    #[error("{0}")]
+    Illegal(String),
+}
+
+impl Fault {
+    /// A learner that refuses to play in the middle of a game has not shown that there is no game.
+    fn of_play(self) -> Self {
+        match self {
+            Self::Invalid(cause) => Self::Illegal(cause),
+            other => other,
+        }
+    }
 }
 
 impl From<String> for Fault {

@@ -1,20 +1,23 @@
-//! Values of formulas, which may be infinite on the way: `min(1, 1/Lstar)` is 1 at `Lstar = 0`.
+//! Values of formulas, which may be infinite or have no value, with the arithmetic that papers use.
+//!
+//! ln 0 is −∞, and a number other than 0 over 0 is infinite. An exact 0 times an infinity is 0, as
+//! in 0 ln 0. Nothing is made of 0/0, ∞/∞ or ∞ − ∞.
 
 use std::cmp::Ordering;
 
 use super::syntax::{Function, Operator, Relation};
-use super::{Number, Real, floor};
+use super::{Infinity, Number, Real, floor};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Extended<T> {
     Finite(T),
-    /// A positive number over zero.
-    Infinite,
+    Infinite(Infinity),
     /// Certainly outside a function's domain. Where that is not certain, `T` itself is undefined.
     Undefined,
 }
 
 use Extended::{Finite, Infinite, Undefined};
+use Infinity::{Minus, Plus};
 
 /// What is known of a condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,55 +80,131 @@ impl<T: Real> Extended<T> {
         if let Finite(value) = self { Some(value) } else { None }
     }
 
+    /// Its sign, or `None` if that is not known.
+    fn sign(&self) -> Option<Ordering> {
+        match self {
+            Finite(value) => value.sign(),
+            Infinite(infinity) => Some(infinity.sign()),
+            Undefined => None,
+        }
+    }
+
+    /// Whether this arithmetic cannot tell if it has a value.
+    pub(crate) fn is_unknown(&self) -> bool {
+        matches!(self, Finite(value) if may_be_undefined(value))
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        match self {
+            Finite(value) => Finite(-value),
+            Infinite(infinity) => Infinite(-infinity),
+            Undefined => Undefined,
+        }
+    }
+
     pub(crate) fn combine(self, operator: Operator, other: Self) -> Self {
-        use Operator::{Add, Divide, Larger, Multiply, Power, Smaller, Subtract};
-        // What a sign decides stays open while the sign does.
-        let by_sign = |value: &T, negative, zero, positive| match value.sign() {
-            Some(Ordering::Less) => negative,
-            Some(Ordering::Equal) => zero,
-            Some(Ordering::Greater) => positive,
-            None => Finite(unknown()),
-        };
-        match (self, operator, other) {
-            (Undefined, ..) | (.., Undefined) => Undefined,
-            (Finite(a), Divide, Finite(b)) if b.is_zero() => {
-                by_sign(&a, Undefined, Undefined, Infinite)
+        match (&self, &other) {
+            (Undefined, _) | (_, Undefined) => Undefined,
+            _ if self.is_unknown() || other.is_unknown() => Finite(unknown()),
+            _ => match operator {
+                Operator::Add => self.plus(other),
+                Operator::Subtract => self.plus(other.negated()),
+                Operator::Multiply => self.times(other),
+                Operator::Divide => self.over(other),
+                Operator::Power => self.to_the(other),
+                Operator::Larger => self.larger(other),
+                Operator::Smaller => self.smaller(other),
+            },
+        }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Finite(a), Finite(b)) => Finite((a + b).saturated()),
+            (Infinite(a), Infinite(b)) if a != b => Undefined,
+            (Finite(_), infinite) | (infinite, _) => infinite,
+        }
+    }
+
+    fn times(self, other: Self) -> Self {
+        if let (Finite(a), Finite(b)) = (&self, &other) {
+            return Finite((a.clone() * b).saturated());
+        }
+        match (self.sign(), other.sign()) {
+            (Some(Ordering::Equal), _) | (_, Some(Ordering::Equal)) => Finite(T::zero()),
+            (Some(a), Some(b)) => Infinite(if a == b { Plus } else { Minus }),
+            _ => Finite(unknown()),
+        }
+    }
+
+    fn over(self, other: Self) -> Self {
+        match (self, other) {
+            (Infinite(_), Infinite(_)) => Undefined,
+            (_, Infinite(_)) => Finite(T::zero()),
+            (Finite(a), Finite(b)) if a.is_zero() && b.is_zero() => Undefined,
+            (a, Finite(b)) if b.is_zero() => a.times(Infinite(Plus)),
+            (Finite(a), Finite(b)) => Finite((a / b).saturated()),
+            // An infinity is divided, so only the sign of the divisor counts.
+            (a, b) => a.times(b),
+        }
+    }
+
+    fn to_the(self, exponent: Self) -> Self {
+        match (self, exponent) {
+            (Finite(a), Finite(b)) if a.is_zero() && b.is_negative() => Infinite(Plus),
+            (Finite(a), Finite(b)) if a.is_negative() && is_fractional(&b) => Undefined,
+            (Finite(a), Finite(b)) => Finite(a.pow(&b).saturated()),
+            (Infinite(Minus), Finite(b)) if is_fractional(&b) => Undefined,
+            (Infinite(Minus), Finite(b)) => {
+                let sign = Finite((-T::one()).pow(&b));
+                Infinite(Plus).to_the(Finite(b)).combine(Operator::Multiply, sign)
             }
-            (Finite(a), Power, Finite(b)) if a.is_zero() && b.is_negative() => Undefined,
-            (Finite(a), Power, Finite(b)) if a.is_negative() && is_fractional(&b) => Undefined,
-            (Finite(a), _, Finite(b)) => Finite(operator.apply(a, &b).saturated()),
-            (Infinite, Smaller, other) | (other, Smaller, Infinite) => other,
-            (Finite(a), _, Infinite) | (Infinite, _, Finite(a)) if may_be_undefined(&a) => {
-                Finite(unknown())
+            (base, exponent) => {
+                base.map(Function::Ln).combine(Operator::Multiply, exponent).map(Function::Exp)
             }
-            (_, Add | Larger, _) | (Infinite, Subtract, Finite(_)) => Infinite,
-            (Infinite, Multiply | Power, Infinite) => Infinite,
-            (Finite(_), Divide, Infinite) => Finite(T::zero()),
-            (Infinite, Multiply | Divide, Finite(a)) | (Finite(a), Multiply, Infinite) => {
-                by_sign(&a, Undefined, Undefined, Infinite)
-            }
-            (Infinite, Power, Finite(a)) => by_sign(&a, Finite(T::zero()), Undefined, Infinite),
-            _ => Undefined,
+        }
+    }
+
+    fn larger(self, other: Self) -> Self {
+        match (self, other) {
+            (Finite(a), Finite(b)) => Finite(a.larger(&b)),
+            (Infinite(Minus), larger) | (larger, Infinite(Minus)) => larger,
+            _ => Infinite(Plus),
+        }
+    }
+
+    fn smaller(self, other: Self) -> Self {
+        match (self, other) {
+            (Finite(a), Finite(b)) => Finite(a.smaller(&b)),
+            (Infinite(Plus), smaller) | (smaller, Infinite(Plus)) => smaller,
+            _ => Infinite(Minus),
         }
     }
 
     /// Applies a function that [is entrywise](Function::is_entrywise).
     pub(crate) fn map(self, function: Function) -> Self {
-        match self {
-            Finite(value) if function.excludes(&value) => Undefined,
-            Finite(value) => Finite(function.apply(&value).saturated()),
-            Infinite if function == Function::Sign => Finite(T::one()),
-            other => other,
+        match (self, function) {
+            (Finite(value), Function::Ln) if value.is_zero() => Infinite(Minus),
+            (Finite(value), Function::Ln | Function::Sqrt) if value.is_negative() => Undefined,
+            (Finite(value), _) => Finite(function.apply(&value).saturated()),
+            (Infinite(infinity), Function::Sign) => Finite(T::int(infinity.sign() as i64)),
+            (Infinite(Minus), Function::Ln | Function::Sqrt) => Undefined,
+            (Infinite(Minus), Function::Exp | Function::Pos) => Finite(T::zero()),
+            (Infinite(Minus), Function::Abs) => Infinite(Plus),
+            (other, _) => other,
         }
     }
 
     pub(crate) fn compare(&self, relation: Relation, other: &Self) -> Truth {
+        let place = |value: &Self| match value {
+            Infinite(infinity) => infinity.approx().signum(),
+            _ => 0.0,
+        };
         match (self, other) {
+            (Undefined, _) | (_, Undefined) => Truth::Undefined,
             (Finite(a), Finite(b)) => relation.between(a, b),
-            (Finite(a), Infinite) | (Infinite, Finite(a)) if may_be_undefined(a) => Truth::Unknown,
-            (Finite(_), Infinite) => relation.between(&0.0, &1.0),
-            (Infinite, Finite(_)) => relation.between(&1.0, &0.0),
-            _ => Truth::Undefined,
+            _ if self.is_unknown() || other.is_unknown() => Truth::Unknown,
+            _ => relation.between(&place(self), &place(other)),
         }
     }
 
@@ -135,6 +214,7 @@ impl<T: Real> Extended<T> {
             (Truth::True, value, _) | (Truth::False, _, value) => value,
             (Truth::Undefined, ..) => Undefined,
             (Truth::Either, Finite(yes), Finite(no)) => Finite(yes.hull(&no)),
+            (Truth::Either, Infinite(yes), Infinite(no)) if yes == no => Infinite(yes),
             _ => Finite(unknown()),
         }
     }
@@ -144,24 +224,8 @@ fn is_fractional<T: Real>(value: &T) -> bool {
     floor(value).is_some_and(|whole| (value.clone() - T::int(whole)).is_positive())
 }
 
-impl Operator {
-    /// The operation on two finite values.
-    #[inline(always)]
-    pub(crate) fn apply<T: Real>(self, a: T, b: &T) -> T {
-        match self {
-            Self::Add => a + b,
-            Self::Subtract => a - b,
-            Self::Multiply => a * b,
-            Self::Divide => a / b,
-            Self::Power => a.pow(b),
-            Self::Smaller => a.smaller(b),
-            Self::Larger => a.larger(b),
-        }
-    }
-}
-
 impl Function {
-    /// Whether the value certainly lies outside the domain.
+    /// Whether the result is certainly no finite number.
     #[inline(always)]
     pub(crate) fn excludes<T: Real>(self, value: &T) -> bool {
         match self {

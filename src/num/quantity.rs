@@ -8,9 +8,9 @@ use dashu_ratio::RBig;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Number;
 use super::decimal::{Digits, decimal_order, decimal_text, exact_decimal, exact_text, spelled};
 use super::number::Spelling;
+use super::{Infinity, Number};
 use crate::limits::NUMBER_LENGTH;
 
 /// Significant digits of a stored bound: enough to tell any two doubles apart.
@@ -23,18 +23,24 @@ const STORED_LENGTH: usize = 1 << 20;
 /// Rational bounds on a real number, equal when it is known exactly.
 ///
 /// In JSON it is `{"lo", "hi"}`: decimal or `p/q` strings, rounded outward, or `-inf` and `inf`.
+/// An infinite side of a claim has the same infinity for both.
 /// `Display` gives the digits that the bounds support; `{:.6}` asks for at most six.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Quantity {
     lo: Option<Number>,
     hi: Option<Number>,
     digits: usize,
+    infinity: Option<Infinity>,
 }
 
 impl Quantity {
     /// Bounds in increasing order; `None` leaves a side open.
     pub(crate) fn between(lo: Option<Number>, hi: Option<Number>) -> Self {
-        Self { lo, hi, digits: STORED_DIGITS }
+        Self { lo, hi, digits: STORED_DIGITS, infinity: None }
+    }
+
+    pub(crate) fn infinite(infinity: Infinity) -> Self {
+        Self { infinity: Some(infinity), ..Self::between(None, None) }
     }
 
     pub(super) fn between_doubles(lo: f64, hi: f64) -> Self {
@@ -58,7 +64,9 @@ impl Quantity {
 
     /// Whether `value` lies within the bounds.
     pub fn contains(&self, value: &Number) -> bool {
-        self.lo().is_none_or(|lo| lo <= value) && self.hi().is_none_or(|hi| value <= hi)
+        self.infinity.is_none()
+            && self.lo().is_none_or(|lo| lo <= value)
+            && self.hi().is_none_or(|hi| value <= hi)
     }
 
     /// Whether the two could be one number.
@@ -68,7 +76,8 @@ impl Quantity {
 
     /// The midpoint as a double, or NaN if a side is open.
     pub fn approx(&self) -> f64 {
-        self.ends().map_or(f64::NAN, |(lo, hi)| ((lo + hi) / RBig::from(2)).to_f64().value())
+        let without_ends = self.infinity.map_or(f64::NAN, Infinity::approx);
+        self.ends().map_or(without_ends, |(lo, hi)| ((lo + hi) / RBig::from(2)).to_f64().value())
     }
 
     /// The distance between the bounds, as a double.
@@ -78,6 +87,9 @@ impl Quantity {
 
     /// Both bounds as they are stored: exact if they meet, else decimals rounded outward.
     pub fn to_strings(&self) -> (String, String) {
+        if let Some(infinity) = self.infinity {
+            return (infinity.to_string(), infinity.to_string());
+        }
         if let Some(value) = self.exact() {
             let text = exact_text(&value.to_dashu());
             return (text.clone(), text);
@@ -199,6 +211,11 @@ impl Serialize for Quantity {
 impl<'de> Deserialize<'de> for Quantity {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Stored { lo, hi } = Stored::deserialize(deserializer)?;
+        match (lo.as_str(), hi.as_str()) {
+            ("inf", "inf") => return Ok(Self::infinite(Infinity::Plus)),
+            ("-inf", "-inf") => return Ok(Self::infinite(Infinity::Minus)),
+            _ => {}
+        }
         let bound = |text: &str, open: &str| match text {
             _ if text == open => Ok(None),
             _ => long_fraction(text).map_or_else(|| text.parse(), Ok).map(Some).map_err(|cause| {
@@ -213,7 +230,7 @@ impl<'de> Deserialize<'de> for Quantity {
         let digits = written.max(STORED_DIGITS);
         match (bound(&lo, "-inf")?, bound(&hi, "inf")?) {
             (Some(lo), Some(hi)) if lo > hi => Err(D::Error::custom("lo is above hi")),
-            (lo, hi) => Ok(Self { lo, hi, digits }),
+            (lo, hi) => Ok(Self { lo, hi, digits, infinity: None }),
         }
     }
 }

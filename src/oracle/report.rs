@@ -73,6 +73,7 @@ fn gravity(check: &Check) -> (u8, f64) {
         Verdict::Holds => 2 - u8::from(check.vacuous),
         Verdict::Undecided => 3,
         Verdict::Violated => 4,
+        Verdict::Error => 5,
     };
     (rank, check.ratio)
 }

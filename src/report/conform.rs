@@ -72,7 +72,7 @@ impl Conformance {
             }
             Status::Passed => "every play is within rounding error of the exact one".to_owned(),
             Status::Inconclusive => "not established".to_owned(),
-            Status::Failed => counted(self.report.findings.len(), "finding"),
+            Status::Failed | Status::Error => counted(self.report.findings.len(), "finding"),
         }
     }
 

@@ -60,21 +60,18 @@ impl HuntReport {
             Verdict::Holds => {
                 format!("Not refuted in {cases}; the closest ratio was {ratio}. This is no proof.")
             }
-            _ => format!("Not refuted in {cases}, but the closest ones could not be decided."),
+            Verdict::NotApplicable => format!("The claim applies to none of {cases}."),
+            Verdict::Undecided | Verdict::Error => {
+                format!("Not refuted in {cases}, but this one could not be decided.")
+            }
         }
     }
 
     /// What the search covered and what it left out, in sentences.
     fn coverage(&self) -> Vec<String> {
-        let (skipped, undecided) = (self.undefined_rounds as usize, self.undecided as usize);
+        let undecided = self.undecided as usize;
         let lines = [
             (self.scope != Coverage::default()).then(|| format!("Scope: {}.", self.scope)),
-            (skipped > 0).then(|| {
-                let rounds = counted(skipped, "round");
-                format!(
-                    "The formula had no value in {rounds} of these cases, where it claims nothing."
-                )
-            }),
             (undecided > 0).then(|| format!("Undecided: {}.", counted(undecided, "case"))),
         ];
         lines.into_iter().flatten().collect()
@@ -107,7 +104,7 @@ impl HuntReport {
 
 impl Report for HuntReport {
     fn status(&self) -> Status {
-        Status::of(&self.checks)
+        Status::of_required(&self.checks)
     }
 }
 

@@ -58,7 +58,7 @@ impl Junit<'_> {
             let element = match check.verdict {
                 Verdict::Holds => None,
                 Verdict::Violated => Some("failure"),
-                Verdict::Undecided => Some("error"),
+                Verdict::Undecided | Verdict::Error => Some("error"),
                 Verdict::NotApplicable => Some("skipped"),
             };
             Test {

@@ -13,7 +13,7 @@ pub(crate) fn painted(status: Status, text: impl Display) -> String {
     let style = match status {
         Status::Passed => AnsiColor::Green.on_default(),
         Status::Inconclusive => AnsiColor::Yellow.on_default(),
-        Status::Failed => AnsiColor::Red.on_default().bold(),
+        Status::Failed | Status::Error => AnsiColor::Red.on_default().bold(),
     };
     format!("{style}{text}{style:#}")
 }
@@ -115,6 +115,7 @@ impl Bounds<'_> {
             }
             Status::Passed => "Every bound that applies holds.",
             Status::Failed => "A bound is violated.",
+            Status::Error => "The learner or its file is in error.",
             Status::Inconclusive if self.0.iter().any(is_judged) => "A bound is undecided.",
             Status::Inconclusive => "No bound applies, so nothing was checked.",
         }

@@ -85,7 +85,7 @@ impl Claim for Known {
             Self::UndefinedThen => {
                 for round in [1, 1, 2] {
                     judge.at_round(round);
-                    judge.skip_undefined();
+                    judge.check(Comparison::without_value("", "0/0".into()))?;
                 }
                 judge.at_round(3);
                 at_most("", x, T::one())

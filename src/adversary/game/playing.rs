@@ -5,7 +5,7 @@ use super::phase::{Entries, Outcome, Phase};
 use super::rule::View;
 use crate::adversary::Draw;
 use crate::adversary::members::{SPELLED, decimal, entry};
-use crate::learner::{Driver, Play};
+use crate::learner::{Driver, Fault, Play};
 use crate::num::{Number, Real};
 use crate::setting::linear::Tie;
 use crate::setting::{Round, Setting, Setup};
@@ -36,9 +36,14 @@ impl Opponent for Driver<f64> {
 
     fn finish(&mut self, round: &Round) -> Option<f64> {
         // Only a play that saw nothing of the round is sure to be a play on this one.
-        match round.y.is_none() && round.awake.is_none() {
-            true => self.update(round, None).ok()?,
-            false => _ = self.round(round).ok()?,
+        let end = if round.y.is_none() && round.awake.is_none() {
+            self.update(round, None)
+        } else {
+            self.round(round).map(drop)
+        };
+        // A round in which the learner fails stays in the game, where a verdict accounts for it.
+        if let Err(Fault::Invalid(_)) = end {
+            return None;
         }
         Some(self.step().loss())
     }

@@ -1,13 +1,15 @@
 //! A bound that the user types as a formula, on the regret or the mistakes of any learner.
 
 use std::ops::Bound::Unbounded;
+use std::ops::RangeInclusive;
 
 use super::{Monitor, OnGames, Theorem, monitor};
 use crate::adversary::members::Members;
-use crate::claim::{Origin, Statement, Stop, at_most, intern};
+use crate::claim::{Comparison, Origin, Statement, Stop, at_most, intern};
 use crate::learner::experts::{Tuning, typed};
 use crate::learner::{Declaration, Definition, Fault, Learner, Parameter, State, Step};
-use crate::num::{Expr, Number, Real};
+use crate::limits::SIZE;
+use crate::num::{Expr, Extended, Number, Real};
 use crate::setting::experts::Ledger;
 use crate::setting::{Set, Setting, Setup, Value, Values};
 
@@ -106,10 +108,16 @@ impl Theorem for Conjecture {
         set.map(|set| ("u".to_owned(), set.clone())).into_iter().collect()
     }
 
-    fn inputs(&self, _: &Setup) -> Option<Set> {
+    fn sizes(&self) -> RangeInclusive<usize> {
+        self.learner.file().map_or(1..=SIZE, |_| self.learner.sizes())
+    }
+
+    fn inputs(&self, setup: &Setup) -> Option<Set> {
+        // The lines of a built-in file belong to its own claims, and those of the user's to all.
+        let stated = self.learner.file().and_then(|_| self.learner.inputs(setup));
         // A bound that has the size of the inputs among its variables speaks of any size.
         let is_scaled = self.uses("X") || self.uses("G");
-        self.inputs.clone().or(is_scaled.then_some(Set::Free))
+        self.inputs.clone().or(stated).or(is_scaled.then_some(Set::Free))
     }
 
     fn monitor<T: Real>(
@@ -131,7 +139,8 @@ impl Theorem for Conjecture {
         let tuning = typed.map(|typed| Tuning::<T>::new(&typed, setup.rounds())).transpose()?;
         let mut next_rate = tuning.as_ref().map(|tuning| tuning.rate(&Ledger::new(1)));
         let has_hinge = self.learner.setting() == Setting::Classifier && self.uses("D");
-        let is_signed = self.inputs.as_ref().is_some_and(|set| Members::of(set).span()[0] < 0.0);
+        let is_signed =
+            Theorem::inputs(self, setup).is_some_and(|set| Members::of(&set).span()[0] < 0.0);
         let (mut longest, mut hinge) = (T::zero(), T::zero());
 
         Ok(monitor(move |step: &Step<'_, T>, judge| {
@@ -157,7 +166,8 @@ impl Theorem for Conjecture {
                 }
             }
             let Some(side) = side.filter(|_| step.round() >= first_round) else { return Ok(()) };
-            let value = bound.finite_value(&|name| {
+            let side = Extended::Finite(side);
+            let value = bound.extended_value(&|name| {
                 let constant = constants.iter().find(|(known, _)| known == name);
                 constant.map(|(_, value)| value.clone()).or_else(|| match name {
                     "n" => Some(T::count(horizon.unwrap_or(step.round()))),
@@ -171,16 +181,14 @@ impl Theorem for Conjecture {
                     _ => rate.clone(),
                 })
             });
-            // Where the formula has no finite value, it claims nothing.
-            let Some(value) = value.map_err(|cause| Stop::NotApplicable(cause.to_string()))? else {
-                judge.skip_undefined();
-                return Ok(());
-            };
-            let comparison = at_most(label, side.clone(), value.clone());
+            let value = value.map_err(|cause| Stop::NotApplicable(cause.to_string()))?;
+            let sides = [side.clone(), value.clone()];
+            let comparison = Comparison::extended(at_most, label, sides)
+                .unwrap_or_else(|| Comparison::without_value(label, bound.to_string().into()));
             // A large hinge loss alone would bring the plain ratio near 1.
-            judge.check(match has_hinge {
-                true => comparison.ratio_of(&(side - &hinge), &(value - &hinge)),
-                false => comparison,
+            judge.check(match side.finite().zip(value.finite()).filter(|_| has_hinge) {
+                Some((side, value)) => comparison.ratio_of(&(side - &hinge), &(value - &hinge)),
+                None => comparison,
             })
         }))
     }

@@ -65,6 +65,20 @@ impl Claim for OnGames {
         if self.speaks_of_draws() { 30 } else { 100 }
     }
 
+    /// A domain may follow the horizon, the size or a parameter.
+    fn refit(&self, original: &Game, simpler: &mut Game) {
+        let domains = |game: &Game| {
+            let setup = Setup { horizon: Some(game.horizon()), ..game.setup.clone() };
+            self.learner().domains(&setup)
+        };
+        if self.learner().declaration().has_dependent_domain
+            && let Some(own) = &original.setup.domain
+            && let Some(place) = domains(original).iter().position(|domain| domain == own)
+        {
+            simpler.setup.domain = domains(simpler).into_iter().nth(place);
+        }
+    }
+
     fn as_on_games(&self) -> Option<&OnGames> {
         Some(self)
     }
@@ -109,7 +123,8 @@ impl OnGames {
         // hypothesis, where doubles may be wrong.
         let is_fitted = self.learner().setting() == Setting::Classifier && !game.chosen.is_empty();
         let is_met = || decide(self, &game, &Scope::default()).verdict != Verdict::NotApplicable;
-        let applies = estimate.has_compared && !estimate.misses_hypothesis;
+        let is_claimed = estimate.has_compared || estimate.is_doubtful;
+        let applies = estimate.seems_flawed || (is_claimed && !estimate.misses_hypothesis);
         let is_affordable = || !self.needs_long_simulation(&game);
         (applies && is_affordable() && (!(estimate.is_amended || is_fitted) || is_met()))
             .then_some(game)
@@ -120,7 +135,8 @@ impl OnGames {
         let mut game = strategies.game(strategy);
         game.file = self.file().map(str::to_owned);
         let mut estimate = Estimate::of(&(self, &game));
-        if estimate.misses_hypothesis && !estimate.seems_violated() && !game.rounds.is_empty() {
+        let is_telling = estimate.seems_violated() || estimate.seems_flawed;
+        if estimate.misses_hypothesis && !is_telling && !game.rounds.is_empty() {
             game.rounds = self.amended(&game, strategies, strategy);
             estimate = Estimate::of(&(self, &game));
             estimate.is_amended = true;
@@ -153,8 +169,9 @@ impl Opponent for Watched {
 
     fn admits(&mut self, round: &Round) -> bool {
         let (mut driver, mut watch) = (self.driver.clone(), self.watch.clone());
-        let is_met = driver.round(round).is_ok()
-            && watch.observe(round, &driver, &mut Judge::estimating()).is_ok();
+        // A round in which the learner fails is not to be amended away.
+        let end = watch.play(round, &mut driver, &mut Judge::estimating());
+        let is_met = !matches!(end, Err(Stop::NotApplicable(_) | Stop::OtherLearner(_)));
         if is_met {
             self.admitted = Some((driver, watch));
         }

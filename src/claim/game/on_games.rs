@@ -4,8 +4,8 @@ use std::sync::Arc;
 use super::draws::judge_draws;
 use super::{AnyTheorem, Draws, Monitor, Pinned, Theorem, Watching, mutated};
 use crate::claim::{Judge, Statement, Stop};
-use crate::learner::{Driver, Learner, Step};
-use crate::num::{Number, Real};
+use crate::learner::{Driver, Fault, Learner, Step};
+use crate::num::Real;
 use crate::setting::{Game, Round, Set, Setting, Setup, Values};
 
 /// Games up to this length are never rounded, however many digits that takes.
@@ -71,12 +71,17 @@ impl OnGames {
 
     /// See [`Theorem::choices`].
     pub fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
-        self.theorem.choices(&self.learner.with_defaults(setup))
+        self.theorem.choices(&self.learner.with_rules(setup))
+    }
+
+    /// Whether its games depend on their horizon. If not, every prefix is a game of its own.
+    pub fn sees_horizon(&self, setup: &Setup) -> bool {
+        self.learner.sees_horizon(setup)
     }
 
     /// The set of each round's losses, gradient or instance.
     pub fn inputs(&self, setup: &Setup) -> Set {
-        let stated = self.theorem.inputs(&self.learner.with_defaults(setup));
+        let stated = self.theorem.inputs(&self.learner.with_rules(setup));
         stated.unwrap_or_else(|| self.learner.setting().usual_inputs())
     }
 
@@ -159,10 +164,10 @@ impl OnGames {
                 false => Driver::new(&learner, setup, horizon)?,
             };
             let mut watch = self.watch(driver.setup(), &game.chosen)?;
-            rounds.iter().try_for_each(|round| {
-                driver.round(round)?;
-                watch.observe(round, &driver, judge)
-            })
+            if self.most_rounds() == 0 {
+                return watch.monitor.observe(&driver.step(), judge);
+            }
+            rounds.iter().try_for_each(|round| watch.play(round, &mut driver, judge))
         })
     }
 }
@@ -183,6 +188,27 @@ impl<T: Real> Watch<T> {
         matches!(self.draws(), Draws::EveryPath)
     }
 
+    /// Has the learner play a round, and judges it.
+    pub(crate) fn play(
+        &mut self,
+        round: &Round,
+        driver: &mut Driver<T>,
+        judge: &mut Judge<T>,
+    ) -> Result<(), Stop> {
+        match driver.round(round).map(drop) {
+            Ok(()) => self.observe(round, driver, judge),
+            Err(Fault::Illegal(cause)) => {
+                // A learner needs no play on an input that the claim rules out.
+                if let Ok(other) = driver.with_stand_in(round) {
+                    self.require_inputs(round, &other.step())?;
+                    self.monitor.admit(&other.step())?;
+                }
+                Err(Stop::Illegal(cause))
+            }
+            Err(fault) => Err(fault.into()),
+        }
+    }
+
     /// Judges the round that the driver has just finished.
     pub(crate) fn observe(
         &mut self,
@@ -193,23 +219,27 @@ impl<T: Real> Watch<T> {
         judge.in_time()?;
         let step = driver.step();
         judge.at_round(step.round());
-        driver.rounded_from().into_iter().for_each(|round| judge.rounded_from(round));
-        if let Some(inputs) = self.inputs.as_ref().filter(|_| !judge.is_steering()) {
-            let exact: &[Number] = match &step {
-                Step::Classifier(step) => &step.x.exact,
-                _ => &round.x,
-            };
-            let is_met = match &step {
-                Step::Experts(step) if round.y.is_some() || step.awake.is_some() => {
-                    step.is_in_range
-                }
-                _ => inputs.holds(exact),
-            };
-            if !is_met {
-                return Err(Stop::NotApplicable(format!("the data lies outside {inputs}")));
-            }
+        if let Some(round) = driver.rounded_from() {
+            judge.rounded_from(round);
+        }
+        if !judge.is_steering() {
+            self.require_inputs(round, &step)?;
         }
         self.monitor.observe(&step, judge)
+    }
+
+    fn require_inputs(&self, round: &Round, step: &Step<'_, T>) -> Result<(), Stop> {
+        let Some(inputs) = &self.inputs else { return Ok(()) };
+        let is_met = match step {
+            Step::Experts(step) if round.y.is_some() || step.awake.is_some() => step.is_in_range,
+            Step::Classifier(step) => inputs.holds(&step.x.exact),
+            _ => inputs.holds(&round.x),
+        };
+        if is_met {
+            Ok(())
+        } else {
+            Err(Stop::NotApplicable(format!("the data lies outside {inputs}")))
+        }
     }
 }
 

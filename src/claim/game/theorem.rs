@@ -18,6 +18,15 @@ pub trait Monitor<T>: DynClone + Sync {
     /// A missed hypothesis, a sign that `T` cannot tell, or the judge's own request to stop.
     fn observe(&mut self, step: &Step<'_, T>, judge: &mut Judge<T>) -> Result<(), Stop>;
 
+    /// Stops at a hypothesis that the round misses whatever is played in it. It is asked in place of
+    /// [`observe`](Self::observe) when the learner has no play, which is no error in such a round.
+    ///
+    /// # Errors
+    /// A missed hypothesis, or a sign that `T` cannot tell.
+    fn admit(&mut self, _step: &Step<'_, T>) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// What its comparisons say about a bandit's draws.
     fn draws(&self) -> Draws<T> {
         Draws::EveryPath

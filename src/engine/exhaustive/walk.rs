@@ -46,10 +46,12 @@ enum Watching<'a, T> {
 
 impl<T: Real> Played<'_, T> {
     fn play(&mut self, round: &Round, judge: &mut Judge<T>) -> Result<(), Stop> {
-        self.driver.round(round)?;
         match &mut self.claim {
-            Watching::Forecaster(predicate) => judge_round(predicate, &self.driver, judge),
-            Watching::Learner(watch) => watch.observe(round, &self.driver, judge),
+            Watching::Forecaster(predicate) => {
+                self.driver.round(round)?;
+                judge_round(predicate, &self.driver, judge)
+            }
+            Watching::Learner(watch) => watch.play(round, &mut self.driver, judge),
         }
     }
 }
@@ -82,7 +84,7 @@ impl<'a> Walk<'a> {
             0 => Verification::of(self.on_the_ladder(&[]), 0, self.statement.expected()),
             _ => self.below(&[], &State { enclosed, precise: None }, 0),
         };
-        if result.violations > 0 {
+        if result.check.verdict.has_witness() {
             let trial = self.games.trial(self.start, &self.letters(result.case), self.rounds);
             result.witness = trial.map(|trial| trial.witness());
         }
@@ -139,7 +141,7 @@ impl<'a> Walk<'a> {
 
     /// Judges a game's last round, and tells whether longer games can show anything more.
     ///
-    /// A counterexample stays one however the game goes on, and so does a missed hypothesis.
+    /// A counterexample stays one however the game goes on, and so do an error and a missed hypothesis.
     fn step(&self, letters: &[usize], state: &mut State<'a>) -> (Check, bool) {
         let (last, earlier) = letters.split_last().map_or((0, letters), |(a, b)| (*a, b));
         let is_settled = |(outcome, _): &(Outcome, bool)| {
@@ -165,7 +167,7 @@ impl<'a> Walk<'a> {
             Some((outcome, goes_on)) => (Check::new(self.statement.id, outcome), goes_on),
             None => {
                 let check = self.on_the_ladder(letters);
-                let goes_on = check.verdict != Verdict::Violated;
+                let goes_on = !check.verdict.has_witness();
                 (check, goes_on)
             }
         }

@@ -27,6 +27,9 @@ pub(super) const PROMISING: f64 = 1.0 + 1e-9;
 /// What a case of twice the size must gain in ratio to be preferred.
 const THRIFT: f64 = 1e-6;
 
+/// The spans of rounds for which a tie is kept. The last has all later rounds too.
+pub(super) const TIE_SPANS: usize = 15;
+
 /// The inputs of one claim, as plans that can be varied a little at a time.
 pub(super) trait Space<'a>: Sync {
     type Plan: Clone + Send + Sync;
@@ -120,12 +123,15 @@ struct Elite<'a, P> {
 #[derive(Default)]
 pub(super) struct Tally<'a> {
     pub(super) cases: u64,
-    pub(super) undefined_rounds: u64,
     pub(super) coverage: Coverage,
     /// The smallest case that seems to break the claim.
     pub(super) promising: Option<Candidate<'a>>,
     /// The smallest case that doubles could not judge.
     pub(super) doubtful: Option<Candidate<'a>>,
+    /// The smallest case in which a play or a term seems to have no value.
+    pub(super) flawed: Option<Candidate<'a>>,
+    /// The smallest case whose last tie in doubles lies in each span of rounds: 1, 2 to 3, 4 to 7, …
+    pub(super) tied: [Option<Candidate<'a>>; TIE_SPANS],
     /// The closest case that is no tie, which can be certified where the closer ones cannot.
     pub(super) clear: Option<Candidate<'a>>,
 }
@@ -147,10 +153,15 @@ impl<'a> Tally<'a> {
 
     fn merge(&mut self, other: &Self) {
         self.cases += other.cases;
-        self.undefined_rounds += other.undefined_rounds;
         self.coverage.merge(&other.coverage);
-        other.promising.iter().for_each(|next| keep_smaller(&mut self.promising, next));
-        other.doubtful.iter().for_each(|next| keep_smaller(&mut self.doubtful, next));
+        let own = [&mut self.promising, &mut self.doubtful, &mut self.flawed];
+        let others = [&other.promising, &other.doubtful, &other.flawed];
+        for (held, next) in own.into_iter().zip(others).chain(self.tied.iter_mut().zip(&other.tied))
+        {
+            if let Some(next) = next {
+                keep_smaller(held, next);
+            }
+        }
         other.clear.iter().for_each(|next| self.keep_if_clear(next));
     }
 }
@@ -235,7 +246,13 @@ impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
             return (None, 10 * OVERHEAD);
         };
         let candidate = Candidate { trial: Arc::new(trial), estimate, cost: self.space.cost() };
-        tally.undefined_rounds += estimate.undefined_rounds as u64;
+        if estimate.seems_flawed {
+            keep_smaller(&mut tally.flawed, &candidate);
+        }
+        if let Some(round) = estimate.last_tie {
+            let span = (round.max(1).ilog2() as usize).min(TIE_SPANS - 1);
+            keep_smaller(&mut tally.tied[span], &candidate);
+        }
         if candidate.ratio() > PROMISING {
             keep_smaller(&mut tally.promising, &candidate);
         } else if estimate.is_doubtful {

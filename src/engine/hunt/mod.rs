@@ -60,7 +60,7 @@ pub struct Found {
     pub notes: Vec<String>,
     /// The cases that were tried and to which a claim applied.
     pub scope: Coverage,
-    /// The rounds of those cases that were skipped because a formula had no value in them.
+    /// The rounds of the reported cases in which a term of the claim has no value.
     pub undefined_rounds: u64,
     /// How many cases could not be decided, such as those with an equality of irrational sides.
     pub undecided: u64,
@@ -95,7 +95,7 @@ impl Found {
 /// It starts from no stored witness, and ends early with a certified counterexample.
 ///
 /// # Errors
-/// If the claim applies to none of the cases that the limits allow.
+/// If the limits allow no case.
 pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
     match (claim.on_games(), Family::of(claim)) {
         (Some(claim), _) => hunt_all(std::slice::from_ref(claim), plan, progress),
@@ -109,7 +109,7 @@ pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<F
 /// counterexample to any of them ends the search.
 ///
 /// # Errors
-/// If there is no claim, or none applies to any of the cases that the limits allow.
+/// If there is no claim, or the limits allow no case.
 pub fn hunt_all(claims: &[OnGames], plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
     let spaces: Vec<_> =
         claims.iter().map(|claim| Games::of(claim, plan)).collect::<Result<_, _>>()?;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::climb::{Candidate, PROMISING, Population, Space};
+use super::climb::{Candidate, PROMISING, Population, Space, TIE_SPANS};
 use super::{Coverage, Found, Hunt};
 use crate::claim::{Draw, Scope, Trial, Verdict};
 use crate::engine::{Check, Progress};
@@ -32,7 +32,10 @@ pub(super) fn search<'a, S: Space<'a>>(
             progress.remark(&format!("best ratio {:.3}", best.ratio()));
         }
         let is_refuted = searches[turn].is_refuted() && !limits.seeks_worst;
-        if is_refuted || (turn + 1 == searches.len() && clock.is_over(cases)) {
+        if is_refuted
+            || searches[turn].has_verdict(Verdict::Error)
+            || (turn + 1 == searches.len() && clock.is_over(cases))
+        {
             break;
         }
     }
@@ -50,31 +53,34 @@ pub(super) fn search<'a, S: Space<'a>>(
 /// The result of the claim that fares worst, with the checks of the others and the sums of all.
 fn report<'a, S: Space<'a>>(searches: &[Search<'a, '_, S>], cases: u64) -> Result<Found, Fault> {
     let urgency = |(_, (_, check)): &(usize, &(Trial, Check))| match check.verdict {
+        Verdict::Error => (3, 0.0),
         Verdict::Violated => (2, check.ratio),
         Verdict::Undecided => (1, 0.0),
-        _ => (0, check.ratio),
+        Verdict::Holds | Verdict::NotApplicable => (0, check.ratio),
     };
     let results = searches.iter().enumerate();
     let results = results.filter_map(|(at, search)| Some((at, search.best.as_ref()?)));
     let worst =
         results.reduce(|held, next| if urgency(&next) > urgency(&held) { next } else { held });
-    let Some((place, (trial, check))) = worst else {
-        let reason = searches[0].excuse().reason.map(|reason| format!(": {reason}"));
-        let reason = reason.unwrap_or_default();
+    let excuse = worst.is_none().then(|| searches[0].excuse()).flatten();
+    let Some((place, (trial, check))) = worst.or(excuse.as_ref().map(|excuse| (0, excuse))) else {
         return Err(Fault::Invalid(format!(
-            "the claim applies to none of the {cases} cases tried{reason}"
+            "the claim applies to none of the {cases} cases tried"
         )));
     };
     let mut found = Found::new(check.clone(), trial.witness(), cases);
     for (at, search) in searches.iter().enumerate() {
         found.scope.merge(&search.population.tally.coverage);
-        found.undefined_rounds += search.population.tally.undefined_rounds;
         found.undecided += search.undecided;
         if at != place {
-            let check = search.best.as_ref().map(|(_, check)| check.clone());
-            found.others.push(check.unwrap_or_else(|| search.excuse()));
+            let result = search.best.clone().or_else(|| search.excuse());
+            found.others.extend(result.map(|(_, check)| check));
         }
     }
+    let checks = found.others.iter().chain([check]);
+    found.undefined_rounds = checks.map(|check| check.undefined_rounds as u64).sum();
+    // Shrinking may have left the ranges that were searched.
+    searches[place].space.measure(trial, &mut found.scope);
     if check.verdict == Verdict::Holds {
         let mut closest = Coverage::default();
         searches[place].space.measure(trial, &mut closest);
@@ -123,8 +129,10 @@ struct Search<'a, 's, S: Space<'a>> {
     best: Option<(Trial<'a>, Check)>,
     /// How many certified cases stayed undecided.
     undecided: u64,
-    /// The cases that seemed to break the claim and did not, and likewise those that were doubtful.
-    false_leads: [Backoff; 2],
+    /// The cases that seemed to break the claim and did not, and likewise the doubtful and the flawed.
+    false_leads: [Backoff; 3],
+    /// The same for the ties in each span of rounds.
+    true_ties: [Backoff; TIE_SPANS],
 }
 
 /// Lets more and more turns pass after each failure.
@@ -144,25 +152,41 @@ impl Backoff {
         self.failures += 1;
         self.turns_to_wait = self.failures.pow(2) / 16;
     }
+
+    /// Doubles the wait, for a look that seldom finds anything.
+    fn fail_quickly(&mut self) {
+        self.failures += 1;
+        self.turns_to_wait = 1 << self.failures.min(32);
+    }
 }
 
-/// A counterexample is better than a case that holds, and that is better than an undecided one.
-fn merit(check: &Check) -> f64 {
+/// Which of two results a search reports. A case in which the claim has no value stands in the way
+/// of a pass. One that this arithmetic cannot decide, such as a tie, is only counted.
+fn merit(check: &Check) -> (u8, f64) {
     match check.verdict {
-        Verdict::Violated => 1.0 + check.ratio.max(1.0),
-        Verdict::Holds => check.ratio,
-        _ => f64::MIN,
+        Verdict::Error => (5, 0.0),
+        Verdict::Violated => (4, check.ratio),
+        Verdict::Undecided if check.undefined_rounds > 0 => (3, 0.0),
+        Verdict::Holds => (2, check.ratio),
+        Verdict::Undecided => (1, 0.0),
+        Verdict::NotApplicable => (0, 0.0),
     }
 }
 
 impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
     fn new(space: &'s S, clock: &'s Clock) -> Self {
         let population = Population::new(space, clock.limits.seed, clock.limits.cases);
-        Self { space, clock, population, best: None, undecided: 0, false_leads: Default::default() }
+        let false_leads = Default::default();
+        let true_ties = Default::default();
+        Self { space, clock, population, best: None, undecided: 0, false_leads, true_ties }
     }
 
     fn is_refuted(&self) -> bool {
-        self.best.as_ref().is_some_and(|(_, check)| check.verdict == Verdict::Violated)
+        self.has_verdict(Verdict::Violated)
+    }
+
+    fn has_verdict(&self, verdict: Verdict) -> bool {
+        self.best.as_ref().is_some_and(|(_, check)| check.verdict == verdict)
     }
 
     /// Runs one generation, and certifies the smallest of its leads.
@@ -170,8 +194,9 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
         let clock = self.clock;
         self.population.advance(&|| clock.is_over(cases));
         let tally = &mut self.population.tally;
-        for (kind, lead) in [tally.promising.take(), tally.doubtful.take()].into_iter().enumerate()
-        {
+        let ties = std::mem::take(&mut tally.tied);
+        let leads = [tally.promising.take(), tally.doubtful.take(), tally.flawed.take()];
+        for (kind, lead) in leads.into_iter().enumerate() {
             let is_due = self.false_leads[kind].is_due() && !self.is_refuted();
             let Some(lead) = lead.filter(|_| is_due) else { continue };
             self.certify(&lead, &clock.scope());
@@ -180,19 +205,41 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
                 self.population.forget_promising(&lead);
             }
         }
+        for (span, tie) in ties.into_iter().enumerate() {
+            let is_due = self.true_ties[span].is_due() && !self.is_refuted();
+            if let Some(tie) = tie.filter(|_| is_due) {
+                self.look_again(&tie);
+                self.true_ties[span].fail_quickly();
+            }
+        }
+    }
+
+    /// Certifies a case whose sides are equal in doubles, if a little more precision parts them.
+    fn look_again(&mut self, Candidate { trial, estimate, .. }: &Candidate<'a>) {
+        let prefix = estimate.last_tie.and_then(|round| trial.up_to(round));
+        let trial = prefix.unwrap_or_else(|| Trial::clone(trial));
+        let scope = self.clock.scope();
+        if trial.fails_at_a_glance(&scope) {
+            let check = check(&trial, &scope);
+            self.keep(trial, check);
+        }
     }
 
     /// Judges a case, and keeps it if it is the best so far.
     fn certify(&mut self, candidate: &Candidate<'a>, scope: &Scope) {
         let Candidate { trial, estimate, .. } = candidate;
-        let round =
-            estimate.round.filter(|_| !estimate.is_doubtful || candidate.ratio() > PROMISING);
+        let is_plain = !estimate.is_doubtful && !estimate.seems_flawed;
+        let round = estimate.round.filter(|_| is_plain || candidate.ratio() > PROMISING);
         let trial =
             round.and_then(|round| trial.up_to(round)).unwrap_or_else(|| Trial::clone(trial));
         // A judge stops at the first violation, which need not be the largest.
         let first_round =
             round.filter(|_| self.clock.limits.seeks_worst && candidate.ratio() > PROMISING);
         let check = check(&trial, &Scope { first_round, ..scope.clone() });
+        self.keep(trial, check);
+    }
+
+    fn keep(&mut self, trial: Trial<'a>, check: Check) {
         self.undecided += u64::from(check.verdict == Verdict::Undecided);
         let is_better = self.best.as_ref().is_none_or(|(_, held)| merit(&check) > merit(held));
         if is_better && check.verdict != Verdict::NotApplicable {
@@ -207,10 +254,10 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
             self.certify_leaders();
         }
         let Some((trial, held)) = &mut self.best else { return };
-        if held.verdict == Verdict::Violated && !seeks_worst {
+        if held.verdict == Verdict::Error || (held.verdict == Verdict::Violated && !seeks_worst) {
             let shrunk = self.space.shrunk(trial, &self.clock.scope());
             let check = check(&shrunk, &self.clock.scope());
-            if check.verdict == Verdict::Violated {
+            if check.verdict == held.verdict {
                 (*trial, *held) = (shrunk, check);
             }
         } else if let Some(shorter) =
@@ -234,12 +281,11 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
         }
     }
 
-    /// The check of a claim that applied to nothing, with the reason if there is one.
-    fn excuse(&self) -> Check {
-        let plan = self.space.fresh(&mut Draw::from_bytes(&[]));
-        let check = self.space.attempt(&plan).map(|(trial, _)| check(&trial, &self.clock.scope()));
-        let (id, reason) = check.map(|check| (check.id, check.reason)).unwrap_or_default();
-        Check { reason, ..Check::not_applicable(&id, "") }
+    /// The plainest case of a claim that applied to nothing, with the reason.
+    fn excuse(&self) -> Option<(Trial<'a>, Check)> {
+        let (trial, _) = self.space.attempt(&self.space.fresh(&mut Draw::from_bytes(&[])))?;
+        let check = check(&trial, &self.clock.scope());
+        Some((trial, check))
     }
 }
 

@@ -140,7 +140,7 @@ impl OnData<'_> {
                 {
                     return Ok(pass);
                 }
-                Err(Fault::Invalid(cause)) => return Err(Fault::Invalid(cause)),
+                Err(fault @ (Fault::Invalid(_) | Fault::Illegal(_))) => return Err(fault),
                 // The lead stands, as undecided, against an unrounded run that tells nothing.
                 _ if !may_round && !pass.as_ref().is_ok_and(has_violation) => {}
                 pass => best = pass,

@@ -161,6 +161,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     } else {
         return Err(Failure::usage("only `hunt any` takes a program; `conform` tests a learner's"));
     };
+    Failure::unless_sound(&found.check, Some(&found.witness))?;
     let saved = match &args.out {
         Some(path) => {
             outputs::save(path, &format!("{}\n", found.witness))?;

@@ -3,9 +3,9 @@
 use std::any::Any;
 
 use super::plain::whole;
-use super::{Machine, Mark};
+use super::{Cause, Machine, Mark, gravest};
 use crate::language::graph::Op;
-use crate::language::program::{Instruction, Slot};
+use crate::language::program::Instruction;
 use crate::num::Extended::{self, Finite, Infinite, Undefined};
 use crate::num::syntax::Operator;
 use crate::num::{Field, Precise, Real, Truth, floor, unknown};
@@ -14,32 +14,10 @@ use crate::num::{Field, Precise, Real, Truth, floor, unknown};
 const TIED_ENTRIES: usize = 32;
 
 impl<T: Real> Machine<T> {
-    fn get(&self, slot: Slot, entry: usize) -> Extended<T> {
-        let at = slot.entry(self.size, entry);
-        match self.marks[at] {
-            Mark::Finite => Finite(self.values[at].clone()),
-            Mark::Infinite => Infinite,
-            _ => Undefined,
-        }
-    }
-
-    fn set(&mut self, at: usize, value: Extended<T>) {
-        match value {
-            Finite(value) => (self.values[at], self.marks[at]) = (value, Mark::Finite),
-            Infinite => (self.marks[at], self.has_marks) = (Mark::Infinite, true),
-            Undefined => (self.marks[at], self.has_marks) = (Mark::Undefined, true),
-        }
-    }
-
-    pub(super) fn fill(&mut self, slot: Slot, value: &Extended<T>) {
-        slot.range(self.size).for_each(|at| self.set(at, value.clone()));
-    }
-
     pub(super) fn carefully(&mut self, instruction: &Instruction) {
-        let Instruction { op, result, arguments } = instruction;
-        if *op == Op::Leaders {
-            return self.lead_among_infinities(arguments[0], *result);
-        }
+        let Instruction { op, result, arguments, .. } = instruction;
+        let mut whole_vector = self.whole_vector(instruction).map(Vec::into_iter);
+        let mut shared_cause = None;
         for (entry, at) in result.range(self.size).enumerate() {
             let get = |index: usize| self.get(arguments[index], entry);
             let join = |neutral: Truth, decisive| {
@@ -47,17 +25,67 @@ impl<T: Real> Machine<T> {
                     .iter()
                     .fold(neutral, |all, part| all.join(self.truth(*part, entry), decisive))
             };
-            let truth = match op {
-                Op::Compare(relation) => get(0).compare(*relation, &get(1)),
-                Op::And => join(Truth::True, Truth::False),
-                Op::Or => join(Truth::False, Truth::True),
+            let condition =
+                |truth| Some(Mark::Condition(truth)).filter(|_| truth != Truth::Undefined);
+            let mark = match op {
+                Op::Compare(relation) => condition(get(0).compare(*relation, &get(1))),
+                Op::And => condition(join(Truth::True, Truth::False)),
+                Op::Or => condition(join(Truth::False, Truth::True)),
                 _ => {
-                    self.set(at, self.one_entry(instruction, entry));
-                    continue;
+                    let value = whole_vector.as_mut().and_then(Iterator::next);
+                    match value.unwrap_or_else(|| self.one_entry(instruction, entry)) {
+                        Finite(value) => {
+                            self.values[at] = value;
+                            Some(Mark::Finite)
+                        }
+                        Infinite(infinity) => Some(Mark::Infinite(infinity)),
+                        Undefined => None,
+                    }
                 }
             };
-            self.marks[at] = Mark::Condition(truth);
+            let mark = mark.unwrap_or_else(|| {
+                Mark::Undefined(match whole_vector {
+                    Some(_) => *shared_cause.get_or_insert_with(|| self.blame(instruction, entry)),
+                    None => self.blame(instruction, entry),
+                })
+            });
+            self.has_marks |= matches!(mark, Mark::Infinite(_) | Mark::Undefined(_));
+            self.marks[at] = mark;
         }
+    }
+
+    /// Why an entry of the result has no value: because an argument has none, or else by itself.
+    fn blame(
+        &self,
+        Instruction { op, vertex, arguments, .. }: &Instruction,
+        entry: usize,
+    ) -> Cause {
+        let of = |index: usize| self.cause(arguments[index], entry);
+        let inherited = match op {
+            Op::If => match self.truth(arguments[0], entry) {
+                Truth::True => of(1),
+                Truth::False => of(2),
+                _ => of(0),
+            },
+            Op::List => of(entry),
+            Op::Entry => match self.get(arguments[1], 0) {
+                Undefined => of(1),
+                index => match index.finite().as_ref().and_then(whole) {
+                    Some(index) if (1..=self.size).contains(&index) => {
+                        self.cause(arguments[0], index - 1)
+                    }
+                    _ => Some(Cause { is_index: true, ..Cause::at(*vertex) }),
+                },
+            },
+            Op::Copy | Op::Negate | Op::Square | Op::Binary(_) | Op::Map(_) | Op::Loss => {
+                gravest((0..arguments.len()).map(of))
+            }
+            Op::Compare(_) | Op::And | Op::Or => gravest((0..arguments.len()).map(of)),
+            // The rate is no term of the file.
+            Op::Exponentials(_) => gravest(arguments[1..].iter().map(|slot| self.any_cause(*slot))),
+            _ => gravest(arguments.iter().map(|slot| self.any_cause(*slot))),
+        };
+        inherited.unwrap_or(Cause::at(*vertex))
     }
 
     fn one_entry(
@@ -73,10 +101,10 @@ impl<T: Real> Machine<T> {
         };
         match *op {
             Op::Copy => get(0),
-            Op::Negate => Finite(T::zero()).combine(Operator::Subtract, get(0)),
+            Op::Negate => get(0).negated(),
             Op::Square => match get(0) {
                 Finite(value) => Finite(value.square().saturated()),
-                other => other,
+                other => other.clone().combine(Operator::Multiply, other),
             },
             Op::Binary(operator) => get(0).combine(operator, get(1)),
             Op::Map(function) => get(0).map(function),
@@ -88,6 +116,7 @@ impl<T: Real> Machine<T> {
                 let products = entries(0).zip(entries(1));
                 reduce(&mut products.map(|(a, b)| a.combine(Operator::Multiply, b)), Operator::Add)
             }
+            Op::LeastLoss => self.least_loss(entries(0)),
             Op::List => get(entry),
             Op::Entry => match get(1).finite().map(|index| (whole(&index), index)) {
                 Some((Some(index), _)) if (1..=self.size).contains(&index) => {
@@ -101,24 +130,9 @@ impl<T: Real> Machine<T> {
         }
     }
 
-    /// Infinite entries share the lead, as an index 1/0 of an action that was never drawn does.
-    fn lead_among_infinities(&mut self, of: Slot, result: Slot) {
-        let marks = &self.marks[of.range(self.size)];
-        if marks.contains(&Mark::Undefined) {
-            return self.fill(result, &Undefined);
-        }
-        // The number type decides what a tie means: another program may break it in any way.
-        let ranks = marks.iter().map(|mark| T::int((*mark == Mark::Infinite).into()));
-        for (share, to) in
-            T::leaders(&Vec::from_iter(ranks)).into_iter().zip(result.range(self.size))
-        {
-            self.set(to, Finite(share));
-        }
-    }
-
     /// Makes two entries one value if they were computed from the same values. No precision could
     /// show that two enclosures are equal, and `argmin` needs to know.
-    pub(super) fn keep_ties(&mut self, Instruction { op, result, arguments }: &Instruction) {
+    pub(super) fn keep_ties(&mut self, Instruction { op, result, arguments, .. }: &Instruction) {
         let is_entrywise =
             matches!(op, Op::Negate | Op::Square | Op::Binary(_) | Op::Map(_) | Op::If);
         let size = self.size;
@@ -126,7 +140,8 @@ impl<T: Real> Machine<T> {
             return;
         };
         for entry in (1..size.min(TIED_ENTRIES)).filter(|_| is_entrywise) {
-            if values[result.entry(size, entry)].is_exact() {
+            let at = result.entry(size, entry);
+            if self.marks[at] != Mark::Finite || values[at].is_exact() {
                 continue;
             }
             let is_twin = |other: &usize| {

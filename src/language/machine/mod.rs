@@ -5,15 +5,17 @@
 //! [careful](careful) one that runs only where an argument is marked or leaves the domain.
 
 mod careful;
+mod infinities;
 mod plain;
 
 use std::any::TypeId;
+use std::sync::Arc;
 
 use super::environment::Environment;
-use super::graph::{Input, Op};
+use super::graph::{Id, Input, Op};
 use super::program::{Instruction, Program, Slot};
 use crate::limits::language::HELD_VALUES;
-use crate::num::{Extended, Interval, Precise, Real, Truth};
+use crate::num::{Extended, Infinity, Interval, Precise, Real, Truth};
 use crate::setting::Set;
 use crate::setting::experts::Loss;
 
@@ -24,9 +26,41 @@ pub(super) type Load<'a, T> = &'a dyn Fn(Input, &mut [T]) -> bool;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mark {
     Finite,
-    Infinite,
-    Undefined,
+    Infinite(Infinity),
+    /// A number or a condition that has no value.
+    Undefined(Cause),
     Condition(Truth),
+}
+
+/// The operation at which a value first went missing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Cause {
+    vertex: u32,
+    /// An index that is out of range is an error in the file, wherever its value is needed.
+    pub(super) is_index: bool,
+}
+
+impl Cause {
+    fn at(vertex: Id) -> Self {
+        Self { vertex: vertex as u32, is_index: false }
+    }
+
+    /// The term that has no value.
+    pub(super) fn term(self, program: &Program) -> Arc<str> {
+        program.term(self.vertex as Id)
+    }
+
+    /// The same in a sentence, for a value that must exist.
+    pub(super) fn explained(self, program: &Program) -> String {
+        let term = self.term(program);
+        if !self.is_index {
+            return format!("{term} has no value");
+        }
+        let mut words = term.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let history = "; an index picks an entry and not a round, so keep the history in a 'state'";
+        let hint = if words.any(|word| word == "t") { history } else { "" };
+        format!("the index in {term} is no whole number from 1 to N{hint}")
+    }
 }
 
 #[derive(Clone)]
@@ -95,8 +129,14 @@ impl<T: Real> Machine<T> {
                     self.values[result.start] = T::of(&program.numbers[index]).saturated()
                 }
                 Op::Input(input) => {
-                    if !load(input, &mut self.values[result]) {
-                        self.fill(instruction.result, &Extended::Undefined);
+                    if !load(input, &mut self.values[result.clone()]) {
+                        // Only an unbounded domain has no diameter.
+                        let mark = match input {
+                            Input::Diameter => Mark::Infinite(Infinity::Plus),
+                            _ => Mark::Undefined(Cause::at(instruction.vertex)),
+                        };
+                        self.marks[result].fill(mark);
+                        self.has_marks = true;
                     }
                 }
                 _ if self.has_marks
@@ -134,7 +174,7 @@ impl<T: Real> Machine<T> {
     /// Whether no entry is infinite or certainly undefined.
     fn has_value(&self, slot: Slot) -> bool {
         let marks = &self.marks[slot.range(self.size)];
-        !marks.iter().any(|mark| matches!(mark, Mark::Infinite | Mark::Undefined))
+        !marks.iter().any(|mark| matches!(mark, Mark::Infinite(_) | Mark::Undefined(_)))
     }
 
     /// The entries, if each has a finite value.
@@ -142,11 +182,29 @@ impl<T: Real> Machine<T> {
         (!self.has_marks || self.has_value(slot)).then(|| &self.values[slot.range(self.size)])
     }
 
-    /// One entry, if it has a finite value.
+    /// One entry.
     #[inline]
-    pub(super) fn entry(&self, slot: Slot, entry: usize) -> Option<&T> {
+    pub(super) fn get(&self, slot: Slot, entry: usize) -> Extended<T> {
         let at = slot.entry(self.size, entry);
-        (self.marks[at] == Mark::Finite).then(|| &self.values[at])
+        match self.marks[at] {
+            Mark::Finite => Extended::Finite(self.values[at].clone()),
+            Mark::Infinite(infinity) => Extended::Infinite(infinity),
+            Mark::Undefined(_) | Mark::Condition(_) => Extended::Undefined,
+        }
+    }
+
+    /// Why one entry of a number or a condition has no value, if it has none.
+    #[inline]
+    pub(super) fn cause(&self, slot: Slot, entry: usize) -> Option<Cause> {
+        match self.marks[slot.entry(self.size, entry)] {
+            Mark::Undefined(cause) => Some(cause),
+            _ => None,
+        }
+    }
+
+    /// The same for any entry.
+    pub(super) fn any_cause(&self, slot: Slot) -> Option<Cause> {
+        gravest((0..slot.range(self.size).len()).map(|entry| self.cause(slot, entry)))
     }
 
     /// One entry of a condition.
@@ -161,4 +219,9 @@ impl<T: Real> Machine<T> {
     pub(super) fn domain(&self) -> &Set {
         &self.domain
     }
+}
+
+/// The first cause that is an error in the file, or else the first.
+fn gravest(causes: impl Iterator<Item = Option<Cause>>) -> Option<Cause> {
+    causes.flatten().min_by_key(|cause| !cause.is_index)
 }

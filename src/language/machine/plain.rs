@@ -51,13 +51,17 @@ impl<T: Real> Machine<T> {
             Op::Max => out[0] = T::largest(a),
             Op::Sum => out[0] = T::sum(a).saturated(),
             Op::Dot => out[0] = T::dot(a, argument(1)).saturated(),
-            Op::Exponentials => exponentials(out, &a[0], argument(1)),
+            Op::Exponentials(_) => exponentials(out, &a[0], argument(1)),
             Op::Leaders if a.iter().any(|a| a.approx().is_nan()) => out.fill(crate::num::unknown()),
             Op::Leaders => out.swap_with_slice(&mut T::leaders(a)),
             Op::Project => {
                 out.clone_from_slice(a);
                 self.domain.project(out);
             }
+            Op::LeastLoss => match self.domain.least_loss(a) {
+                Some(least) => out[0] = least,
+                None => return false,
+            },
             Op::Loss if self.loss.has_advice() => {
                 pairwise(out, a, argument(1), |p, y| self.loss.of(&p, y))
             }
@@ -102,7 +106,7 @@ fn pairwise<T: Real>(out: &mut [T], a: &[T], b: &[T], function: impl Fn(T, &T) -
 }
 
 /// exp(rate × (v − c)), where c is the entry that makes the largest term 1.
-fn exponentials<T: Real>(out: &mut [T], rate: &T, values: &[T]) {
+pub(super) fn exponentials<T: Real>(out: &mut [T], rate: &T, values: &[T]) {
     // Either choice of c gives a positive multiple of exp(rate × v), so a double may make it.
     let mut terms = if rate.approx() < 0.0 {
         each(out, values, |value| -value.clone());

@@ -9,6 +9,7 @@ use rounding::Shadows;
 
 use super::{Fault, Learner, State, bandit, classifier, convex, experts};
 use crate::num::{Number, Real};
+use crate::setting::experts::Weights;
 use crate::setting::{Round, Setting, Setup};
 
 /// Plays a learner through a game in the number type `T`. A clone goes on from the same point.
@@ -153,6 +154,22 @@ impl<T: Real> Driver<T> {
         self.update(round, None).map(|()| self.step())
     }
 
+    /// The game after a round in which the learner had no play, with a plain one in its place.
+    pub(crate) fn with_stand_in(&self, round: &Round) -> Result<Self, Fault> {
+        let mut driver = Self { state: None, shadows: None, ..self.clone() };
+        driver.open(round)?;
+        let uniform = Weights::uniform(self.setup.size);
+        let play = match &driver.referee {
+            Referee::Experts(referee) => {
+                Play::Experts(crate::setting::experts::Play::average(uniform, referee.advice()))
+            }
+            Referee::Convex(_) => Play::Convex(vec![T::zero(); self.setup.size]),
+            Referee::Classifier(_) => Play::Classifier(classifier::Score::new(T::zero())?),
+            Referee::Bandit(_) => Play::Bandit(uniform),
+        };
+        driver.record(round, play).map(|()| driver)
+    }
+
     /// The round that was finished last. Before the first, only its totals mean anything.
     pub fn step(&self) -> Step<'_, T> {
         match &self.referee {
@@ -182,16 +199,16 @@ impl<T: Real> Driver<T> {
     fn ask(&mut self, round: &Round) -> Result<Play<T>, Fault> {
         match (&mut self.state, &self.referee, &round.prediction) {
             (Some(State::Experts(learner)), Referee::Experts(referee), _) => {
-                referee.ask(&mut **learner).map(Play::Experts)
+                referee.ask(&mut **learner).map(Play::Experts).map_err(Fault::of_play)
             }
             (Some(State::Convex(learner)), Referee::Convex(_), _) => {
-                learner.play().map(Play::Convex)
+                learner.play().map(Play::Convex).map_err(Fault::of_play)
             }
             (Some(State::Classifier(learner)), Referee::Classifier(referee), _) => {
-                learner.play(&referee.x).map(Play::Classifier)
+                learner.play(&referee.x).map(Play::Classifier).map_err(Fault::of_play)
             }
             (Some(State::Bandit(learner)), Referee::Bandit(_), _) => {
-                learner.play().map(Play::Bandit)
+                learner.play().map(Play::Bandit).map_err(Fault::of_play)
             }
             (None, Referee::Experts(referee), Some(recorded)) => {
                 let play = crate::setting::experts::Play::predicting(referee.onto_unit(recorded));
@@ -232,7 +249,7 @@ impl<T: Real> Driver<T> {
     }
 
     fn close(&mut self, round: &Round, play: Play<T>) -> Result<(), Fault> {
-        self.record(round, play).and_then(|()| self.teach())
+        self.record(round, play).and_then(|()| self.teach().map_err(Fault::of_play))
     }
 }
 

@@ -60,7 +60,7 @@ impl<T: Real> Driver<T> {
         }
         match own {
             Some(Ok(play)) if is_narrow(&play) => Ok(play),
-            Some(Err(Fault::Invalid(cause))) => Err(Fault::Invalid(cause)),
+            Some(Err(fault @ (Fault::Invalid(_) | Fault::Illegal(_)))) => Err(fault),
             _ => self.rounded_play(round),
         }
     }

@@ -9,7 +9,7 @@ mod tuning;
 
 pub use average::WeightedAverage;
 pub use greedy::mix_loss;
-pub(crate) use referee::{Referee, TIED_PREDICTION, majority};
+pub(crate) use referee::{Referee, majority};
 pub use slides::{GreedyForecaster, Hedge, PolynomialForecaster};
 pub(crate) use slides::{driver_for, driver_of, fixed_rate, forecaster, typed};
 pub use step::{ExpertLearner, Fed, Step};

@@ -9,10 +9,6 @@ use crate::num::{Number, Rational, Real, agree};
 use crate::setting::experts::{Advice, Ledger, Loss, Losses, Play, Range, Weights};
 use crate::setting::{Round, Setup};
 
-/// Why the gradient trick has no slope. Irrational weights can give the outcome exactly, by
-/// symmetry, and no interval confirms that.
-pub(crate) const TIED_PREDICTION: &str = "the prediction and the outcome agree at the highest precision, where the slope of the loss jumps";
-
 #[derive(Clone, Debug)]
 pub(crate) struct Referee<T> {
     size: usize,
@@ -167,9 +163,14 @@ impl<T: Real> Referee<T> {
         if let (Some(_), Some(prediction)) = (&self.linearised, &play.prediction) {
             let slope = self.loss.slope_on(prediction, &self.y, self.side(round, prediction));
             let slope = slope.ok_or_else(|| {
-                let unknown = "cannot tell whether the prediction is above the outcome";
-                let is_tied = agree(prediction, &self.y, TIE_BITS);
-                Fault::Undecided(if is_tied { TIED_PREDICTION } else { unknown }.to_owned())
+                // Irrational weights can give the outcome exactly, by symmetry.
+                if agree(prediction, &self.y, TIE_BITS) {
+                    let tie = "the prediction and the outcome agree at the highest precision";
+                    Fault::Tied(format!("{tie}, where the slope of the loss jumps"))
+                } else {
+                    let cause = "cannot tell whether the prediction is above the outcome";
+                    Fault::Undecided(cause.to_owned())
+                }
             })?;
             let fed = Losses::new(&play, &self.x, |value| slope.clone() * value);
             let fed = self.with_confidences(fed);

@@ -19,8 +19,8 @@ use crate::limits::EXPRESSION_LENGTH;
 /// A formula of exact numbers, variables, `+ - * / ^`, `sqrt ln exp abs sign floor pos min max if`,
 /// `e` and `pi`.
 ///
-/// `^` binds tighter than a sign and groups to the right: `-2^2` is −4 and `2^3^2` is 512. A positive
-/// number over zero is infinite, which `min` can cap, and a number over infinity is 0.
+/// `^` binds tighter than a sign and groups to the right: `-2^2` is −4 and `2^3^2` is 512. A number
+/// other than 0 over 0 is infinite, which `min` can cap, and a number over infinity is 0.
 ///
 /// ```
 /// use regretcheck::num::{Expr, Field, Precise};
@@ -68,6 +68,15 @@ impl Expr {
         lookup: &dyn Fn(&str) -> Option<T>,
     ) -> Result<Option<T>, ExprError> {
         self.root.finite_value(&self.text, lookup)
+    }
+
+    /// The same, with an infinite value told from none.
+    pub(crate) fn extended_value<T: Real>(
+        &self,
+        lookup: &dyn Fn(&str) -> Option<T>,
+    ) -> Result<Extended<T>, ExprError> {
+        let value = Scalars { text: &self.text, lookup }.value(&self.root);
+        value.map_err(|flaw| ExprError::new(&self.text, flaw))
     }
 
     /// The syntax tree, whose spans point into the text that `Display` gives.
@@ -129,7 +138,7 @@ impl<T: Real> Scalars<'_, T> {
         Ok(match &node.kind {
             Kind::Number(number) => Extended::Finite(T::of(number).saturated()),
             Kind::Name(name) => Extended::Finite(self.named(name, node)?),
-            Kind::Negation(inner) => apply(Extended::Finite(T::zero()), Operator::Subtract, inner)?,
+            Kind::Negation(inner) => self.value(inner)?.negated(),
             Kind::Chain(first, rest) => rest
                 .iter()
                 .try_fold(self.value(first)?, |left, (sign, right)| apply(left, *sign, right))?,

@@ -41,7 +41,7 @@ fn look(status: Status) -> (&'static str, &'static str) {
     match status {
         Status::Passed => ("passed", "✓"),
         Status::Inconclusive => ("inconclusive", "?"),
-        Status::Failed => ("failed", "✗"),
+        Status::Failed | Status::Error => ("failed", "✗"),
     }
 }
 

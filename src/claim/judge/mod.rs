@@ -1,10 +1,11 @@
+mod statistical;
+
 use std::any::TypeId;
 use std::time::Instant;
 
 use super::comparison::Ruling;
 use super::found::{Found, Seen};
-use super::{Comparison, Estimate, Mutation, Outcome, Scope, Stop, at_most, equal};
-use crate::learner::experts::TIED_PREDICTION;
+use super::{Comparison, Estimate, Mutation, Outcome, Scope, Stop, equal};
 use crate::num::{Field, Precise};
 
 /// A slack counts as checked once the two sides are known to agree to so many bits.
@@ -72,7 +73,9 @@ impl<T: Field> Judge<T> {
     #[cfg(feature = "cli")]
     pub(crate) fn take_recorded(&mut self) -> impl Iterator<Item = (&'static str, f64, f64)> {
         let kept = self.recorded.iter_mut().flat_map(|recorded| recorded.drain(..));
-        kept.map(|comparison| (comparison.label, comparison.lhs.approx(), comparison.rhs.approx()))
+        let sides = kept.map(|comparison| (comparison.label, comparison.approx()));
+        let finite = sides.filter(|(_, sides)| sides.iter().all(|side| side.is_finite()));
+        finite.map(|(label, [lhs, rhs])| (label, lhs, rhs))
     }
 
     /// One that rules on nothing, and only estimates how close the case comes.
@@ -85,7 +88,7 @@ impl<T: Field> Judge<T> {
 
     /// The estimate, given how the claim's check ended.
     pub(crate) fn into_estimate(self, end: &Result<(), Stop>) -> Estimate {
-        self.estimate.unwrap_or_default().ended(end, self.found.undefined_rounds)
+        self.estimate.unwrap_or_default().ended(end)
     }
 
     /// Stops a run in high precision once a search has no more time for it.
@@ -119,12 +122,6 @@ impl<T: Field> Judge<T> {
     /// The `right` term, or the `wrong` one under [`Mutation::WrongFormula`].
     pub fn or_wrong<V>(&self, right: V, wrong: V) -> V {
         if self.mutation == Some(Mutation::WrongFormula) { wrong } else { right }
-    }
-
-    /// Counts the present round as one in which a formula has no value, so nothing is claimed.
-    pub fn skip_undefined(&mut self) {
-        let is_new = self.found.last_undefined.replace(self.round) != Some(self.round);
-        self.found.undefined_rounds += usize::from(is_new);
     }
 
     /// Notes that the plays are rounded to doubles from this round on.
@@ -177,6 +174,10 @@ impl<T: Field> Judge<T> {
             recorded.push(comparison);
             return Ok(());
         }
+        if let Some(term) = comparison.missing_term() {
+            self.found.note_missing(term, self.round);
+            return Ok(());
+        }
         let comparison = match &self.scale {
             Some(factor) if !comparison.is_step => comparison.scaled(factor),
             _ => comparison,
@@ -194,13 +195,9 @@ impl<T: Field> Judge<T> {
             }
         }
         let seen = Seen { comparison, round: self.round, ruling };
-        let is_last_rung = self.patience == Patience::LastRung;
-        if is_last_rung && seen.is_tie() {
+        if self.patience == Patience::LastRung && seen.is_tie() {
             self.found.note_tie(seen);
             return Ok(());
-        }
-        if is_last_rung && ruling.is_true == Some(true) {
-            self.found.note_certified(seen.comparison.label);
         }
         let is_shown = self.measure(&seen);
         match ruling.is_true {
@@ -222,29 +219,6 @@ impl<T: Field> Judge<T> {
     /// As [`check`](Self::check).
     pub fn check_that(&mut self, label: &'static str, is_true: bool) -> Result<(), Stop> {
         self.check(equal(label, T::int(is_true.into()), T::one()).step())
-    }
-
-    /// Judges `x ≤ bound.rhs` for an `x` between two confidence limits: `lower` and `bound.lhs`.
-    ///
-    /// It holds if the upper limit is within the bound and fails if the lower one is beyond it.
-    ///
-    /// # Errors
-    /// As [`check`](Self::check).
-    pub fn check_statistically(&mut self, lower: T, bound: Comparison<T>) -> Result<(), Stop> {
-        self.found.is_statistical = true;
-        let limit = self.scale.iter().fold(bound.rhs.clone(), |limit, factor| limit * factor);
-        if lower.at_most(&limit) == Some(false) {
-            return self.check(at_most(bound.label, lower, bound.rhs));
-        }
-        if bound.lhs.at_most(&limit) != Some(false) {
-            return self.check(bound);
-        }
-        self.found.sample_is_too_small = true;
-        let comparison = at_most(bound.label, bound.lhs, limit);
-        let seen = Seen { comparison, round: self.round, ruling: Ruling::OPEN };
-        self.measure(&seen);
-        self.found.open.get_or_insert(seen);
-        Ok(())
     }
 
     /// Notes how close a comparison came, and tells whether it is now the one to show.
@@ -277,11 +251,7 @@ impl<T: Field> Judge<T> {
     }
 
     /// The outcome, given how the claim's check ended.
-    pub(crate) fn finish(mut self, end: Result<(), Stop>) -> Outcome {
-        let is_tie = matches!(&end, Err(Stop::Undecided(why)) if why == TIED_PREDICTION);
-        if is_tie && self.patience == Patience::LastRung {
-            self.found.end_at_tie();
-        }
+    pub(crate) fn finish(self, end: Result<(), Stop>) -> Outcome {
         self.found.into_outcome(end)
     }
 }
