@@ -80,9 +80,9 @@ fn read(args: &Args, context: &Context) -> Result<Lemma, Failure> {
             ids.join(", ")
         )));
     }
-    let (source, mut text) = (context.open(path)?, String::new());
+    let (source, mut bytes) = (context.open(path)?, Vec::new());
     // A few bytes past the limit are enough for the parser to refuse the file.
-    let read = source.reader().take(FILE_BYTES as u64 + 4).read_to_string(&mut text);
+    let read = source.reader().take(FILE_BYTES as u64 + 4).read_to_end(&mut bytes);
     read.map_err(|cause| source.error(cause))?;
-    Lemma::parse(source.name(), &text).map_err(Failure::usage)
+    Lemma::parse(source.name(), &String::from_utf8_lossy(&bytes)).map_err(Failure::usage)
 }

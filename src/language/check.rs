@@ -93,10 +93,17 @@ impl Lowering {
 impl Checker {
     /// Checks every line but the claims.
     pub(super) fn new(linked: &Linked) -> Result<Self, Flaw> {
-        let file = &linked.file;
-        let mut checker = Self { lowering: Lowering::new(linked.setting()?), ..Self::default() };
-        checker.lowering.source = Some(Arc::new(file.source.clone()));
-        let is_lemma = checker.lowering.setting.is_none();
+        Self::with(linked, Lowering::new(linked.setting()?))
+    }
+
+    /// The same, from the names that are known already.
+    pub(super) fn with(linked: &Linked, mut lowering: Lowering) -> Result<Self, Flaw> {
+        let (file, is_lemma) = (&linked.file, lowering.setting.is_none());
+        if is_lemma && !file.has_vectors() {
+            lowering.free_word = Some("N");
+        }
+        lowering.source = Some(Arc::new(file.source.clone()));
+        let mut checker = Self { lowering, ..Self::default() };
         let parameters = linked.parameter_names();
         let mut narrowed = Vec::new();
         for line in &file.lines {
@@ -181,6 +188,7 @@ impl Checker {
             }
             _ => return Err((name.at, format!("'{text}' is no state, so it cannot be updated"))),
         };
+        self.lowering.named(text, name.at)?;
         let next = self.lowering.value(value)?;
         let graph = &mut self.lowering.graph;
         let is_vector = graph[graph.states[state].current].is_vector;
@@ -330,7 +338,7 @@ impl Checker {
 
     /// A `for` line that does not name a parameter.
     fn choose(&mut self, file: &File, name: &Name, set: &SetNode) -> Result<(), Flaw> {
-        let is_lemma_of_numbers = self.lowering.setting.is_none() && !file.has_vectors();
+        let is_lemma_of_numbers = self.lowering.is_lemma_of_numbers();
         let is_size = name.text == "N" && !is_lemma_of_numbers;
         if is_size || self.is_chosen_each_round(name) {
             if (is_size && self.ranges.sizes.is_some())
@@ -358,11 +366,7 @@ impl Checker {
             self.assumptions.push(self.lowering.membership(file, (name, set), value, &range));
         }
         self.choices[index].range = Some(range);
-        match name.text == "N" {
-            true => self.lowering.bind("N", value, Role::Choice(index)),
-            false => self.lowering.define(name, value, Role::Choice(index))?,
-        }
-        Ok(())
+        self.lowering.define(name, value, Role::Choice(index))
     }
 
     /// The choice of this name and shape. A file shares it with those that its `learner` line names.
@@ -400,7 +404,12 @@ impl Checker {
                 if is_vector { ("vectors", "[0, 1]^N or ball(1)") } else { ("numbers", "[0, 1]") };
             Err((at, format!("expected a set of {kind} for '{text}', such as {example}")))
         };
-        if text == "N" {
+        if self.lowering.is_lemma_of_numbers() {
+            return Err((
+                name.at,
+                "a lemma narrows a claim with 'when', and not with 'for'".into(),
+            ));
+        } else if text == "N" {
             ranges.sizes_at = at;
             let sizes = self.lowering.range(set)?.fixed().and_then(super::sets::sizes);
             ranges.sizes = Some(sizes.ok_or((

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::check::Checker;
 use super::link::{self, Library, Linked, Parent};
 use super::lower::Lowering;
-use super::source::FileError;
+use super::source::{FileError, on_one_line};
 use super::syntax::{Claim, File, Line, Statement, membership};
 use super::theorem::FileClaim;
 use crate::claim::game::{OnGames, Registered};
@@ -122,7 +122,7 @@ impl TheoremFile {
         let file = &self.0.linked.file;
         let (mut edits, mut added): (Vec<(Span, String)>, _) = (Vec::new(), String::new());
         for line in lines {
-            let line = line.as_ref().replace(['\n', '\r', '#'], " ");
+            let line = on_one_line(line.as_ref()).replace('#', " ");
             let mut parser = Parser::new(&line);
             let parsed = membership(&mut parser).and_then(|parsed| parser.end().map(|()| parsed));
             let (name, set) =

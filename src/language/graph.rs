@@ -101,7 +101,7 @@ pub(super) struct Scaling {
 
 /// When a value may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Varies {
+pub(crate) enum Varies {
     Never,
     /// It has a value before the first round, but follows n = t or a schedule of η.
     Sometimes,

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::check::{Checker, Fixed};
 use super::environment::Declared;
-use super::graph::{Id, Input};
+use super::graph::Input;
 use super::link::{Linked, Parent};
 use super::lower::{Binding, Role};
 use super::native::{Native, Passed};
+use super::resolution::Argument;
 use super::syntax::{Name, Param, Statement};
 use crate::learner::Learner;
 use crate::num::syntax::{Kind, Node};
@@ -17,11 +18,10 @@ use crate::setting::Setting;
 /// The value of an option after `with`.
 #[derive(Clone)]
 enum Given {
-    Formula(Id),
+    /// A formula, or a parameter of the same name that this file declares above the line.
+    Value(Binding),
     /// A word for a learner of the slides, such as `tuned`.
     Word(String),
-    /// A parameter of the same name that this file declares above the line.
-    Own(Binding),
 }
 
 impl Checker {
@@ -35,7 +35,7 @@ impl Checker {
         let known = parent.parameter_names();
         let own = self.lowering.scope.iter().filter(|it| known.contains(&it.name));
         let own = own.filter(|it| matches!(it.role, Role::Parameter(_) | Role::Fixed));
-        let mut given: Vec<_> = own.map(|it| (it.name.clone(), Given::Own(it.clone()))).collect();
+        let mut given: Vec<_> = own.map(|it| (it.name.clone(), Given::Value(it.clone()))).collect();
         for (option, value) in options {
             let text = &option.text;
             let Some(value) = value else {
@@ -64,11 +64,13 @@ impl Checker {
                 {
                     Given::Word(word.clone())
                 }
-                _ => Given::Formula(self.lowering.value(value)?),
+                _ => {
+                    let value = self.lowering.value(value)?;
+                    self.remember(&linked.file, option, value);
+                    let meaning = self.lowering.defined_at(option.at, value);
+                    Given::Value(Binding::new(text, value, Role::Fixed, meaning))
+                }
             };
-            if let Given::Formula(id) = value {
-                self.remember(&linked.file, option, id);
-            }
             given.retain(|(other, _)| other != text);
             given.push((text.clone(), value));
         }
@@ -76,11 +78,13 @@ impl Checker {
         let (outer, names) = (std::mem::take(&mut self.lowering.scope), self.names.len());
         let (domains, losses) = (self.domains.clone(), self.losses.clone());
         let source = self.lowering.source.clone();
+        self.lowering.depth += 1;
         let inherited = match parent {
             Parent::File(inner) => self.inherit_file(inner, &given),
             Parent::Native(learner) => self.inherit_native(learner, &given),
         };
         self.lowering.source = source;
+        self.lowering.depth -= 1;
         inherited.map_err(|(_, cause)| (name.at, format!("in {}: {cause}", name.text)))?;
         self.names[names..]
             .iter_mut()
@@ -101,18 +105,10 @@ impl Checker {
     fn inherit_file(&mut self, inner: &Linked, given: &[(String, Given)]) -> Result<(), Flaw> {
         self.lowering.source = Some(Arc::new(inner.file.source.clone()));
         // What is given may be a parameter of a learner that this one names in turn.
-        for (name, value) in given {
-            let (value, role) = match value {
-                Given::Formula(id) => (*id, Role::Fixed),
-                Given::Own(binding) => (binding.value, binding.role),
-                Given::Word(_) => continue,
-            };
-            self.lowering.scope.push(Binding {
-                name: name.clone(),
-                value,
-                role,
-                is_inherited: true,
-            });
+        for (_, value) in given {
+            if let Given::Value(binding) = value {
+                self.lowering.scope.push(Binding { is_inherited: true, ..binding.clone() });
+            }
         }
         let parameters = inner.parameter_names();
         for line in &inner.file.lines {
@@ -130,7 +126,7 @@ impl Checker {
                 Statement::For(name, set) => {
                     let is_vector = self.lowering.range(set)?.has_vectors();
                     let index = self.choice(name, is_vector);
-                    self.lowering.bind(&name.text, self.choices[index].value, Role::Choice(index));
+                    self.lowering.redefine(name, self.choices[index].value, Role::Choice(index));
                 }
                 _ => self.rule(inner, line)?,
             }
@@ -141,9 +137,11 @@ impl Checker {
     /// A parameter that has been given a value in place of its `param` line.
     fn fix(&mut self, Param { name, set, .. }: &Param) -> Result<(), Flaw> {
         let range = self.lowering.range(set)?;
-        let Some(Binding { value, role, .. }) = self.lowering.find(&name.text).cloned() else {
+        let Some(Binding { value, role, meaning, .. }) = self.lowering.find(&name.text).cloned()
+        else {
             return Ok(());
         };
+        self.lowering.resolve(name.at, meaning);
         if self.lowering.graph[value].is_vector && !range.has_vectors() {
             return Err((
                 name.at,
@@ -152,7 +150,7 @@ impl Checker {
         }
         let stretched =
             if range.has_vectors() { self.lowering.graph.stretched(value) } else { value };
-        self.lowering.bind(&name.text, stretched, role);
+        self.lowering.redefine(name, stretched, role);
         if role == Role::Fixed {
             self.fixed.push(Fixed { name: name.text.clone(), value: stretched, range });
         }
@@ -163,16 +161,15 @@ impl Checker {
         let mut native = Native { learner: learner.clone(), passed: Vec::new() };
         for parameter in &learner.declaration().parameters {
             let name = &parameter.name;
-            let (passed, value) = match given
-                .iter()
-                .find(|(given, _)| given == name)
-                .map(|(_, value)| value)
-            {
-                Some(
-                    Given::Formula(id) | Given::Own(Binding { value: id, role: Role::Fixed, .. }),
-                ) => (Passed::Formula(*id), Some((*id, Role::Fixed))),
-                Some(Given::Own(own)) => (Passed::Formula(own.value), Some((own.value, own.role))),
-                Some(Given::Word(word)) => (Passed::Word(word.clone()), None),
+            let value = given.iter().find(|(given, _)| given == name).map(|(_, value)| value);
+            let (passed, argument) = match value {
+                Some(Given::Value(binding)) => {
+                    self.lowering.scope.push(binding.clone());
+                    (Passed::Formula(binding.value), Some(Argument::Value(binding.meaning.clone())))
+                }
+                Some(Given::Word(word)) => {
+                    (Passed::Word(word.clone()), Some(Argument::Word(word.clone())))
+                }
                 // Those without a default stand in for one another, as eta, beta and schedule do.
                 None if parameter.default.is_none() && !given.is_empty() => continue,
                 None => {
@@ -183,10 +180,11 @@ impl Checker {
                         default: None,
                     });
                     let value = self.lowering.parameter(index, parameter.range.has_vectors());
-                    (Passed::AsItIs, Some((value, Role::Parameter(index))))
+                    self.lowering.bind(name, value, Role::Parameter(index));
+                    (Passed::AsItIs, None)
                 }
             };
-            value.into_iter().for_each(|(value, role)| self.lowering.bind(name, value, role));
+            self.lowering.resolution.arguments.extend(argument.map(|it| (name.clone(), it)));
             native.passed.push((name.clone(), passed));
         }
         let is_formula = |(name, passed): &(String, Passed)| {

@@ -67,7 +67,13 @@ impl Linked {
         Linker { library, chain: Vec::new() }.link(name, text, path)
     }
 
+    /// A file whose `learner` line, if it has one, is not followed.
+    pub(crate) fn alone(file: File) -> Self {
+        Self { file, parent: None, is_built_in: false, path: None }
+    }
+
     /// The paths of this file and of those that it needs.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only a command has outputs"))]
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::from_iter(self.path.clone());
         if let Some(Parent::File(parent)) = self.parent.as_deref() {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::graph::{Graph, Id, Input, Op, Varies};
 use super::provided::{Known, Provided, provided};
+use super::resolution::{Constant, Meaning, Resolution};
 use super::source::Source;
 use super::syntax::Name;
 use super::term::Term;
@@ -32,6 +33,13 @@ pub(super) struct Binding {
     pub(super) role: Role,
     /// Whether it comes from a `learner` line, so that the file may give the name another meaning.
     pub(super) is_inherited: bool,
+    pub(super) meaning: Meaning,
+}
+
+impl Binding {
+    pub(super) fn new(name: &str, value: Id, role: Role, meaning: Meaning) -> Self {
+        Self { name: name.to_owned(), value, role, is_inherited: false, meaning }
+    }
 }
 
 /// The graph so far, and the names that are known on the present line.
@@ -52,6 +60,14 @@ pub(super) struct Lowering {
     pub(super) unrevealed: Vec<Name>,
     /// The N that a list has fixed.
     pub(super) listed_size: Option<usize>,
+    /// A word of the setting to which this file may give its own meaning, as a lemma of numbers may to N.
+    pub(super) free_word: Option<&'static str>,
+    /// What each name so far denotes.
+    pub(super) resolution: Resolution,
+    /// The number of `learner` lines that lead to the file which is being read.
+    pub(super) depth: usize,
+    /// Whether the graph will never run, so that it need not be small, nor its sets easy to sample.
+    pub(super) only_resolves: bool,
     /// Totals as they were before this round, each with the vertex that includes it.
     earlier: Vec<(Id, Id)>,
 }
@@ -71,22 +87,34 @@ impl Lowering {
 
     pub(super) fn define(&mut self, name: &Name, value: Id, role: Role) -> Result<(), Flaw> {
         let text = name.text.as_str();
-        let is_taken = CONSTANTS.contains(&text)
-            || self.provides(text).is_some_and(|provided| provided.is_reserved);
+        let is_reserved = self.provides(text).is_some_and(|provided| provided.is_reserved);
+        let is_taken = CONSTANTS.contains(&text) || (is_reserved && self.free_word != Some(text));
         let cause = match self.find(text).filter(|known| !known.is_inherited) {
             Some(Binding { role: Role::State(_), .. }) => "is a state already; 'update' changes it",
             Some(_) => "has a meaning already",
             None if is_taken => "is a word of this setting; choose another name",
             None => {
-                self.bind(text, value, role);
+                self.redefine(name, value, role);
                 return Ok(());
             }
         };
         Err((name.at, format!("'{text}' {cause}")))
     }
 
+    /// Defines a name, whatever it has meant so far.
+    pub(super) fn redefine(&mut self, name: &Name, value: Id, role: Role) {
+        let meaning = self.defined_at(name.at, value);
+        self.scope.push(Binding::new(&name.text, value, role, meaning));
+    }
+
+    /// Names a value that no line defines.
     pub(super) fn bind(&mut self, name: &str, value: Id, role: Role) {
-        self.scope.push(Binding { name: name.to_owned(), value, role, is_inherited: false });
+        self.scope.push(Binding::new(name, value, role, Meaning::Supplied(name.to_owned())));
+    }
+
+    /// Whether it reads a lemma without vectors, which has no size.
+    pub(super) fn is_lemma_of_numbers(&self) -> bool {
+        self.free_word == Some("N")
     }
 
     /// Whether the formula names `n` and `t`, itself or through a `let`.
@@ -122,7 +150,7 @@ impl Lowering {
 
     fn lowered(&mut self, node: &Node) -> Result<Id, Flaw> {
         let at = node.span.start;
-        if self.graph.vertices.len() > OPERATIONS {
+        if self.graph.vertices.len() > OPERATIONS && !self.only_resolves {
             return Err((
                 at,
                 format!("a round has more than the limit of {OPERATIONS} operations"),
@@ -204,32 +232,45 @@ impl Lowering {
         Ok(self.graph.add(Op::List, &items, true))
     }
 
+    /// The value of a name on this line. Nothing else decides what a name denotes.
     pub(super) fn named(&mut self, name: &str, at: usize) -> Result<Id, Flaw> {
-        match self.find(name) {
-            Some(Binding { role: Role::State(state), .. }) if self.is_at_start => {
-                return Ok(self.graph.states[*state].first);
-            }
-            Some(binding) => return Ok(binding.value),
-            None => {}
+        let (id, meaning) = self.denoted(name, at)?;
+        self.resolve(at, meaning);
+        Ok(id)
+    }
+
+    fn denoted(&mut self, name: &str, at: usize) -> Result<(Id, Meaning), Flaw> {
+        if let Some(binding) = self.find(name) {
+            let id = match binding.role {
+                Role::State(state) if self.is_at_start => self.graph.states[state].first,
+                _ => binding.value,
+            };
+            return Ok((id, binding.meaning.clone()));
         }
-        if let Some(&Provided { input, is_vector, known, .. }) = self.provides(name) {
+        if let Some(&Provided { name, input, is_vector, known, .. }) = self.provides(name) {
+            let meaning = match input {
+                Input::Pi => Meaning::Constant(Constant::Pi),
+                _ => Meaning::Word { name, is_after_play: known == Known::AfterPlay },
+            };
             if known == Known::AfterPlay && !self.has_played && !self.sees_round {
                 self.unrevealed.push(Name { text: name.to_owned(), at });
-                return Ok(self.graph.add(Op::Unrevealed(input), &[], is_vector));
+                return Ok((self.graph.add(Op::Unrevealed(input), &[], is_vector), meaning));
             }
             let id = match (input, self.setting) {
                 (Input::TrueRegret, Some(Setting::Convex)) => self.graph.convex_regret(),
                 _ => self.graph.add(Op::Input(input), &[], is_vector),
             };
-            return Ok(if known == Known::Total { self.total(id) } else { id });
+            return Ok((if known == Known::Total { self.total(id) } else { id }, meaning));
         }
         let number = self.graph.number(i32::from(name != "zeros"));
-        match name {
-            "zeros" | "ones" => Ok(self.graph.stretched(number)),
-            "e" => Ok(self.graph.map(Function::Exp, number)),
-            "inf" => Ok(self.graph.infinity()),
-            _ => Err((at, self.unknown(name))),
-        }
+        let (id, constant) = match name {
+            "zeros" => (self.graph.stretched(number), Constant::Zeros),
+            "ones" => (self.graph.stretched(number), Constant::Ones),
+            "e" => (self.graph.map(Function::Exp, number), Constant::E),
+            "inf" => (self.graph.infinity(), Constant::Infinity),
+            _ => return Err((at, self.unknown(name))),
+        };
+        Ok((id, Meaning::Constant(constant)))
     }
 
     pub(super) fn unknown(&self, name: &str) -> String {
@@ -241,12 +282,16 @@ impl Lowering {
         };
         let hint = match (suggestion(name, known), Setting::ALL.iter().find(has_it)) {
             (hint, _) if !hint.is_empty() => hint,
+            _ if self.is_lemma_of_numbers() => {
+                format!("; give its range, as in for {name} in [0, 1]")
+            }
             (_, Some(setting)) if self.provides(name).is_none() => {
                 format!("; it is a word of 'setting {setting}'")
             }
             _ => "; 'param', 'for', 'state' or 'let' must introduce it above this line".to_owned(),
         };
-        format!("unknown name '{name}'{hint}")
+        let noun = if self.is_lemma_of_numbers() { "variable" } else { "name" };
+        format!("unknown {noun} '{name}'{hint}")
     }
 
     /// A total as this line sees it. Above `play` it is a state that keeps the last round's.

@@ -7,6 +7,8 @@
 //! 3. `program` cuts out of the graph what the play needs, and what each claim needs;
 //! 4. a `machine` runs a program in any number type, for a `player` or for a `monitor`.
 //!
+//! Step 2 is the only one that gives a name its meaning, and `resolution` records it for others.
+//!
 //! A monitor takes each play from the round that it is shown, and keeps its own copy of the states
 //! that its claim uses. So a claim can judge another program as well as the file's own learner.
 
@@ -28,6 +30,8 @@ mod native;
 mod player;
 mod program;
 mod provided;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `show` reads all of it"))]
+pub(crate) mod resolution;
 mod rounds;
 mod rule;
 mod sets;
@@ -37,5 +41,7 @@ mod term;
 mod theorem;
 
 pub use file::{TheoremFile, set};
+#[cfg(feature = "cli")]
+pub(crate) use graph::Varies;
 pub use source::FileError;
 pub(crate) use source::on_one_line;

@@ -59,9 +59,11 @@ impl Lowering {
         let is_fixed = inputs.is_empty() && !has_vectors && !matches!(shape, Shape::Domain);
         let mut range = Range { shape, fixed: None, ends, uses_choices };
         if is_fixed {
-            let fixed = range.resolve(&[], &Setup::new("", 1), &[]);
-            let cause = "this set is empty, or one of its ends has no value";
-            range.fixed = Some(fixed.ok_or((set.span.start, cause.to_owned()))?);
+            range.fixed = range.resolve(&[], &Setup::new("", 1), &[]);
+            if range.fixed.is_none() && !self.only_resolves {
+                let cause = "this set is empty, or one of its ends has no value";
+                return Err((set.span.start, cause.to_owned()));
+            }
         }
         Ok(range)
     }

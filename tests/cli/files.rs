@@ -234,7 +234,7 @@ mod streams {
             "verify child.regret --report parent.regret",
             "explain child.regret --report parent.regret",
             "run child.regret in.csv --predictions parent.regret",
-            "audit child.regret in.csv --junit parent.regret",
+            "audit child.regret in.csv --prediction b --junit parent.regret",
             "conform child.regret --out parent.regret -- true",
             "vectors child.regret --out .",
         ] {

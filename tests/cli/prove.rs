@@ -68,6 +68,85 @@ fn a_file_is_proved_only_if_all_its_claims_are() {
     assert_eq!((output.code, verdicts), (1, [json!("holds"), json!("violated")]));
 }
 
+/// Lemmas whose truth turns on how they are read, each with whether it is true.
+const READINGS: [(&str, bool); 16] = [
+    ("let c = pi; for pi in [0,1]; claim c <= 1", false),
+    ("let c = pi; for pi in [0,1]; claim c >= 3 + pi / 10", true),
+    ("let c = π; let pi = 0; claim c <= 1", false),
+    ("let c = pi; let d = c; for π in {0}; claim d <= 1", false),
+    ("let pi = pi + 1; claim pi >= 4", true),
+    ("let c = pi; for pi in [0,1]; for x in [0, c]; claim x <= 2", false),
+    ("let c = pi; for pi in [0,1]; assume c > 3; claim pi <= 1/2", false),
+    ("let c = pi; for pi in [0,1]; claim pi <= 1/2 when c > 3", false),
+    ("assume pi > 3; for pi in [0,1]; claim pi <= 2", true),
+    ("claim x <= 3/4; for x in [0,1]; assume x <= 1/2", true),
+    ("for η in [0,1]; claim eta <= 1/2", false),
+    ("for N in 2..9; claim N <= 8", false),
+    ("let N = 3; claim N >= 2", true),
+    ("for index in [2,3]; claim index >= 3/2", true),
+    ("for x in [0,1]; for y in [0, x]; claim y <= x + 1/8", true),
+    ("for x in {0}; claim x^x <= 1/2", false),
+];
+
+fn lemma(lines: &str) -> String {
+    format!("setting lemma\n{}\n", lines.replace("; ", "\n"))
+}
+
+#[test]
+fn a_name_means_what_it_meant_where_it_was_written() {
+    for (lines, is_true) in READINGS {
+        let output = regretcheck("prove -", &lemma(lines));
+        assert_eq!(output.code, i32::from(!is_true), "{lines}: {}{}", output.out, output.err);
+    }
+}
+
+#[test]
+fn the_tester_reads_a_lemma_as_the_prover_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lemma.regret");
+    let hunt = |lines| {
+        std::fs::write(&path, lemma(lines)).unwrap();
+        regretcheck(&format!("hunt {} --cases 300", path.display()), "")
+    };
+    for (lines, is_true) in READINGS {
+        let output = hunt(lines);
+        assert_eq!(output.code, i32::from(!is_true), "{lines}: {}{}", output.out, output.err);
+    }
+    for lines in [
+        "for inf in [0,1]; claim inf <= 1",
+        "let ones = 1; claim ones <= 1",
+        "for e in [0,1]; claim e <= 1",
+        "for N in 1..2; for N in 3..4; claim N >= 3",
+        "for N in 1..9; claim N >= 5 for N in 5..9",
+        "let c = x; for x in [0,1]; claim c <= 1",
+        "setting experts; claim 0 <= 1",
+    ] {
+        assert_eq!(
+            (regretcheck("prove -", &lemma(lines)).code, hunt(lines).code),
+            (2, 2),
+            "{lines}"
+        );
+    }
+}
+
+#[test]
+fn what_is_no_number_for_the_tester_is_not_proved_as_one() {
+    for lines in [
+        "let v = ones; for N in 2..3; claim N >= 2",
+        "let v = ones; for x in free; claim x <= x + 1",
+        "let c = N; for N in 2..3; claim c >= 2",
+        "for x in [0,1]; claim x <= inf",
+    ] {
+        regretcheck("prove -", &lemma(lines)).assert_refused(&["about numbers"]);
+    }
+}
+
+#[test]
+fn a_released_certificate_that_pi_is_at_most_1_is_rejected() {
+    let output = regretcheck("replay tests/fixtures/format-1/false-certificate.json --json", "");
+    assert_eq!((output.code, &output.json()["rejected"]), (1, &json!(true)));
+}
+
 #[test]
 fn bad_lemmas_are_refused_with_their_cause() {
     let five = ["a", "b", "c", "d", "f"].map(|name| format!(" --for {name}∈[0,1]")).concat();

@@ -3,14 +3,17 @@
 //! The cases cover every point. `abs(x)` is x where x ≥ 0, and −x elsewhere. Each operation that may
 //! lack a value leaves an obligation to show that it has one, before any term is folded.
 
+use std::collections::HashMap;
+
 use super::enclosure::{Encloser, Need};
 use super::goal::{Goal, Inequality, Region};
 use super::lemma::{Obligation, Sides};
 use super::term::Term;
+use crate::language::resolution::{Constant, Meaning, Place, Resolution};
 use crate::language::syntax::File;
 use crate::limits::proof::{LEMMA_CASES, LEMMA_SYMBOLS, TERM_SIZE};
 use crate::num::syntax::{Function, Kind, Node, Operator, Relation};
-use crate::num::{Field, Flaw, Number, Precise, floor, suggestion};
+use crate::num::{Field, Flaw, Number, Precise, floor};
 
 /// The points of a box that meet some inequalities.
 #[derive(Clone, Default)]
@@ -24,15 +27,18 @@ pub(super) type Cases<V> = Result<Vec<(Case, V)>, Flaw>;
 /// A condition holds, or fails at this comparison.
 pub(super) type Truth = Result<(), Sides>;
 
-pub(super) enum Meaning<'a> {
+/// What a line of the lemma defines.
+#[derive(Clone, Copy)]
+pub(super) enum Defined<'a> {
     Variable(usize),
-    /// A `let` is read where it is used, so it needs a value only there.
+    /// A `let` is written out where it is used, so it needs a value only there.
     Formula(&'a Node),
 }
 
 pub(super) struct Reader<'a> {
     pub(super) file: &'a File,
-    pub(super) names: Vec<(&'a str, Meaning<'a>)>,
+    pub(super) resolution: &'a Resolution,
+    pub(super) defined: HashMap<Place, Defined<'a>>,
     pub(super) obligations: Vec<Obligation>,
     pub(super) symbols: usize,
     pub(super) depth: usize,
@@ -107,6 +113,10 @@ pub(super) fn each<V, W>(
     Ok(all)
 }
 
+pub(super) fn no_vectors(at: usize) -> Flaw {
+    (at, "a proof is about numbers, so there are no vectors here".to_owned())
+}
+
 impl Reader<'_> {
     pub(super) fn value(&mut self, node: &Node, case: Case) -> Cases<Term> {
         let too_long = || {
@@ -146,40 +156,32 @@ impl Reader<'_> {
             Kind::If(parts) => each(self.truth(&parts[0], case)?, at, |case, truth| {
                 self.value(&parts[if truth.is_ok() { 1 } else { 2 }], case)
             }),
-            _ => Err((at, "a proof is about numbers, so there are no vectors here".to_owned())),
+            _ => Err(no_vectors(at)),
         }
     }
 
     fn named(&mut self, name: &str, at: usize, case: Case) -> Cases<Term> {
-        let term = match self.names.iter().find(|(own, _)| *own == name) {
-            Some((_, Meaning::Formula(formula))) => return self.value(formula, case),
-            Some((_, Meaning::Variable(index))) => {
-                case.region.0[*index].as_point().cloned().unwrap_or_else(|| Term::variable(*index))
+        let no_number = || {
+            let hint = format!("a 'for' line may give it a range, as in for {name} in [0, 1]");
+            (at, format!("a proof is about numbers, and '{name}' is none here; {hint}"))
+        };
+        let term = match self.resolution.meaning(Place::own(at)).ok_or_else(no_number)? {
+            Meaning::Defined(place) => match *self.defined.get(place).ok_or_else(no_number)? {
+                Defined::Formula(formula) => return self.value(formula, case),
+                Defined::Variable(index) => case.region.0[index]
+                    .as_point()
+                    .cloned()
+                    .unwrap_or_else(|| Term::variable(index)),
+            },
+            Meaning::Constant(Constant::E) => Term::number(1).exp(),
+            Meaning::Constant(Constant::Pi) => Term::pi(),
+            Meaning::Constant(Constant::Infinity) => {
+                return Err((at, "a proof is about numbers, so inf may only end a range".into()));
             }
-            None if name == "e" => Term::number(1).exp(),
-            None if name == "pi" => Term::pi(),
-            None => return Err(self.unknown(name, at)),
+            Meaning::Constant(Constant::Zeros | Constant::Ones) => return Err(no_vectors(at)),
+            Meaning::Word { .. } | Meaning::Supplied(_) => return Err(no_number()),
         };
         Ok(vec![(case, term)])
-    }
-
-    fn unknown(&self, name: &str, at: usize) -> Flaw {
-        let hint = match suggestion(name, self.names.iter().map(|(own, _)| *own)) {
-            hint if hint.is_empty() => format!("; give its range, as in for {name} in [0, 1]"),
-            hint => hint,
-        };
-        (at, format!("unknown variable '{name}'{hint}"))
-    }
-
-    /// Checks that every name is known by now, also in a branch that no case takes.
-    pub(super) fn knows(&self, node: &Node) -> Result<(), Flaw> {
-        let is_known = |name: &str| {
-            ["e", "pi"].contains(&name) || self.names.iter().any(|(own, _)| *own == name)
-        };
-        match &node.kind {
-            Kind::Name(name) if !is_known(name) => Err(self.unknown(name, node.span.start)),
-            _ => node.children().into_iter().try_for_each(|child| self.knows(child)),
-        }
     }
 
     fn chain<'n>(

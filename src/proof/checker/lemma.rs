@@ -1,10 +1,14 @@
 //! Reads a `lemma` file, and states the goals that make each of its claims true.
 
-use super::cases::{Case, Cases, Meaning, Reader, each, whole_bounds};
+use std::collections::HashMap;
+
+use super::cases::{Case, Cases, Defined, Reader, each, no_vectors, whole_bounds};
 use super::enclosure::Encloser;
 use super::goal::{End, Goal, Inequality, Range, Region, sign};
 use super::term::Term;
-use crate::language::syntax::{self, Draws, File, Line, Name, Statement};
+use crate::language::link::Linked;
+use crate::language::resolution::{Place, Resolution};
+use crate::language::syntax::{self, Draws, File, Line, Statement};
 use crate::language::{FileError, on_one_line};
 use crate::limits::proof::{LEMMA_CASES, LEMMA_VARIABLES};
 use crate::num::syntax::{Kind, Node, SetKind, SetNode};
@@ -132,8 +136,15 @@ fn read(file: &File) -> Result<(Vec<String>, Vec<Claim>), Flaw> {
             "only a file with 'setting lemma' can be proved; 'verify' tests any other".into(),
         ));
     }
-    let mut reader =
-        Reader { file, names: Vec::new(), obligations: Vec::new(), symbols: 0, depth: 0 };
+    let resolution = &Resolution::of(&Linked::alone(file.clone()))?;
+    let mut reader = Reader {
+        file,
+        resolution,
+        defined: HashMap::new(),
+        obligations: Vec::new(),
+        symbols: 0,
+        depth: 0,
+    };
     let (mut variables, mut cases, mut stated) =
         (Vec::new(), vec![(Case::default(), ())], Vec::new());
     for Line { statement, span, .. } in &file.lines {
@@ -143,12 +154,16 @@ fn read(file: &File) -> Result<(Vec<String>, Vec<Claim>), Flaw> {
             }
             Statement::For(name, set) => {
                 cases = each(cases, span.start, |case, ()| reader.set(set, case))?;
-                reader.define(name, Meaning::Variable(variables.len()))?;
+                // In a lemma with vectors, `free` holds vectors, and N is their size.
+                let place = Place::own(name.at);
+                if resolution.definition(place).is_none_or(|it| it.is_vector) {
+                    return Err(no_vectors(name.at));
+                }
+                reader.defined.insert(place, Defined::Variable(variables.len()));
                 variables.push(name.text.clone());
             }
             Statement::Let(name, formula) => {
-                reader.knows(formula)?;
-                reader.define(name, Meaning::Formula(formula))?;
+                reader.defined.insert(Place::own(name.at), Defined::Formula(formula));
             }
             Statement::Assume(condition) => cases = reader.assume(condition, cases)?,
             Statement::Claim(claim)
@@ -193,17 +208,8 @@ pub(super) fn is_number(term: &Term) -> bool {
     term.is_constant() && Encloser::<Precise>::new(&Region::default()).is_smooth(term)
 }
 
-impl<'a> Reader<'a> {
-    fn define(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Result<(), Flaw> {
-        if name.text == "e" || self.names.iter().any(|(own, _)| *own == name.text) {
-            return Err((name.at, format!("'{}' has a meaning already", name.text)));
-        }
-        self.names.push((&name.text, meaning));
-        Ok(())
-    }
-
+impl Reader<'_> {
     fn assume(&mut self, condition: &Node, cases: Vec<(Case, ())>) -> Cases<()> {
-        self.knows(condition)?;
         let judged = each(cases, condition.span.start, |case, ()| self.truth(condition, case))?;
         Ok(judged.into_iter().filter_map(|(case, truth)| Some((case, truth.ok()?))).collect())
     }
@@ -217,7 +223,6 @@ impl<'a> Reader<'a> {
         if let Some(when) = &claim.when {
             cases = self.assume(when, cases)?;
         }
-        self.knows(&claim.condition)?;
         let parts = match &claim.condition.kind {
             Kind::And(parts) => &parts[..],
             _ => std::slice::from_ref(&claim.condition),
@@ -278,7 +283,6 @@ impl<'a> Reader<'a> {
 
     fn end(&mut self, node: Option<&Node>, is_open: bool, case: Case) -> Cases<Option<End>> {
         let Some(node) = node else { return Ok(vec![(case, None)]) };
-        self.knows(node)?;
         each(self.value(node, case)?, node.span.start, |case, at| {
             match at.is_constant() && !is_number(&at) {
                 true => Err((node.span.start, "this end of the range has no value".to_owned())),

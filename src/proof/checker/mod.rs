@@ -1,4 +1,4 @@
-//! All that a proof trusts beside the parser and [`Precise`](crate::num::Precise). Nothing here
+//! All that a proof trusts beside the parser, the resolution of names and [`Precise`](crate::num::Precise). Nothing here
 //! searches, and nothing here imports the search.
 
 pub(super) mod algebra;

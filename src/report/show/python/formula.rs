@@ -1,75 +1,116 @@
 //! Formulas of the language as Python expressions over the runtime's vectors.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::language::resolution::{Constant, Meaning, Place, Resolution};
 use crate::num::syntax::{Function, Kind, Node, Operator, Relation};
-use crate::num::{Expr, Number};
-use crate::setting::Value;
+use crate::num::{Flaw, Number};
 
 /// The words that a formula's own names must avoid: Python's, and those of the script's loop.
 const TAKEN: &str = "False None True and as assert async await break class continue def del elif else \
     except finally for from global if import in is lambda nonlocal not or pass raise return try while \
-    with yield mp enumerate print range zip data rounds judge main project shifting loss_of slope_of \
-    true_loss PHASES PLAYS set int times block e pi inf zeros ones index diameter N n t w l h r L R \
+    with yield __debug__ mp enumerate print range zip data rounds judge project shifting loss_of slope_of \
+    true_loss PHASES PLAYS int times block e pi inf nan zeros ones index diameter N n t w l h r L R \
     regret loss Lstar f y prediction awake true_l true_R true_regret x g G s mistake M a";
 
-/// The Python name of each name that the formulas may use. Any other is the loop's own.
-#[derive(Clone, Default)]
-pub(super) struct Names {
-    known: BTreeMap<String, String>,
-    used: BTreeSet<String>,
-    /// The optional parameters that have no value.
-    pub(super) unset: BTreeSet<String>,
+/// A variable of the script.
+#[derive(Clone)]
+pub(super) struct Variable {
+    pub(super) name: String,
+    pub(super) is_vector: bool,
+    /// Whether it is an optional parameter that has no value.
+    pub(super) is_unset: bool,
 }
 
-impl Names {
-    /// Gives the name a new meaning, and returns a Python name that nothing else has.
-    pub(super) fn define(&mut self, name: &str) -> String {
+/// The Python names that are in use.
+#[derive(Default)]
+pub(super) struct Used(BTreeSet<String>);
+
+impl Used {
+    /// A Python name like this one that nothing else has.
+    pub(super) fn fresh(&mut self, name: &str) -> String {
         let plain = name.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '_' });
         let mut own: String = plain.collect();
-        while self.used.contains(&own)
+        while self.0.contains(&own)
             || super::defines(&own)
             || TAKEN.split_whitespace().any(|it| it == own)
         {
             own.push('_');
         }
-        self.used.insert(own.clone());
-        self.known.insert(name.to_owned(), own.clone());
+        self.0.insert(own.clone());
         own
     }
+}
 
-    pub(super) fn of(&self, name: &str) -> String {
-        self.known.get(name).map_or(name, String::as_str).to_owned()
+/// The variables for what the names of one file, and of those that it leads to, denote.
+pub(super) struct Variables {
+    pub(super) resolution: Resolution,
+    /// That of the file which is being written.
+    pub(super) depth: usize,
+    pub(super) defined: HashMap<Place, Variable>,
+    pub(super) supplied: Supplied,
+}
+
+/// The values that a setup or a learner of the slides has, by their keys.
+pub(super) type Supplied = BTreeMap<String, Variable>;
+
+impl Variables {
+    /// `resolve` is told each supplied name, and whether it is a vector.
+    pub(super) fn new(
+        supplied: Supplied,
+        resolve: impl FnOnce(&[(&str, bool)]) -> Result<Resolution, Flaw>,
+    ) -> Result<Self, String> {
+        let shapes = Vec::from_iter(supplied.iter().map(|(key, it)| (key.as_str(), it.is_vector)));
+        let resolution = resolve(&shapes).map_err(|(_, cause)| cause)?;
+        Ok(Self { resolution, depth: 0, defined: HashMap::new(), supplied })
     }
 
-    /// Gives the names of an outer file their meanings back.
-    pub(super) fn restore(&mut self, outer: Self) {
-        self.known.extend(outer.known);
+    pub(super) fn place(&self, at: usize) -> Place {
+        Place { depth: self.depth, at }
     }
 
-    /// Whether the formula uses a name that a file has defined.
-    pub(super) fn occur_in(&self, node: &Node) -> bool {
-        self.known.keys().any(|name| node.uses(name))
-    }
-
-    /// The Python names that the formula uses.
-    pub(super) fn used_in(&self, node: &Node) -> BTreeSet<String> {
-        match &node.kind {
-            Kind::Name(name) => [self.of(name)].into(),
-            _ => node.children().into_iter().flat_map(|child| self.used_in(child)).collect(),
+    pub(super) fn variable(&self, meaning: &Meaning) -> Option<&Variable> {
+        match meaning {
+            Meaning::Defined(place) => self.defined.get(place),
+            Meaning::Supplied(key) => self.supplied.get(key),
+            Meaning::Constant(_) | Meaning::Word { .. } => None,
         }
     }
 
-    /// A number, a list, or a formula that is given as text.
-    pub(super) fn value(&self, value: &Value) -> Result<String, String> {
-        match value {
-            Value::Text(text) => self.text(text).map(|formula| format!("num({formula})")),
-            _ => Ok(numbers(value.numbers())),
+    /// The variable that the name at this offset denotes, unless that is a constant or a word.
+    pub(super) fn variable_at(&self, at: usize) -> Option<&Variable> {
+        self.variable(self.resolution.meaning(self.place(at))?)
+    }
+
+    /// The Python name for the name at this offset.
+    pub(super) fn name(&self, at: usize) -> &str {
+        match self.resolution.meaning(self.place(at)) {
+            Some(Meaning::Constant(Constant::E)) => "e",
+            Some(Meaning::Constant(Constant::Pi)) => "pi",
+            Some(Meaning::Constant(Constant::Infinity)) => "inf",
+            Some(Meaning::Constant(Constant::Zeros)) => "zeros",
+            Some(Meaning::Constant(Constant::Ones)) => "ones",
+            Some(Meaning::Word { name, .. }) => name,
+            _ => self.variable_at(at).map_or("nan", |variable| &variable.name),
         }
     }
 
-    fn text(&self, text: &str) -> Result<String, String> {
-        text.parse().map(|it: Expr| self.formula(it.root())).map_err(|cause| cause.to_string())
+    /// Arguments of a `lambda` that keep what the formula reads as it is now, above the play.
+    pub(super) fn kept(&self, node: &Node) -> BTreeSet<String> {
+        let at = node.span.start;
+        let own = match (&node.kind, self.resolution.meaning(self.place(at))) {
+            (Kind::Name(_), Some(Meaning::Word { is_after_play: true, .. })) => None,
+            (Kind::Name(_), _) => Some(format!("{0}={0}", self.name(at))),
+            (Kind::Call(Function::Shifting, _), _) => Some("shifting=shifting.so_far()".to_owned()),
+            _ => None,
+        };
+        node.children().into_iter().flat_map(|child| self.kept(child)).chain(own).collect()
+    }
+
+    /// A formula as a value of the runtime, even if it is a whole number.
+    pub(super) fn value(&self, node: &Node) -> String {
+        let formula = self.formula(node);
+        if is_whole(node) { format!("num({formula})") } else { formula }
     }
 
     pub(super) fn formula(&self, node: &Node) -> String {
@@ -78,7 +119,7 @@ impl Names {
         match &node.kind {
             Kind::Number(number) if is_whole(node) => number.to_string(),
             Kind::Number(number) => numbers(std::slice::from_ref(number)),
-            Kind::Name(name) => self.of(name),
+            Kind::Name(_) => self.name(node.span.start).to_owned(),
             Kind::Negation(inner) => format!("-{}", self.operand(inner, 2)),
             Kind::Chain(first, rest) => {
                 let own = tightness(node);
@@ -99,13 +140,12 @@ impl Names {
                     format!("{left}{sign}{}", self.operand(right, own + 1))
                 })
             }
-            Kind::Call(function, all) => match (function.name(), &all[0].kind) {
-                ("given", Kind::Name(name)) => {
-                    format!("num({})", u8::from(!self.unset.contains(name)))
-                }
-                ("loss", _) => format!("loss_of({}, y)", list(all)),
-                _ => format!("{}({})", python_name(*function), list(all)),
-            },
+            Kind::Call(Function::Given, all) => {
+                let parameter = self.variable_at(all[0].span.start);
+                format!("num({})", u8::from(parameter.is_some_and(|it| !it.is_unset)))
+            }
+            Kind::Call(Function::Loss, all) => format!("loss_of({}, y)", list(all)),
+            Kind::Call(function, all) => format!("{}({})", python_name(*function), list(all)),
             Kind::If(parts) => format!("where({})", list(&parts[..])),
             Kind::Entry(parts) => {
                 format!("{}[{}]", self.operand(&parts[0], 4), self.formula(&parts[1]))
@@ -147,10 +187,10 @@ pub(super) fn numbers(numbers: &[Number]) -> String {
     format!("num({})", Vec::from_iter(numbers.iter().map(|it| format!("\"{it}\""))).join(", "))
 }
 
-/// Whether it is written as a Python integer.
+/// Whether it is written as a Python integer, which only a short one is.
 fn is_whole(node: &Node) -> bool {
     match &node.kind {
-        Kind::Number(number) => number.to_string().bytes().all(|it| it.is_ascii_digit()),
+        Kind::Number(number) => number.to_string().parse::<u64>().is_ok(),
         Kind::Negation(inner) => is_whole(inner),
         _ => false,
     }

@@ -1,21 +1,18 @@
 //! A script that recomputes a case with mpmath, and shares no code with this library.
 //!
 //! Whatever the case is about is first put in the form of a theorem file, by `stated`. The
-//! statements of that file then become Python, one by one.
+//! statements of that file then become Python, one by one, with the names as the checker resolved them.
 
 mod formula;
 mod rounds;
 mod stated;
 mod statements;
 
-use crate::claim::Witness;
+use crate::claim::{Verdict, Witness};
 use crate::engine::Check;
 use stated::Stated;
 
 const RUNTIME: &str = include_str!("runtime.py");
-
-/// The digits of each side that a script prints.
-const DIGITS: usize = 30;
 
 /// # Errors
 /// If the claim is no inequality on one run, or the learner has no form in the language.
@@ -23,18 +20,30 @@ pub(super) fn script(witness: &Witness, check: &Check) -> Result<String, String>
     let stated = Stated::of(witness)?;
     let (start, round) = statements::translated(&stated)?;
     let id = serde_json::Value::from(check.id.as_str());
-    let mut main = format!("judge = Judge({id})\n{}\n", start.join("\n"));
-    if stated.setting.is_some() {
-        main += "for t, data in enumerate(rounds, 1):\n";
-        main += &indented(&round.join("\n"));
-    }
-    main += &format!("judge.report({DIGITS})\n");
     let data = rounds::data(&stated.game.rounds, &stated.plays);
+    let mut body = if stated.setting.is_some() { data } else { String::new() };
+    body += &format!("judge = Judge({id})\n{}\n", start.join("\n"));
+    match stated.setting {
+        Some(_) => {
+            body += "for t, data in enumerate(rounds, 1):\n";
+            body += &indented(&round.join("\n"));
+        }
+        None => body += &format!("{}\n", round.join("\n")),
+    }
+    // The slides' bounds are not all judged in the rounds in which their scripts judge them.
+    let round =
+        check.sides.as_ref().and_then(|sides| sides.round).filter(|_| stated.bound.is_none());
+    let stored = match (check.verdict, round) {
+        (Verdict::Violated, Some(round)) => format!(", \"violated\", {round}"),
+        (Verdict::Violated, None) => ", \"violated\"".to_owned(),
+        (Verdict::Holds, _) => ", \"holds\"".to_owned(),
+        _ => String::new(),
+    };
+    let main =
+        format!("def main():\n{}    return judge\n\n\nrecompute(main{stored})\n", indented(&body));
     Ok(format!(
-        "\"\"\"Recomputes one case of regretcheck. It needs only mpmath.\"\"\"\n\n{}\n\n\n{data}\n\n\
-         def main():\n{}\n\nmain()\n",
-        runtime_for(&format!("{data}{main}")),
-        indented(&main)
+        "\"\"\"Recomputes one case of regretcheck. It needs only mpmath.\"\"\"\n\n{}\n\n\n{main}",
+        runtime_for(&main)
     ))
 }
 

@@ -43,14 +43,16 @@ pub(super) fn start(setting: Setting, setup: &Setup) -> Result<Vec<String>, Stri
         Setting::Classifier => "M = num(0)",
     };
     lines.push(totals.to_owned());
-    if let Some(domain) = &setup.domain {
-        let [project, diameter, _] = geometry(domain);
+    if setting == Setting::Convex {
+        let [project, diameter, _] = geometry(setup.domain.as_ref().unwrap_or(&Set::Free));
         lines.push(format!("project = lambda v: {project}\ndiameter = {diameter}"));
     }
     if setup.expert_loss().has_advice() {
         let [value, slope] = loss(setup.expert_loss())?;
         lines.push(format!("loss_of = lambda p, y: {value}"));
         lines.extend(setup.gradient.then(|| format!("slope_of = lambda p, y: {slope}")));
+    } else if setting == Setting::Experts {
+        lines.push("f = y = prediction = nan\nloss_of = lambda p, y: nan".to_owned());
     }
     Ok(lines)
 }

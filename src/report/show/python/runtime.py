@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from mpmath import mp  # type: ignore[import-untyped]
-
-mp.dps = 120
 
 
 def is_noise(value: Any, size: Any) -> bool:
@@ -20,13 +19,31 @@ def add(*terms: Any) -> Any:
     return mp.zero if is_noise(result, max(map(abs, terms))) else result
 
 
+def multiply(a: Any, b: Any) -> Any:
+    """0 times an infinity is 0, as in 0 ln 0."""
+    return mp.zero if (a == 0 and mp.isinf(b)) or (mp.isinf(a) and b == 0) else a * b
+
+
 def divide(a: Any, b: Any) -> Any:
     return a / b if b != 0 else mp.sign(a) * mp.inf if a != 0 else mp.nan
 
 
 def power(a: Any, b: Any) -> Any:
-    result = a**b if a != 0 or b >= 0 else mp.inf
-    return result if isinstance(result, mp.mpf) else mp.nan
+    if mp.isnan(a) or mp.isnan(b):
+        return mp.nan
+    if b == 0:
+        return mp.one
+    if a < 0:
+        exponent = whole(b)
+        return mp.nan if exponent is None else (-1) ** (exponent % 2) * power(-a, b)
+    if a == 0 or mp.isinf(a) or mp.isinf(b):
+        return mp.exp(multiply(b, mp.log(a)))
+    return a**b
+
+
+def whole(a: Any) -> int | None:
+    """The number as an integer, if it is one."""
+    return int(mp.nint(a)) if mp.isfinite(a) and add(a, -mp.nint(a)) == 0 else None
 
 
 class V:
@@ -39,7 +56,8 @@ class V:
         return iter(self.entries)
 
     def __getitem__(self, index: Any) -> V:
-        return V([self.entries[int(num(index).entries[0]) - 1]])
+        at = whole(num(index).entries[0]) or 0
+        return V([self.entries[at - 1] if 1 <= at <= len(self.entries) else mp.nan])
 
     def __neg__(self) -> V:
         return V(-a for a in self)
@@ -54,7 +72,7 @@ class V:
         return -self + other
 
     def __mul__(self, other: Any) -> V:
-        return each(mp.fmul, self, other)
+        return each(multiply, self, other)
 
     def __truediv__(self, other: Any) -> V:
         return each(divide, self, other)
@@ -103,7 +121,7 @@ def sign(v: Any) -> V:
 
 
 def floor(v: Any) -> V:
-    return each(lambda a: mp.nint(a) if add(a, -mp.nint(a)) == 0 else mp.floor(a), v)
+    return each(lambda a: mp.floor(a) if whole(a) is None else mp.nint(a), v)
 
 
 def largest(*vectors: Any) -> V:
@@ -139,7 +157,8 @@ def norm(v: V, p: Any = 2) -> V:
 
 
 def logsumexp(v: V) -> V:
-    return largest(v) + ln(total(exp(v - largest(v))))
+    top = largest(v)
+    return top if mp.isinf(top.entries[0]) else top + ln(total(exp(v - top)))
 
 
 def softmax(v: V) -> V:
@@ -205,16 +224,27 @@ class Shifting:
 
     def __init__(self) -> None:
         self.losses: list[V] = []
-        self.tables: dict[int, tuple[int, list[V]]] = {}
+        self.tables: dict[int, tuple[list[V], list[V]]] = {}
 
     def __call__(self, m: Any) -> V:
-        switches = int(num(m).entries[0])
-        done, rows = self.tables.get(switches, (0, [num(0)] * (switches + 1)))
-        for losses in self.losses[done:]:
+        return self.so_far()(m)
+
+    def so_far(self) -> Callable[[Any], V]:
+        """The same function of m, which later rounds do not change."""
+        rounds = len(self.losses)
+        return lambda m: self.after(rounds, whole(num(m).entries[0]))
+
+    def after(self, rounds: int, switches: int | None) -> V:
+        if switches is None or switches < 0:
+            return num(mp.nan)
+        best, rows = self.tables.setdefault(switches, ([num(0)], [num(0)]))
+        for losses in self.losses[len(best) - 1 : rounds]:
+            if len(rows) <= switches:
+                rows.append(rows[-1])
             fewer = [num(mp.inf), *rows]
-            rows = [losses + least(row, least(fewer[k])) for k, row in enumerate(rows)]
-        self.tables[switches] = (len(self.losses), rows)
-        return least(rows[-1])
+            rows[:] = [losses + least(row, least(fewer[k])) for k, row in enumerate(rows)]
+            best.append(least(rows[-1]))
+        return best[rounds]
 
 
 class Judge:
@@ -222,22 +252,66 @@ class Judge:
 
     def __init__(self, claim: str) -> None:
         self.claim = claim
+        self.applies = True
         self.seen: list[tuple[bool, int, Any, Any]] = []
+        self.undefined: list[int] = []
+
+    def assume(self, truth: V) -> None:
+        self.applies = self.applies and all(entry == 1 for entry in truth)
 
     def check(self, t: Any, relation: Callable[..., V], lhs: Any, rhs: Any, when: Any = 1) -> None:
+        now = int(num(t).entries[0])
         entries = each(lambda *entry: entry, relation(lhs, rhs), lhs, rhs, when)
         for holds, a, b, is_selected in entries:
-            if is_selected == 1 and mp.isfinite(a) and mp.isfinite(b):
-                self.seen.append((holds == 1, int(num(t).entries[0]), a, b))
+            if not self.applies or is_selected == 0:
+                continue
+            if mp.isnan(holds) or mp.isnan(is_selected):
+                self.undefined.append(now)
+            else:
+                self.seen.append((holds == 1, now, a, b))
 
-    def report(self, digits: int) -> None:
-        failures = [seen for seen in self.seen if not seen[0]]
-        first = [seen for seen in failures if seen[1] == failures[0][1]]
-        if not self.seen:
-            print(f"{self.claim}: nothing was compared")
-            return
-        shown = max(first or self.seen, key=lambda s: s[2] / s[3] if s[3] > 0 else s[2] - s[3])
-        place = f"{'' if failures else ', closest'} in round {shown[1]}" if shown[1] else ""
-        print(f"{self.claim}: {'violated' if failures else 'holds'}{place}")
-        print("lhs", mp.nstr(shown[2], digits))
-        print("rhs", mp.nstr(shown[3], digits))
+    def verdict(self) -> tuple[str, int]:
+        """The verdict, and the first round that makes it other than a pass."""
+        failures = [now for holds, now, _, _ in self.seen if not holds]
+        if failures:
+            return "violated", failures[0]
+        if self.undefined:
+            return "undecided, as a side has no value", self.undefined[0]
+        return "holds" if self.seen else "nothing was compared", 0
+
+    def report(self) -> None:
+        verdict, now = self.verdict()
+        sides = self.seen if verdict == "holds" else [s for s in self.seen if s[:2] == (False, now)]
+        if sides:
+            _, now, lhs, rhs = max(sides, key=lambda seen: closeness(*seen[2:]))
+        place = f"{', closest' if verdict == 'holds' else ''} in round {now}" if now else ""
+        print(f"{self.claim}: {verdict}{place}")
+        if sides:
+            digits = 30
+            while (
+                add(lhs, -rhs) and digits < mp.dps and mp.nstr(lhs, digits) == mp.nstr(rhs, digits)
+            ):
+                digits *= 2
+            print("lhs", mp.nstr(lhs, digits))
+            print("rhs", mp.nstr(rhs, digits))
+
+
+def closeness(lhs: Any, rhs: Any) -> Any:
+    if mp.isinf(lhs) or mp.isinf(rhs):
+        return mp.inf if lhs > rhs else -mp.inf
+    return lhs / rhs if rhs > 0 else lhs - rhs
+
+
+def recompute(play: Callable[[], Judge], verdict: str = "", first_round: int = 0) -> None:
+    """Plays the case and reports it. A margin may be too small for 120 digits, so it tries more
+    before it contradicts the stored verdict."""
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    for digits in (120, 480, 1920, 7680, 30720):
+        mp.dps = digits
+        judge = play()
+        found, now = judge.verdict()
+        if verdict in ("", found) and first_round in (0, now):
+            break
+        print(f"At {digits} digits: {found}. This is not what was stored.", file=sys.stderr)
+    judge.report()

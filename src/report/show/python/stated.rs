@@ -4,13 +4,11 @@ use serde::Deserialize;
 
 use super::super::{classifier_run, dense_rounds};
 use crate::claim::Witness;
-use crate::claim::game::CONJECTURE;
-use crate::language::TheoremFile;
-use crate::language::link::Linked;
-use crate::language::syntax::File;
+use crate::claim::game::{CONJECTURE, OnGames};
+use crate::language::{TheoremFile, on_one_line};
 use crate::learner::experts::typed;
 use crate::learner::linear::Tuning;
-use crate::num::Number;
+use crate::num::{Expr, Number};
 use crate::setting::experts::{self, Loss, Rate};
 use crate::setting::linear::{self, Comparator};
 use crate::setting::{Game, Setting, Setup, Value};
@@ -58,8 +56,24 @@ pub(super) struct Stated {
     pub(super) plays: Vec<Vec<Number>>,
     pub(super) sees_horizon: bool,
     pub(super) player: Player,
-    /// The lines that state the claim, unless the player's own file does.
-    pub(super) claim: Option<File>,
+    /// The claim, unless the player's own file states it.
+    pub(super) bound: Option<Bound>,
+}
+
+/// A claim that is written in Rust or was typed, as lines of the language.
+pub(super) struct Bound {
+    /// The lines that give the variables of its formula their values.
+    pub(super) measures: String,
+    /// The learner's parameters. Each hides the measure of the same name.
+    pub(super) parameters: Vec<String>,
+    pub(super) condition: String,
+}
+
+impl Bound {
+    fn new(measures: &str, condition: &str) -> Self {
+        let condition = on_one_line(condition);
+        Self { measures: measures.to_owned(), parameters: Vec::new(), condition }
+    }
 }
 
 impl Stated {
@@ -81,22 +95,27 @@ impl Stated {
         };
         let plays = witness.get("plays").and_then(|plays| Vec::deserialize(plays).ok());
         let (mut setting, mut sees_horizon) = (Some(recorded_setting(&game)), true);
-        if plays.is_none() {
+        if file.as_ref().is_some_and(TheoremFile::is_lemma) {
+            setting = None;
+        } else if plays.is_none() {
             let known = theorems::stored_learner(&name, game.file.as_deref());
-            let learner = file.as_ref().map(|file| file.registered().clone()).or(known.ok());
-            let learner = learner.ok_or_else(no_script)?.learner;
+            let known = file.as_ref().map(|file| file.registered().clone()).or(known.ok());
+            let known = known.ok_or_else(no_script)?;
+            let own = known.claims.iter().find(|claim| bound.is_none() && claim.words().id == id);
+            let learner = own.map_or(&known.learner, OnGames::learner);
             game.setup = learner.complete(&game.setup, horizon).map_err(|it| it.to_string())?;
-            (setting, sees_horizon) = (Some(learner.setting()), learner.sees_horizon(&game.setup));
+            setting = Some(learner.setting());
+            sees_horizon = learner.sees_horizon(&game.setup) || game.chosen.values().any(uses_n);
         }
         let claim = match (bound.filter(|_| id == CONJECTURE), of_slides, &file) {
             (Some(bound), ..) => Some(typed_bound(bound, setting, &game)),
-            (None, Some(claim), None) => Some(format!("claim {claim}")),
+            (None, Some(claim), None) => Some(Bound::new("", claim)),
             (None, _, Some(_)) => None,
             (None, None, None) => return Err(no_script()),
         };
         Ok(Self {
             id: id.to_owned(),
-            setting: setting.filter(|_| !file.as_ref().is_some_and(TheoremFile::is_lemma)),
+            setting,
             game,
             sees_horizon,
             player: match (file, &plays) {
@@ -105,7 +124,7 @@ impl Stated {
                 (None, None) => Player::Native,
             },
             plays: plays.unwrap_or_default(),
-            claim: claim.as_deref().map(parsed).transpose()?,
+            bound: claim,
         })
     }
 
@@ -141,13 +160,13 @@ impl Stated {
             plays: Vec::new(),
             sees_horizon: true,
             player: Player::Native,
-            claim: Some(parsed(&format!("{measures}claim {claim} when t = n"))?),
+            bound: Some(Bound::new(&measures, &format!("{claim} when t = n"))),
         })
     }
+}
 
-    pub(super) fn linked(&self) -> Option<&Linked> {
-        if let Player::File(file) = &self.player { Some(file.linked()) } else { None }
-    }
+fn uses_n(value: &Value) -> bool {
+    matches!(value, Value::Text(text) if text.parse().is_ok_and(|it: Expr| it.uses("n")))
 }
 
 /// A witness of `hunt any` names no learner, and its setup shows the setting.
@@ -159,10 +178,6 @@ fn recorded_setting(game: &Game) -> Setting {
     }
 }
 
-fn parsed(text: &str) -> Result<File, String> {
-    File::parse("the claim", text).map_err(|cause| cause.to_string())
-}
-
 /// The variables of a mistake bound, with these norms for the instances and the comparator.
 fn mistake_measures(of_x: &str, of_u: &str) -> String {
     format!(
@@ -172,34 +187,34 @@ fn mistake_measures(of_x: &str, of_u: &str) -> String {
     )
 }
 
-fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> String {
-    let has_comparator = game.chosen.contains_key("u");
-    let side = match setting {
-        Some(Setting::Classifier) => mistake_measures("2", "2") + "claim M",
+fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> Bound {
+    let measures = match setting {
+        Some(Setting::Classifier) => mistake_measures("2", "2") + "let left_side = M",
         Some(Setting::Convex) => {
-            let side = match has_comparator {
-                true => "for u in free\nlet U = norm(u)\nlet side = loss - dot(G, u)",
-                false => "let side = regret",
+            let side = match game.chosen.contains_key("u") {
+                true => "for u in free\nlet U = norm(u)\nlet left_side = loss - dot(G, u)",
+                false => "let left_side = regret",
             };
             format!(
                 "{side}\nstate longest = 0\nupdate longest = max(longest, norm(g))\n\
-                 let G = longest\nlet D = diameter\nclaim side"
+                 let G = longest\nlet D = diameter"
             )
         }
-        Some(Setting::Experts) => "claim true_regret".to_owned(),
-        _ => "claim regret".to_owned(),
+        Some(Setting::Experts) => "let left_side = true_regret".to_owned(),
+        _ => "let left_side = regret".to_owned(),
     };
-    format!("{side} <= {bound}")
+    let parameters = game.setup.parameters.keys().cloned().collect();
+    Bound { parameters, ..Bound::new(&measures, &format!("left_side <= {bound}")) }
 }
 
 /// The rule of a learner of the slides. `is_defined` says which parameters have a value already.
 pub(super) fn native_rule(
     setup: &Setup,
     is_defined: &dyn Fn(&str) -> bool,
-) -> Result<File, String> {
+) -> Result<String, String> {
     let value = |name: &str| setup.parameters.get(name).map(ToString::to_string);
     let define = |name: &str| match value(name).filter(|_| !is_defined(name)) {
-        Some(value) => format!("let {name} = {value}\n"),
+        Some(value) => format!("let {name} = {}\n", on_one_line(&value)),
         None => String::new(),
     };
     let on_mistakes = |weights: &str| {
@@ -215,12 +230,12 @@ pub(super) fn native_rule(
              update gains = gains + (a * (1 - h) + beta) / w"
         )
     };
-    parsed(&match setup.algorithm.as_str() {
+    Ok(match setup.algorithm.as_str() {
         "hedge" | "greedy" if is_defined("eta") => "play softmax(-eta * L)".to_owned(),
         "hedge" | "greedy" if is_defined("beta") => "let eta = -ln(beta)\nplay beta^L".to_owned(),
         "hedge" | "greedy" => {
             let typed = typed(setup).map_err(|cause| cause.to_string())?;
-            format!("let eta = {}\nplay softmax(-eta * L)", rate(&typed))
+            format!("let eta = {}\nplay softmax(-eta * L)", on_one_line(&rate(&typed)))
         }
         "polynomial" => define("p") + "play pos(R)^(p - 1)",
         "perceptron" => on_mistakes("sums"),
