@@ -29,7 +29,7 @@ pub(super) struct Found<T> {
     pub(super) violation: Option<Seen<T>>,
     pub(super) open: Option<Seen<T>>,
     /// The first tie.
-    tie: Option<Seen<T>>,
+    pub(super) tie: Option<Seen<T>>,
     missing: Option<Missing>,
     pub(super) shown: Option<Seen<T>>,
     pub(super) ratio: Option<f64>,

@@ -1,5 +1,6 @@
 //! The tables of predictions that `run` writes.
 
+use std::convert::identity;
 use std::io::Write;
 
 use crate::claim::harmless;
@@ -42,15 +43,22 @@ pub(crate) fn write_predictions(
     table.write_record(header).map_err(failed)?;
     // A failure to write is no fault of the row that was being read.
     let mut written = Ok(());
-    let played = data.plays(bits, false, &mut |Played { round, prediction, weights }| {
-        let decimals = || prediction.to_decimals();
-        written = match setting {
-            Setting::Convex => table.serialize((round, weights)),
-            Setting::Experts => table.serialize((round, decimals().map(with_point), weights)),
-            Setting::Classifier | Setting::Bandit => table.serialize((round, decimals(), weights)),
-        };
-        written.as_ref().copied().map_err(|_| Fault::Invalid(String::new()))
-    });
+    let played =
+        data.plays(bits, false, &mut |Played { round, prediction, weights, is_rounded }| {
+            let decimals = |spelled: fn(String) -> String| {
+                let [middle, lo, hi] = prediction.to_decimals().map(spelled);
+                // Nothing encloses the learner's own prediction once its plays are rounded.
+                (middle, (!is_rounded).then_some(lo), (!is_rounded).then_some(hi))
+            };
+            written = match setting {
+                Setting::Convex => table.serialize((round, weights)),
+                Setting::Experts => table.serialize((round, decimals(with_point), weights)),
+                Setting::Classifier | Setting::Bandit => {
+                    table.serialize((round, decimals(identity), weights))
+                }
+            };
+            written.as_ref().copied().map_err(|_| Fault::Invalid(String::new()))
+        });
     written.map_err(failed).and(played)?;
     table.flush().map_err(|cause| failed(cause.into()))
 }

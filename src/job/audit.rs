@@ -14,7 +14,7 @@ use crate::learner::linear::Tuning;
 use crate::num::Expr;
 use crate::oracle::{Allowance, Audit, Digits, Precision, Specification, exactly};
 use crate::report::conform::Conformance;
-use crate::report::run::{Data, Judged, Played, RunReport};
+use crate::report::run::{Data, Played, RunReport};
 use crate::setting::linear::Sequence;
 use crate::setting::{Setting, Setup, Values};
 
@@ -118,9 +118,7 @@ impl Args {
         let mut data = OnData::new(Some(bound[0].learner()), setup, rounds, context).logged();
         data.claim_worst(bound, &chosen)?;
         let run = data.run()?;
-        let checks =
-            run.checks.into_iter().map(|(check, chosen)| Judged { check, chosen }).collect();
-        let (setup, figures, bits) = (setup.clone(), run.figures, run.bits);
+        let (setup, figures, checks, bits) = (setup.clone(), run.figures, run.checks, run.bits);
         Ok((data, Played { setup, figures, eta: None, seed: None, checks, bits }))
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::graph::{Id, Input};
-use super::machine::{Load, Machine, certifies};
+use super::machine::{Load, Machine, knows_its_error};
 use super::program::{Program, Slot};
 use super::rounds::{self, copy, put};
 use super::sets::holds;
@@ -87,13 +87,13 @@ impl<T: Real> Player<T> {
             }
             let (least, most) = (T::smallest(&weights), T::largest(&weights));
             let is_rounded_zero =
-                !certifies::<T>() && -least.approx() <= ROUNDED_ZERO * most.approx();
+                !knows_its_error::<T>() && -least.approx() <= ROUNDED_ZERO * most.approx();
             if least.is_negative() && !is_rounded_zero {
                 let play = self.term();
                 return Err(Fault::Illegal(format!(
                     "the play of round {round}, {play}, has a negative weight"
                 )));
-            } else if certifies::<T>() {
+            } else if knows_its_error::<T>() {
                 return Err(Fault::Undecided(format!(
                     "cannot tell whether a weight of round {round} is negative"
                 )));

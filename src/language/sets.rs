@@ -5,7 +5,7 @@ use std::ops::Bound::{self, Excluded, Included, Unbounded};
 use super::environment::{Declared, Environment, Formula};
 use super::graph::{Id, Input, Op};
 use super::lower::Lowering;
-use super::machine::certifies;
+use super::machine::knows_its_error;
 use crate::adversary::members::Members;
 use crate::claim::Stop;
 use crate::limits::SIZE;
@@ -317,7 +317,7 @@ fn extent(set: &Set) -> Interval {
 pub(super) fn roughly<T: Real>(small: &T, relation: Relation, large: &T) -> Truth {
     let truth = relation.between(small, large);
     let is_strict = matches!(relation, Relation::Below | Relation::Above);
-    if truth != Truth::False || is_strict || certifies::<T>() {
+    if truth != Truth::False || is_strict || knows_its_error::<T>() {
         return truth;
     }
     let (small, large) = (small.approx(), large.approx());

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
 use crate::limits::SIZE;
-use crate::num::{Field, Interval, Number, Precise, Real, Rounded};
+use crate::num::{Field, Interval, Number, Precise, Real, Rounded, Sampled};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
 
@@ -383,6 +383,7 @@ impl<D: Definition> AnyDefinition for D {
         fill::<Interval>(self, setup, slot);
         fill::<Precise>(self, setup, slot);
         fill::<Rounded>(self, setup, slot);
+        fill::<Sampled>(self, setup, slot);
     }
 
     fn sees_horizon(&self, setup: &Setup) -> bool {

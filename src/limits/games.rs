@@ -44,3 +44,5 @@ pub const SUPPORT: usize = 100;
 pub const TRAINING_STEPS: f64 = 1e9;
 /// Values of a file that `run` holds to seek a claim's worst comparator, or to simulate its draws.
 pub const HELD_FOR_CLAIMS: usize = 1_000_000;
+/// Members of a finite `for` set that `run` judges one by one. A larger set is searched.
+pub const CHOICES_TRIED: usize = 10_000;

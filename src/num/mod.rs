@@ -38,6 +38,7 @@ mod precise;
 mod quantity;
 mod rational;
 mod rounded;
+mod sampled;
 mod tally;
 
 #[cfg(feature = "cli")]
@@ -57,4 +58,5 @@ pub use quantity::Quantity;
 pub use rational::Rational;
 pub(crate) use rounded::Model;
 pub use rounded::Rounded;
+pub(crate) use sampled::Sampled;
 pub(crate) use tally::Tally;

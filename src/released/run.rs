@@ -49,7 +49,10 @@ pub struct Run {
     /// The first round whose play was rounded to a double.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounded_from: Option<usize>,
-    /// What the bounds allow for that rounding, which is nothing.
+    /// The first round whose rounded play may be far from the forecaster's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strayed_from: Option<usize>,
+    /// What the bounds allow for rounding, which is nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub excess: Option<Quantity>,
     /// About the least and the largest value, if the data leaves its range.
@@ -105,9 +108,10 @@ pub fn run(setup: &Setup, rounds: &dyn Rounds, progress: &dyn Progress) -> Resul
         eta,
         last_prediction: figures.last_prediction.clone(),
         rounded_from: figures.rounded_from,
+        strayed_from: figures.strayed_from,
         excess: figures.excess.clone(),
         span,
-        checks: run.checks.into_iter().map(|(check, _)| check).collect(),
+        checks: run.checks.into_iter().map(|judged| judged.check).collect(),
         bits: run.bits,
     })
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Report;
 use super::html::Page;
-use super::run::{Data, Played};
+use super::run::{Data, Played, status_of};
 use super::text::{Bounds, Table, harmless, line};
 use crate::engine::run::Figures;
 use crate::engine::trace::Trace;
@@ -103,7 +103,7 @@ impl Comparison {
 
 impl Report for Comparison {
     fn status(&self) -> Status {
-        Status::of(&self.checks())
+        status_of(&self.runs)
     }
 }
 

@@ -7,12 +7,14 @@ use serde::Serialize;
 use super::Report;
 use super::html::Page;
 use super::text::{Bounds, Table, bold, counted, harmless, line};
-use crate::engine::run::{Figures, Totals};
+use crate::claim::Verdict;
+use crate::claim::game::CONJECTURE;
+use crate::engine::run::{Chosen, Figures, Judged, Totals};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 use crate::io::{ColumnsUsed, RoundFile};
 use crate::num::Quantity;
-use crate::setting::{Setting, Setup, Values};
+use crate::setting::{Setting, Setup};
 
 /// Characters of a comparator that the text shows.
 const SHOWN_CHOICE: usize = 160;
@@ -91,15 +93,6 @@ pub(crate) struct Played {
     pub(crate) bits: Option<usize>,
 }
 
-/// A check, and the values that were chosen once for it.
-#[derive(Serialize)]
-pub(crate) struct Judged {
-    #[serde(flatten)]
-    pub(crate) check: Check,
-    #[serde(rename = "for", skip_serializing_if = "Values::is_empty")]
-    pub(crate) chosen: Values,
-}
-
 impl Played {
     pub(super) fn checks(&self) -> Vec<Check> {
         self.checks.iter().map(|judged| judged.check.clone()).collect()
@@ -114,26 +107,66 @@ impl Played {
                  those of that rounded run, and the bounds get no allowance for it"
             )
         });
+        let straying = self.figures.strayed_from.map(|round| {
+            format!(
+                "from round {round} on, the rounded plays may be far from those of {name}, and more \
+                 precision did not help; the figures may not be the learner's"
+            )
+        });
         let nothing =
             self.checks.is_empty().then(|| format!("no bound speaks of {name} as it is set here"));
-        rounding.into_iter().chain(nothing).collect()
+        rounding.into_iter().chain(straying).chain(nothing).collect()
     }
 
     /// A sentence for each check that rests on a comparator or another choice.
     pub(crate) fn choices(&self) -> Vec<String> {
         let judged =
             self.checks.iter().filter(|it| !it.chosen.is_empty() && it.check.sides.is_some());
-        let sentence = |Judged { check, chosen }: &Judged| {
+        let sentence = |Judged { check, chosen, origin, .. }: &Judged| {
             let values: Vec<_> =
                 chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
             let mut values = values.join(", ");
             if let Some((end, _)) = values.char_indices().nth(SHOWN_CHOICE) {
                 values.replace_range(end.., "… (--json has all)");
             }
-            harmless(&format!("{} was judged at {values}.", check.id))
+            let how = match origin {
+                _ if check.verdict == Verdict::Violated => String::new(),
+                Some(origin) => self.how_chosen(origin),
+                None => String::new(),
+            };
+            harmless(&format!("{} was judged at {values}.{how}", check.id))
         };
         judged.map(sentence).collect()
     }
+
+    fn how_chosen(&self, origin: &Chosen) -> String {
+        match origin {
+            Chosen::ChoicesTried(count) => format!(" All {count} choices were tried."),
+            Chosen::Searched { rounds, .. } if *rounds < self.figures.rounds => format!(
+                " That was searched for in the first {rounds} rounds only, and a worse choice may exist."
+            ),
+            Chosen::Searched { .. } => {
+                " That was searched for, and a worse choice may exist.".into()
+            }
+        }
+    }
+}
+
+/// How these runs came out.
+pub(super) fn status_of(runs: &[Played]) -> Status {
+    let all = || runs.iter().flat_map(|run| &run.checks);
+    let required = all().filter(|judged| judged.is_required).map(|judged| &judged.check);
+    with_required(Status::of(all().map(|judged| &judged.check)), required)
+}
+
+/// The same for the checks of a learner of the slides, beside that of `--bound`.
+pub(super) fn status_with_bound(checks: &[Check]) -> Status {
+    with_required(Status::of(checks), checks.iter().filter(|check| check.id == CONJECTURE))
+}
+
+/// No bound of the catalogue stands in for a claim of the user's.
+fn with_required<'a>(status: Status, required: impl Iterator<Item = &'a Check>) -> Status {
+    required.map(|check| Status::of_required([check])).fold(status, Status::max)
 }
 
 #[derive(Serialize)]
@@ -186,7 +219,7 @@ impl RunReport {
 
 impl Report for RunReport {
     fn status(&self) -> Status {
-        Status::of(&self.run.checks())
+        status_of(std::slice::from_ref(&self.run))
     }
 }
 

@@ -34,6 +34,27 @@ fn the_reference_figures_are_reproduced_to_eight_digits() {
 
 #[test]
 #[ignore = "needs REGRETCHECK_DATA"]
+fn rounded_plays_follow_the_learners_on_real_forecasts() {
+    for (file, flags) in [
+        ("polls.csv", "--outcome five_thirty_eight --ignore ordinal_date --range 0:100"),
+        ("load_weekly.csv", "--range 30000:90000"),
+        ("load_daily.csv", "--range 0:150000"),
+    ] {
+        for loss in ["absolute", "square"] {
+            let learners = "ml-poly rm-plus fixed-share adahedge boa --set m=3";
+            let report = report(&format!("run {learners} --loss {loss} {flags}"), file);
+            for run in report["runs"].as_array().unwrap() {
+                assert!(run.get("strayed_from").is_none(), "{file}, {loss}: {}", run["setup"]);
+                for check in run["checks"].as_array().unwrap() {
+                    assert_eq!(check["verdict"], "holds", "{file}, {loss}: {check}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs REGRETCHECK_DATA"]
 fn operas_logs_follow_its_own_rules_and_not_the_papers() {
     let audit = |learner: &str, log: &str| {
         report(

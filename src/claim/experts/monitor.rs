@@ -86,6 +86,7 @@ impl game::AnyTheorem for OnFedLosses {
         self.fill(setup, slot, |theorem, run| theorem.in_floats(run));
         self.fill(setup, slot, |theorem, run| theorem.in_intervals(run));
         self.fill(setup, slot, |theorem, run| theorem.precisely(run));
+        self.fill(setup, slot, |theorem, run| theorem.in_samples(run));
     }
 
     fn choices(&self, _: &Setup) -> Vec<(String, Set)> {

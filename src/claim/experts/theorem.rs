@@ -1,9 +1,9 @@
 use crate::adversary::experts::Generator;
-use crate::claim::game::{confirming_leads, mutated};
+use crate::claim::game::{Margin, confirming_leads, mutated, require_following};
 use crate::claim::{Claim, Draw, Judge, Statement, Stop};
 use crate::learner::experts::{Step, Tuning, driver_of, forecaster};
 use crate::learner::{self, Driver};
-use crate::num::{Interval, Precise, Real};
+use crate::num::{Interval, Precise, Real, Sampled};
 use crate::setting::experts::Sequence;
 
 /// Judges each round of a run as it ends. A game of no rounds gets one call, with no play.
@@ -92,7 +92,8 @@ impl<H: Theorem> Claim for OnRuns<H> {
 
     fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
         let predicate = self.0.predicate(&Tuning::new(&case.setup, case.horizon())?)?;
-        judge_sequence(&predicate, case.rounds.len() > self.0.unrounded_rounds(), case, judge)
+        let is_long = case.rounds.len() > self.0.unrounded_rounds();
+        judge_sequence(&self.0, &predicate, is_long, case, judge)
     }
 
     fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {
@@ -101,6 +102,7 @@ impl<H: Theorem> Claim for OnRuns<H> {
 }
 
 fn judge_sequence<T: Real>(
+    theorem: &dyn AnyTheorem,
     predicate: &Predicate<'_, T>,
     is_long: bool,
     case: &Sequence,
@@ -113,9 +115,12 @@ fn judge_sequence<T: Real>(
         if case.rounds.is_empty() {
             return judge_round(&mut predicate, &driver, judge);
         }
+        let mut margin =
+            Margin::new(&driver, || theorem.in_samples(&Tuning::new(&case.setup, case.horizon())?));
         case.rounds.iter().try_for_each(|round| {
             driver.round(round)?;
-            judge_round(&mut predicate, &driver, judge)
+            judge_round(&mut predicate, &driver, judge)?;
+            margin.require(&driver, judge, judge_any_step)
         })
     })
 }
@@ -126,9 +131,17 @@ pub(crate) fn judge_round<T: Real>(
     driver: &Driver<T>,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    driver.rounded_from().into_iter().for_each(|round| judge.rounded_from(round));
-    match driver.step() {
-        learner::Step::Experts(step) => judge_step(predicate, &step, judge),
+    require_following(driver, judge)?;
+    judge_any_step(predicate, &driver.step(), judge)
+}
+
+fn judge_any_step<T: Real>(
+    predicate: &mut Predicate<'_, T>,
+    step: &learner::Step<T>,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    match step {
+        learner::Step::Experts(step) => judge_step(predicate, step, judge),
         _ => Err(Stop::OtherLearner("it speaks of a game with experts")),
     }
 }
@@ -154,6 +167,11 @@ pub trait AnyTheorem: Sync {
     fn in_floats(&self, _run: &Tuning<f64>) -> Result<Predicate<'_, f64>, Stop> {
         Err(Stop::Undecided("it has no form in floats".to_owned()))
     }
+    /// The predicate under a model of the rounding errors.
+    #[doc(hidden)]
+    fn in_samples(&self, _run: &Tuning<Sampled>) -> Result<Predicate<'_, Sampled>, Stop> {
+        Err(Stop::Undecided("it has no form for rounded plays".to_owned()))
+    }
     /// The predicate in `f64` intervals.
     fn in_intervals(&self, run: &Tuning<Interval>) -> Result<Predicate<'_, Interval>, Stop>;
     /// The predicate in exact values and precise intervals.
@@ -170,6 +188,10 @@ impl<H: Theorem> AnyTheorem for H {
     }
 
     fn in_floats(&self, run: &Tuning<f64>) -> Result<Predicate<'_, f64>, Stop> {
+        self.predicate(run)
+    }
+
+    fn in_samples(&self, run: &Tuning<Sampled>) -> Result<Predicate<'_, Sampled>, Stop> {
         self.predicate(run)
     }
 

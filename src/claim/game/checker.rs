@@ -21,8 +21,28 @@ impl<T: Real> Checker<T> {
     ) -> Option<Self> {
         let (watch, judge) =
             (claim.watch(setup, chosen), Judge::new(&Scope::final_bounds(), patience));
-        let is_relevant = !matches!(watch, Err(Stop::OtherLearner(_)));
-        is_relevant.then(|| Self { statement: claim.words(), judge, watch })
+        Some(Self { statement: claim.words(), judge, watch }).filter(|it| !it.is_of_other_learner())
+    }
+
+    /// For a driver whose own learner plays, and which may round those plays.
+    pub(crate) fn beside(
+        driver: &Driver<T>,
+        claim: &OnGames,
+        chosen: &Values,
+        scope: &Scope,
+        patience: Patience,
+    ) -> Self {
+        let watch = claim.watch_driver(driver, chosen);
+        Self { statement: claim.words(), judge: Judge::new(scope, patience), watch }
+    }
+
+    pub(crate) fn is_of_other_learner(&self) -> bool {
+        matches!(self.watch, Err(Stop::OtherLearner(_)))
+    }
+
+    /// Ends the check, because the game cannot go on.
+    pub(crate) fn stop(&mut self, stop: Stop) {
+        self.watch = Err(stop);
     }
 
     /// Whether it is still judging: no hypothesis was missed, and nothing was found false.

@@ -4,6 +4,7 @@ use super::OnGames;
 use crate::adversary::game::Choice;
 use crate::adversary::members::row_of;
 use crate::claim::{Draw, Estimate, Stop};
+use crate::num::Number;
 use crate::setting::{Game, Round, Set, Setup, Value, Values};
 
 /// How hard one climb seeks the worst choices.
@@ -115,6 +116,63 @@ impl OnGames {
         }
         (best, worst)
     }
+}
+
+/// Every way to add a member of each set to the `pinned` values, if there are from 1 to `most`.
+pub(crate) fn every_choice(
+    sets: &[(String, Set)],
+    setup: &Setup,
+    pinned: &Values,
+    most: usize,
+) -> Option<Vec<Values>> {
+    let mut all = vec![pinned.clone()];
+    for (name, set) in sets {
+        let members: Vec<Value> = match set {
+            Set::Power(entries) => {
+                let entries = numbers_of(entries, most)?;
+                let mut rows = vec![Vec::new()];
+                for _ in 0..setup.dimension() {
+                    rows = product(&rows, &entries, most, Vec::push)?;
+                }
+                rows.into_iter().map(Value::List).collect()
+            }
+            _ => numbers_of(set, most)?.into_iter().map(Value::Number).collect(),
+        };
+        all = product(&all, &members, most, |values, it| drop(values.insert(name.clone(), it)))?;
+    }
+    Some(all)
+}
+
+/// The members of a finite set of numbers, unless it is a range of more than `most`.
+fn numbers_of(set: &Set, most: usize) -> Option<Vec<Number>> {
+    match set {
+        Set::Whole(lo, hi) if hi.abs_diff(*lo) < most as u64 => {
+            Some((*lo..=*hi).map(Number::from).collect())
+        }
+        Set::Finite(members) => Some(members.clone()),
+        _ => None,
+    }
+}
+
+/// Each start with each end added, if that makes from 1 to `most`.
+fn product<S: Clone, E: Clone>(
+    starts: &[S],
+    ends: &[E],
+    most: usize,
+    add: impl Fn(&mut S, E),
+) -> Option<Vec<S>> {
+    if !(1..=most).contains(&starts.len().saturating_mul(ends.len())) {
+        return None;
+    }
+    let mut all = Vec::new();
+    for start in starts {
+        for end in ends {
+            let mut whole = start.clone();
+            add(&mut whole, end.clone());
+            all.push(whole);
+        }
+    }
+    Some(all)
 }
 
 /// A vector that differs from this one by up to a share of its largest entry, in every coordinate.

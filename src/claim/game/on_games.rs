@@ -2,10 +2,12 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::draws::judge_draws;
-use super::{AnyTheorem, Draws, Monitor, Pinned, Theorem, Watching, mutated};
+use super::{
+    AnyTheorem, Draws, Margin, Monitor, Pinned, Theorem, Watching, mutated, require_following,
+};
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::{Driver, Fault, Learner, Step};
-use crate::num::Real;
+use crate::num::{Real, Sampled};
 use crate::setting::{Game, Round, Set, Setting, Setup, Values};
 
 /// Games up to this length are never rounded, however many digits that takes.
@@ -107,6 +109,17 @@ impl OnGames {
         Stop::unless(watch.is_about_one_path(), reason).map(|()| watch)
     }
 
+    /// The same for a driver that may round its plays.
+    pub(super) fn watch_driver<T: Real>(
+        &self,
+        driver: &Driver<T>,
+        chosen: &Values,
+    ) -> Result<Watch<T>, Stop> {
+        let watch = self.watch(driver.setup(), chosen)?;
+        let margin = Margin::new(driver, || Ok(self.watch(driver.setup(), chosen)?.monitor));
+        Ok(Watch { margin: Some(margin), ..watch })
+    }
+
     /// Whether it speaks of a mean or a probability over a bandit's draws, in games like this one.
     pub(crate) fn is_about_draws(&self, game: &Game) -> bool {
         let is_so = |setup: Setup| {
@@ -137,7 +150,7 @@ impl OnGames {
             Some(range) => Set::closed(range.ends().0.clone(), range.ends().1.clone()).power(),
             None => self.inputs(setup),
         });
-        Ok(Watch { monitor, inputs })
+        Ok(Watch { monitor, inputs, margin: None })
     }
 
     /// Plays the game, and hands each comparison to the judge.
@@ -163,7 +176,7 @@ impl OnGames {
                 true => Driver::rounding(&learner, setup, horizon)?,
                 false => Driver::new(&learner, setup, horizon)?,
             };
-            let mut watch = self.watch(driver.setup(), &game.chosen)?;
+            let mut watch = self.watch_driver(&driver, &game.chosen)?;
             if self.most_rounds() == 0 {
                 return watch.monitor.observe(&driver.step(), judge);
             }
@@ -177,6 +190,8 @@ impl OnGames {
 pub(crate) struct Watch<T> {
     monitor: Box<dyn Monitor<T>>,
     inputs: Option<Set>,
+    /// There is none where the watch serves a plot, or plays that were in fact made.
+    margin: Option<Margin<Box<dyn Monitor<Sampled>>>>,
 }
 
 impl<T: Real> Watch<T> {
@@ -219,13 +234,18 @@ impl<T: Real> Watch<T> {
         judge.in_time()?;
         let step = driver.step();
         judge.at_round(step.round());
-        if let Some(round) = driver.rounded_from() {
-            judge.rounded_from(round);
-        }
+        require_following(driver, judge)?;
         if !judge.is_steering() {
             self.require_inputs(round, &step)?;
         }
-        self.monitor.observe(&step, judge)
+        match self.monitor.observe(&step, judge) {
+            Err(Stop::Illegal(cause)) if driver.rounded_from().is_some() => {
+                return Err(Stop::Undecided(format!("on rounded plays, {cause}")));
+            }
+            end => end?,
+        }
+        let Some(margin) = &mut self.margin else { return Ok(()) };
+        margin.require(driver, judge, |monitor, step, judge| monitor.observe(step, judge))
     }
 
     fn require_inputs(&self, round: &Round, step: &Step<'_, T>) -> Result<(), Stop> {
@@ -247,7 +267,7 @@ impl<T: Real> Watch<T> {
 type Pass<'a, T> = &'a mut dyn FnMut(bool, &mut Judge<T>) -> Result<(), Stop>;
 
 /// Judges a game, with rounding if it `is_long`. A violation on rounded plays is only a lead, so the
-/// game is then judged again without rounding.
+/// game is then judged again without rounding. So is one that those plays cannot settle.
 pub(crate) fn confirming_leads<T: Real>(
     is_long: bool,
     judge: &mut Judge<T>,
@@ -255,7 +275,8 @@ pub(crate) fn confirming_leads<T: Real>(
 ) -> Result<(), Stop> {
     // Floats round by themselves.
     let end = pass(is_long && !judge.is_steering(), judge);
-    if !judge.has_lead() {
+    let is_unsettled = judge.has_seen_rounding() && matches!(end, Err(Stop::Undecided(_)));
+    if !judge.has_lead() && !is_unsettled {
         return end;
     }
     judge.restart();

@@ -7,7 +7,7 @@ use super::Draws;
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::Step;
 use crate::limits::SIZE;
-use crate::num::{Interval, Precise, Real};
+use crate::num::{Interval, Precise, Real, Sampled};
 use crate::setting::{Set, Setup, Values};
 
 /// Judges the rounds of one game as they end. A clone goes on from the same round.
@@ -125,6 +125,7 @@ impl<H: Theorem> AnyTheorem for H {
         fill::<f64>(self, setup, chosen, slot);
         fill::<Interval>(self, setup, chosen, slot);
         fill::<Precise>(self, setup, chosen, slot);
+        fill::<Sampled>(self, setup, chosen, slot);
     }
 
     fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {

@@ -64,6 +64,19 @@ impl<T: Field> Judge<T> {
         Self { recorded: Some(Vec::new()), mutation, ..plain }
     }
 
+    /// One that keeps the same comparisons as this one rules on, in another number type.
+    pub(crate) fn recorder<U: Field>(&self) -> Judge<U> {
+        let scale = self.scale.as_ref().and_then(|scale| scale.quantity().lo().map(U::of));
+        Judge { scale, first_round: self.first_round, ..Judge::recording(self.mutation) }
+    }
+
+    /// Whether each comparison that it has kept is known to be true.
+    pub(crate) fn has_recorded_only_truths(mut self) -> bool {
+        self.take_comparisons().into_iter().all(|comparison| {
+            self.scale.iter().fold(comparison, Comparison::scaled).ruling().is_true == Some(true)
+        })
+    }
+
     /// What was kept since the last call.
     pub(crate) fn take_comparisons(&mut self) -> Vec<Comparison<T>> {
         self.recorded.as_mut().map(std::mem::take).unwrap_or_default()
@@ -142,6 +155,16 @@ impl<T: Field> Judge<T> {
     /// Whether a higher precision could change what it has found so far.
     pub(crate) fn has_doubt(&self) -> bool {
         self.found.open.is_some() || self.found.has_unchecked_slack || self.has_lead()
+    }
+
+    /// Whether two sides have agreed at the highest precision.
+    pub(crate) fn has_tie(&self) -> bool {
+        self.found.tie.is_some()
+    }
+
+    /// Whether it has been shown rounded plays.
+    pub(crate) fn has_seen_rounding(&self) -> bool {
+        self.found.rounded_from.is_some()
     }
 
     /// Whether a comparison has been found false on rounded plays.

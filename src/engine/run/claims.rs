@@ -1,12 +1,52 @@
-//! The claims that need more than one pass over the data: a search, or a simulation of the draws.
+//! The claims of a run, and the values that their adversary chooses once.
+
+use serde::Serialize;
 
 use super::OnData;
-use crate::claim::game::{Effort, OnGames};
-use crate::claim::{Scope, decide};
+use super::pass::Finding;
+use crate::claim::game::{Effort, OnGames, every_choice};
+use crate::claim::{Origin, Scope, Verdict, decide};
 use crate::engine::Check;
 use crate::learner::Fault;
-use crate::limits::games::HELD_FOR_CLAIMS;
+use crate::limits::games::{CHOICES_TRIED, HELD_FOR_CLAIMS};
 use crate::setting::{Game, Round, Values};
+
+/// Choices times rounds times values, up to which every choice of a user's claim is tried.
+const USERS_WORK: usize = 100_000_000;
+/// The same for a bound of the catalogue, which nobody has asked to wait for.
+const CATALOGUE_WORK: usize = 2_000_000;
+
+/// A check, and the values that were chosen once for it.
+#[derive(Clone, Serialize)]
+pub(crate) struct Judged {
+    #[serde(flatten)]
+    pub(crate) check: Check,
+    #[serde(rename = "for", skip_serializing_if = "Values::is_empty")]
+    pub(crate) chosen: Values,
+    #[serde(flatten)]
+    pub(crate) origin: Option<Chosen>,
+    /// Whether the user asked for it, so that the run is no pass without it.
+    #[serde(skip)]
+    pub(crate) is_required: bool,
+}
+
+/// How the values that the user has not pinned were found.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Chosen {
+    /// All of them were judged, and there are so many.
+    ChoicesTried(usize),
+    /// A search in doubles gave these names their values, from so many of the first rounds.
+    Searched { names: Vec<String>, rounds: usize },
+}
+
+/// What is known of a claim before the run.
+#[derive(Clone)]
+pub(super) struct Prepared {
+    origin: Option<Chosen>,
+    /// The check of all its choices, where one of them does not simply stand for the others.
+    check: Option<Check>,
+}
 
 impl<'a> OnData<'a> {
     /// Adds claims, each with the values that come closest to breaking it beside the `pinned` ones.
@@ -16,37 +56,104 @@ impl<'a> OnData<'a> {
         &mut self,
         claims: &'a [OnGames],
         pinned: &Values,
-    ) -> Result<Vec<(Check, Values)>, Fault> {
+    ) -> Result<Vec<Judged>, Fault> {
         let mut game = Game::new(self.setup.clone(), Vec::new());
         game.setup.horizon = Some(self.length);
         let mut judged = Vec::new();
         for claim in claims {
-            let names: Vec<_> = claim.choices(&game.setup).into_iter().map(|it| it.0).collect();
+            let mut sets = claim.choices(&game.setup);
             game.chosen = pinned.clone();
-            game.chosen.retain(|name, _| names.contains(name));
-            let is_open = game.chosen.len() < names.len();
-            if game.rounds.is_empty() && (is_open || claim.is_about_draws(&game)) {
+            game.chosen.retain(|name, _| sets.iter().any(|set| set.0 == *name));
+            sets.retain(|(name, _)| !pinned.contains_key(name));
+
+            let all = every_choice(&sets, &game.setup, &game.chosen, self.most_choices(claim));
+            let is_on_one_path = |all: &Vec<Values>| {
+                let first =
+                    Game { chosen: all[0].clone(), ..Game::new(game.setup.clone(), vec![]) };
+                !claim.is_about_draws(&first)
+            };
+            if let Some(all) = all.filter(|all| !sets.is_empty() && is_on_one_path(all)) {
+                self.claim_for_all(claim, all)?;
+                continue;
+            }
+
+            if game.rounds.is_empty() && (!sets.is_empty() || claim.is_about_draws(&game)) {
                 game.rounds = self.first_rounds()?;
             }
             self.progress.begin("seeking the worst comparator", 0);
             game.chosen =
                 claim.worst_choices(&game.setup, &game.chosen, &game.rounds, Effort::THOROUGH);
-            let id = claim.words().id;
-            let check = match claim.is_about_draws(&game) {
-                true if game.rounds.len() < self.length => {
-                    let limit =
-                        format!("its draws are simulated on at most {HELD_FOR_CLAIMS} losses");
-                    Check::not_applicable(id, &limit)
-                }
-                true => Check::new(id, decide(claim, &game, &Scope::final_bounds())),
-                false => {
-                    self.claims.push((claim, game.chosen.clone()));
-                    continue;
-                }
-            };
-            judged.push((check, game.chosen.clone()));
+            let names: Vec<_> = sets.into_iter().map(|(name, _)| name).collect();
+            let rounds = game.rounds.len();
+            let origin = (!names.is_empty()).then_some(Chosen::Searched { names, rounds });
+            if claim.is_about_draws(&game) {
+                let (check, chosen) = (self.check_of_draws(claim, &game), game.chosen.clone());
+                judged.push(Judged { check, chosen, origin, is_required: is_users(claim) });
+            } else {
+                self.add(claim, game.chosen.clone(), Prepared { origin, check: None });
+            }
         }
         Ok(judged)
+    }
+
+    /// The checks to report, from what was found of each claim.
+    pub(super) fn checks(&self, findings: Vec<Option<Finding>>) -> Vec<Judged> {
+        let mut checks = Vec::new();
+        for (at, ((claim, chosen), finding)) in self.claims.iter().zip(findings).enumerate() {
+            let is_required = is_users(claim);
+            if !is_required && finding.as_ref().is_some_and(|it| it.is_of_other_learner) {
+                continue;
+            }
+            let prepared = self.prepared.get(&at);
+            let check = prepared.and_then(|it| it.check.clone());
+            checks.push(Judged {
+                check: check.unwrap_or_else(|| check_of(claim, finding)),
+                chosen: chosen.clone(),
+                origin: prepared.and_then(|it| it.origin.clone()),
+                is_required,
+            });
+        }
+        checks
+    }
+
+    fn add(&mut self, claim: &'a OnGames, chosen: Values, prepared: Prepared) {
+        self.prepared.insert(self.claims.len(), prepared);
+        self.claims.push((claim, chosen));
+    }
+
+    fn most_choices(&self, claim: &OnGames) -> usize {
+        let work = if is_users(claim) { USERS_WORK } else { CATALOGUE_WORK };
+        (work / self.length.max(1) / (self.setup.size + 8)).clamp(1, CHOICES_TRIED)
+    }
+
+    /// Judges the claim for each of these choices, and adds it with the one that fares worst.
+    fn claim_for_all(&mut self, claim: &'a OnGames, all: Vec<Values>) -> Result<(), Fault> {
+        let claims = all.iter().map(|chosen| (claim, chosen.clone())).collect();
+        let findings = OnData { claims, ..self.clone() }.long()?.claims;
+        let checks: Vec<_> = findings.into_iter().map(|found| check_of(claim, found)).collect();
+        let rounded = checks.iter().find(|check| check.rounded_from.is_some());
+        let rounded = rounded.map(|check| (check.rounded_from, check.evidence));
+        let origin = Some(Chosen::ChoicesTried(all.len()));
+        let worst = checks.into_iter().zip(all).reduce(|worst, next| {
+            if severity(&next.0) > severity(&worst.0) { next } else { worst }
+        });
+        let Some((mut check, chosen)) = worst else { return Ok(()) };
+        if let (Verdict::Holds, Some(rounded)) = (check.verdict, rounded) {
+            (check.rounded_from, check.evidence) = rounded;
+        }
+        // The run may give exact sides, which it is left to do where nothing rests on the others.
+        let stands_for_all = check.verdict != Verdict::Undecided && check.rounded_from.is_none();
+        self.add(claim, chosen, Prepared { origin, check: (!stands_for_all).then_some(check) });
+        Ok(())
+    }
+
+    fn check_of_draws(&self, claim: &OnGames, game: &Game) -> Check {
+        let id = claim.words().id;
+        if game.rounds.len() < self.length {
+            let limit = format!("its draws are simulated on at most {HELD_FOR_CLAIMS} losses");
+            return Check::not_applicable(id, &limit);
+        }
+        Check::new(id, decide(claim, game, &Scope::final_bounds()))
     }
 
     /// As many rounds as may be held in memory.
@@ -60,5 +167,33 @@ impl<'a> OnData<'a> {
             if rounds.len() < most { Ok(()) } else { Err(Fault::Undecided(String::new())) }
         });
         if rounds.len() < most { ended.map(|()| rounds) } else { Ok(rounds) }
+    }
+}
+
+/// Whether it is from the user's theorem file or from `--bound`.
+fn is_users(claim: &OnGames) -> bool {
+    claim.words().origin == Origin::Conjecture
+}
+
+fn check_of(claim: &OnGames, finding: Option<Finding>) -> Check {
+    let id = claim.words().id;
+    match finding {
+        Some(finding) => Check::new(id, finding.outcome),
+        None => Check {
+            verdict: Verdict::Undecided,
+            ..Check::not_applicable(id, "no precision could start the game")
+        },
+    }
+}
+
+/// Orders the checks of one claim. Of those that hold, a report shows the last round's closest.
+fn severity(check: &Check) -> (u8, Option<usize>, f64) {
+    let round = check.sides.as_ref().and_then(|sides| sides.round);
+    match check.verdict {
+        Verdict::NotApplicable => (0, None, 0.0),
+        Verdict::Holds => (1, round, check.ratio),
+        Verdict::Undecided => (2, None, 0.0),
+        Verdict::Violated => (3, None, check.ratio),
+        Verdict::Error => (4, None, 0.0),
     }
 }

@@ -29,6 +29,9 @@ pub(crate) struct Figures {
     /// The first round whose play was rounded to doubles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rounded_from: Option<usize>,
+    /// The first round whose rounded play may be far from the learner's, at every precision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) strayed_from: Option<usize>,
     /// What the bounds allow for rounding, which is nothing. Every run that may be rounded has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) excess: Option<Quantity>,
@@ -86,6 +89,7 @@ impl Figures {
                 .filter(|_| step.round() > 0)
                 .map(|value| setup.in_own_unit(value).quantity()),
             rounded_from: driver.rounded_from(),
+            strayed_from: driver.strayed_from(),
             excess: driver.may_round().then(|| T::zero().quantity()),
             is_in_range,
         }

@@ -4,202 +4,217 @@
 //! with equality. So only a prefix of the rounds is played again at a higher precision, and the
 //! intervals then judge the rest. The prefix grows until nothing after it is open.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
-use super::{Figures, OnData};
-use crate::claim::game::{Checker, UNROUNDED_ROUNDS};
-use crate::claim::{Judge, Outcome, Patience, Scope, Verdict, precisions};
-use crate::engine::Check;
+use super::pass::{Finding, Order, Pass, Plan, Purpose};
+use super::{Figures, Judged, OnData};
+use crate::claim::game::UNROUNDED_ROUNDS;
+use crate::claim::{Evidence, Patience, Verdict, precisions};
 use crate::learner::Fault;
 use crate::limits::PRECISION_BITS;
-use crate::num::{Field, Interval, Precise, Real};
-use crate::setting::Values;
+use crate::num::{Interval, Precise};
 
 /// Games of up to so many values are judged in exact arithmetic from the start.
 const SMALL_GAME: usize = 400;
-/// Games of up to so many values get exact figures, if their totals stay short fractions.
-const EXACT_FIGURES: usize = 20_000;
+/// Games of up to so many values can be played precisely in a moment.
+const MODEST_GAME: usize = 20_000;
 /// A prefix is so many times as long as the round that called for it, so that few are needed.
 const PREFIX_GROWTH: usize = 4;
 
 /// A certified run.
 pub(crate) struct Run {
     pub(crate) figures: Figures,
-    /// The claims that speak of this learner, each with what was chosen once for it.
-    pub(crate) checks: Vec<(Check, Values)>,
+    /// The user's claims, and those of the catalogue that speak of this learner.
+    pub(crate) checks: Vec<Judged>,
     /// The precision of the figures, if `f64` intervals were not enough.
     pub(crate) bits: Option<usize>,
-}
-
-/// One pass over the rounds, or over a prefix of them.
-struct Pass {
-    figures: Figures,
-    bits: Option<usize>,
-    claims: Vec<Judged>,
-}
-
-struct Judged {
-    id: &'static str,
-    chosen: Values,
-    outcome: Outcome,
-    /// Whether it stopped before the end, as it does at a missed hypothesis.
-    has_stopped: bool,
-    /// The first round that this pass could not settle.
-    first_doubt: Option<usize>,
-}
-
-impl Judged {
-    fn is_open(&self) -> bool {
-        self.outcome.needs_precision() || self.outcome.is_lead()
-    }
-
-    /// The result over a prefix and the rest, of which `self` is the rest.
-    fn after(mut self, prefix: Self) -> Self {
-        let is_decided_early = match (prefix.outcome.verdict, self.outcome.verdict) {
-            (Verdict::Violated, _) => true,
-            (_, Verdict::Violated) => false,
-            (Verdict::Undecided, _) if !prefix.outcome.is_tie() => true,
-            (_, rest) => rest == Verdict::NotApplicable && !self.has_stopped,
-        };
-        self.outcome.ties += prefix.outcome.ties;
-        if is_decided_early { prefix } else { self }
-    }
 }
 
 impl OnData<'_> {
     /// Plays the learner, and judges each claim after every round.
     ///
     /// # Errors
-    /// If the setup or a round is invalid, or no precision can tell a sign that a play depends on.
+    /// If the setup, a round or a play is invalid, or no precision can tell a sign that a play
+    /// depends on.
     pub(crate) fn run(&self) -> Result<Run, Fault> {
-        let values = self.length.saturating_mul(self.setup.size);
-        let mut pass = if values <= SMALL_GAME { self.climb(self.length)? } else { self.long()? };
-        if pass.bits.is_none() && values <= EXACT_FIGURES && pass.figures.rounded_from.is_none() {
+        let pass = if self.values() <= SMALL_GAME {
+            let figures = Err(Fault::Undecided(String::new()));
+            let claims = vec![None; self.claims.len()];
+            self.climb(self.length, Pass { figures, bits: None, stray: None, claims })?
+        } else {
+            self.long()?
+        };
+        let mut figures = pass.figures?;
+        if pass.bits.is_none() && self.values() <= MODEST_GAME && figures.rounded_from.is_none() {
             let exact = Precise::with_bits(PRECISION_BITS.0, || self.exact_figures());
-            pass.figures = exact.unwrap_or(pass.figures);
+            figures = exact.unwrap_or(figures);
         }
-        let check = |claim: Judged| (Check::new(claim.id, claim.outcome), claim.chosen);
-        let checks = pass.claims.into_iter().map(check).collect();
-        Ok(Run { figures: pass.figures, checks, bits: pass.bits })
+        Ok(Run { figures, checks: self.checks(pass.claims), bits: pass.bits })
     }
 
-    fn long(&self) -> Result<Pass, Fault> {
-        let (mut settled, mut prefix) = (0, None::<Pass>);
-        loop {
-            let rest = self.judge::<Interval>(None, Patience::Climbing, settled..self.length, true);
-            let mut rest = match rest {
-                Ok(rest) if rest.figures.are_narrow() => rest,
-                Ok(_) | Err(Fault::Undecided(_)) => return self.climb(self.length),
-                Err(invalid) => return Err(invalid),
-            };
-            // A claim that the prefix has refuted needs no more work.
-            let is_refuted = |at: usize| {
-                prefix.as_ref().is_some_and(|p| p.claims[at].outcome.verdict == Verdict::Violated)
-            };
-            let open = rest.claims.iter().enumerate();
-            let open = open.filter(|(at, claim)| claim.is_open() && !is_refuted(*at));
-            let doubts = open.map(|(_, claim)| claim.first_doubt.filter(|round| *round > settled));
-            let Some(doubt) = doubts.map(|round| round.unwrap_or(self.length)).max() else {
-                if let Some(prefix) = prefix {
-                    let both = rest.claims.into_iter().zip(prefix.claims);
-                    rest.claims = both.map(|(rest, prefix)| rest.after(prefix)).collect();
-                }
-                return Ok(rest);
-            };
-            settled = doubt.saturating_mul(PREFIX_GROWTH).max(UNROUNDED_ROUNDS).min(self.length);
-            let precise = self.climb(settled)?;
-            if settled == self.length {
-                let is_better = precise.figures.are_narrow();
-                return Ok(if is_better {
-                    precise
-                } else {
-                    Pass { claims: precise.claims, ..rest }
-                });
-            }
-            prefix = Some(precise);
-        }
+    fn values(&self) -> usize {
+        self.length.saturating_mul(self.setup.size)
     }
 
-    /// The first `length` rounds at the least precision that settles them.
-    fn climb(&self, length: usize) -> Result<Pass, Fault> {
-        let prefix = |may_round, (bits, patience)| {
-            let judge = || self.judge::<Precise>(Some(bits), patience, 0..length, may_round);
-            Precise::with_bits(bits, judge)
+    /// All rounds in `f64` intervals, and as few as possible at a higher precision.
+    pub(super) fn long(&self) -> Result<Pass, Fault> {
+        let order = Order { patience: Patience::Climbing, stops_at_tie: false };
+        let mut plan = Plan {
+            bits: None,
+            rounds: 0..self.length,
+            purpose: Purpose::FirstFigures,
+            orders: vec![Some(order); self.claims.len()],
         };
-        let (mut best, mut may_round) = (Err(Fault::Undecided(String::new())), true);
-        for rung in precisions() {
-            let mut pass = prefix(may_round, rung);
-            // A violation on rounded plays counts only once an unrounded run confirms it.
-            if may_round && pass.iter().flat_map(|p| &p.claims).any(|c| c.outcome.is_lead()) {
-                (best, may_round) = (pass, false);
-                pass = prefix(may_round, rung);
-            }
-            match pass {
-                Ok(pass)
-                    if pass.figures.are_narrow() && !pass.claims.iter().any(Judged::is_open) =>
-                {
-                    return Ok(pass);
-                }
-                Err(fault @ (Fault::Invalid(_) | Fault::Illegal(_))) => return Err(fault),
-                // The lead stands, as undecided, against an unrounded run that tells nothing.
-                _ if !may_round && !pass.as_ref().is_ok_and(has_violation) => {}
-                pass => best = pass,
-            }
+        let mut best = self.judge::<Interval>(&plan)?;
+        if !best.has_good_figures() {
+            return self.climb(self.length, best);
         }
-        best
-    }
-
-    /// Plays to the end of `rounds`, counted from 0, and judges those within it.
-    fn judge<T: Real>(
-        &self,
-        bits: Option<usize>,
-        patience: Patience,
-        rounds: std::ops::Range<usize>,
-        may_round: bool,
-    ) -> Result<Pass, Fault> {
-        let mut driver = self.driver::<T>(may_round && rounds.end > UNROUNDED_ROUNDS)?;
-        let first_round = (rounds.start > 0).then_some(rounds.start + 1);
-        let scope = Scope { first_round, ..Scope::final_bounds() };
-        let start = |(claim, chosen): &(&_, Values)| {
-            let mut checker = Checker::new(claim, driver.setup(), chosen, patience)?;
-            checker.judge = Judge::new(&scope, patience);
-            Some((checker, chosen.clone(), None))
-        };
-        let mut checkers: Vec<_> = self.claims.iter().filter_map(start).collect();
-        let stage = bits.map_or("playing".to_owned(), |bits| format!("playing at {bits} bits"));
-        self.pass(&stage, &mut driver, &mut |round, driver| {
-            let t = driver.step().round();
-            for (checker, _, first_doubt) in &mut checkers {
-                checker.observe(round, driver);
-                if first_doubt.is_none() && (checker.judge.has_doubt() || !checker.is_active()) {
-                    *first_doubt = Some(t);
+        while let Some(doubt) = best.last_doubt(plan.rounds.start, self.length) {
+            let settled = doubt.saturating_mul(PREFIX_GROWTH).max(UNROUNDED_ROUNDS);
+            if settled >= self.length {
+                return self.climb(self.length, best);
+            }
+            let prefix = self.climb(settled, best.clone())?;
+            plan.rounds.start = settled;
+            plan.purpose = Purpose::Claims;
+            plan.orders = best.claims.iter().map(|it| is_open(it).then_some(order)).collect();
+            let rest = self.judge::<Interval>(&plan)?;
+            for ((whole, prefix), rest) in
+                best.claims.iter_mut().zip(prefix.claims).zip(rest.claims)
+            {
+                if is_open(whole) {
+                    let is_costly = self.values() > MODEST_GAME;
+                    *whole = prefix.zip(rest).map(|(prefix, rest)| joined(prefix, rest, is_costly));
                 }
             }
-            Ok(stop_if(t >= rounds.end))
-        })?;
-        let finish = |(checker, chosen, first_doubt): (Checker<T>, _, _)| {
-            let (id, has_stopped) = (checker.statement.id, !checker.is_active());
-            Judged { id, chosen, outcome: checker.finish(), has_stopped, first_doubt }
-        };
-        let claims = checkers.into_iter().map(finish).collect();
-        Ok(Pass { figures: Figures::of(&driver), bits, claims })
+        }
+        Ok(best)
     }
 
-    /// It gives up in the first round whose total is no short fraction, so it is never slow.
-    fn exact_figures(&self) -> Option<Figures> {
-        let (mut driver, mut is_exact) = (self.driver::<Precise>(false).ok()?, true);
-        let played = self.pass("playing exactly", &mut driver, &mut |_, driver| {
-            is_exact = driver.step().loss().quantity().exact().is_some();
-            Ok(stop_if(!is_exact))
-        });
-        (played.is_ok() && is_exact).then(|| Figures::of(&driver))
+    /// Settles what is open in `best` on the first `length` rounds, at the least precision that can.
+    fn climb(&self, length: usize, mut best: Pass) -> Result<Pass, Fault> {
+        for claim in &mut best.claims {
+            claim.take_if(|claim| claim.is_open);
+        }
+        let mut is_rounding_hopeless = false;
+        for (bits, patience) in precisions() {
+            let judge = |purpose, best: &Pass| {
+                let orders = best.claims.iter().map(|it| order(it, patience, purpose)).collect();
+                let plan = Plan { bits: Some(bits), rounds: 0..length, purpose, orders };
+                let is_idle = matches!(purpose, Purpose::Claims | Purpose::ClaimsOnOwnPlays)
+                    && plan.orders.iter().all(Option::is_none);
+                let pass = || Precise::with_bits(bits, || self.judge::<Precise>(&plan));
+                (!is_idle).then(pass).transpose()
+            };
+            let purpose = match &best.figures {
+                Err(_) => Purpose::FirstFigures,
+                Ok(_) if bits > PRECISION_BITS.0 && best.has_good_figures() => Purpose::Claims,
+                Ok(_) => Purpose::BetterFigures,
+            };
+            if !is_rounding_hopeless && let Some(pass) = judge(purpose, &best)? {
+                is_rounding_hopeless = self.strays_out_of_reach(&pass, bits);
+                best.improve(pass, true);
+            }
+            // The plays that are written later may be rounded, so the figures must be those too.
+            if let Some(pass) = judge(Purpose::ClaimsOnOwnPlays, &best)? {
+                best.improve(pass, false);
+            }
+            if best.has_good_figures() && !best.claims.iter().any(is_open) {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Whether a long pass strayed far later than the highest precision could put off its rounding.
+    fn strays_out_of_reach(&self, pass: &Pass, bits: usize) -> bool {
+        pass.stray.is_some_and(|(rounded, strayed)| {
+            let reach = rounded.saturating_mul(2 * PRECISION_BITS.1 / bits);
+            strayed > reach && strayed.saturating_mul(self.setup.size) > MODEST_GAME
+        })
     }
 }
 
-fn has_violation(pass: &Pass) -> bool {
-    pass.claims.iter().any(|claim| claim.outcome.verdict == Verdict::Violated)
+impl Pass {
+    fn has_good_figures(&self) -> bool {
+        self.figures.as_ref().is_ok_and(|it| it.are_narrow() && it.strayed_from.is_none())
+    }
+
+    /// The round up to which more precision is needed, if it is. `settled` rounds have had it.
+    fn last_doubt(&self, settled: usize, length: usize) -> Option<usize> {
+        let doubt = |claim: &Option<Finding>| {
+            let round = claim.as_ref().and_then(|claim| claim.first_doubt);
+            round.filter(|round| *round > settled).unwrap_or(length)
+        };
+        self.claims.iter().filter(|claim| is_open(claim)).map(doubt).max()
+    }
+
+    /// Takes over what a later pass over the same rounds has found.
+    fn improve(&mut self, later: Self, takes_figures: bool) {
+        let is_better = later.has_good_figures()
+            || self.figures.is_err()
+            || (later.figures.is_ok() && !self.has_good_figures());
+        if takes_figures && is_better {
+            (self.figures, self.bits) = (later.figures, later.bits);
+        }
+        for (known, found) in self.claims.iter_mut().zip(later.claims) {
+            let Some(mut found) = found else { continue };
+            if let Some(known) = known {
+                found.was_searched |= known.was_searched;
+                found.needs_own_plays |= known.needs_own_plays;
+                // What rounded plays have shown stands against a pass that tells nothing.
+                if known.needs_own_plays && found.is_open && !found.is_violated() {
+                    known.was_searched = found.was_searched;
+                    continue;
+                }
+            }
+            *known = Some(found);
+        }
+    }
 }
 
-fn stop_if(is_done: bool) -> ControlFlow<()> {
-    if is_done { Break(()) } else { Continue(()) }
+fn is_open(claim: &Option<Finding>) -> bool {
+    claim.as_ref().is_none_or(|claim| claim.is_open)
+}
+
+/// How a pass on a rung of this patience judges a claim, if it does.
+fn order(claim: &Option<Finding>, patience: Patience, purpose: Purpose) -> Option<Order> {
+    let was_searched = claim.as_ref().is_some_and(|claim| claim.was_searched);
+    let needs_own_plays = claim.as_ref().is_some_and(|claim| claim.needs_own_plays);
+    let patience = match patience {
+        // The sooner all rounds are searched for a violation, the less a tie costs.
+        Patience::Refining if !was_searched => Patience::Climbing,
+        other => other,
+    };
+    let is_due = is_open(claim) && needs_own_plays == (purpose == Purpose::ClaimsOnOwnPlays);
+    is_due.then_some(Order { patience, stops_at_tie: was_searched })
+}
+
+/// The finding on all rounds. It holds only if neither part has anything against that.
+///
+/// It stays open while the rest is. But after a tie only a violation matters, and where precision
+/// `is_costly`, intervals that have reached the end have searched enough.
+fn joined(prefix: Finding, rest: Finding, is_costly: bool) -> Finding {
+    let has_passed = |part: &Finding| match part.outcome.verdict {
+        Verdict::Holds => true,
+        Verdict::NotApplicable => !part.has_stopped,
+        _ => false,
+    };
+    let is_searched_enough = prefix.outcome.is_tie() && is_costly && !rest.has_stopped;
+    let is_open = rest.is_open && !prefix.is_violated() && !is_searched_enough;
+    let first_doubt = rest.first_doubt;
+    let ties = prefix.outcome.ties + rest.outcome.ties;
+    let rounded_from = [&prefix, &rest].iter().filter_map(|it| it.outcome.rounded_from).min();
+
+    let takes_prefix = match rest.outcome.verdict {
+        _ if prefix.is_violated() => true,
+        Verdict::Violated | Verdict::Error => false,
+        _ if !has_passed(&prefix) => true,
+        Verdict::NotApplicable => has_passed(&rest),
+        _ => false,
+    };
+    let mut whole = if takes_prefix { prefix } else { rest };
+    whole.outcome.ties = ties;
+    if whole.outcome.verdict == Verdict::Holds && rounded_from.is_some() {
+        (whole.outcome.rounded_from, whole.outcome.evidence) = (rounded_from, Evidence::Rounded);
+    }
+    Finding { is_open, first_doubt, ..whole }
 }

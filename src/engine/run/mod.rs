@@ -3,11 +3,14 @@
 mod claims;
 mod figures;
 mod ladder;
+mod pass;
 mod plays;
 mod rounds;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+pub(crate) use claims::{Chosen, Judged};
 pub(crate) use figures::{Figures, Totals};
 
 pub use plays::Played;
@@ -32,6 +35,8 @@ pub(crate) struct OnData<'a> {
     pub(crate) setup: &'a Setup,
     /// Each with what its adversary chooses once.
     pub(crate) claims: Vec<(&'a OnGames, Values)>,
+    /// By the place of the claim.
+    prepared: BTreeMap<usize, claims::Prepared>,
     rounds: &'a dyn Rounds,
     pub(crate) length: usize,
     /// The seed of a bandit's draws, in the rounds that do not name the action.
@@ -51,7 +56,8 @@ impl<'a> OnData<'a> {
         progress: &'a dyn Progress,
     ) -> Self {
         let setting = learner.map_or(Setting::Experts, Learner::setting);
-        Self { learner, setting, setup, claims: Vec::new(), rounds, length, seed: 0, progress }
+        let (claims, prepared) = (Vec::new(), BTreeMap::new());
+        Self { learner, setting, setup, claims, prepared, rounds, length, seed: 0, progress }
     }
 
     /// The same game, in which the predictions that the rounds hold take the learner's place.

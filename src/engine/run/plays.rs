@@ -3,9 +3,8 @@
 use std::ops::ControlFlow::Continue;
 
 use super::OnData;
-use crate::learner::{Fault, Step};
+use crate::learner::{Driver, Fault, Step};
 use crate::num::{Interval, Precise, Quantity, Real};
-use crate::setting::Setup;
 use crate::setting::experts::Weights;
 
 /// One round's play.
@@ -19,10 +18,13 @@ pub struct Played {
     pub prediction: Quantity,
     /// The weights or the point, rounded to doubles. With advice they are given only on request.
     pub weights: Vec<f64>,
+    /// Whether the play was rounded, so that `prediction` does not enclose the learner's own.
+    pub is_rounded: bool,
 }
 
 impl Played {
-    fn of<T: Real>(step: &Step<T>, setup: &Setup, wants_weights: bool) -> Self {
+    fn of<T: Real>(driver: &Driver<T>, wants_weights: bool) -> Self {
+        let (step, setup) = (&driver.step(), driver.setup());
         let doubles = |values: &[T]| values.iter().map(T::approx).collect();
         let shares = |weights: &Weights<T>| doubles(&weights.normalised());
         let (prediction, weights) = match step {
@@ -38,7 +40,8 @@ impl Played {
             }
             Step::Bandit(step) => (T::count(step.action), shares(step.weights)),
         };
-        Self { round: step.round(), prediction: prediction.quantity(), weights }
+        let is_rounded = driver.rounded_from().is_some();
+        Self { round: step.round(), prediction: prediction.quantity(), weights, is_rounded }
     }
 }
 
@@ -64,7 +67,7 @@ impl OnData<'_> {
         visit: &mut dyn FnMut(Played) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         self.pass("writing predictions", &mut self.driver::<T>(true)?, &mut |_, driver| {
-            visit(Played::of(&driver.step(), driver.setup(), wants_weights)).map(Continue)
+            visit(Played::of(driver, wants_weights)).map(Continue)
         })
     }
 }

@@ -1,4 +1,5 @@
 mod feedback;
+mod for_lines;
 mod linear;
 mod registered;
 mod select;

@@ -1,6 +1,7 @@
 //! The file of a `run`, and each learner as it is set up to play it.
 
 use super::Args;
+use super::for_lines::require_for_lines;
 use crate::claim::game::{OnGames, Registered};
 use crate::engine::Rounds;
 use crate::engine::run::OnData;
@@ -10,7 +11,7 @@ use crate::job::{Context, Failure};
 use crate::learner::experts::{fixed_rate, typed};
 use crate::learner::{Driver, Fault, Learner};
 use crate::limits::PASSED_ROUNDS;
-use crate::report::run::{Judged, Played};
+use crate::report::run::Played;
 use crate::setting::experts::Range;
 use crate::setting::{Round, Setting, Setup, Values};
 use crate::theorems;
@@ -77,13 +78,21 @@ impl Table {
             )));
         }
         let table = Self { file, passes, length };
-        let entrants =
-            targets.into_iter().zip(pins).map(|(target, pins)| table.entrant(target, pins, args));
+        let entrants = targets
+            .into_iter()
+            .zip(pins)
+            .map(|(target, pins)| table.entrant(target, pins, args, context));
         let entrants = entrants.collect::<Result<_, _>>()?;
         Ok((table, entrants))
     }
 
-    fn entrant(&self, target: Registered, pins: Pins, args: &Args) -> Result<Entrant, Failure> {
+    fn entrant(
+        &self,
+        target: Registered,
+        pins: Pins,
+        args: &Args,
+        context: &Context,
+    ) -> Result<Entrant, Failure> {
         let (Registered { learner, mut claims }, Pins { mut setup, mut chosen }) = (target, pins);
         let size = self.file.size();
         if ![0, size].contains(&setup.size) {
@@ -99,6 +108,9 @@ impl Table {
             None => learner.with_defaults(&setup).parameters,
         };
         Driver::<f64>::new(&learner, &setup, self.length)?;
+        if claims.is_empty() && learner.file().is_some() {
+            require_for_lines(self, (&learner, &setup), args, context)?;
+        }
         if setup.gradient && setup.expert_loss().has_advice() {
             let trick = theorems::find("gradient-trick")?.on_games();
             let is_new =
@@ -140,13 +152,12 @@ impl Table {
         let mut data = self.game((learner, setup), args, context);
         let of_draws = data.claim_worst(claims, chosen)?;
         let run = data.run()?;
-        let checks = run.checks.into_iter().chain(of_draws);
         let played = Played {
             setup: setup.clone(),
             figures: run.figures,
             eta: fixed_rate(setup, self.length).filter(|_| learner.file().is_none()),
             seed: (learner.setting() == Setting::Bandit).then_some(args.seed),
-            checks: checks.map(|(check, chosen)| Judged { check, chosen }).collect(),
+            checks: [run.checks, of_draws].concat(),
             bits: run.bits,
         };
         Ok((data, played))

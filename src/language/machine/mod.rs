@@ -15,7 +15,7 @@ use super::environment::Environment;
 use super::graph::{Id, Input, Op};
 use super::program::{Instruction, Program, Slot};
 use crate::limits::language::HELD_VALUES;
-use crate::num::{Extended, Infinity, Interval, Precise, Real, Truth};
+use crate::num::{Extended, Infinity, Interval, Precise, Real, Sampled, Truth};
 use crate::setting::Set;
 use crate::setting::experts::Loss;
 
@@ -78,9 +78,10 @@ pub(super) struct Machine<T> {
     tables: Vec<(usize, Vec<T>)>,
 }
 
-/// Whether the type encloses the true value, where the others stand for a program in floats.
-pub(super) fn certifies<T: 'static>() -> bool {
-    [TypeId::of::<Interval>(), TypeId::of::<Precise>()].contains(&TypeId::of::<T>())
+/// Whether the type stands for the true value, where the others stand for a program in floats.
+pub(super) fn knows_its_error<T: 'static>() -> bool {
+    [TypeId::of::<Interval>(), TypeId::of::<Precise>(), TypeId::of::<Sampled>()]
+        .contains(&TypeId::of::<T>())
 }
 
 impl<T: Real> Machine<T> {

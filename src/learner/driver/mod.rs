@@ -1,6 +1,7 @@
 //! The one loop of a round: open it, ask the learner, price the play, and let the learner update.
 
 mod examples;
+mod model;
 mod play;
 mod rounding;
 
@@ -61,14 +62,15 @@ impl<T: Real> Driver<T> {
     }
 
     /// The same, but a learner with feedback is played unrounded only while that is affordable, and
-    /// from then on in doubles. The losses of those plays stay certified.
+    /// from then on in doubles. The losses of those plays stay certified. They speak of the learner
+    /// only until [`strayed_from`](Self::strayed_from).
     ///
     /// # Errors
     /// As [`new`](Self::new).
     pub fn rounding(learner: &Learner, setup: &Setup, horizon: usize) -> Result<Self, Fault> {
         let mut driver = Self::new(learner, setup, horizon)?;
         if learner.has_feedback(&driver.setup) {
-            driver.shadows = Some(Box::new(Shadows::new(learner, &driver.setup)?));
+            driver.shadows = Some(Box::new(Shadows::new(learner, &driver.setup)));
         }
         Ok(driver)
     }

@@ -8,11 +8,13 @@
 //! 3. a copy of the game in doubles, whose plays are taken as exact numbers.
 //!
 //! The later sources follow the plays of the earlier ones. The first two give the learner's true
-//! plays, so a run counts as rounded only from the third on. No bound gets an allowance for it.
+//! plays, so a run counts as rounded only from the third on. A [`Model`] then tells whether the
+//! rounded plays still follow the learner's.
 
-use super::{Driver, Play};
+use super::model::Model;
+use super::{Driver, Play, Referee, Step};
 use crate::learner::{Fault, Learner};
-use crate::num::{Field, Number, Precise, Real};
+use crate::num::{Field, Number, Precise, Real, Sampled};
 use crate::setting::{Round, Setup};
 
 /// The precision whose budget of bits decides how long fractions count as short.
@@ -22,46 +24,75 @@ const EXACT_VALUES: usize = 20_000;
 /// A play is narrow if its width is below this share of its size. It decides no verdict.
 const NARROW: f64 = 1e-12;
 
-/// The two copies of the game.
+/// The copies of the game.
 #[derive(Clone)]
 pub(super) struct Shadows {
     exact: Option<Driver<Precise>>,
-    doubles: Driver<f64>,
+    /// It ends at its first fault, which says nothing about the learner.
+    doubles: Option<Driver<f64>>,
+    model: Model,
 }
 
 impl Shadows {
-    pub(super) fn new(learner: &Learner, setup: &Setup) -> Result<Self, Fault> {
-        let exact = Precise::with_bits(EXACT_BITS, || Driver::new(learner, setup, 0)).ok();
-        Ok(Self { exact, doubles: Driver::new(learner, setup, 0)? })
+    pub(super) fn new(learner: &Learner, setup: &Setup) -> Self {
+        Self {
+            exact: Precise::with_bits(EXACT_BITS, || Driver::new(learner, setup, 0)).ok(),
+            doubles: Driver::new(learner, setup, 0).ok(),
+            model: Model::new(learner, setup),
+        }
     }
 
-    fn exact_play(&mut self, round: &Round) -> Option<&Play<Precise>> {
-        let is_affordable = |exact: &mut Driver<Precise>| {
-            let is_rational = |play: &Play<Precise>| play.values().all(|v| v.to_number().is_some());
-            exact.step().round() * exact.setup.size <= EXACT_VALUES
-                && Precise::with_bits(EXACT_BITS, || exact.play(round).is_ok_and(is_rational))
-        };
-        self.exact.take_if(|exact| !is_affordable(exact));
-        self.exact.as_ref()?.proposed.as_ref()
+    fn exact_play(&mut self, round: &Round) -> Result<Option<&Play<Precise>>, Fault> {
+        self.exact.take_if(|exact| exact.step().round() * exact.setup.size > EXACT_VALUES);
+        let Some(exact) = &mut self.exact else { return Ok(None) };
+        let is_rational = |play: &Play<Precise>| play.values().all(|v| v.to_number().is_some());
+        match Precise::with_bits(EXACT_BITS, || exact.play(round).map(is_rational)) {
+            Ok(true) => {}
+            Err(illegal @ Fault::Illegal(_)) => return Err(illegal),
+            _ => self.exact = None,
+        }
+        Ok(self.exact.as_ref().and_then(|exact| exact.proposed.as_ref()))
     }
 
-    fn follow(&mut self, round: &Round, made: Play<f64>) -> Result<(), Fault> {
+    /// Finishes the round in each copy. The play is the learner's own unless it `is_rounded`.
+    fn follow<T: Real>(&mut self, round: &Round, made: &Play<T>, is_rounded: bool) {
         let update = |exact: &mut Driver<Precise>| exact.update(round, None);
         self.exact.take_if(|exact| Precise::with_bits(EXACT_BITS, || update(exact)).is_err());
-        self.doubles.update(round, Some(made))
+        let in_doubles = made.map(T::approx);
+        if is_rounded {
+            self.model.compare(round, &in_doubles);
+        } else {
+            self.model.follow(round, made);
+        }
+        self.doubles.take_if(|doubles| doubles.update(round, Some(in_doubles)).is_err());
     }
 }
 
 impl<T: Real> Driver<T> {
+    /// The first round, from 1, in which a rounded play may be more than 10⁻⁶ from the learner's.
+    ///
+    /// From there on the run says nothing about the learner.
+    pub fn strayed_from(&self) -> Option<usize> {
+        let lost_in = self.shadows.as_ref()?.model.lost_in()?;
+        Some(lost_in.max(self.rounded_from?))
+    }
+
+    /// The last round as the learner itself would have played it, to within the modelled errors.
+    pub(crate) fn modelled_step(&self) -> Option<Step<'_, Sampled>> {
+        self.shadows.as_ref()?.model.step()
+    }
+
     pub(super) fn ask_with_shadows(&mut self, round: &Round) -> Result<Play<T>, Fault> {
         let own = self.state.is_some().then(|| self.ask(round));
-        if let Some(exact) = self.shadows.as_mut().and_then(|shadows| shadows.exact_play(round)) {
+        if let Some(shadows) = &mut self.shadows
+            && let Some(exact) = shadows.exact_play(round)?
+        {
             return Ok(exact.map(|value| T::of(&value.to_number().unwrap_or(Number::ZERO))));
         }
         match own {
             Some(Ok(play)) if is_narrow(&play) => Ok(play),
-            Some(Err(fault @ (Fault::Invalid(_) | Fault::Illegal(_)))) => Err(fault),
-            _ => self.rounded_play(round),
+            Some(Ok(_) | Err(Fault::Undecided(_))) | None => self.rounded_play(round),
+            Some(Err(fault)) => Err(fault),
         }
     }
 
@@ -71,12 +102,11 @@ impl<T: Real> Driver<T> {
         self.rounded_from.get_or_insert(t);
         let shadows = self.shadows.as_mut().ok_or("this game is never rounded".to_owned())?;
         shadows.exact = None;
-        let play = shadows.doubles.play(round)?;
-        if !play.values().all(|value| value.is_finite()) {
-            return Err(Fault::Invalid(format!(
-                "the play of round {t} is beyond the range of doubles"
-            )));
-        }
+        let play = shadows.doubles.as_mut().and_then(|doubles| doubles.play(round).ok());
+        let play = play.filter(|play| play.values().all(|value| value.is_finite()));
+        let play = play.ok_or_else(|| {
+            Fault::Undecided(format!("neither intervals nor doubles give the play of round {t}"))
+        })?;
         let mut play = play.map(|value| T::of(&Number::from_f64(*value).unwrap_or(Number::ZERO)));
         if let Play::Experts(play) = &mut play {
             (play.is_rounded, play.is_greedy) = (true, false);
@@ -86,21 +116,44 @@ impl<T: Real> Driver<T> {
     }
 
     pub(super) fn close_with_shadows(&mut self, round: &Round, play: Play<T>) -> Result<(), Fault> {
-        let mut made = play.map(T::approx);
-        match self.record(round, play) {
-            // The round turns on a sign that only an exact play can tell.
-            Err(Fault::Undecided(_)) if self.rounded_from.is_none() => {
-                let play = self.rounded_play(round)?;
-                made = play.map(T::approx);
-                self.record(round, play)?;
+        let mut made = play;
+        if self.rounded_from.is_none() {
+            match self.record(round, made.clone()) {
+                // The round turns on a sign that only an exact play can tell.
+                Err(Fault::Undecided(_)) => made = self.rounded_play(round)?,
+                other => other?,
             }
-            other => other?,
         }
-        match self.teach() {
+        if self.rounded_from.is_some() {
+            self.record_rounded(round, made.clone())?;
+        }
+        match self.teach().map_err(Fault::of_play) {
             Err(Fault::Undecided(_)) => self.state = None,
             other => other?,
         }
-        self.shadows.as_mut().map_or(Ok(()), |shadows| shadows.follow(round, made))
+        // Each copy must see the same draw, which it might not choose by itself.
+        let drawn = match self.step() {
+            Step::Bandit(step) if round.action.is_none() => {
+                Some(Round { action: Some(step.action), ..round.clone() })
+            }
+            _ => None,
+        };
+        if let Some(shadows) = &mut self.shadows {
+            shadows.follow(drawn.as_ref().unwrap_or(round), &made, self.rounded_from.is_some());
+        }
+        Ok(())
+    }
+
+    /// An action whose weight has underflowed may yet be drawn by the learner.
+    fn record_rounded(&mut self, round: &Round, play: Play<T>) -> Result<(), Fault> {
+        let has_underflow = matches!(self.referee, Referee::Bandit(_))
+            && play.weights().zip(round.action).is_some_and(|(weights, action)| {
+                weights.relative().get(action).is_some_and(T::is_zero)
+            });
+        match self.record(round, play) {
+            Err(fault) if has_underflow => Err(Fault::Undecided(format!("in doubles, {fault}"))),
+            other => other,
+        }
     }
 }
 
@@ -114,7 +167,11 @@ fn is_narrow<T: Field>(play: &Play<T>) -> bool {
     };
     // A sum is as wide as all its terms together.
     match play.weights() {
-        Some(weights) => is_narrow(weights.total().clone(), weights.total().approx()),
+        Some(weights) if (weights.total().approx() * NARROW).is_normal() => {
+            is_narrow(weights.total().clone(), weights.total().approx())
+        }
+        // Precise weights may lie far outside the range of doubles.
+        Some(weights) => is_narrow(T::total(weights.normalised()), 1.0),
         None => {
             let size = play.values().map(|value| value.approx().abs()).sum::<f64>();
             is_narrow(T::total(play.values().cloned()), size.max(1.0))

@@ -32,7 +32,7 @@ pub(crate) struct FeedbackReport {
 
 impl Report for FeedbackReport {
     fn status(&self) -> Status {
-        Status::of(&self.checks)
+        crate::report::run::status_with_bound(&self.checks)
     }
 }
 

@@ -159,7 +159,7 @@ impl RunReport {
 
 impl Report for RunReport {
     fn status(&self) -> Status {
-        Status::of(&self.checks)
+        crate::report::run::status_with_bound(&self.checks)
     }
 }
 
