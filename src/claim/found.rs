@@ -40,6 +40,8 @@ pub(super) struct Found<T> {
     pub(super) has_unchecked_slack: bool,
     pub(super) is_statistical: bool,
     pub(super) sample_is_too_small: bool,
+    /// Whether a simulation has ended in a way that no higher precision is to repeat.
+    pub(super) has_given_up: bool,
 }
 
 impl<T> Default for Found<T> {
@@ -58,6 +60,7 @@ impl<T> Default for Found<T> {
             has_unchecked_slack: false,
             is_statistical: false,
             sample_is_too_small: false,
+            has_given_up: false,
         }
     }
 }
@@ -100,6 +103,9 @@ impl<T: Field> Found<T> {
                 (Verdict::Error, Some(cause), Unsettled::FirstRound)
             }
             Err(Stop::Illegal(cause)) => (Verdict::Error, Some(cause), Unsettled::Nothing),
+            Err(Stop::Undecided(cause)) if self.has_given_up => {
+                undecided(cause, Unsettled::Nothing)
+            }
             Err(Stop::Undecided(cause)) => undecided(cause, Unsettled::Verdict),
             Err(Stop::Tied(cause)) => {
                 self.doubt().unwrap_or_else(|| undecided(cause, Unsettled::Tie))
@@ -116,7 +122,8 @@ impl<T: Field> Found<T> {
     }
 
     fn verdict_on(&self, violation: &Seen<T>) -> Reasoned {
-        if self.rounded_from.is_some() {
+        // A simulation claims no certainty, and its report says that it played in doubles.
+        if self.rounded_from.is_some() && !self.is_statistical {
             let lead = "it fails with plays rounded to doubles, and no unrounded run confirms that";
             return undecided(lead, Unsettled::Lead);
         }

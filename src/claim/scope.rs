@@ -1,3 +1,5 @@
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use crate::num::Number;
@@ -26,8 +28,11 @@ pub struct Scope {
     pub mutation: Option<Mutation>,
     /// Leave a case undecided if a slack is not `rhs − lhs`, even where the two sides settle it.
     pub checks_slacks: bool,
-    /// After this time, what needs more than `f64` intervals stays undecided.
+    /// After this time, what needs more than `f64` intervals, or the simulation of a file's claim,
+    /// stays undecided.
     pub(crate) deadline: Option<Instant>,
+    /// Once this is raised, the deadline counts as past.
+    pub(crate) interruption: Option<Arc<AtomicBool>>,
     /// Skip the rounds before this one, so that a later violation is the one shown.
     pub(crate) first_round: Option<usize>,
 }

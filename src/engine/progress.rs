@@ -1,3 +1,8 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
 /// Follows a long job, and may ask it to stop. `()` does neither.
 pub trait Progress: Sync {
     /// A stage of `total` units of work begins.
@@ -31,4 +36,27 @@ pub(crate) fn by_shares<'a>(progress: &'a dyn Progress, stage: &'a str) -> impl 
             shown = done;
         }
     }
+}
+
+/// Runs `work` with a flag that is raised within `delay` of the job's cancellation.
+///
+/// A check has no `Progress` to ask, and would otherwise hold up an interrupted job.
+pub(crate) fn with_interruption<R>(
+    progress: &dyn Progress,
+    delay: Duration,
+    work: impl FnOnce(Arc<AtomicBool>) -> R,
+) -> R {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = Arc::clone(&flag);
+    let (running, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        // Without the thread the work only runs to its end.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+            while ended.recv_timeout(delay) == Err(RecvTimeoutError::Timeout) {
+                raised.store(progress.is_cancelled(), Ordering::Relaxed);
+            }
+        });
+        let _running = running;
+        work(flag)
+    })
 }

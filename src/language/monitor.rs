@@ -285,6 +285,10 @@ impl<T: Real> Monitor<T> for Watcher<T> {
         self.require_hypotheses(step, self.claim.assumptions_before_play.iter()).map(drop)
     }
 
+    fn follows_any_draws(&self) -> bool {
+        true
+    }
+
     fn draws(&self) -> Draws<T> {
         match self.claim.draws {
             syntax::Draws::EveryPath => Draws::EveryPath,

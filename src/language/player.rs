@@ -140,6 +140,10 @@ impl<T: Real> BanditLearner<T> for Player<T> {
     fn update(&mut self, step: &bandit::Step<'_, T>) -> Result<(), Fault> {
         self.close(&|input, out| rounds::of_bandit(step, input, out))
     }
+
+    fn follows_any_draws(&self) -> bool {
+        true
+    }
 }
 
 impl<T: Real> ConvexLearner<T> for Player<T> {

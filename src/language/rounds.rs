@@ -70,11 +70,15 @@ pub(super) fn of_experts<T: Real>(
 }
 
 pub(super) fn of_bandit<T: Real>(step: &bandit::Step<'_, T>, input: Input, out: &mut [T]) -> bool {
-    if input != Input::Action {
-        return of_weights((Some(step.weights), step.losses, step.ledger), input, out);
+    match input {
+        Input::Action => step.write_action(out),
+        // Over all draws the weights may be known too roughly to be divided by their sum.
+        Input::Weights if step.is_any_draw && !step.weights.total().is_positive() => {
+            out.fill_with(bandit::unit_interval);
+        }
+        _ => return of_weights((Some(step.weights), step.losses, step.ledger), input, out),
     }
-    out.fill(T::zero());
-    put(T::one(), &mut out[step.action..])
+    true
 }
 
 pub(super) fn of_convex<T: Real>(step: &convex::Step<'_, T>, input: Input, out: &mut [T]) -> bool {

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use dyn_clone::DynClone;
 
-use super::{Fault, require_size};
+use super::{Fault, Learner, State, require_size};
 use crate::num::Real;
-use crate::setting::experts::{Ledger, Losses, Range, Weights};
+use crate::setting::experts::{Ledger, Losses, Play, Range, Weights};
 use crate::setting::{Round, Setup};
 
 /// A learner that gives the odds of each action. Whoever drives it makes the draw.
@@ -22,6 +22,12 @@ pub trait BanditLearner<T>: DynClone + Send + Sync {
     /// # Errors
     /// As [`play`](Self::play).
     fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault>;
+
+    /// Whether it stays sound on a step that stands for all draws at once, whose `action` means nothing.
+    #[doc(hidden)]
+    fn follows_any_draws(&self) -> bool {
+        false
+    }
 }
 
 dyn_clone::clone_trait_object!(<T> BanditLearner<T>);
@@ -40,6 +46,71 @@ pub struct Step<'a, T> {
     pub losses: &'a Losses<T>,
     /// The totals, this round included. They too are for claims.
     pub ledger: &'a Ledger<T>,
+    /// Whether it stands for all draws at once; see [`AnyDraws`].
+    pub(crate) is_any_draw: bool,
+}
+
+impl<T: Real> Step<'_, T> {
+    /// Writes 1 for the action that was drawn, and 0 for the others.
+    pub(crate) fn write_action(&self, out: &mut [T]) {
+        out.fill(T::zero());
+        if !self.is_any_draw {
+            out[self.action] = T::one();
+            return;
+        }
+        let possible = possible_actions(self.weights);
+        for &action in &possible {
+            out[action] = if possible.len() == 1 { T::one() } else { unit_interval() };
+        }
+    }
+}
+
+fn possible_actions<T: Real>(weights: &Weights<T>) -> Vec<usize> {
+    (0..weights.relative().len()).filter(|&action| !weights.relative()[action].is_zero()).collect()
+}
+
+/// Each entry needs one of its own, because the clones of an enclosure count as one number.
+pub(crate) fn unit_interval<T: Real>() -> T {
+    T::zero().hull(&T::one())
+}
+
+/// A game in which each value encloses those of every sequence of draws.
+pub(crate) struct AnyDraws<T> {
+    /// There is none once the learner cannot follow. Any weights are then possible.
+    learner: Option<Box<dyn BanditLearner<T>>>,
+    referee: Referee<T>,
+}
+
+impl<T: Real> AnyDraws<T> {
+    pub(crate) fn new(learner: &Learner, setup: &Setup) -> Self {
+        let learner = match learner.start(setup) {
+            Ok(State::Bandit(learner)) if learner.follows_any_draws() => Some(learner),
+            _ => None,
+        };
+        Self { learner, referee: Referee::new(setup) }
+    }
+
+    /// Plays a round with every action that may be drawn in it.
+    pub(crate) fn round(&mut self, round: &Round) -> Result<Step<'_, T>, Fault> {
+        let referee = &mut self.referee;
+        let size = referee.losses.experts.len();
+        require_size(&round.x, size)?;
+        let own = self.learner.as_mut().and_then(|learner| learner.play().ok());
+        if own.is_none() {
+            self.learner = None;
+        }
+        let any = || Weights::new((0..size).map(|_| unit_interval()).collect());
+        referee.weights = own.unwrap_or_else(any);
+        let losses = referee.losses_of(round);
+        let possible = possible_actions(&referee.weights).into_iter();
+        let loss = possible.map(|action| losses[action].clone()).reduce(|a, b| a.hull(&b));
+        let loss = loss.ok_or("no action can be drawn".to_owned())?;
+        referee.losses = Losses::new(&Play::predicting(loss), &losses, T::clone);
+        referee.ledger.record(&referee.losses);
+        let step = Step { is_any_draw: true, ..referee.step() };
+        self.learner.take_if(|learner| learner.update(&step).is_err());
+        Ok(step)
+    }
 }
 
 /// Charges the action that was drawn, and keeps the totals.
@@ -77,16 +148,20 @@ impl<T: Real> Referee<T> {
             }
             _ => return Err(format!("action {action} cannot be drawn in round {t}").into()),
         }
-        let onto_unit =
-            |loss: T| self.scale.iter().fold(loss, |loss, (lo, width)| (loss - lo) / width);
-        self.losses = Losses::drawn(round.x.iter().map(T::of).map(onto_unit).collect(), action);
+        self.losses = Losses::drawn(self.losses_of(round), action);
         self.ledger.record(&self.losses);
         (self.weights, self.action) = (weights, action);
         Ok(())
     }
 
+    fn losses_of(&self, round: &Round) -> Vec<T> {
+        let onto_unit =
+            |loss: T| self.scale.iter().fold(loss, |loss, (lo, width)| (loss - lo) / width);
+        round.x.iter().map(T::of).map(onto_unit).collect()
+    }
+
     pub(super) fn step(&self) -> Step<'_, T> {
         let Self { weights, action, losses, ledger, .. } = self;
-        Step { weights, action: *action, loss: &losses.own, losses, ledger }
+        Step { weights, action: *action, loss: &losses.own, losses, ledger, is_any_draw: false }
     }
 }

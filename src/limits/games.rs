@@ -22,6 +22,10 @@ pub const TREE_LEAVES: f64 = 2e6;
 pub const FILE_TREE_LEAVES: f64 = 4096.0;
 /// Runs times rounds times actions in the simulation of a theorem file's claim.
 pub const FILE_SIMULATION_STEPS: f64 = 4e7;
+/// The same steps, where intervals of doubles leave runs open and they are played again exactly.
+pub const FILE_EXACT_STEPS: f64 = 2e6;
+/// The same steps, where the runs are played again at more than the first precision.
+pub const FILE_PRECISE_STEPS: f64 = 2e4;
 /// Steps of a dynamic programme that computes a probability.
 pub const PROGRAMME_STEPS: f64 = 2e9;
 /// Runs in a simulation.

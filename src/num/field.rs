@@ -225,11 +225,11 @@ pub trait Real: Field {
         let possible = possible_leaders(values);
         let leaders = values.iter().zip(&possible).filter(|(_, is_possible)| **is_possible);
         let leaders: Vec<&Self> = leaders.map(|(value, _)| value).collect();
-        let share = match leaders.windows(2).all(|pair| (pair[0].clone() - pair[1]).is_zero()) {
-            true => Self::one() / Self::count(leaders.len().max(1)),
-            false => Self::zero().hull(&Self::one()),
-        };
-        possible.into_iter().map(|is| if is { share.clone() } else { Self::zero() }).collect()
+        let are_tied = leaders.windows(2).all(|pair| (pair[0].clone() - pair[1]).is_zero());
+        let equal_share = are_tied.then(|| Self::one() / Self::count(leaders.len().max(1)));
+        // The clones of an enclosure count as one number, so each open share is made anew.
+        let share = || equal_share.clone().unwrap_or_else(|| Self::zero().hull(&Self::one()));
+        possible.into_iter().map(|is| if is { share() } else { Self::zero() }).collect()
     }
 }
 

@@ -3,9 +3,10 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Report;
+use super::evidence::{CHANCE_OF_ERROR, verdicts_heading};
 use super::html::Page;
 use super::text::{Bounds, Detail, Excerpt, counted, harmless, painted, ratio, shell_word};
-use crate::claim::{Verdict, Witness};
+use crate::claim::{Evidence, Verdict, Witness};
 use crate::engine::hunt::{Coverage, Found};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
@@ -56,6 +57,9 @@ impl HuntReport {
     fn summary(&self) -> String {
         let (cases, ratio) = (counted(self.cases as usize, "case"), ratio(self.ratio));
         match self.checks[0].verdict {
+            Verdict::Violated if self.checks[0].evidence == Evidence::Statistical => {
+                format!("This is a statistical counterexample, found in {cases}. {CHANCE_OF_ERROR}")
+            }
             Verdict::Violated => format!("This is a certified counterexample, found in {cases}."),
             Verdict::Holds => {
                 format!("Not refuted in {cases}; the closest ratio was {ratio}. This is no proof.")
@@ -91,7 +95,8 @@ impl HuntReport {
             bound.map_or(check.id.clone(), |bound| format!("The conjectured bound {bound}"));
         let mut page = Page::new("hunt", &title);
         page.banner(self.status(), &self.summary());
-        page.heading("Certified verdict on the case found").table(&Bounds(&self.checks).table());
+        let heading = verdicts_heading(&self.checks, "verdict on the case found");
+        page.heading(&heading).table(&Bounds(&self.checks).table());
         if let Some(trace) = trace {
             page.course(trace, &[], check.sides.as_ref().and_then(|sides| sides.round));
         }

@@ -3,6 +3,7 @@
 pub(crate) mod comparison;
 pub(crate) mod completions;
 pub(crate) mod conform;
+mod evidence;
 pub(crate) mod explain;
 pub(crate) mod games;
 pub(crate) mod html;

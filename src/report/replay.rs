@@ -3,9 +3,10 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Report;
+use super::evidence::{CHANCE_OF_ERROR, verdicts_heading};
 use super::html::Page;
 use super::text::{Bounds, Detail, Excerpt};
-use crate::claim::{Verdict, Witness};
+use crate::claim::{Evidence, Verdict, Witness};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 
@@ -26,10 +27,20 @@ impl Replay {
         &self.checks[0]
     }
 
+    /// What a violation that rests on a simulation is worth.
+    fn warning(&self) -> Option<String> {
+        let Check { verdict, evidence, .. } = self.check();
+        (*verdict == Verdict::Violated && *evidence == Evidence::Statistical)
+            .then(|| format!("This is a statistical counterexample. {CHANCE_OF_ERROR}"))
+    }
+
     pub(crate) fn page(&self, witness: &Witness, trace: Option<&Trace>) -> Page {
         let (mut page, bounds) = (Page::new("replay", &self.check().id), Bounds(&self.checks));
         page.banner(self.status(), bounds.summary());
-        page.heading("Certified verdict").table(&bounds.table());
+        page.heading(&verdicts_heading(&self.checks, "verdict")).table(&bounds.table());
+        if let Some(warning) = self.warning() {
+            page.paragraph(&warning);
+        }
         if let Some(trace) = trace {
             page.course(trace, &[], self.check().sides.as_ref().and_then(|sides| sides.round));
         }
@@ -48,6 +59,9 @@ impl Report for Replay {
 impl Display for Replay {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         Detail(&self.checks[0]).fmt(out)?;
+        if let Some(warning) = self.warning() {
+            writeln!(out, "{warning}")?;
+        }
         if self.expected == Verdict::Violated {
             writeln!(out, "This is an erratum: the claim is known to be false.")?;
         }

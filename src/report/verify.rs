@@ -3,6 +3,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::verdicts_heading;
 use super::html::Page;
 use super::text::{Detail, Excerpt, Table, bold, counted, harmless, line, painted, shell_word};
 use super::{Report, prove};
@@ -161,8 +162,9 @@ impl VerifyReport {
             self.unexpected().for_each(|result| _ = page.block(&self.detail(result)));
         }
         page.tightness(self.checks.iter().map(|result| &result.check));
+        let heading = verdicts_heading(self.checks.iter().map(|result| &result.check), "verdicts");
         for (title, table) in self.tables() {
-            page.heading(title.unwrap_or("Certified verdicts")).table(&table);
+            page.heading(title.unwrap_or(&heading)).table(&table);
         }
         if let Some(scopes) = self.scopes() {
             page.heading("Scopes within which every game was tried").table(&scopes);

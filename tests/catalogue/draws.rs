@@ -23,6 +23,10 @@ impl<T: Real> Monitor<T> for LossAtMost {
         judge.check(at_most("loss ≤ bound", step.loss(), T::of(&self.bound)))
     }
 
+    fn follows_any_draws(&self) -> bool {
+        true
+    }
+
     fn draws(&self) -> Draws<T> {
         self.probability.as_ref().map_or(Draws::InTheMean, |p| Draws::WithProbability(T::of(p)))
     }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod commands;
+mod draws;
 mod evidence;
 mod files;
 mod learners;

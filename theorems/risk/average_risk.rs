@@ -92,7 +92,7 @@ impl Claim for AverageRisk {
             }
             Method::Simulation(simulation) => {
                 let label =
-                    "(1−δ)-quantile of max Σ risk/bound ≤ 1 (confidence limit of a simulation)";
+                    "(1−δ)-quantile of max Σ risk/bound ≤ 1 (confidence limits of a simulation)";
                 simulation.judge(label, &|run| standing(run, simulation), judge)
             }
         }

@@ -54,7 +54,7 @@ impl Claim for EnsembleSelection {
             Standing { ratio: f64::max(risk / u, u / bound), is_informative: bound < 1.0 }
         };
         let label =
-            "(1−δ)-quantile of max(risk/Uₜ, Uₜ/bound) ≤ 1 (confidence limit of a simulation)";
+            "(1−δ)-quantile of max(risk/Uₜ, Uₜ/bound) ≤ 1 (confidence limits of a simulation)";
         case.judge(label, &standing, judge)
     }
 }

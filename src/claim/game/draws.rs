@@ -1,16 +1,18 @@
 //! Claims that speak of all the draws of a bandit together: of a mean, or of a probability.
 //!
 //! The losses are those of the game, whatever is drawn. A short game is judged on every sequence of
-//! draws, and a longer one by simulation.
+//! draws, and a longer one by simulation. Both follow the same [`Path`], so they differ only in how
+//! they add the paths up.
 
-use super::simulation::Simulation;
-use super::{OnGames, Watch, tree};
+use super::path::Path;
+use super::simulation::{self, Simulation};
+use super::{OnGames, tree};
 use crate::claim::games::runs_for_tail;
-use crate::claim::{Case, Comparison, Judge, Mutation, Stop};
-use crate::learner::{Driver, Learner};
+use crate::claim::{Case, Judge, Mutation, Stop};
+use crate::learner::Learner;
 use crate::limits::games::FILE_TREE_LEAVES;
 use crate::num::{Number, Real};
-use crate::setting::{Game, Round, Setting};
+use crate::setting::{Game, Setting};
 
 /// Runs times rounds times actions in the simulation of a generated game.
 const USUAL_STEPS: f64 = 4e5;
@@ -35,23 +37,33 @@ pub(super) fn judge_draws<T: Real>(
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
     let mutation = judge.or_wrong(None, Some(Mutation::WrongFormula));
-    let start = Path::<T> { mutation, ..Path::start(claim, learner, game)? };
-    let simulation = || {
-        let start = Path { mutation, ..Path::start(claim, learner, game)? };
-        Ok::<_, Stop>(Simulation::new(start, &game.rounds))
+    // A scale belongs to the bounds on each path, and not to the probability that they fail.
+    let start = Path::start(claim, learner, game)?.altered(mutation, judge.take_scale());
+    let delta = match start.draws() {
+        Draws::WithProbability(probability) => Some(chance_to_fail(probability)?),
+        Draws::InTheMean | Draws::EveryPath => None,
     };
-    match (start.watch.draws(), has_small_tree(game)) {
-        (Draws::WithProbability(p), true) => {
-            tree::judge_tail(&start, &game.rounds, T::one() - p, judge)
+    match (delta, has_small_tree(game)) {
+        (Some(delta), true) => tree::judge_tail(start, &game.rounds, delta, judge),
+        (None, true) => tree::judge_means(start, &game.rounds, judge),
+        (Some(delta), false) => {
+            simulation::judge_tail(&Simulation::new(start, learner, game)?, delta, judge)
         }
-        (Draws::WithProbability(p), false) => {
-            simulation()?.judge_tail((T::one() - p).approx(), judge)
-        }
-        (Draws::InTheMean | Draws::EveryPath, true) => {
-            tree::judge_means(&start, &game.rounds, judge)
-        }
-        (Draws::InTheMean | Draws::EveryPath, false) => simulation()?.judge_means(judge),
+        (None, false) => simulation::judge_means(&Simulation::new(start, learner, game)?, judge),
     }
+}
+
+/// δ, for a claim that holds with this probability.
+fn chance_to_fail<T: Real>(probability: T) -> Result<T, Stop> {
+    let delta = T::one() - &probability;
+    if probability.is_negative() || delta.is_negative() {
+        let value = probability.quantity();
+        return Err(Stop::Illegal(format!("a probability lies in [0, 1], but this is {value}")));
+    }
+    if probability.approx().is_nan() {
+        return Err(Stop::Undecided("the probability may have no value".to_owned()));
+    }
+    Ok(delta)
 }
 
 impl OnGames {
@@ -61,7 +73,7 @@ impl OnGames {
             let runs = Number::from_f64(delta).map_or(usize::MAX, |delta| runs_for_tail(&delta));
             runs as f64 * game.size() as f64
         };
-        let draws = || Some(Path::<f64>::start(self, self.learner(), game).ok()?.watch.draws());
+        let draws = || Some(Path::<f64>::start(self, self.learner(), game).ok()?.draws());
         self.learner().setting() == Setting::Bandit
             && !has_small_tree(game)
             && matches!(draws(), Some(Draws::WithProbability(p)) if steps(1.0 - p) > USUAL_STEPS)
@@ -70,42 +82,4 @@ impl OnGames {
 
 fn has_small_tree(game: &Game) -> bool {
     (game.setup.size.max(2) as f64).powf(game.rounds.len() as f64) <= FILE_TREE_LEAVES
-}
-
-/// A game after some draws. A clone goes on from the same round.
-#[derive(Clone)]
-pub(super) struct Path<T: Real> {
-    driver: Driver<T>,
-    watch: Watch<T>,
-    /// Asks for the claim's wrong variant.
-    mutation: Option<Mutation>,
-}
-
-impl<T: Real> Path<T> {
-    fn start(claim: &OnGames, learner: &Learner, game: &Game) -> Result<Self, Stop> {
-        let driver = Driver::new(learner, &game.setup, game.horizon())?;
-        Ok(Self { watch: claim.watch_draws(driver.setup(), &game.chosen)?, driver, mutation: None })
-    }
-
-    pub(super) fn rounds(&self) -> usize {
-        self.driver.step().round()
-    }
-
-    /// Opens a round, and returns the probability of each action.
-    pub(super) fn odds(&mut self, round: &Round) -> Result<Vec<T>, Stop> {
-        let weights = self.driver.play(round)?.weights();
-        Ok(weights.ok_or(Stop::OtherLearner("it speaks of a bandit"))?.normalised())
-    }
-
-    /// Ends the open round with its action, and returns the claim's comparisons in it.
-    pub(super) fn finish_round(&mut self, round: &Round) -> Result<Vec<Comparison<T>>, Stop> {
-        let mut judge = Judge::recording(self.mutation);
-        self.driver.update(round, None)?;
-        self.watch.observe(round, &self.driver, &mut judge)?;
-        Ok(judge.take_comparisons())
-    }
-}
-
-pub(super) fn uneven_paths() -> Stop {
-    Stop::NotApplicable("a side has no value after some draws, and so no mean".to_owned())
 }

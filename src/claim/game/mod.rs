@@ -12,6 +12,7 @@ mod draws;
 mod generate;
 mod margin;
 mod on_games;
+mod path;
 mod pinned;
 mod recorded;
 mod simulation;

@@ -199,6 +199,10 @@ impl<T: Real> Watch<T> {
         self.monitor.draws()
     }
 
+    pub(super) fn into_monitor(self) -> Box<dyn Monitor<T>> {
+        self.monitor
+    }
+
     fn is_about_one_path(&self) -> bool {
         matches!(self.draws(), Draws::EveryPath)
     }

@@ -31,6 +31,14 @@ pub trait Monitor<T>: DynClone + Sync {
     fn draws(&self) -> Draws<T> {
         Draws::EveryPath
     }
+
+    /// Whether it stays sound on a bandit's step that stands for all draws at once. The losses and
+    /// weights of such a step are enclosures, and its `action` means nothing.
+    ///
+    /// Only then can a mean be given a range, without which it is undecided in a long game.
+    fn follows_any_draws(&self) -> bool {
+        false
+    }
 }
 
 dyn_clone::clone_trait_object!(<T> Monitor<T>);

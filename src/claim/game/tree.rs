@@ -1,86 +1,166 @@
 //! A claim about a bandit's draws, judged on every sequence of draws in a short game.
 
-use super::draws::{Path, uneven_paths};
-use crate::claim::{Comparison, Judge, Stop, at_most, intern};
+use super::path::{End, Path, Standing, Survey, uneven_paths};
+use crate::claim::{Comparison, Judge, Stop};
 use crate::num::Real;
 use crate::setting::Round;
 
-/// A path less likely than this is not followed, and may or may not fail.
-const NEGLIGIBLE: f64 = 1e-12;
-
-/// Judges the mean of each comparison, round by round.
+/// Judges the mean of each comparison, in each round that every path reaches.
 pub(super) fn judge_means<T: Real>(
-    start: &Path<T>,
+    start: Path<T>,
     rounds: &[Round],
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    let mut means: Vec<Option<Vec<Comparison<T>>>> = vec![None; rounds.len()];
-    walk(start, &T::one(), rounds, &mut |round, probability, comparisons| {
-        judge.in_time()?;
-        let weighted = comparisons.into_iter().map(|comparison| comparison.weighted(probability));
-        means[round - 1] = Some(match means[round - 1].take() {
-            None => weighted.collect(),
-            Some(sums) if sums.len() != weighted.len() => return Err(uneven_paths()),
-            Some(sums) => sums.into_iter().zip(weighted).map(|(a, b)| a.plus(b)).collect(),
-        });
-        Ok(true)
-    })?;
-    for (at, means) in means.into_iter().enumerate() {
+    let mut means = Means { rounds: vec![None; rounds.len()], end: None };
+    walk(Branch::root(start), rounds, judge, &mut means)?;
+    for (at, sums) in means.rounds.into_iter().enumerate() {
         judge.at_round(at + 1);
-        means.into_iter().flatten().try_for_each(|mean| judge.check(mean))?;
+        for sum in sums.into_iter().flatten().flatten() {
+            judge.check(sum.sides.with_slack(sum.slack))?;
+        }
     }
-    Ok(())
+    means.end.map_or(Ok(()), |end| Err(end.into()))
 }
 
 /// Judges the probability that some comparison of some round fails.
 pub(super) fn judge_tail<T: Real>(
-    start: &Path<T>,
+    start: Path<T>,
     rounds: &[Round],
     delta: T,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    let (mut failure, mut label, mut is_vacuous) = (T::zero(), None, true);
-    walk(start, &T::one(), rounds, &mut |round, probability, comparisons| {
-        judge.in_time()?;
-        label = label.or(comparisons.first().map(|comparison| comparison.label));
-        is_vacuous &= comparisons.iter().all(Comparison::is_vacuous);
-        let rulings: Vec<_> = comparisons.iter().map(|each| each.ruling().is_true).collect();
-        let is_dropped = round < rounds.len() && probability.approx() < NEGLIGIBLE;
-        let share = match () {
-            () if rulings.contains(&Some(false)) => probability.clone(),
-            () if rulings.contains(&None) || is_dropped => T::zero().hull(probability),
-            () => return Ok(true),
-        };
-        failure = share + &failure;
-        Ok(false)
-    })?;
-    let Some(label) = label else { return Ok(()) };
-    let label = intern(&format!("P(not {label}) ≤ δ (probability tree)"));
-    judge.check(at_most(label, failure, delta).vacuous_if(is_vacuous))
+    let mut tail = Tail { failure: T::zero(), survey: Survey::default() };
+    walk(Branch::root(start), rounds, judge, &mut tail)?;
+    let failure = tail.failure.smaller(&T::one());
+    let comparison = tail.survey.comparison(failure, delta, "probability tree");
+    let is_true = comparison.as_ref().and_then(|comparison| comparison.ruling().is_true);
+    comparison.map_or(Ok(()), |comparison| judge.check(comparison))?;
+    tail.survey.end(is_true)
 }
 
-/// Hears a round's number, the probability of the draws up to it, and its comparisons. It answers
-/// whether to follow those draws further.
-type Visit<'a, T> = &'a mut dyn FnMut(usize, &T, Vec<Comparison<T>>) -> Result<bool, Stop>;
+/// A path, and how likely it is.
+#[derive(Clone)]
+struct Branch<T: Real> {
+    path: Path<T>,
+    /// The rounds that it has finished.
+    rounds: usize,
+    probability: T,
+    standing: Standing,
+}
+
+impl<T: Real> Branch<T> {
+    fn root(path: Path<T>) -> Self {
+        Self { path, rounds: 0, probability: T::one(), standing: Standing::Sound }
+    }
+}
+
+/// Adds up the branches of a tree.
+trait Visitor<T: Real> {
+    /// Hears the comparisons of the round that the branch has just finished.
+    fn round(&mut self, branch: &mut Branch<T>, made: Vec<Comparison<T>>) -> Result<(), Stop>;
+
+    /// Hears of a branch that goes no further. It has an `end` if that is before the game's.
+    fn leaf(&mut self, branch: &Branch<T>, end: Option<End>);
+}
 
 fn walk<T: Real>(
-    path: &Path<T>,
-    probability: &T,
+    mut branch: Branch<T>,
     rounds: &[Round],
-    visit: Visit<'_, T>,
+    judge: &Judge<T>,
+    visitor: &mut dyn Visitor<T>,
 ) -> Result<(), Stop> {
-    let Some((round, later)) = rounds.split_first() else { return Ok(()) };
-    let (mut path, mut round) = (path.clone(), round.clone());
-    for (action, odds) in path.odds(&round)?.into_iter().enumerate() {
-        if odds.is_zero() {
-            continue;
-        }
-        let (mut next, probability) = (path.clone(), odds * probability);
+    let Some(mut round) = rounds.get(branch.rounds).cloned() else {
+        visitor.leaf(&branch, None);
+        return Ok(());
+    };
+    let all_odds = match branch.path.odds(&round) {
+        Ok(odds) => odds,
+        Err(stop) => return End::of(stop).map(|end| visitor.leaf(&branch, Some(end))),
+    };
+    for (action, odds) in all_odds.into_iter().enumerate().filter(|(_, odds)| !odds.is_zero()) {
+        judge.in_time()?;
+        let mut next = Branch { probability: odds * &branch.probability, ..branch.clone() };
         round.action = Some(action);
-        let comparisons = next.finish_round(&round)?;
-        if visit(next.rounds(), &probability, comparisons)? {
-            walk(&next, &probability, later, visit)?;
+        match next.path.finish_round(&round) {
+            Ok(comparisons) => {
+                next.rounds += 1;
+                visitor.round(&mut next, comparisons)?;
+                walk(next, rounds, judge, visitor)?;
+            }
+            Err(stop) => visitor.leaf(&next, Some(End::of(stop)?)),
         }
     }
     Ok(())
+}
+
+/// One comparison, weighted and added up over the paths so far.
+#[derive(Clone)]
+struct Sum<T> {
+    sides: Comparison<T>,
+    /// Of `rhs − lhs`. It has a sign wherever all paths agree on one, however they are weighted.
+    slack: T,
+}
+
+impl<T: Real> Sum<T> {
+    /// There is none for an entry that `when` leaves out.
+    fn part(comparison: Comparison<T>, probability: &T) -> Option<Self> {
+        (!comparison.is_left_out()).then(|| Self {
+            slack: (comparison.rhs.clone() - &comparison.lhs) * probability,
+            sides: comparison.weighted(probability),
+        })
+    }
+
+    /// An entry is claimed only if it is claimed on every path.
+    fn plus((own, other): (Option<Self>, Option<Self>)) -> Option<Self> {
+        let (own, other) = own.zip(other)?;
+        Some(Self { sides: own.sides.plus(other.sides), slack: own.slack + other.slack })
+    }
+}
+
+struct Means<T> {
+    /// The entries of each round that no path has stopped short of.
+    rounds: Vec<Option<Vec<Option<Sum<T>>>>>,
+    /// Why the shortest path ends, if that is before the game does.
+    end: Option<End>,
+}
+
+impl<T: Real> Visitor<T> for Means<T> {
+    fn round(&mut self, branch: &mut Branch<T>, made: Vec<Comparison<T>>) -> Result<(), Stop> {
+        let Some(entries) = self.rounds.get_mut(branch.rounds - 1) else { return Ok(()) };
+        let parts = made.into_iter().map(|comparison| Sum::part(comparison, &branch.probability));
+        *entries = Some(match entries.take() {
+            None => parts.collect(),
+            Some(sums) if sums.len() != parts.len() => return Err(uneven_paths()),
+            Some(sums) => sums.into_iter().zip(parts).map(Sum::plus).collect(),
+        });
+        Ok(())
+    }
+
+    fn leaf(&mut self, branch: &Branch<T>, end: Option<End>) {
+        if branch.rounds < self.rounds.len() {
+            self.rounds.truncate(branch.rounds);
+            self.end = end;
+        }
+    }
+}
+
+struct Tail<T> {
+    failure: T,
+    survey: Survey,
+}
+
+impl<T: Real> Visitor<T> for Tail<T> {
+    fn round(&mut self, branch: &mut Branch<T>, made: Vec<Comparison<T>>) -> Result<(), Stop> {
+        branch.standing = branch.standing.max(self.survey.rule(branch.rounds, &made));
+        Ok(())
+    }
+
+    fn leaf(&mut self, branch: &Branch<T>, end: Option<End>) {
+        let share = match self.survey.close(branch.standing, end) {
+            Standing::Sound => return,
+            Standing::Open => T::zero().hull(&branch.probability),
+            Standing::Failed => branch.probability.clone(),
+        };
+        self.failure = share + &self.failure;
+    }
 }

@@ -5,6 +5,8 @@ use crate::num::{Field, Interval, Number, Real};
 
 /// One over the level of every limit.
 const ODDS: i64 = 1_000_000;
+/// The halvings that place a limit on a probability.
+const BISECTIONS: usize = 30;
 
 /// Runs in which a failure probability far below `delta` is confirmed whatever the seed.
 pub(crate) fn runs_for_tail(delta: &Number) -> usize {
@@ -17,63 +19,106 @@ pub(crate) fn runs_for_mean(spread: f64, bound: f64) -> usize {
     (250.0 * spread / bound).ceil().max(400.0) as usize
 }
 
-/// The largest `c` with `P(Bin(runs, p) ≤ c) ≤ 10⁻⁶`, if there is one. Rounding can only lower it.
-fn rare_count(runs: usize, p: Interval) -> Option<usize> {
-    let (q, level) = (Interval::one() - p, Interval::ratio(1, ODDS));
+/// `P(Bin(runs, p) ≤ c)` for each `c` from 0 that is below `runs`.
+fn binomial_tails(runs: usize, p: Interval) -> impl Iterator<Item = Interval> {
+    let q = Interval::one() - p;
     // The first terms of a long binomial underflow, so each is carried as its logarithm.
     let (mut log_term, mut tail) = (Interval::count(runs) * q.ln(), Interval::zero());
-    let is_rare = |&count: &usize| {
+    (0..runs).map(move |count| {
         tail = tail + log_term.exp();
         log_term =
             log_term + (Interval::count(runs - count) / Interval::count(count + 1) * p / q).ln();
-        tail.at_most(&level) == Some(true)
-    };
-    (0..runs).take_while(is_rare).last()
+        tail
+    })
 }
 
-/// Confidence limits on the value that a run exceeds with probability `δ`.
-///
-/// They are order statistics. The upper one is within a bound exactly when the binomial
-/// (Clopper–Pearson) upper limit on the probability of exceeding that bound is within `δ`, and
-/// likewise the lower one. Unlike a count of failures they also show how close the bound is.
+fn is_rare(probability: &Interval) -> bool {
+    probability.at_most(&Interval::ratio(1, ODDS)) == Some(true)
+}
+
+/// The largest `c` with `P(Bin(runs, p) ≤ c) ≤ 10⁻⁶`, if there is one. Rounding can only lower it.
+fn rare_count(runs: usize, p: Interval) -> Option<usize> {
+    binomial_tails(runs, p).take_while(is_rare).count().checked_sub(1)
+}
+
+/// The upper (Clopper–Pearson) limit on the chance of what was `seen` in so many of the runs.
+pub(crate) fn chance_at_most(runs: usize, seen: usize) -> f64 {
+    let (mut possible, mut excluded) = (seen as f64 / runs as f64, 1.0);
+    for _ in 0..BISECTIONS {
+        let middle = possible.midpoint(excluded);
+        let tail = binomial_tails(runs, Interval::new(middle, middle)).nth(seen);
+        if tail.as_ref().is_some_and(is_rare) {
+            excluded = middle;
+        } else {
+            possible = middle;
+        }
+    }
+    excluded
+}
+
+/// The lower limit on the same.
+pub(crate) fn chance_at_least(runs: usize, seen: usize) -> f64 {
+    if seen == 0 {
+        return 0.0;
+    }
+    let opposite = chance_at_most(runs, runs - seen);
+    (Interval::one() - Interval::new(opposite, opposite)).lo()
+}
+
+/// An estimate between its two confidence limits.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Quantile {
-    lower: f64,
-    upper: f64,
+pub(crate) struct Limits {
+    pub(super) lower: f64,
+    pub(super) estimate: f64,
+    pub(super) upper: f64,
 }
 
-impl Quantile {
-    pub(crate) fn new(mut samples: Vec<f64>, delta: &Number) -> Result<Self, Stop> {
+impl Limits {
+    /// For the value that a run exceeds with probability `δ`.
+    ///
+    /// They are order statistics. The upper one is within a bound exactly when the binomial
+    /// (Clopper–Pearson) upper limit on the probability of exceeding that bound is within `δ`, and
+    /// likewise the lower one. Unlike a count of failures they also show how close the bound is.
+    pub(crate) fn of_quantile(mut samples: Vec<f64>, delta: &Number) -> Result<Self, Stop> {
         let (runs, delta) = (samples.len(), Interval::of(delta));
         let too_few = || Stop::Undecided(format!("{runs} runs are too few for this δ"));
         let failures = rare_count(runs, delta).ok_or_else(too_few)?;
         samples.iter().try_for_each(|&sample| sampled::<f64>(sample).map(drop))?;
         samples.sort_by(f64::total_cmp);
         let successes = rare_count(runs, Interval::one() - delta);
-        let lower = successes.map_or(f64::MIN, |successes| samples[successes]);
-        Ok(Self { lower, upper: samples[runs - 1 - failures] })
+        Ok(Self {
+            lower: successes.map_or(f64::MIN, |successes| samples[successes]),
+            estimate: samples[((1.0 - delta.approx()) * (runs - 1) as f64) as usize],
+            upper: samples[runs - 1 - failures],
+        })
     }
 
-    pub(crate) fn judge<T: Field>(
+    /// Judges that the value is at most `bound`. Its ratio, and so a search, goes by the estimate.
+    pub(crate) fn judge<T: Real>(
         self,
         label: &'static str,
         bound: T,
         is_vacuous: bool,
         judge: &mut Judge<T>,
     ) -> Result<(), Stop> {
-        let comparison = at_most(label, sampled(self.upper)?, bound).vacuous_if(is_vacuous);
-        judge.check_statistically(sampled(self.lower)?, comparison)
+        let estimate: T = sampled(self.estimate)?;
+        let value = if judge.is_steering() {
+            estimate.clone()
+        } else {
+            sampled::<T>(self.lower)?.hull(&sampled(self.upper)?)
+        };
+        let comparison = at_most(label, value, bound.clone()).ratio_of(&estimate, &bound);
+        judge.check_statistically(comparison.vacuous_if(is_vacuous))
     }
 }
 
-/// The mean, variance and range of samples that arrive one by one (Welford's method).
+/// The mean and variance of samples that arrive one by one (Welford's method).
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
     count: f64,
     mean: f64,
     /// The sum of the squared distances from the mean.
     squares: f64,
-    extremes: Option<(f64, f64)>,
 }
 
 impl Moments {
@@ -82,17 +127,10 @@ impl Moments {
         self.count += 1.0;
         self.mean += distance / self.count;
         self.squares += distance * (sample - self.mean);
-        let (least, most) = self.extremes.unwrap_or((sample, sample));
-        self.extremes = Some((least.min(sample), most.max(sample)));
     }
 
     pub(crate) fn mean(&self) -> f64 {
         self.mean
-    }
-
-    /// The largest sample less the least.
-    pub(crate) fn range(&self) -> f64 {
-        self.extremes.map_or(0.0, |(least, most)| most - least)
     }
 
     /// Limits on the mean of samples from an interval of length `spread`, for one of `means` means.
@@ -136,9 +174,19 @@ mod tests {
     }
 
     #[test]
+    fn limits_on_a_chance_meet_their_closed_forms() {
+        // With nothing seen, the upper limit solves (1 − p)ⁿ = 10⁻⁶.
+        let root = 1e-6_f64.powf(1.0 / 300.0);
+        assert!((0.0..1e-8).contains(&(chance_at_most(300, 0) - (1.0 - root))));
+        assert!((0.0..1e-8).contains(&(root - chance_at_least(300, 300))));
+        assert_eq!((chance_at_least(300, 0), chance_at_most(300, 300)), (0.0, 1.0));
+    }
+
+    #[test]
     fn twenty_runs_are_the_fewest_that_bound_a_median() {
-        let limits = |runs| Quantile::new((0..runs).map(f64::from).collect(), &Number::ratio(1, 2));
-        assert_eq!(limits(20), Ok(Quantile { lower: 0.0, upper: 19.0 }));
+        let limits =
+            |runs| Limits::of_quantile((0..runs).map(f64::from).collect(), &Number::ratio(1, 2));
+        assert_eq!(limits(20), Ok(Limits { lower: 0.0, estimate: 9.0, upper: 19.0 }));
         assert!(matches!(limits(19), Err(Stop::Undecided(_))));
     }
 

@@ -12,7 +12,9 @@ mod wrong;
 
 #[cfg(feature = "cli")]
 pub(crate) use confidence::runs_for_mean;
-pub(crate) use confidence::{Moments, Quantile, runs_for_tail, sampled};
+pub(crate) use confidence::{
+    Limits, Moments, chance_at_least, chance_at_most, runs_for_tail, sampled,
+};
 pub(crate) use self_play::judge_self_play;
 pub(crate) use theorem::{OnContests, Promise, Stage, Symbols, Theorem, confidence, failure};
 pub(crate) use theorem::{check_unbiased, tail_at_most};

@@ -1,31 +1,32 @@
 //! Seeded runs in plain floats. Each run has its own stream, so threads change nothing.
 
 use super::Stage;
-use super::confidence::{Moments, sampled};
-use crate::claim::Stop;
+use super::confidence::{Limits, Moments};
 use crate::num::Field;
 use crate::parallel;
 use crate::setting::games::{Contest, History, Outcome, Player, play_round, random_stream};
 
 /// Confidence limits on `max_i E R_i`.
-pub(super) fn mean_regret<T: Field>(
+pub(super) fn mean_regret(
     contest: &Contest,
     player: &dyn Player<f64>,
     seed: u64,
     runs: usize,
-) -> Result<(T, T), Stop> {
+) -> Limits {
     let (arena, spread) = (Arena::new(contest, player, seed), contest.regret_spread());
     let ends = parallel::map(runs, &|run| arena.play(run, &mut |_, _| {}));
-    let limits = |action: usize| {
+    let mut largest = Limits { lower: f64::MIN, estimate: f64::MIN, upper: f64::MIN };
+    for action in 0..contest.actions() {
         let mut regret = Moments::default();
-        ends.iter().for_each(|regrets| regret.add(regrets[action]));
-        regret.limits(spread, contest.actions())
-    };
-    let (lower, upper): (Vec<_>, Vec<_>) = (0..contest.actions()).map(limits).unzip();
-    Ok((
-        sampled(f64::largest(&lower))?,
-        sampled(f64::largest(&upper).smaller(&(contest.horizon as f64)))?,
-    ))
+        for regrets in &ends {
+            regret.add(regrets[action]);
+        }
+        let (lower, upper) = regret.limits(spread, contest.actions());
+        largest.lower = largest.lower.larger(&lower);
+        largest.estimate = largest.estimate.larger(&regret.mean());
+        largest.upper = largest.upper.larger(&upper);
+    }
+    Limits { upper: largest.upper.smaller(&(contest.horizon as f64)), ..largest }
 }
 
 /// Each run's largest regret within the stages, rescaled from its own stage's bound to the last.

@@ -276,9 +276,10 @@ impl<T: Real> Forecaster<'_, T> {
             Method::Programme => Err(no_programme()),
             Method::Simulation { seed, runs } => {
                 let player = (self.simulated)(&Symbols::new(contest))?;
-                let (lower, upper) = simulation::mean_regret(contest, &*player, seed, runs)?;
-                let label = "max_i E R_i ≤ bound (confidence limit of a simulation)";
-                judge.check_statistically(lower, at_most(label, upper, bound).vacuous_from(trivial))
+                let mean = simulation::mean_regret(contest, &*player, seed, runs);
+                let label = "max_i E R_i ≤ bound (confidence limits of a simulation)";
+                let is_vacuous = !(trivial - &bound).is_positive();
+                mean.judge(label, bound, is_vacuous, judge)
             }
         }
     }
@@ -303,8 +304,8 @@ impl<T: Real> Forecaster<'_, T> {
             (Method::Simulation { seed, runs }, [.., end]) => {
                 let player = (self.simulated)(&Symbols::new(contest))?;
                 let regrets = simulation::regrets(contest, &*player, stages, seed, runs);
-                let label = "(1−δ)-quantile of R ≤ bound (confidence limit of a simulation)";
-                let quantile = super::Quantile::new(regrets, delta)?;
+                let label = "(1−δ)-quantile of R ≤ bound (confidence limits of a simulation)";
+                let quantile = super::Limits::of_quantile(regrets, delta)?;
                 return quantile.judge(label, end.bound.clone(), is_vacuous, judge);
             }
             _ => return Err(no_programme()),

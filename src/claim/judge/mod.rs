@@ -1,7 +1,9 @@
 mod statistical;
 
 use std::any::TypeId;
-use std::time::Instant;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use super::comparison::Ruling;
 use super::found::{Found, Seen};
@@ -36,6 +38,7 @@ pub struct Judge<T> {
     /// What doubles say of the comparisons, if a search wants that in place of a ruling.
     estimate: Option<Estimate>,
     deadline: Option<Instant>,
+    interruption: Option<Arc<AtomicBool>>,
     first_round: Option<usize>,
     round: Option<usize>,
     found: Found<T>,
@@ -51,7 +54,8 @@ impl<T: Field> Judge<T> {
             mutation: scope.mutation,
             recorded: None,
             estimate: None,
-            deadline: scope.deadline.filter(|_| TypeId::of::<T>() == TypeId::of::<Precise>()),
+            deadline: scope.deadline,
+            interruption: scope.interruption.clone(),
             first_round: scope.first_round,
             round: None,
             found: Found::default(),
@@ -106,10 +110,10 @@ impl<T: Field> Judge<T> {
 
     /// Stops a run in high precision once a search has no more time for it.
     pub(crate) fn in_time(&self) -> Result<(), Stop> {
-        match self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            true => Err(Stop::Undecided("the time for a higher precision ran out".to_owned())),
-            false => Ok(()),
+        if TypeId::of::<T>() == TypeId::of::<Precise>() && !self.has_time_for(Duration::ZERO) {
+            return Err(Stop::Undecided("the time for a higher precision ran out".to_owned()));
         }
+        Ok(())
     }
 
     /// Attributes the next comparisons to this round, counted from 1.

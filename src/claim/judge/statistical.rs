@@ -1,32 +1,57 @@
 //! Comparisons of which a simulation gives only confidence limits.
 
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
 use super::Judge;
-use crate::claim::comparison::Ruling;
 use crate::claim::found::Seen;
-use crate::claim::{Comparison, Stop, at_most};
+use crate::claim::{Comparison, Stop};
 use crate::num::Field;
 
 impl<T: Field> Judge<T> {
-    /// Judges `x ≤ bound.rhs` for an `x` between two confidence limits: `lower` and `bound.lhs`.
+    /// Judges a comparison with a side that is known only to lie between two confidence limits.
     ///
-    /// It holds if the upper limit is within the bound and fails if the lower one is beyond it.
+    /// If the limits leave it open, no higher precision is tried.
     ///
     /// # Errors
     /// As [`check`](Self::check).
-    pub fn check_statistically(&mut self, lower: T, bound: Comparison<T>) -> Result<(), Stop> {
+    pub fn check_statistically(&mut self, limits: Comparison<T>) -> Result<(), Stop> {
         self.found.is_statistical = true;
-        let limit = self.scale.iter().fold(bound.rhs.clone(), |limit, factor| limit * factor);
-        if lower.at_most(&limit) == Some(false) {
-            return self.check(at_most(bound.label, lower, bound.rhs));
-        }
-        if bound.lhs.at_most(&limit) != Some(false) {
-            return self.check(bound);
+        let comparison = self.scale.iter().fold(limits.clone(), Comparison::scaled);
+        let ruling = comparison.ruling();
+        if ruling.is_true.is_some() || self.is_steering() {
+            return self.check(limits);
         }
         self.found.sample_is_too_small = true;
-        let comparison = at_most(bound.label, bound.lhs, limit);
-        let seen = Seen { comparison, round: self.round, ruling: Ruling::OPEN };
+        let seen = Seen { comparison, round: self.round, ruling };
         self.measure(&seen);
         self.found.open.get_or_insert(seen);
         Ok(())
+    }
+
+    /// The factor on every bound. The caller applies it from now on.
+    pub(crate) fn take_scale(&mut self) -> Option<T> {
+        self.scale.take()
+    }
+
+    /// Whether work that takes this long would end before the deadline, in any number type.
+    pub(crate) fn has_time_for(&self, work: Duration) -> bool {
+        !self.is_interrupted() && self.deadline.is_none_or(|end| Instant::now() + work <= end)
+    }
+
+    /// The end of a simulation that a higher precision may settle.
+    pub(crate) fn ask_for_precision(&mut self, why: String) -> Stop {
+        self.found.is_statistical = true;
+        Stop::Undecided(why)
+    }
+
+    /// The end of a simulation that is not to be repeated at a higher precision.
+    pub(crate) fn give_up(&mut self, why: String) -> Stop {
+        self.found.has_given_up = true;
+        self.ask_for_precision(why)
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interruption.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::within;
-use crate::claim::games::{Quantile, confidence};
+use crate::claim::games::{Limits, confidence};
 use crate::claim::{Case, Judge, Stop};
 use crate::learner::Fault;
 use crate::learner::linear::{Classifier, Tuning};
 use crate::learner::risk::Ensemble;
 use crate::limits::games::{CASE_ROUNDS, RUNS, SUPPORT, TRAINING_STEPS};
-use crate::num::{Field, Number};
+use crate::num::{Number, Real};
 use crate::parallel;
 use crate::setting::games::{pick, random_stream};
 use crate::setting::risk::Training;
@@ -58,7 +58,7 @@ impl Simulation {
     /// Judges that a run's ratio is at most 1 with probability `1−δ`.
     ///
     /// The bound depends on the run, and the case is vacuous unless it is informative in most.
-    pub(crate) fn judge<T: Field>(
+    pub(crate) fn judge<T: Real>(
         &self,
         label: &'static str,
         standing: &(dyn Fn(&Ensemble) -> Standing + Sync),
@@ -74,7 +74,7 @@ impl Simulation {
         };
         let runs = parallel::map(self.runs, &run).into_iter().collect::<Result<Vec<_>, _>>()?;
         let is_vacuous = 2 * runs.iter().filter(|run| run.is_informative).count() <= self.runs;
-        let quantile = Quantile::new(runs.iter().map(|run| run.ratio).collect(), delta)?;
+        let quantile = Limits::of_quantile(runs.iter().map(|run| run.ratio).collect(), delta)?;
         quantile.judge(label, T::one(), is_vacuous, judge)
     }
 

@@ -1,10 +1,13 @@
 //! A whole search: it shares the time among the claims, and certifies what the climbs find.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::climb::{Candidate, PROMISING, Population, Space, TIE_SPANS};
 use super::{Coverage, Found, Hunt};
-use crate::claim::{Draw, Scope, Trial, Verdict};
+use crate::claim::{Draw, Evidence, Scope, Trial, Verdict};
+use crate::engine::progress::with_interruption;
 use crate::engine::{Check, Progress};
 use crate::learner::Fault;
 
@@ -19,8 +22,14 @@ pub(super) fn search<'a, S: Space<'a>>(
     limits: &Hunt,
     progress: &dyn Progress,
 ) -> Result<Found, Fault> {
-    let clock = Clock { limits, progress, started: Instant::now() };
-    let mut searches: Vec<_> = spaces.iter().map(|space| Search::new(space, &clock)).collect();
+    with_interruption(progress, GRACE, |interruption| {
+        search_until(spaces, &Clock { limits, progress, started: Instant::now(), interruption })
+    })
+}
+
+fn search_until<'a, S: Space<'a>>(spaces: &[S], clock: &Clock) -> Result<Found, Fault> {
+    let Clock { limits, progress, .. } = clock;
+    let mut searches: Vec<_> = spaces.iter().map(|space| Search::new(space, clock)).collect();
     progress.begin("hunting", 1000);
     let (mut shown, mut cases) = (0, 0);
     for turn in (0..searches.len()).cycle() {
@@ -93,6 +102,8 @@ struct Clock<'s> {
     limits: &'s Hunt,
     progress: &'s dyn Progress,
     started: Instant,
+    /// Ends a check that is under way when the search is cancelled.
+    interruption: Arc<AtomicBool>,
 }
 
 impl Clock<'_> {
@@ -110,11 +121,16 @@ impl Clock<'_> {
         share.is_nan() || share >= 1.0 || self.progress.is_cancelled()
     }
 
-    /// Everything as stated, with a fifth of the search's time for high precision.
+    /// Everything as stated, with a fifth of the search's time for high precision and simulations.
     fn scope(&self) -> Scope {
-        let allowance = self.limits.time_limit().map(|time| GRACE + time / 5);
+        let (allowance, interruption) = if self.progress.is_cancelled() {
+            (Some(GRACE), None)
+        } else {
+            (self.limits.time_limit().map(|time| GRACE + time / 5), Some(self.interruption.clone()))
+        };
         Scope {
             deadline: allowance.and_then(|time| Instant::now().checked_add(time)),
+            interruption,
             ..Scope::default()
         }
     }
@@ -278,6 +294,14 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
             if !is_beaten {
                 self.certify(&finalist, &scope);
             }
+        }
+        // Where no finalist could be simulated in time, a shorter game may still be judged.
+        let is_unsimulated = self.best.as_ref().is_some_and(|(_, check)| {
+            (check.verdict, check.evidence) == (Verdict::Undecided, Evidence::Statistical)
+        });
+        let smallest = self.population.leaders().min_by_key(|leader| leader.trial.size()).cloned();
+        if let Some(smallest) = smallest.filter(|_| is_unsimulated) {
+            self.certify(&smallest, &self.clock.scope());
         }
     }
 

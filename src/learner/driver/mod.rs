@@ -182,6 +182,13 @@ impl<T: Real> Driver<T> {
         }
     }
 
+    /// From now on each [`update`](Self::update) is given the play.
+    pub(crate) fn dismiss_learner(&mut self) {
+        // A bandit's round shows nothing before the play, so it needs no opening.
+        self.is_open = matches!(self.referee, Referee::Bandit(_));
+        self.state = None;
+    }
+
     /// The referee of a game with experts, which can price a play that is not made.
     pub(crate) fn experts(&mut self) -> Option<&mut experts::Referee<T>> {
         if let Referee::Experts(referee) = &mut self.referee { Some(referee) } else { None }

@@ -9,6 +9,7 @@ mod plots;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::evidence::verdicts_heading;
 use super::text::{Bounds, Row, Table, counted, plain};
 use crate::engine::{Check, Status};
 use canvas::Plot;
@@ -61,7 +62,7 @@ impl Page {
         page.banner(Status::of(checks), bounds.summary()).paragraph(&format!("On {file}:"));
         page.table(figures);
         if !checks.is_empty() {
-            page.heading("Certified verdicts").table(&bounds.table());
+            page.heading(&verdicts_heading(checks, "verdicts")).table(&bounds.table());
         }
         page
     }
@@ -111,7 +112,7 @@ impl Page {
         self.add(html! {
             figure {
                 @for (class, width) in WIDTHS { div.(class) { (canvas::svg(plot, width)) } }
-                figcaption { (caption) " Drawn from floats; only the verdicts are certified." }
+                figcaption { (caption) " Drawn from floats; no verdict rests on it." }
             }
         })
     }

@@ -1,0 +1,166 @@
+//! The means of all the comparisons of a game, and how many runs they need.
+
+use super::mean::{Finding, Mean};
+use super::{FIRST_RUNS, STEERING_RUNS, Simulation};
+use crate::claim::game::path::{End, uneven_paths};
+use crate::claim::{Comparison, Judge, Stop, intern};
+use crate::num::Real;
+
+/// The most looks at the means, each with twice the runs of the one before. The chance of a wrong
+/// confidence limit is spread over them.
+const LOOKS: usize = 9;
+
+/// Judges the mean of each comparison. It adds runs for as long as they can settle one.
+pub(crate) fn judge_means<T: Real>(
+    simulation: &Simulation<T>,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    if judge.is_steering() {
+        let mut means = Means::new(simulation, Vec::new());
+        means.sample(STEERING_RUNS, judge)?;
+        return means.estimate(judge);
+    }
+    simulation.go_on(0, FIRST_RUNS, judge)?;
+    let enclosures = simulation.start.enclosures(simulation.learner, simulation.rounds);
+    let mut means = Means::new(simulation, enclosures);
+    means.sample(FIRST_RUNS, judge)?;
+    for runs in (1..LOOKS).map(|look| FIRST_RUNS << look) {
+        if !simulation.affords(runs) || !means.needs_runs()? {
+            break;
+        }
+        means.sample(runs, judge)?;
+    }
+    means.judge(judge)
+}
+
+/// The means of one game, over the runs so far.
+struct Means<'a, T: Real> {
+    simulation: &'a Simulation<'a, T>,
+    /// The comparisons of each round over all draws, as far as they are known.
+    enclosures: Vec<Vec<Comparison<T>>>,
+    /// The entries of each round that no run has stopped short of.
+    rounds: Vec<Vec<Mean<T>>>,
+    /// The rounds of the shortest run and its end, if that is before the game's.
+    end: Option<(usize, End)>,
+    runs: usize,
+    /// How many pairs of limits may be computed in all.
+    chances: usize,
+}
+
+impl<'a, T: Real> Means<'a, T> {
+    fn new(simulation: &'a Simulation<'a, T>, enclosures: Vec<Vec<Comparison<T>>>) -> Self {
+        let chances = enclosures.iter().map(Vec::len).sum::<usize>() * LOOKS;
+        Self { simulation, enclosures, rounds: Vec::new(), end: None, runs: 0, chances }
+    }
+
+    /// Plays until there are so many runs.
+    fn sample(&mut self, runs: usize, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let simulation = self.simulation;
+        for run in self.runs..runs {
+            simulation.go_on(run, runs, judge)?;
+            let mut reached = 0;
+            let end = simulation.run(run, &mut |round, comparisons| {
+                reached = round;
+                self.record(round, comparisons)
+            })?;
+            if let Some(end) = end.filter(|_| self.is_reached(reached + 1)) {
+                self.rounds.truncate(reached);
+                self.end = Some((reached, end));
+            }
+        }
+        self.runs = runs;
+        Ok(())
+    }
+
+    /// Whether every run so far has finished this round.
+    fn is_reached(&self, round: usize) -> bool {
+        self.end.as_ref().is_none_or(|(rounds, _)| round <= *rounds)
+    }
+
+    fn record(&mut self, round: usize, made: Vec<Comparison<T>>) -> Result<(), Stop> {
+        if !self.is_reached(round) {
+            return Ok(());
+        }
+        if self.rounds.len() < round {
+            let enclosures = self.enclosures.get(round - 1).filter(|all| all.len() == made.len());
+            let new = |(entry, first): (usize, &Comparison<T>)| {
+                Mean::new(round, first.clone(), enclosures.map(|all| all[entry].clone()))
+            };
+            self.rounds.push(made.iter().enumerate().map(new).collect());
+        }
+        let means = &mut self.rounds[round - 1];
+        if means.len() != made.len() {
+            return Err(uneven_paths());
+        }
+        for (mean, comparison) in means.iter_mut().zip(&made) {
+            mean.add(comparison);
+        }
+        Ok(())
+    }
+
+    /// The entries that no run has left out.
+    fn claimed(&self) -> impl Iterator<Item = &Mean<T>> {
+        self.rounds.iter().flatten().filter(|mean| !mean.is_left_out)
+    }
+
+    /// Whether no mean is refuted, and more runs may settle one.
+    fn needs_runs(&self) -> Result<bool, Stop> {
+        let mut needs_runs = false;
+        for mean in self.claimed() {
+            let finding = mean.finding(self.chances)?;
+            match finding.is_true() {
+                Some(true) => {}
+                Some(false) => return Ok(false),
+                None => needs_runs |= matches!(finding, Finding::Limits(_)) && !mean.is_equation(),
+            }
+        }
+        Ok(needs_runs)
+    }
+
+    /// Hands a search the plain averages.
+    fn estimate(self, judge: &mut Judge<T>) -> Result<(), Stop> {
+        for mean in self.claimed() {
+            if let Some(estimate) = mean.estimate() {
+                judge.at_round(mean.round);
+                judge.check(estimate)?;
+            }
+        }
+        self.end.map_or(Ok(()), |(_, end)| Err(end.into()))
+    }
+
+    fn judge(self, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let finding = |mean: &Mean<T>| Ok((mean.round, mean.finding(self.chances)?));
+        let mut findings = self.claimed().map(finding).collect::<Result<Vec<_>, Stop>>()?;
+        // What is open before a violation is not worth a simulation at a higher precision.
+        if let Some(at) = findings.iter().position(|(_, found)| found.is_true() == Some(false)) {
+            findings = vec![findings.swap_remove(at)];
+        }
+        let mut doubt = None;
+        let mut obstacle = None;
+        for (round, finding) in findings {
+            judge.at_round(round);
+            match finding {
+                Finding::Certain(comparison) => judge.check(comparison)?,
+                Finding::Limits(mut limits) => {
+                    let method = self.simulation.method(judge);
+                    limits.label = intern(&format!("{} ({method})", limits.label));
+                    judge.check_statistically(limits)?;
+                }
+                Finding::Blurred(why) => doubt = doubt.or(Some(why)),
+                Finding::Unbounded(why) => obstacle = obstacle.or(Some(why)),
+            }
+        }
+        match self.end {
+            Some((_, End::Missed(why))) if doubt.is_none() => return Err(Stop::NotApplicable(why)),
+            Some((_, End::Lost(why))) => doubt = doubt.or(Some(why)),
+            _ => {}
+        }
+        match (doubt, obstacle) {
+            (Some(why), _) if self.simulation.affords_precision(FIRST_RUNS) => {
+                Err(judge.ask_for_precision(why))
+            }
+            (Some(why), _) | (_, Some(why)) => Err(judge.give_up(why)),
+            (None, None) => Ok(()),
+        }
+    }
+}
