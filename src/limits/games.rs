@@ -24,7 +24,7 @@ pub const FILE_TREE_LEAVES: f64 = 4096.0;
 pub const FILE_SIMULATION_STEPS: f64 = 4e7;
 /// The same steps, where intervals of doubles leave runs open and they are played again exactly.
 pub const FILE_EXACT_STEPS: f64 = 2e6;
-/// The same steps, where the runs are played again at more than the first precision.
+/// The same steps, where the runs are played once more, at twice the first precision.
 pub const FILE_PRECISE_STEPS: f64 = 2e4;
 /// Steps of a dynamic programme that computes a probability.
 pub const PROGRAMME_STEPS: f64 = 2e9;

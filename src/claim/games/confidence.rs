@@ -133,15 +133,28 @@ impl Moments {
         self.mean
     }
 
+    fn variance(&self) -> f64 {
+        self.squares / (self.count - 1.0)
+    }
+
+    /// The standard error of the mean.
+    pub(crate) fn error(&self) -> f64 {
+        (self.variance() / self.count).sqrt()
+    }
+
     /// Limits on the mean of samples from an interval of length `spread`, for one of `means` means.
+    pub(crate) fn limits(&self, spread: f64, means: usize) -> (f64, f64) {
+        let radius = self.radius(spread, means, self.count as usize);
+        (self.mean - radius, self.mean + radius)
+    }
+
+    /// How far those limits lie from the mean of so many samples with this variance.
     ///
     /// This is the empirical Bernstein bound of Maurer and Pontil.
-    pub(crate) fn limits(&self, spread: f64, means: usize) -> (f64, f64) {
-        let (runs, variance) = (self.count, self.squares / (self.count - 1.0));
+    pub(crate) fn radius(&self, spread: f64, means: usize, runs: usize) -> f64 {
+        let runs = runs as f64;
         let log = Real::ln(&(2.0 * means as f64 * ODDS as f64));
-        let radius =
-            (2.0 * variance * log / runs).sqrt() + 7.0 * spread * log / (3.0 * (runs - 1.0));
-        (self.mean - radius, self.mean + radius)
+        (2.0 * self.variance() * log / runs).sqrt() + 7.0 * spread * log / (3.0 * (runs - 1.0))
     }
 }
 

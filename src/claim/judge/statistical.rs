@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::Judge;
+use super::{Judge, Patience};
 use crate::claim::found::Seen;
 use crate::claim::{Comparison, Stop};
 use crate::num::Field;
@@ -37,6 +37,11 @@ impl<T: Field> Judge<T> {
     /// Whether work that takes this long would end before the deadline, in any number type.
     pub(crate) fn has_time_for(&self, work: Duration) -> bool {
         !self.is_interrupted() && self.deadline.is_none_or(|end| Instant::now() + work <= end)
+    }
+
+    /// Whether this is one of the two cheap rungs of the ladder.
+    pub(crate) fn is_climbing(&self) -> bool {
+        self.patience == Patience::Climbing
     }
 
     /// The end of a simulation that a higher precision may settle.

@@ -21,16 +21,22 @@ pub(super) enum Finding<T> {
     /// Most runs cannot be ruled on in this arithmetic, for this reason.
     Blurred(String),
     /// No simulation can settle it, for this reason.
-    Unbounded(String),
+    Hopeless(String),
 }
 
 impl<T: Real> Finding<T> {
     pub(super) fn is_true(&self) -> Option<bool> {
         match self {
             Self::Certain(comparison) | Self::Limits(comparison) => comparison.ruling().is_true,
-            Self::Blurred(_) | Self::Unbounded(_) => None,
+            Self::Blurred(_) | Self::Hopeless(_) => None,
         }
     }
+}
+
+/// The rulings that more runs may bring.
+pub(super) struct Prospect {
+    pub(super) may_hold: bool,
+    pub(super) may_fail: bool,
 }
 
 /// One comparison of one round, over the runs so far.
@@ -50,6 +56,8 @@ pub(super) struct Mean<T> {
     clarity: i64,
     /// Why it has none, on the first such run.
     doubt: Option<String>,
+    /// Why a side has no value, on the first such run. The mean then has none either.
+    missing: Option<String>,
     pub(super) is_left_out: bool,
 }
 
@@ -74,12 +82,23 @@ impl<T: Real> Mean<T> {
             sides: Default::default(),
             clarity: 0,
             doubt: None,
+            missing: None,
             is_left_out: false,
         }
     }
 
-    pub(super) fn is_equation(&self) -> bool {
-        self.first.is_equation()
+    /// What so many runs are likely to show. It only decides whether they are played.
+    pub(super) fn prospect(&self, runs: usize, chances: usize) -> Prospect {
+        let zero = |(least, spread): &(T, T)| (-least.clone() / spread).approx();
+        let zero = self.range.as_ref().map_or(f64::NAN, zero);
+        let [lower, upper] = &self.shares;
+        let may_be_below = upper.mean() - upper.error() + upper.radius(1.0, chances, runs) < zero;
+        let may_be_above = lower.mean() + lower.error() - lower.radius(1.0, chances, runs) > zero;
+        let is_equation = self.first.is_equation();
+        Prospect {
+            may_hold: may_be_below && !is_equation,
+            may_fail: may_be_above || (may_be_below && is_equation),
+        }
     }
 
     pub(super) fn add(&mut self, comparison: &Comparison<T>) {
@@ -88,6 +107,8 @@ impl<T: Real> Mean<T> {
         self.sides[1].add(comparison.rhs.approx());
         if comparison.ruling().is_true.is_some() {
             self.clarity += 1;
+        } else if comparison.missing_term().is_some() {
+            self.missing.get_or_insert_with(|| why_open(comparison, self.round));
         } else {
             self.clarity -= 1;
             self.doubt.get_or_insert_with(|| why_open(comparison, self.round));
@@ -120,6 +141,9 @@ impl<T: Real> Mean<T> {
                 Err(_) => enclosure,
             }));
         }
+        if let Some(why) = &self.missing {
+            return Ok(Finding::Hopeless(why.clone()));
+        }
         let limits = self.limits(chances)?;
         let is_settled = limits.as_ref().is_some_and(|limits| limits.ruling().is_true.is_some());
         Ok(match (limits, &self.doubt) {
@@ -128,7 +152,7 @@ impl<T: Real> Mean<T> {
             }
             (Some(limits), _) => Finding::Limits(limits),
             (None, Some(why)) if self.clarity < 0 => Finding::Blurred(why.clone()),
-            (None, _) => Finding::Unbounded(format!(
+            (None, _) => Finding::Hopeless(format!(
                 "no range of {} over all draws could be certified in round {}, and without one a \
                  simulation says nothing of a mean",
                 self.first.label, self.round

@@ -24,8 +24,10 @@ pub(crate) fn judge_means<T: Real>(
     let enclosures = simulation.start.enclosures(simulation.learner, simulation.rounds);
     let mut means = Means::new(simulation, enclosures);
     means.sample(FIRST_RUNS, judge)?;
-    for runs in (1..LOOKS).map(|look| FIRST_RUNS << look) {
-        if !simulation.affords(runs) || !means.needs_runs()? {
+    let looks = (1..LOOKS).map(|look| FIRST_RUNS << look);
+    let looks: Vec<_> = looks.filter(|runs| simulation.affords(*runs)).collect();
+    for &runs in &looks {
+        if !means.needs_runs(looks[looks.len() - 1])? {
             break;
         }
         means.sample(runs, judge)?;
@@ -103,18 +105,26 @@ impl<'a, T: Real> Means<'a, T> {
         self.rounds.iter().flatten().filter(|mean| !mean.is_left_out)
     }
 
-    /// Whether no mean is refuted, and more runs may settle one.
-    fn needs_runs(&self) -> Result<bool, Stop> {
-        let mut needs_runs = false;
+    /// Whether no mean is refuted yet, and up to `most` runs may refute one or confirm them all.
+    fn needs_runs(&self, most: usize) -> Result<bool, Stop> {
+        let mut is_open = false;
+        let mut may_hold = self.end.is_none();
+        let mut may_fail = false;
         for mean in self.claimed() {
             let finding = mean.finding(self.chances)?;
-            match finding.is_true() {
-                Some(true) => {}
-                Some(false) => return Ok(false),
-                None => needs_runs |= matches!(finding, Finding::Limits(_)) && !mean.is_equation(),
+            match (finding.is_true(), finding) {
+                (Some(true), _) => {}
+                (Some(false), _) => return Ok(false),
+                (None, Finding::Limits(_)) => {
+                    let prospect = mean.prospect(most, self.chances);
+                    is_open = true;
+                    may_hold &= prospect.may_hold;
+                    may_fail |= prospect.may_fail;
+                }
+                (None, _) => may_hold = false,
             }
         }
-        Ok(needs_runs)
+        Ok(is_open && (may_hold || may_fail))
     }
 
     /// Hands a search the plain averages.
@@ -147,7 +157,7 @@ impl<'a, T: Real> Means<'a, T> {
                     judge.check_statistically(limits)?;
                 }
                 Finding::Blurred(why) => doubt = doubt.or(Some(why)),
-                Finding::Unbounded(why) => obstacle = obstacle.or(Some(why)),
+                Finding::Hopeless(why) => obstacle = obstacle.or(Some(why)),
             }
         }
         match self.end {
@@ -156,10 +166,10 @@ impl<'a, T: Real> Means<'a, T> {
             _ => {}
         }
         match (doubt, obstacle) {
-            (Some(why), _) if self.simulation.affords_precision(FIRST_RUNS) => {
+            (Some(why), None) if self.simulation.affords_precision(FIRST_RUNS, judge) => {
                 Err(judge.ask_for_precision(why))
             }
-            (Some(why), _) | (_, Some(why)) => Err(judge.give_up(why)),
+            (_, Some(why)) | (Some(why), None) => Err(judge.give_up(why)),
             (None, None) => Ok(()),
         }
     }

@@ -73,8 +73,9 @@ impl<'a, T: Real> Simulation<'a, T> {
     }
 
     /// Whether so many runs may be played again at the next precision.
-    fn affords_precision(&self, runs: usize) -> bool {
-        self.steps(runs) <= if is_precise::<T>() { FILE_PRECISE_STEPS } else { FILE_EXACT_STEPS }
+    fn affords_precision(&self, runs: usize, judge: &Judge<T>) -> bool {
+        let limit = if is_precise::<T>() { FILE_PRECISE_STEPS } else { FILE_EXACT_STEPS };
+        judge.is_climbing() && self.steps(runs) <= limit
     }
 
     /// Ends the check unless the runs from `done` up to `runs` can be played.

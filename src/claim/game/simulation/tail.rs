@@ -53,7 +53,7 @@ pub(crate) fn judge_tail<T: Real>(
         survey.doubt = None;
     }
     match survey.end(is_true) {
-        Err(Stop::Undecided(why)) if simulation.affords_precision(runs) => {
+        Err(Stop::Undecided(why)) if simulation.affords_precision(runs, judge) => {
             Err(judge.ask_for_precision(why))
         }
         Err(Stop::Undecided(why)) => Err(judge.give_up(why)),
