@@ -40,7 +40,7 @@ pub(super) struct Found<T> {
     pub(super) has_unchecked_slack: bool,
     pub(super) is_statistical: bool,
     pub(super) sample_is_too_small: bool,
-    /// Whether a simulation has ended in a way that no higher precision is to repeat.
+    /// Whether the check has ended in a way that no higher precision is to repeat.
     pub(super) has_given_up: bool,
 }
 

@@ -163,6 +163,8 @@ pub(super) struct Survey {
     missed: Option<String>,
     /// Why the first path that is open is so.
     pub(super) doubt: Option<String>,
+    /// Whether a path is open for want of precision, and not for want of a value.
+    pub(super) is_blurred: bool,
 }
 
 impl Survey {
@@ -177,6 +179,7 @@ impl Survey {
                 Some(false) => standing = Standing::Failed,
                 None => {
                     self.doubt.get_or_insert_with(|| why_open(comparison, round));
+                    self.is_blurred |= comparison.missing_term().is_none();
                     standing = standing.max(Standing::Open);
                 }
             }
@@ -195,6 +198,7 @@ impl Survey {
             }
             Some(End::Lost(why)) => {
                 self.doubt.get_or_insert(why);
+                self.is_blurred = true;
                 standing.max(Standing::Open)
             }
         }

@@ -35,7 +35,11 @@ pub(super) fn judge_tail<T: Real>(
     let comparison = tail.survey.comparison(failure, delta, "probability tree");
     let is_true = comparison.as_ref().and_then(|comparison| comparison.ruling().is_true);
     comparison.map_or(Ok(()), |comparison| judge.check(comparison))?;
-    tail.survey.end(is_true)
+    let is_blurred = tail.survey.is_blurred;
+    match tail.survey.end(is_true) {
+        Err(Stop::Undecided(why)) if !is_blurred => Err(judge.leave_undecided(why)),
+        end => end,
+    }
 }
 
 /// A path, and how likely it is.

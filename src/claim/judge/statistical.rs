@@ -52,8 +52,14 @@ impl<T: Field> Judge<T> {
 
     /// The end of a simulation that is not to be repeated at a higher precision.
     pub(crate) fn give_up(&mut self, why: String) -> Stop {
+        self.found.is_statistical = true;
+        self.leave_undecided(why)
+    }
+
+    /// The end of any check that is not to be repeated at a higher precision.
+    pub(crate) fn leave_undecided(&mut self, why: String) -> Stop {
         self.found.has_given_up = true;
-        self.ask_for_precision(why)
+        Stop::Undecided(why)
     }
 
     fn is_interrupted(&self) -> bool {

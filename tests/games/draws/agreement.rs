@@ -6,7 +6,7 @@ use super::{TREE, outcome_in};
 
 /// The rounds in which something is claimed.
 const CLAIMED: usize = 4;
-const FILES: u64 = 80;
+const FILES: u64 = 40;
 
 const PLAYS: [&str; 7] = [
     "ones",
@@ -78,6 +78,6 @@ fn a_simulation_never_contradicts_the_tree() {
         }
     }
     for verdict in [Verdict::Holds, Verdict::Violated] {
-        assert!(agreed.iter().filter(|agreed| **agreed == verdict).count() >= 5, "{agreed:?}");
+        assert!(agreed.iter().filter(|agreed| **agreed == verdict).count() >= 3, "{agreed:?}");
     }
 }

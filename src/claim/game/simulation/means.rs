@@ -108,7 +108,7 @@ impl<'a, T: Real> Means<'a, T> {
     /// Whether no mean is refuted yet, and up to `most` runs may refute one or confirm them all.
     fn needs_runs(&self, most: usize) -> Result<bool, Stop> {
         let mut is_open = false;
-        let mut may_hold = self.end.is_none();
+        let mut may_hold = true;
         let mut may_fail = false;
         for mean in self.claimed() {
             let finding = mean.finding(self.chances)?;

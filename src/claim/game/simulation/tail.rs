@@ -52,10 +52,9 @@ pub(crate) fn judge_tail<T: Real>(
     if is_true.is_some() || open == 0 {
         survey.doubt = None;
     }
+    let may_refine = survey.is_blurred && simulation.affords_precision(runs, judge);
     match survey.end(is_true) {
-        Err(Stop::Undecided(why)) if simulation.affords_precision(runs, judge) => {
-            Err(judge.ask_for_precision(why))
-        }
+        Err(Stop::Undecided(why)) if may_refine => Err(judge.ask_for_precision(why)),
         Err(Stop::Undecided(why)) => Err(judge.give_up(why)),
         Ok(()) if is_true.is_none() && needed != Some(runs) => {
             let why = "this probability is too near 1 for a simulation within the limit";
