@@ -17,6 +17,7 @@ mod scope;
 mod search;
 mod shell;
 mod theorem_files;
+mod whole_claim;
 
 use serde_json::Value;
 

@@ -92,7 +92,7 @@ fn a_bad_conjecture_is_refused_with_its_place() {
     regretcheck("hunt hedge", "").assert_refused(&["--bound"]);
     regretcheck("hunt blackwell --bound n", "").assert_refused(&["algorithm"]);
     regretcheck("hunt hedge --bound n --p 3", "").assert_refused(&["no option --p"]);
-    regretcheck("hunt hedge --bound 1/0 --cases 50", "").assert_refused(&["applies to none"]);
+    assert_eq!(regretcheck("hunt hedge --bound 0/0 --cases 50", "").code, 3);
 }
 
 #[test]
