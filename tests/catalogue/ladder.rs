@@ -169,8 +169,8 @@ fn a_slack_rescues_no_side_without_a_value() {
 #[test]
 fn a_tie_is_counted_apart_and_verifies_nothing() {
     let beside_a_pass = outcome(Known::TieThen, "1/2");
-    assert_eq!((beside_a_pass.verdict, beside_a_pass.ties), (Verdict::Holds, 1));
-    assert_eq!(beside_a_pass.sides.unwrap().round, Some(2));
+    assert_eq!((beside_a_pass.is_tie(), beside_a_pass.ties), (true, 1));
+    assert_eq!(beside_a_pass.sides.unwrap().round, Some(1));
     assert!(outcome(Known::Exponential, "0").is_tie() && outcome(Known::TieBeside, "0").is_tie());
     for claim in [Known::StrictTie, Known::WideThen] {
         let outcome = outcome(claim, "0");
@@ -197,7 +197,7 @@ fn an_open_comparison_hides_no_later_violation() {
 #[test]
 fn rounds_without_a_value_are_counted() {
     let outcome = outcome(Known::UndefinedThen, "0");
-    assert_eq!((outcome.verdict, outcome.undefined_rounds), (Verdict::Holds, 2));
+    assert_eq!((outcome.verdict, outcome.undefined_rounds), (Verdict::Undecided, 2));
 }
 
 #[test]

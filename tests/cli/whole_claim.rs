@@ -77,7 +77,8 @@ fn a_learner_needs_no_play_on_an_input_that_its_file_rules_out() {
 
 #[test]
 fn an_infinite_side_is_compared_as_it_stands() {
-    let (code, check) = first_check("play argmin(L); claim max(1 / w) <= N", RUN, "a,b\n0,1\n0,1\n");
+    let (code, check) =
+        first_check("play argmin(L); claim max(1 / w) <= N", RUN, "a,b\n0,1\n0,1\n");
     assert_eq!((code, &check["round"]), (1, &json!(2)));
     assert_eq!(check["lhs"], json!({"lo": "inf", "hi": "inf"}));
     for lines in [
@@ -205,7 +206,7 @@ fn a_list_must_have_a_size_that_the_file_allows() {
 #[test]
 fn there_is_no_game_in_which_a_set_is_empty() {
     let lines = "param a in (0,2] default 1/2; for u in [1, a]; play ones; claim a >= 1";
-    assert_eq!(on_file(lines, HUNT, "").code, 0);
+    assert_eq!(on_file(lines, "hunt @ --cases 200 --rounds 4", "").code, 0);
     assert_eq!(on_file(lines, VERIFY, "").code, 0);
     assert_eq!(on_file(lines, RUN, &alternating_losses(2)).code, 3);
 }
@@ -220,7 +221,8 @@ fn a_tie_in_doubles_is_looked_at_again() {
 
 #[test]
 fn a_tie_in_one_round_is_no_pass() {
-    let lines = "play ones; claim exp(t / 2)^2 + pos(t - 1) / 10^999 / 10^999 <= exp(t) + pos(2 - t)";
+    let lines =
+        "play ones; claim exp(t / 2)^2 + pos(t - 1) / 10^999 / 10^999 <= exp(t) + pos(2 - t)";
     let (code, check) = first_check(lines, RUN, &alternating_losses(2));
     assert_eq!((code, &check["verdict"]), (3, &json!("undecided")));
 }
@@ -229,7 +231,12 @@ fn a_tie_in_one_round_is_no_pass() {
 fn the_scope_holds_the_case_that_is_shown() {
     let lines = "param eta in (0, 2] default 1/2; play softmax(-eta * L); claim regret <= ln(N) / eta + eta * t / 10";
     let report = on_file(lines, "hunt @ --size 2 --cases 2000 --json", "").json();
-    let eta: f64 = report["witness"]["setup"]["eta"].as_str().unwrap().parse::<regretcheck::num::Number>().unwrap().to_f64();
+    let eta: f64 = report["witness"]["setup"]["eta"]
+        .as_str()
+        .unwrap()
+        .parse::<regretcheck::num::Number>()
+        .unwrap()
+        .to_f64();
     let span = |end: usize| report["scope"]["eta"][end].as_f64().unwrap();
     assert!(span(0) <= eta && eta <= span(1), "{report}");
 }
@@ -240,4 +247,12 @@ fn mixloss_normalises_its_weights_and_lstar_is_the_true_loss() {
     // The advice 0.2 has the square loss 0.64 against 1. The loss that is fed is 2(0.2 − 1) × 0.2.
     let lines = "for l in free; play ones; claim Lstar = 0.64 and min(L) = -0.32";
     assert_eq!(on_file(lines, "run @ - --gradient --loss square", "a,b,y\n0.2,0.2,1\n").code, 0);
+}
+
+#[test]
+fn a_typed_bound_without_a_value_is_undecided_for_every_learner() {
+    for learner in ["hedge", "ml-poly", "ogd", "perceptron", "pa"] {
+        let command = format!("hunt {learner} --bound sqrt(3-n)+n+100 --cases 60 --rounds 8");
+        assert_eq!(regretcheck(&command, "").code, 3, "{learner}");
+    }
 }

@@ -1,7 +1,7 @@
-use super::{Bound, Measures};
+use super::{Measures, Theorem, Transcript};
 use crate::adversary::linear as cases;
-use crate::claim::{Draw, Origin, Statement, Stop};
-use crate::num::{Expr, Real};
+use crate::claim::{Comparison, Draw, Judge, Origin, Statement, Stop, at_most};
+use crate::num::{Expr, Extended, Real};
 use crate::setting::linear::{Algorithm, Sequence};
 
 /// A user's bound on the mistakes, as a formula of `n`, `d`, `D`, `X`, `U`, and `eta` or `p`.
@@ -21,9 +21,7 @@ impl MistakeBound {
     }
 }
 
-impl Bound for MistakeBound {
-    const INEQUALITY: &'static str = "M ≤ the conjectured bound";
-
+impl Theorem for MistakeBound {
     fn statement(&self) -> Statement {
         Statement::new("conjecture", Origin::Conjecture)
     }
@@ -32,7 +30,8 @@ impl Bound for MistakeBound {
         cases::perceptron(draw)
     }
 
-    fn bound<T: Real>(&self, run: &Measures<T>) -> Result<T, Stop> {
+    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let run = Measures::<T>::of(run)?;
         let invalid = |cause: crate::num::ExprError| Stop::NotApplicable(cause.to_string());
         self.0.allow_only(&Self::variables(&run.algorithm)).map_err(invalid)?;
         if matches!(run.algorithm, Algorithm::Winnow(_)) {
@@ -41,7 +40,7 @@ impl Bound for MistakeBound {
         let is_zero = |value: &T| value.sign().map(|sign| sign.is_eq());
         Stop::unless(!run.n.is_zero(), "there are no examples")?;
         Stop::unless(is_zero(&run.U).map(|zero| !zero), "the comparator must not be zero")?;
-        let value = self.0.finite_value(&|name| match name {
+        let value = self.0.extended_value(&|name| match name {
             "n" => Some(run.n.clone()),
             "d" => Some(run.d.clone()),
             "D" => Some(run.D.clone()),
@@ -49,11 +48,16 @@ impl Bound for MistakeBound {
             "U" => Some(run.U.clone()),
             _ => run.parameter.clone(),
         });
-        let reason = "the formula has no finite value here";
-        value.map_err(invalid)?.ok_or_else(|| Stop::NotApplicable(reason.to_owned()))
-    }
-
-    fn baseline<T: Real>(&self, run: &Measures<T>) -> T {
-        if self.0.uses("D") { run.D.clone() } else { T::zero() }
+        let value = value.map_err(invalid)?;
+        let label = "M ≤ the conjectured bound";
+        let sides = [Extended::Finite(run.M.clone()), value.clone()];
+        let Some(comparison) = Comparison::extended(at_most, label, sides) else {
+            return judge.check(Comparison::without_value(label, self.0.to_string().into()));
+        };
+        let comparison = comparison.vacuous_from(run.n);
+        judge.check(match value.finite().filter(|_| self.0.uses("D")) {
+            Some(value) => comparison.ratio_of(&(run.M - &run.D), &(value - &run.D)),
+            None => comparison,
+        })
     }
 }

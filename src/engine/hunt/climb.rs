@@ -130,7 +130,8 @@ pub(super) struct Tally<'a> {
     pub(super) doubtful: Option<Candidate<'a>>,
     /// The smallest case in which a play or a term seems to have no value.
     pub(super) flawed: Option<Candidate<'a>>,
-    /// The smallest case whose last tie in doubles lies in each span of rounds: 1, 2 to 3, 4 to 7, …
+    /// For each span of rounds, 1, 2 to 3, 4 to 7 and so on, a case whose last tie in doubles lies
+    /// in it. It is the one that takes the least work for each round up to that tie.
     pub(super) tied: [Option<Candidate<'a>>; TIE_SPANS],
     /// The closest case that is no tie, which can be certified where the closer ones cannot.
     pub(super) clear: Option<Candidate<'a>>,
@@ -138,6 +139,14 @@ pub(super) struct Tally<'a> {
 
 fn keep_smaller<'a>(held: &mut Option<Candidate<'a>>, next: &Candidate<'a>) {
     if held.as_ref().is_none_or(|held| next.work() < held.work()) {
+        *held = Some(next.clone());
+    }
+}
+
+fn keep_cheaper_tie<'a>(held: &mut Option<Candidate<'a>>, next: &Candidate<'a>) {
+    let work_per_round =
+        |case: &Candidate| case.work() as f64 / case.estimate.last_tie.unwrap_or(0).max(1) as f64;
+    if held.as_ref().is_none_or(|held| work_per_round(next) < work_per_round(held)) {
         *held = Some(next.clone());
     }
 }
@@ -156,10 +165,14 @@ impl<'a> Tally<'a> {
         self.coverage.merge(&other.coverage);
         let own = [&mut self.promising, &mut self.doubtful, &mut self.flawed];
         let others = [&other.promising, &other.doubtful, &other.flawed];
-        for (held, next) in own.into_iter().zip(others).chain(self.tied.iter_mut().zip(&other.tied))
-        {
+        for (held, next) in own.into_iter().zip(others) {
             if let Some(next) = next {
                 keep_smaller(held, next);
+            }
+        }
+        for (held, next) in self.tied.iter_mut().zip(&other.tied) {
+            if let Some(next) = next {
+                keep_cheaper_tie(held, next);
             }
         }
         other.clear.iter().for_each(|next| self.keep_if_clear(next));
@@ -251,7 +264,7 @@ impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
         }
         if let Some(round) = estimate.last_tie {
             let span = (round.max(1).ilog2() as usize).min(TIE_SPANS - 1);
-            keep_smaller(&mut tally.tied[span], &candidate);
+            keep_cheaper_tie(&mut tally.tied[span], &candidate);
         }
         if candidate.ratio() > PROMISING {
             keep_smaller(&mut tally.promising, &candidate);
