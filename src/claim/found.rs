@@ -38,6 +38,7 @@ pub(super) struct Found<T> {
     pub(super) has_real_bound: bool,
     pub(super) has_vacuous_bound: bool,
     pub(super) has_unchecked_slack: bool,
+    pub(super) has_unsure_selection: bool,
     pub(super) is_statistical: bool,
     pub(super) sample_is_too_small: bool,
     /// Whether the check has ended in a way that no higher precision is to repeat.
@@ -58,6 +59,7 @@ impl<T> Default for Found<T> {
             has_real_bound: false,
             has_vacuous_bound: false,
             has_unchecked_slack: false,
+            has_unsure_selection: false,
             is_statistical: false,
             sample_is_too_small: false,
             has_given_up: false,
@@ -163,6 +165,10 @@ impl<T: Field> Found<T> {
     /// The verdict on a game that was played to its end, with every comparison certified true.
     fn pass(&self) -> Reasoned {
         let Some(shown) = &self.shown else {
+            if self.has_unsure_selection {
+                let reason = "cannot tell whether its condition is ever met".to_owned();
+                return (Verdict::NotApplicable, Some(reason), Unsettled::Verdict);
+            }
             return not_applicable("there was nothing to compare");
         };
         let unsettled = if self.has_unchecked_slack {

@@ -80,6 +80,8 @@ pub(super) struct Checker {
     /// Where the `play` or `learner` line stands.
     pub(super) play_at: Option<usize>,
     pub(super) assumptions: Vec<Condition>,
+    /// The start of each state, and the value of each update.
+    pub(super) kept: Vec<Id>,
     /// The vertices that have names, and the lines that give them.
     pub(super) names: Vec<(Id, String)>,
 }
@@ -164,6 +166,7 @@ impl Checker {
             Statement::State(name, first) => {
                 let first = self.lowering.constant(first, "the start of a state")?;
                 let state = self.lowering.graph.state(first);
+                self.kept.push(first);
                 (name, self.lowering.graph.states[state].current, Role::State(state))
             }
             Statement::Let(name, value) => {
@@ -201,6 +204,7 @@ impl Checker {
         }
         let next = if is_vector { graph.stretched(next) } else { next };
         graph.set_next(state, next);
+        self.kept.push(next);
         let bindings =
             self.lowering.scope.iter_mut().filter(|binding| binding.role == Role::State(state));
         bindings.for_each(|binding| binding.value = next);

@@ -166,7 +166,7 @@ impl<T: Real> Watcher<T> {
             let is_harmless = selected == Truth::Either
                 && truth == Truth::True
                 && self.claim.draws != syntax::Draws::InTheMean;
-            return if is_harmless { Entry::LeftOut } else { open() };
+            return if is_harmless { Entry::TrueIfClaimed } else { open() };
         }
         if let Some(cause) = computed.cause(part, entry) {
             return Entry::Missing(cause);
@@ -200,6 +200,7 @@ impl<T: Real> Watcher<T> {
         self.each_entry(round, |part, entry| {
             match entry {
                 Entry::LeftOut => {}
+                Entry::TrueIfClaimed => judge.note_unsure_selection(),
                 Entry::Missing(cause) => {
                     if missing.is_none() || cause.is_index {
                         missing = Some((part.text, cause));
@@ -237,7 +238,7 @@ impl<T: Real> Watcher<T> {
     /// Hands over every entry, in the same order whatever was drawn, so that means can be taken.
     fn judge_all(&self, round: usize, judge: &mut Judge<T>) -> Result<(), Stop> {
         self.each_entry(round, |part, entry| match entry {
-            Entry::LeftOut => judge.check(Comparison::left_out(part.text)),
+            Entry::LeftOut | Entry::TrueIfClaimed => judge.check(Comparison::left_out(part.text)),
             Entry::Missing(cause) => judge.check(self.without_value(part.text, cause, round)?),
             Entry::Claimed(comparison, _) => judge.check(comparison),
         })
@@ -248,6 +249,8 @@ impl<T: Real> Watcher<T> {
 enum Entry<T> {
     /// `when` leaves it out.
     LeftOut,
+    /// It is true, and this arithmetic cannot tell whether `when` leaves it out.
+    TrueIfClaimed,
     /// A side or the condition has no value.
     Missing(Cause),
     Claimed(Comparison<T>, Truth),

@@ -60,8 +60,8 @@ impl<T: Real> Player<T> {
         self.program.term(self.vertex)
     }
 
-    fn has_bad_index(&self) -> bool {
-        self.machine.any_cause(self.play).is_some_and(|cause| cause.is_index)
+    fn has_missing_term(&self) -> bool {
+        self.machine.any_cause(self.play).is_some_and(|cause| !cause.is_index)
     }
 
     fn close(&mut self, load: Load<'_, T>) -> Result<(), Fault> {
@@ -78,7 +78,7 @@ impl<T: Real> Player<T> {
         let (round, size) = (self.round, self.machine.size);
         let mut weights = match self.open(advice).map(<[T]>::to_vec) {
             // A rate with ln(N) in it has no value for one expert, who needs none.
-            Err(_) if size == 1 && !self.has_bad_index() => return Ok(Weights::uniform(1)),
+            Err(_) if size == 1 && self.has_missing_term() => return Ok(Weights::uniform(1)),
             weights => weights?,
         };
         if !weights.iter().all(T::is_nonnegative) {

@@ -77,7 +77,8 @@ impl Checker {
         let choices = self.choices.iter().filter_map(|it| it.range.as_ref());
         let sets =
             parameters.chain(choices).chain(&domains).chain(self.fixed.iter().map(|it| &it.range));
-        let lasting = graph.inputs(&Vec::from_iter(sets.flat_map(Range::ends))).collect();
+        let roots = Vec::from_iter(sets.flat_map(Range::ends).chain(self.kept.iter().copied()));
+        let lasting = graph.inputs(&roots).collect();
         let parameters = self.parameters.clone();
         let mut rule =
             Rule { declaration, parameters, fixed, domains, inputs: None, lasting, source };
@@ -98,13 +99,11 @@ impl Rule {
         }
     }
 
-    /// Adds what a claim reads. Only an `n` that stands in the claim itself can follow t: a state, a
-    /// parameter or a hypothesis would give it two values in one game.
+    /// Adds the parameters that a claim reads, and its hypotheses. Only an `n` that stands in the
+    /// claim itself can follow t: anywhere else it would have two values in one game.
     pub(super) fn add_lasting(&mut self, graph: &Graph, roots: &[Id], hypotheses: &[Id]) {
-        let is_lasting = |op: Op| matches!(op, Op::State(_) | Op::Input(Input::Parameter(_)));
-        let lasting = graph.below(roots).filter(|(_, vertex)| is_lasting(vertex.op));
-        let lasting = Vec::from_iter(lasting.map(|(id, _)| id).chain(hypotheses.iter().copied()));
-        self.lasting.extend(graph.inputs(&lasting));
+        let parameters = graph.inputs(roots).filter(|input| matches!(input, Input::Parameter(_)));
+        self.lasting.extend(parameters.chain(graph.inputs(hypotheses)));
     }
 
     /// The same learner, with only the sizes, inputs and parameters that `for` lines allow.

@@ -58,6 +58,7 @@ fn adagrad_with_its_updates_swapped_is_an_error() {
 fn an_illegal_play_is_an_error() {
     for lines in [
         "play (3 - t) * ones - index / 2; claim t <= 1 + t",
+        "for N in 1..1; play [-inf]; claim t <= 1 + t",
         "play 1 / (L - L); claim t <= 1 + t",
         "setting convex; domain [-1, 1]^N; play (t - 1) * ones; claim t <= 1 + t",
         "setting classifier; play sqrt(2 - t); claim t <= 1 + t",

@@ -52,6 +52,9 @@ impl Dependence {
         }
         let sets = file.choices.iter().map(|(_, set)| set).chain(&file.domain).chain(&file.inputs);
         let mut rules = sources.of(sets.flat_map(|set| set.names()).collect());
+        for (name, _) in &file.states {
+            rules.extend(sources.of(vec![name]).get(KEPT_N));
+        }
         let mut claim = Names::new();
         // A value moves on by at least one state in each round.
         for _ in 0..=file.states.len() {
@@ -59,7 +62,10 @@ impl Dependence {
                 match line {
                     Line::Play(play) => rules.extend(sources.of(play.names())),
                     Line::Assume(condition) => rules.extend(sources.of(condition.names())),
-                    Line::Update(name, value) => sources.keep(name, value.names()),
+                    Line::Update(name, value) => {
+                        sources.keep(name, value.names());
+                        rules.extend(sources.of(vec![name]).get(KEPT_N));
+                    }
                     Line::Let(name, value) => {
                         sources.define(name, value.names());
                         lets.define(name, value.names());

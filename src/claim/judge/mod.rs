@@ -151,6 +151,11 @@ impl<T: Field> Judge<T> {
         }
     }
 
+    /// Notes a true comparison of which this arithmetic cannot tell whether it is claimed.
+    pub(crate) fn note_unsure_selection(&mut self) {
+        self.found.has_unsure_selection = true;
+    }
+
     /// Whether a comparison has been found false.
     pub fn is_refuted(&self) -> bool {
         self.found.violation.is_some()
