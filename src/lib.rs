@@ -53,7 +53,6 @@ pub mod num;
 pub mod oracle;
 mod parallel;
 pub mod proof;
-mod released;
 #[cfg(feature = "cli")]
 mod report;
 pub mod setting;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use regretcheck::engine::experts::Rounds;
+use regretcheck::engine::Rounds;
 use regretcheck::io::{Column, Columns, Forecasts, Frame, InputError, RoundFile, Source};
 use regretcheck::limits::input::{COLUMNS, ROW_BYTES};
 use regretcheck::setting::{Setting, Setup};

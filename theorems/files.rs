@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::learners::NATIVES;
+use super::slides;
 use crate::claim::game::{OnGames, Registered};
 use crate::language::link::Library;
 use crate::language::syntax::Statement;
@@ -27,10 +28,13 @@ const TEXTS: &[(&str, &str)] = texts! {
     "games": "ucb1" "exp3-ix";
 };
 
-static FILES: LazyLock<Vec<TheoremFile>> = LazyLock::new(|| {
-    let check = |(name, text): &(&str, &str)| TheoremFile::from_text(name, text, library(), true);
-    TEXTS.iter().map(check).collect::<Result<_, _>>().expect("the tests check every built-in file")
-});
+static FILES: LazyLock<Vec<TheoremFile>> =
+    LazyLock::new(|| TEXTS.iter().map(check_built_in).collect());
+
+pub(super) fn check_built_in((name, text): &(&str, &str)) -> TheoremFile {
+    TheoremFile::from_text(name, text, library(), true)
+        .expect("the tests check every built-in file")
+}
 
 fn library() -> Library {
     Library { natives: &NATIVES, files: TEXTS }
@@ -65,6 +69,17 @@ pub fn file(name: &str) -> Option<&'static TheoremFile> {
     let states_it =
         |file: &&TheoremFile| file.registered().claims.iter().any(|it| is_it(it.words().id));
     files().find(|file| is_it(file.name())).or_else(|| files().find(states_it))
+}
+
+/// The files that state the claim with this id: one for each of its learners, or none. The name of
+/// one such file gives that file.
+pub fn files_of_claim(id: &str) -> &'static [TheoremFile] {
+    let is_it = |own: &str| own.eq_ignore_ascii_case(id.trim());
+    if let Some(slide) = slides::all().find(|slide| is_it(slide.entry.about().id)) {
+        return &slide.files;
+    }
+    let mut of_slides = slides::all().flat_map(|slide| &slide.files);
+    of_slides.find(|file| is_it(file.name())).or_else(|| file(id)).map_or(&[], std::slice::from_ref)
 }
 
 /// The claims of the built-in files. One that two learners share comes once, with the first.

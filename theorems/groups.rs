@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::files::file_claims;
-use super::{experts, games, linear, risk};
+use super::slides::{self, Slide};
 use crate::claim::game::OnGames;
 use crate::claim::{Draw, Entry, Trial};
 use crate::setting::Setting;
@@ -45,18 +45,27 @@ const LINEAR: Group = Group::new("linear", "Linear classification", Some(Setting
 const RISK: Group = Group::new("risk", "From mistakes to risk", None);
 
 /// The claims of the slides, by setting. [`groups`] has the whole catalogue.
-pub const GROUPS: &[Group] = &[
-    Group { entries: experts::ALL, ..EXPERTS },
-    Group { entries: games::ALL, ..GAMES },
-    Group { entries: linear::ALL, ..LINEAR },
-    Group { entries: risk::ALL, ..RISK },
-];
+pub fn slide_groups() -> &'static [Group] {
+    static ALL: LazyLock<[Group; 4]> = LazyLock::new(|| {
+        let with = |group: Group, slides: &[Slide]| Group {
+            entries: Vec::from_iter(slides.iter().map(|slide| slide.entry)).leak(),
+            ..group
+        };
+        [
+            with(EXPERTS, &slides::EXPERTS),
+            with(GAMES, &slides::GAMES),
+            with(LINEAR, &slides::LINEAR),
+            with(RISK, &slides::RISK),
+        ]
+    });
+    &*ALL
+}
 
 /// The whole catalogue by setting: first the claims of the slides, then those of the theorem files.
 pub fn groups() -> &'static [Group] {
     static ALL: LazyLock<Vec<Group>> = LazyLock::new(|| {
         let whole = |group: Group| {
-            let slides = GROUPS.iter().filter(|slides| slides.name == group.name);
+            let slides = slide_groups().iter().filter(|slides| slides.name == group.name);
             let is_in_group = |claim: &&OnGames| Some(claim.learner().setting()) == group.setting;
             let files = file_claims().filter(is_in_group).map(|claim| claim as &dyn Entry);
             let entries = slides.flat_map(|slides| slides.entries).copied().chain(files);
@@ -70,7 +79,7 @@ pub fn groups() -> &'static [Group] {
 
 /// The claims of the slides, with their errata.
 pub fn slides() -> impl Iterator<Item = &'static dyn Entry> {
-    GROUPS.iter().flat_map(|group| group.entries.iter().copied())
+    slides::all().map(|slide| slide.entry)
 }
 
 /// Every claim and erratum.

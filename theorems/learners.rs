@@ -27,16 +27,22 @@ pub(super) static NATIVES: LazyLock<Vec<Learner>> = LazyLock::new(|| {
     ]
 });
 
-/// A forecaster gets every regret bound of the slides, and each checks whether it applies. The
-/// theorems about the others speak of whole runs, or of all their draws, and not of each round.
+/// The learner with the true bounds of the slides that speak of it. Each checks its own tuning.
 fn with_claims(learner: &Learner) -> Registered {
     let mut registered = Registered::new(learner.clone());
-    let entries = slides().filter(|_| learner.setting() == Setting::Experts);
-    let true_claims = entries.filter(|entry| entry.about().expected() == Verdict::Holds);
-    let theorems = true_claims.filter_map(|entry| entry.expert_theorem());
-    let bounds = theorems.filter(|theorem| !theorem.is_only_a_step());
-    registered.claims =
-        bounds.map(|bound| OnGames::of_forecaster(registered.learner.clone(), bound)).collect();
+    let part = match learner.setting() {
+        Setting::Classifier => &slides::LINEAR,
+        Setting::Bandit => &slides::GAMES,
+        _ => &slides::EXPERTS,
+    };
+    let is_own_bound = |claim: &&OnGames| {
+        let statement = claim.words();
+        claim.learner().name() == learner.name()
+            && statement.expected() == Verdict::Holds
+            && !statement.is_step
+    };
+    let forms = part.iter().flat_map(|slide| slide.entry.variants());
+    registered.claims.extend(forms.filter(is_own_bound).cloned());
     registered
 }
 

@@ -1,4 +1,4 @@
-//! The catalogue. Each claim of the slides is a Rust file, and each later learner a theorem file.
+//! The catalogue. A claim is a theorem file, unless the language cannot state it.
 //!
 //! ```
 //! use regretcheck::claim::{Draw, Scope, Verdict};
@@ -17,14 +17,15 @@ mod learners;
 mod lemmas;
 pub mod linear;
 pub mod risk;
+mod slides;
 mod sources;
 mod stored;
 mod unchecked;
 
 use crate::claim::Entry;
 use crate::claim::game::Registered;
-pub use files::{file, files};
-pub use groups::{GROUPS, Group, all, groups, slides};
+pub use files::{file, files, files_of_claim};
+pub use groups::{Group, all, groups, slide_groups, slides};
 pub use learners::{learner, learners};
 #[cfg(feature = "cli")]
 pub(crate) use lemmas::lemmas_of;

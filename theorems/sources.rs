@@ -6,8 +6,6 @@ pub const SLIDES: &str = "Cesa-Bianchi (2005), On-Line Learning, lecture slides"
 pub(super) const BOOK: &str = "Cesa-Bianchi and Lugosi (2006), Prediction, Learning, and Games";
 pub(super) const POTENTIALS: &str = "Cesa-Bianchi and Lugosi (2003), Potential-based algorithms in \
     on-line prediction and game theory";
-pub(super) const SELF_CONFIDENT: &str = "Auer, Cesa-Bianchi and Gentile (2002), Adaptive and \
-    self-confident on-line learning algorithms";
 pub(super) const LABEL_EFFICIENT: &str = "Cesa-Bianchi, Lugosi and Stoltz (2005), Minimizing \
     regret with label efficient prediction";
 pub(super) const PARTIAL_MONITORING: &str = "Piccolboni and Schindelhauer (2001), Discrete \

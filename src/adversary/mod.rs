@@ -1,10 +1,10 @@
 //! Sources of inputs: random choices, and the sequences that a theorist would try.
 
 mod draw;
-pub mod experts;
 pub(crate) mod game;
 pub mod games;
 pub mod linear;
+pub mod lower_bound;
 pub(crate) mod members;
 mod nudge;
 pub mod risk;

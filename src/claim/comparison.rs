@@ -218,6 +218,13 @@ impl<T: Field> Comparison<T> {
         Self { shifted: Some((part.clone(), whole.clone())), ..self }
     }
 
+    /// Takes this off both sides before their ratio, which a large common term would bring near 1.
+    pub fn measured_from(self, baseline: &T) -> Self {
+        let part = self.lhs.clone() - baseline;
+        let whole = self.rhs.clone() - baseline;
+        Self { shifted: Some((part, whole)), ..self }
+    }
+
     /// The same with its ratio divided by `factor`. The slack no longer belongs to it.
     pub(super) fn scaled(self, factor: &T) -> Self {
         let form = self.form_times(factor);

@@ -2,14 +2,13 @@
 
 use std::any::Any;
 
-use super::experts::AnyTheorem;
 use super::game::OnGames;
 use super::linear::BoundInFloats;
 use super::{Case, Draw, Judge, Statement, Stop, Trial};
 use crate::num::Real;
 
 /// A statement together with its predicate and a generator of cases.
-pub trait Claim: Sync {
+pub trait Claim: Send + Sync {
     /// The inputs that it speaks of.
     type Case: Case;
 
@@ -38,27 +37,21 @@ pub trait Claim: Sync {
     /// Brings whatever follows from the rest of a case up to date, after the case was made simpler.
     fn refit(&self, _original: &Self::Case, _simpler: &mut Self::Case) {}
 
-    /// The claim as a monitor of any run with expert advice, if it is one.
-    #[doc(hidden)]
-    fn as_expert_theorem(&self) -> Option<&dyn AnyTheorem> {
-        None
-    }
-
     /// The claim's bound on the mistakes in plain floats, if it is such a bound.
     #[doc(hidden)]
     fn as_mistake_bound(&self) -> Option<BoundInFloats<'_>> {
         None
     }
 
-    /// The claim as a theorem about the games of a learner, if it is one.
+    /// The claim as a theorem about the games of each of its learners, if it is one.
     #[doc(hidden)]
-    fn as_on_games(&self) -> Option<&OnGames> {
-        None
+    fn as_variants(&self) -> &[OnGames] {
+        &[]
     }
 }
 
 /// Any [`Claim`], as the catalogue holds it.
-pub trait Entry: Sync + sealed::Sealed {
+pub trait Entry: Send + Sync + sealed::Sealed {
     /// The claim in words.
     fn about(&self) -> Statement;
 
@@ -82,13 +75,15 @@ pub trait Entry: Sync + sealed::Sealed {
     fn trial_of(&self, case: Box<dyn Any>) -> Option<Trial<'_>>;
 
     #[doc(hidden)]
-    fn expert_theorem(&self) -> Option<&dyn AnyTheorem>;
-
-    #[doc(hidden)]
     fn mistake_bound(&self) -> Option<BoundInFloats<'_>>;
 
-    /// The claim as a theorem about the games of a learner, as a theorem file's claims are.
-    fn on_games(&self) -> Option<&OnGames>;
+    /// The claim as a theorem about the games of each of its learners, as those of files are.
+    fn variants(&self) -> &[OnGames];
+
+    /// The first of those.
+    fn on_games(&self) -> Option<&OnGames> {
+        self.variants().first()
+    }
 }
 
 mod sealed {
@@ -121,15 +116,11 @@ impl<C: Claim> Entry for C {
         case.downcast().ok().map(|case| Trial::new(self, *case))
     }
 
-    fn expert_theorem(&self) -> Option<&dyn AnyTheorem> {
-        self.as_expert_theorem()
-    }
-
     fn mistake_bound(&self) -> Option<BoundInFloats<'_>> {
         self.as_mistake_bound()
     }
 
-    fn on_games(&self) -> Option<&OnGames> {
-        self.as_on_games()
+    fn variants(&self) -> &[OnGames] {
+        self.as_variants()
     }
 }

@@ -6,7 +6,6 @@
 mod case;
 mod comparison;
 mod entry;
-pub mod experts;
 mod found;
 pub mod game;
 pub mod games;
@@ -24,6 +23,7 @@ mod steering;
 mod stop;
 mod text;
 mod trial;
+mod upgrade;
 mod verdict;
 mod witness;
 

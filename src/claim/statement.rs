@@ -64,6 +64,9 @@ pub struct Statement {
     /// For an erratum, how it differs from the true claim.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub differs: &'static str,
+    /// Whether it is only a step of a proof, which `run` leaves to `verify`.
+    #[serde(skip)]
+    pub is_step: bool,
 }
 
 impl Statement {
@@ -79,6 +82,7 @@ impl Statement {
             claim: "",
             note: "",
             differs: "",
+            is_step: false,
         }
     }
 
@@ -100,6 +104,11 @@ impl Statement {
     /// Sets how an erratum differs from the true claim.
     pub const fn differs(self, differs: &'static str) -> Self {
         Self { differs, ..self }
+    }
+
+    /// Marks it as a step of a proof.
+    pub const fn step(self) -> Self {
+        Self { is_step: true, ..self }
     }
 
     /// Sets the hypotheses.

@@ -4,8 +4,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::pattern;
 use super::phases::{Phase, phases};
+use super::{pattern, upgrade};
 use crate::limits::WITNESS_BYTES;
 
 /// The format that lists every round.
@@ -101,8 +101,17 @@ impl Witness {
         self.clone().with_key(COMPACT_FORMAT, ["rounds", "phases"], phases)
     }
 
-    /// The witness in this text, of any format, with every round listed.
+    /// The witness in this text, of any format and release, with every round listed.
     pub(crate) fn read(json: &str) -> Result<Self, String> {
+        let mut witness = Self::listed(json)?;
+        if let Some(upgrade) = upgrade::of(&witness.claim).filter(|_| witness.get("file").is_none())
+        {
+            upgrade(&witness.claim, &mut witness.case)?;
+        }
+        Ok(witness)
+    }
+
+    fn listed(json: &str) -> Result<Self, String> {
         Head::of(json)?;
         let witness: Self = serde_json::from_str(&with_quoted_numbers(json)).map_err(malformed)?;
         if witness.format == FORMAT {
@@ -125,7 +134,9 @@ impl Witness {
     /// The text in the one form from which cases are read: every round listed, every number exact.
     pub(crate) fn spelled_out(json: &str) -> Result<Cow<'_, str>, String> {
         match Head::of(json) {
-            Ok(Head { format: COMPACT_FORMAT, .. }) => Ok(Self::read(json)?.to_string().into()),
+            Ok(head) if head.format == COMPACT_FORMAT || upgrade::of(&head.claim).is_some() => {
+                Ok(Self::read(json)?.to_string().into())
+            }
             _ => Ok(with_quoted_numbers(json)),
         }
     }

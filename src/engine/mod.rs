@@ -16,8 +16,6 @@ pub(crate) mod run;
 pub(crate) mod trace;
 pub mod verify;
 
-#[doc(hidden)]
-pub use crate::released::run as experts;
 pub use check::{Check, Status};
 pub use progress::Progress;
 pub(crate) use progress::by_shares;

@@ -297,8 +297,11 @@ pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verifi
 
 /// A stored case as one of this claim, which may be a changed copy of the claim that it was stored for.
 fn adopted<'a>(claim: &'a dyn Entry, stored: Trial<'a>) -> Option<Trial<'a>> {
-    match (claim.on_games(), stored.case::<Game>()) {
-        (Some(own), Some(game)) => Some(Trial::new(own, own.adopted(game)?)),
-        _ => Some(stored),
-    }
+    let Some(game) = stored.case::<Game>().filter(|_| claim.on_games().is_some()) else {
+        return Some(stored);
+    };
+    let variants = claim.variants();
+    let own = variants.iter().find(|it| it.learner().name() == game.setup.algorithm);
+    let own = own.or(variants.first().filter(|_| variants.len() == 1))?;
+    Some(Trial::new(own, own.adopted(game)?))
 }

@@ -62,6 +62,16 @@ fn file_text(word: &str, context: &Context) -> Result<FileText, Failure> {
     if let Some(file) = context.file(word)? {
         return Ok(FileText { name: file.name().to_owned(), file: file.source().to_owned() });
     }
+    if let [first, others @ ..] = theorems::files_of_claim(word) {
+        let mut text = first.source().to_owned();
+        for other in others {
+            text += &format!(
+                "\n# For another learner: regretcheck explain {} --source\n",
+                other.name()
+            );
+        }
+        return Ok(FileText { name: first.name().to_owned(), file: text });
+    }
     context.claims(word)?;
     Err(Failure::usage(format!("{word:.80} is written in Rust, and has no theorem file")))
 }

@@ -29,7 +29,10 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         return context.report(report);
     }
     let is_listed = |known: &&Registered| {
-        let is_of_slides = || theorems::about(known).any(|claim| claim.on_games().is_none());
+        let is_of_slides = || {
+            theorems::about(known)
+                .any(|claim| theorems::slides().any(|it| it.about().id == claim.about().id))
+        };
         groups.iter().any(|group| group.setting == Some(known.learner.setting()))
             && (!args.part.slides || is_of_slides())
     };

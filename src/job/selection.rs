@@ -34,7 +34,7 @@ impl Part {
 
     /// Its claims, by setting.
     pub(super) fn groups(&self) -> Vec<Group> {
-        let groups = if self.slides { theorems::GROUPS } else { theorems::groups() };
+        let groups = if self.slides { theorems::slide_groups() } else { theorems::groups() };
         let is_wanted = |group: &&Group| self.setting.is_none_or(|only| only.name == group.name);
         groups.iter().filter(is_wanted).copied().collect()
     }

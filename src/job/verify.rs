@@ -8,7 +8,7 @@ use super::outputs::PageFile;
 use super::selection::{Named, Part};
 use super::{Context, Ended, Failure};
 use crate::claim::game::{OnGames, Pinned, Registered};
-use crate::claim::{Entry, Scope, Verdict, Witness};
+use crate::claim::{Entry, Origin, Scope, Verdict, Witness};
 use crate::engine::Progress;
 use crate::engine::exhaustive::exhaust;
 use crate::engine::prove::prove_all;
@@ -131,7 +131,8 @@ fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
         if keeps_to_slides && !args.part.slides {
             context.note("only the slides' claims were tried; name others to try them".to_owned());
         }
-        let groups = if keeps_to_slides { theorems::GROUPS.to_vec() } else { args.part.groups() };
+        let groups =
+            if keeps_to_slides { theorems::slide_groups().to_vec() } else { args.part.groups() };
         let entries = groups.into_iter().flat_map(|group| group.entries);
         return Ok(entries.copied().map(Named::BuiltIn).collect());
     }
@@ -173,11 +174,12 @@ fn lemmas(args: &Args, context: &Context) -> Vec<&'static Lemma> {
 }
 
 fn group_of(claim: &dyn Entry) -> Option<&'static str> {
-    let id = claim.about().id;
-    let groups = if claim.on_games().is_some() { theorems::groups() } else { theorems::GROUPS };
-    let group = groups.iter().find(|group| match claim.on_games() {
-        Some(claim) => group.setting == Some(claim.learner().setting()),
-        None => group.entries.iter().any(|entry| entry.about().id == id),
+    let statement = claim.about();
+    let group = theorems::groups().iter().find(|group| match claim.on_games() {
+        Some(own) if statement.origin == Origin::Conjecture => {
+            group.setting == Some(own.learner().setting())
+        }
+        _ => group.entries.iter().any(|entry| entry.about().id == statement.id),
     });
     group.map(|group| group.name)
 }

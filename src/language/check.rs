@@ -114,7 +114,7 @@ impl Checker {
                 Statement::Setting(_)
                 | Statement::Source(_)
                 | Statement::Claim(_)
-                | Statement::Wrong(_) => {}
+                | Statement::Remark(_) => {}
                 Statement::For(name, set) if parameters.contains(&name.text) => {
                     narrowed.push((name, set))
                 }

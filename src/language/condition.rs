@@ -161,6 +161,10 @@ impl Condition {
         }
     }
 
+    pub(super) fn is_comparison(&self) -> bool {
+        matches!(self.form, Form::Compare(..))
+    }
+
     /// The side that is claimed smaller, if it is one inequality.
     pub(super) fn smaller_side(&self) -> Option<Id> {
         match self.form {

@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::attached::Attached;
 use super::check::Checker;
 use super::link::{self, Library, Linked, Parent};
 use super::lower::Lowering;
 use super::source::{FileError, on_one_line};
-use super::syntax::{Claim, File, Line, Statement, membership};
+use super::stated::claims;
+use super::syntax::{Line, Statement, membership};
 use super::theorem::FileClaim;
 use crate::claim::game::{OnGames, Registered};
-use crate::claim::{self, Origin, intern};
 use crate::learner::Learner;
-use crate::num::syntax::{Node, Span};
+use crate::num::syntax::Span;
 use crate::num::{ExprError, Flaw, Parser};
 use crate::setting::Set;
 
@@ -39,14 +40,7 @@ struct Checked {
     library: Library,
     text: Arc<str>,
     registered: Registered,
-}
-
-/// A `claim` line, and the lines below it that belong to it.
-struct Stated<'a> {
-    line: &'a Line,
-    claim: &'a Claim,
-    wrong: Option<&'a Node>,
-    sources: Vec<&'a str>,
+    attached: Vec<OnGames>,
 }
 
 impl TheoremFile {
@@ -68,8 +62,8 @@ impl TheoremFile {
     fn check(linked: Linked, library: Library, is_built_in: bool) -> Result<Self, FileError> {
         let text: Arc<str> = linked.bundle(&linked.file.source.text).into();
         let registered = registered(&linked, Some(text.clone()).filter(|_| !is_built_in));
-        let registered = registered.map_err(|flaw| linked.file.source.error(flaw))?;
-        Ok(Self(Arc::new(Checked { linked, library, text, registered })))
+        let (registered, attached) = registered.map_err(|flaw| linked.file.source.error(flaw))?;
+        Ok(Self(Arc::new(Checked { linked, library, text, registered, attached })))
     }
 
     /// The name of its learner, which is the stem of the file's name.
@@ -83,6 +77,11 @@ impl TheoremFile {
     /// claim speaks of.
     pub fn registered(&self) -> &Registered {
         &self.0.registered
+    }
+
+    /// Its claims, as claims about the learner in Rust that its `learner` line names, if there is one.
+    pub(crate) fn attached_claims(&self) -> &[OnGames] {
+        if self.0.attached.is_empty() { &self.0.registered.claims } else { &self.0.attached }
     }
 
     /// Its text as it was written.
@@ -176,12 +175,13 @@ pub fn set(text: &str) -> Result<Set, ExprError> {
 }
 
 /// `text` is what a witness needs, and a built-in file has none.
-fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<Registered, Flaw> {
+fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<(Registered, Vec<OnGames>), Flaw> {
     let (file, mut checker) = (&linked.file, Checker::new(linked)?);
     let mut rule = checker.rule_named(file.source.stem(), &file.summary());
     rule.declaration.file.clone_from(&text);
     let learner = Learner::new(rule.within(&checker.ranges, &checker.lowering.graph));
     let mut registered = Registered::new(learner);
+    let mut attached = Vec::new();
     let (claims, sources) = claims(file)?;
     for stated in &claims {
         let statement = stated.statement(linked, &sources, text.is_none());
@@ -191,75 +191,10 @@ fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<Registered, Fla
                 format!("another claim is called {}", statement.id),
             ));
         }
-        let compiled = checker.claim(file, stated.claim, stated.wrong, &rule, statement)?;
-        registered
-            .claims
-            .push(OnGames::new(Learner::new(compiled.rule.clone()), FileClaim(Arc::new(compiled))));
+        let compiled = Arc::new(checker.claim(file, stated, &rule, statement)?);
+        let learner = Learner::new(compiled.rule.clone());
+        registered.claims.push(OnGames::new(learner, FileClaim(compiled.clone())));
+        attached.extend(Attached::claim(compiled));
     }
-    Ok(registered)
-}
-
-/// The claims of a file, and the sources of its learner.
-fn claims(file: &File) -> Result<(Vec<Stated<'_>>, Vec<&str>), Flaw> {
-    let (mut claims, mut sources) = (Vec::<Stated>::new(), Vec::new());
-    for line in &file.lines {
-        match (&line.statement, claims.last_mut()) {
-            (Statement::Claim(claim), _) => {
-                claims.push(Stated { line, claim, wrong: None, sources: Vec::new() })
-            }
-            (Statement::Source(text), Some(stated)) => stated.sources.push(text),
-            (Statement::Source(text), None) => sources.push(text.as_str()),
-            (Statement::Wrong(wrong), Some(Stated { wrong: own @ None, .. })) => *own = Some(wrong),
-            (Statement::Wrong(_), _) => {
-                return Err((
-                    line.span.start,
-                    "each 'wrong' line needs its own claim above it".into(),
-                ));
-            }
-            _ => {}
-        }
-    }
-    Ok((claims, sources))
-}
-
-impl Stated<'_> {
-    fn statement(
-        &self,
-        linked: &Linked,
-        learner_sources: &[&str],
-        is_built_in: bool,
-    ) -> claim::Statement {
-        let (file, Self { line, claim, sources, .. }) = (&linked.file, self);
-        let unnamed = || format!("{}:{}", file.source.stem(), file.source.line(line.span.start));
-        let id = claim.id.as_ref().map_or_else(unnamed, |id| id.text.clone());
-        let origin = match (is_built_in, sources.is_empty()) {
-            (false, _) => Origin::Conjecture,
-            (true, false) => Origin::Published,
-            (true, true) => Origin::Extra,
-        };
-        let is_restated = |name: &str| claim.ranges.iter().any(|(own, _)| own.text == name);
-        let hypothesis = |line: &Line| match &line.statement {
-            Statement::Param(param) if param.is_option || is_restated(&param.name.text) => None,
-            Statement::Param(param) => Some(param.name.at..param.set.span.end),
-            Statement::For(name, set) if !is_restated(&name.text) => Some(name.at..set.span.end),
-            Statement::Assume(condition) => Some(condition.span.clone()),
-            Statement::Learner(..) => Some(line.span.clone()),
-            _ => None,
-        };
-        let own = claim.ranges.iter().map(|(name, set)| name.at..set.span.end);
-        let hypotheses: Vec<_> = file
-            .lines
-            .iter()
-            .filter_map(hypothesis)
-            .chain(own)
-            .map(|span| file.quote(&span))
-            .collect();
-        let is_lemma = linked.setting() == Ok(None);
-        claim::Statement::new(intern(&id), origin)
-            .of_learner(if is_lemma { "" } else { intern(file.source.stem()) })
-            .cites(intern(&if sources.is_empty() { learner_sources } else { sources }.join("; ")))
-            .given(intern(&hypotheses.join("; ")))
-            .claims(intern(&file.quote(&(claim.condition.span.start..claim.end))))
-            .note(intern(&line.comment))
-    }
+    Ok((registered, attached))
 }

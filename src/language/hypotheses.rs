@@ -3,6 +3,7 @@
 use std::ops::Bound::{Excluded, Included};
 
 use super::environment::Environment;
+use super::native::Native;
 use super::sets::{holds, roughly};
 use super::theorem::Compiled;
 use crate::claim::{Origin, Stop, intern};
@@ -108,11 +109,14 @@ impl Compiled {
             matches!(entries, Set::Interval(..)) && entries.holds(&[0.into(), 1.into()]);
         // Data outside its range has been refused before, and within it these losses lie in [0, 1].
         let is_bounded = !is_linearised && (loss.facts().is_bounded || !loss.has_advice());
+        let native = self.rule.native_setup(setup);
+        let sees_only_regrets =
+            self.sees_only_regrets && native.is_none_or(|(_, own)| Native::sees_only_regrets(&own));
         match entries {
             Set::Free => None,
             _ if has_unit_range && is_bounded => None,
             Set::Interval(Included(lo) | Excluded(lo), Included(hi) | Excluded(hi))
-                if self.sees_only_regrets && !is_bounded =>
+                if sees_only_regrets && !is_bounded =>
             {
                 let is_closed = entries.holds(&[lo.clone(), hi.clone()]);
                 Some(FedLosses::Spread(

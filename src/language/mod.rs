@@ -12,6 +12,7 @@
 //! A monitor takes each play from the round that it is shown, and keeps its own copy of the states
 //! that its claim uses. So a claim can judge another program as well as the file's own learner.
 
+mod attached;
 mod check;
 mod condition;
 mod dependence;
@@ -36,6 +37,7 @@ mod rounds;
 mod rule;
 mod sets;
 mod source;
+mod stated;
 pub(crate) mod syntax;
 mod term;
 mod theorem;

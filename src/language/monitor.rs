@@ -7,10 +7,9 @@ use super::environment::Environment;
 use super::graph::Input;
 use super::hypotheses::FedLosses;
 use super::machine::{Cause, Machine};
-use super::native::Native;
 use super::rounds::{self, put};
 use super::syntax;
-use super::theorem::{Compiled, Variant};
+use super::theorem::{Compiled, Part, Variant};
 use crate::claim::game::{Draws, Monitor};
 use crate::claim::{Comparison, Judge, Stop, at_most};
 use crate::learner::experts::Tuning;
@@ -47,7 +46,7 @@ impl<T: Real> Watcher<T> {
             .flatten()
             .any(|it| it.program.reads(Input::Rate));
         if let Some((_, own)) = reads_rate.then(|| claim.rule.native_setup(setup)).flatten() {
-            let tuning = Native::tuning::<T>(&own)?;
+            let tuning = Tuning::<T>::new(&own)?;
             given.rate = Some(tuning.rate(&crate::setting::experts::Ledger::new(1))?);
             schedule = tuning.eta.is_none().then(|| Box::new((tuning, given.rate.clone())));
         }
@@ -146,7 +145,7 @@ impl<T: Real> Watcher<T> {
     #[inline]
     fn entry(
         &self,
-        (part, bounds_a_total): &(Condition, bool),
+        Part { condition: part, slack, bounds_a_total }: &Part,
         entry: usize,
         round: usize,
     ) -> Entry<T> {
@@ -171,13 +170,18 @@ impl<T: Real> Watcher<T> {
         if let Some(cause) = computed.cause(part, entry) {
             return Entry::Missing(cause);
         }
-        match computed.comparison(part, entry) {
-            Some(comparison) if *bounds_a_total && self.has_trivial_bound => {
-                Entry::Claimed(comparison.vacuous_from(T::count(round)), truth)
-            }
-            Some(comparison) => Entry::Claimed(comparison, truth),
-            None => open(),
+        let Some(mut comparison) = computed.comparison(part, entry) else { return open() };
+        let value = |id| self.machine.get(self.variant.program.slot(id), entry).finite();
+        if *bounds_a_total && self.has_trivial_bound {
+            comparison = comparison.vacuous_from(T::count(round));
         }
+        if let Some(slack) = slack.and_then(value) {
+            comparison = comparison.with_slack(slack);
+        }
+        if let Some(baseline) = self.variant.baseline.and_then(value) {
+            comparison = comparison.measured_from(&baseline);
+        }
+        Entry::Claimed(comparison, truth)
     }
 
     fn each_entry(
@@ -188,8 +192,8 @@ impl<T: Real> Watcher<T> {
         let computed = Computed(&self.machine, &self.variant.program);
         let selectors = self.variant.when.as_ref().map_or(1, |when| computed.entries(when));
         self.variant.parts.iter().try_for_each(|part| {
-            (0..computed.entries(&part.0).max(selectors))
-                .try_for_each(|entry| visit(&part.0, self.entry(part, entry, round)))
+            (0..computed.entries(&part.condition).max(selectors))
+                .try_for_each(|entry| visit(&part.condition, self.entry(part, entry, round)))
         })
     }
 

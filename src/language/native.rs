@@ -2,10 +2,9 @@
 
 use super::environment::Declared;
 use super::graph::{Graph, Id, Input, Op};
-use crate::learner::experts::{Tuning, typed};
-use crate::learner::{Fault, Learner};
+use crate::learner::experts::Rate;
+use crate::learner::{Learner, Parameter};
 use crate::limits::EXPRESSION_LENGTH;
-use crate::num::Real;
 use crate::num::syntax::{Function, Operator, Relation};
 use crate::setting::{Set, Setting, Setup, Value};
 
@@ -27,10 +26,8 @@ pub(super) struct Native {
 impl Native {
     /// Whether the parameter may be set to this word.
     pub(super) fn has_word(learner: &Learner, parameter: &str, word: &str) -> bool {
-        let takes_words = |range: &Set| matches!(range, Set::Words(_));
         learner.declaration().find(parameter).is_some_and(|it| {
-            takes_words(&it.range)
-                || it.help.split([' ', '.', ',']).any(|it| it == word && word.len() > 4)
+            matches!(it.range, Set::Words(_)) || it.words.iter().any(|own| own == word)
         })
     }
 
@@ -45,6 +42,21 @@ impl Native {
             if let Passed::Formula(id) = passed { Some(*id) } else { None }
         };
         self.passed.iter().filter_map(formula).collect()
+    }
+
+    /// Its parameters that have a word or a formula for their value, each with that value alone.
+    pub(super) fn fixed(&self, graph: &Graph) -> Vec<Parameter> {
+        let fixed = |(name, passed): &(String, Passed)| {
+            let text = match passed {
+                Passed::Word(word) => word.clone(),
+                Passed::Formula(id) if !matches!(graph[*id].op, Op::Input(Input::Parameter(_))) => {
+                    graph[*id].term.as_ref()?.text().to_string()
+                }
+                _ => return None,
+            };
+            Some(Parameter::fixed(name, &text))
+        };
+        self.passed.iter().filter_map(fixed).collect()
     }
 
     /// Its own setup, in a game with the file's.
@@ -72,9 +84,12 @@ impl Native {
         Writer { graph, parameters: &[], setup: &Setup::default() }.text(id, 0).is_some()
     }
 
-    /// What gives its η in each round.
-    pub(super) fn tuning<T: Real>(own: &Setup) -> Result<Tuning<T>, Fault> {
-        Tuning::new(&typed(own)?, own.rounds())
+    /// Whether adding one number to all the losses of a round leaves its plays as they are.
+    pub(super) fn sees_only_regrets(own: &Setup) -> bool {
+        match own.algorithm.as_str() {
+            "hedge" => matches!(Rate::of(own), Ok(Some(rate)) if !rate.uses("Lstar")),
+            other => other == "polynomial",
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::native::Native;
 use super::player::Player;
 use super::program::Program;
 use super::sets::{Range, holds};
-use crate::learner::{Declaration, Definition, Fault, State};
+use crate::learner::{Declaration, Definition, Fault, Parameter, State};
 use crate::limits::SIZE;
 use crate::num::{Field, Number, Precise, Real, Truth};
 use crate::setting::experts::Loss;
@@ -133,6 +133,17 @@ impl Rule {
         rule.declaration.parameters =
             rule.parameters.iter().filter(is_offered).map(|it| it.parameter.clone()).collect();
         rule
+    }
+
+    /// The learner in Rust that makes the plays, if one does.
+    pub(super) fn native(&self) -> Option<&Native> {
+        if let Source::Native(native, _) = &self.source { Some(native) } else { None }
+    }
+
+    /// The parameters of that learner to which `with` gives a value, each with that value alone.
+    pub(super) fn fixed_for_native(&self) -> Vec<Parameter> {
+        let Source::Native(native, graph) = &self.source else { return Vec::new() };
+        native.fixed(graph)
     }
 
     /// The setup of the learner in Rust that makes the plays, if one does.

@@ -1,6 +1,7 @@
 //! The statements of a theorem file, as they were written.
 
 use super::source::{FileError, Source, with_line_feeds};
+use crate::claim::Origin;
 use crate::limits::language::FILE_BYTES;
 use crate::num::syntax::{Node, SetKind, SetNode, Span};
 use crate::num::{Flaw, Parser, suggestion};
@@ -9,6 +10,15 @@ use crate::num::{Flaw, Parser, suggestion};
 pub(super) const STATEMENTS: [&str; 15] = [
     "setting", "param", "option", "for", "domain", "losses", "state", "let", "play", "learner",
     "update", "assume", "claim", "wrong", "source",
+];
+/// The same for what a catalogue says of a claim. Inside a bracket these are ordinary names.
+const REMARKS: [&str; 6] = ["origin", "slide", "erratum", "step", "slack", "baseline"];
+const ORIGINS: [(&str, Origin); 5] = [
+    ("printed", Origin::Printed),
+    ("corrected", Origin::Corrected),
+    ("explicit", Origin::Explicit),
+    ("extra", Origin::Extra),
+    ("published", Origin::Published),
 ];
 const SETTINGS: [&str; 5] = ["experts", "convex", "classifier", "bandit", "lemma"];
 
@@ -50,9 +60,26 @@ pub(crate) enum Statement {
     Update(Name, Node),
     Assume(Node),
     Claim(Claim),
-    /// A variant of the claim above it that a check must be able to refute.
-    Wrong(Node),
     Source(String),
+    Remark(Remark),
+}
+
+/// A line that belongs to the claim above it.
+#[derive(Clone, Debug)]
+pub(crate) enum Remark {
+    /// A variant that a check must be able to refute.
+    Wrong(Node),
+    Origin(Origin),
+    /// The heading of its slide.
+    Slide(String),
+    /// How it differs from the true claim.
+    Erratum(String),
+    /// It is only a step of a proof.
+    Step,
+    /// For each comparison, its larger side less its smaller one, with the common part cancelled.
+    Slack(Vec<Node>),
+    /// What is taken off both sides before their ratio.
+    Baseline(Node),
 }
 
 /// A `param` or an `option` line.
@@ -160,7 +187,8 @@ fn lines(text: &str) -> Result<Vec<Line>, Flaw> {
             Some(_) => {}
             None => start = code.len() + own.len() - own.trim_start().len(),
         }
-        for (at, symbol) in own.char_indices().filter(|_| first != Some("source")) {
+        let is_prose = brackets.is_empty() && matches!(first, Some("source" | "slide" | "erratum"));
+        for (at, symbol) in own.char_indices().filter(|_| !is_prose) {
             match symbol {
                 '(' | '[' | '{' => brackets.push(code.len() + at),
                 ')' | ']' | '}' => drop(brackets.pop()),
@@ -199,7 +227,13 @@ fn statement(parser: &mut Parser) -> Result<Statement, Flaw> {
         "for" => membership(parser).map(|(name, set)| Statement::For(name, set))?,
         "domain" => Statement::Domain(separated(parser, Parser::set)?),
         "losses" => Statement::Losses(separated(parser, |parser| Ok(up_to(parser, |c| c == ',')))?),
-        "wrong" => Statement::Wrong(parser.condition()?),
+        "wrong" => Statement::Remark(Remark::Wrong(parser.condition()?)),
+        "origin" => Statement::Remark(Remark::Origin(origin(parser)?)),
+        "slide" => Statement::Remark(Remark::Slide(prose(parser))),
+        "erratum" => Statement::Remark(Remark::Erratum(prose(parser))),
+        "step" => Statement::Remark(Remark::Step),
+        "slack" => Statement::Remark(Remark::Slack(separated(parser, Parser::expression)?)),
+        "baseline" => Statement::Remark(Remark::Baseline(parser.expression()?)),
         "state" => equation(parser).map(|(name, value)| Statement::State(name, value))?,
         "let" => equation(parser).map(|(name, value)| Statement::Let(name, value))?,
         "update" => equation(parser).map(|(name, value)| Statement::Update(name, value))?,
@@ -207,9 +241,9 @@ fn statement(parser: &mut Parser) -> Result<Statement, Flaw> {
         "learner" => learner(parser)?,
         "assume" => Statement::Assume(parser.condition()?),
         "claim" => Statement::Claim(claim(parser)?),
-        "source" => Statement::Source(up_to(parser, |_| false).text.replace(char::is_control, " ")),
+        "source" => Statement::Source(prose(parser)),
         other => {
-            let hint = match suggestion(other, STATEMENTS) {
+            let hint = match suggestion(other, STATEMENTS.into_iter().chain(REMARKS)) {
                 _ if parser.symbol("=") => format!("; write 'let' or 'update' before {other}"),
                 hint if hint.is_empty() => format!("; a line begins with {}", list()),
                 hint => hint,
@@ -230,6 +264,20 @@ fn up_to(parser: &mut Parser, is_end: fn(char) -> bool) -> Name {
     let (at, text) = (parser.place(), parser.rest().split(is_end).next().unwrap_or_default());
     parser.symbol(text);
     Name { text: text.trim_end().to_owned(), at }
+}
+
+/// The rest of the line, which is no formula.
+fn prose(parser: &mut Parser) -> String {
+    up_to(parser, |_| false).text.replace(char::is_control, " ")
+}
+
+fn origin(parser: &mut Parser) -> Result<Origin, Flaw> {
+    match ORIGINS.into_iter().find(|(word, _)| parser.keyword(word)) {
+        Some((_, origin)) => Ok(origin),
+        None => {
+            Err(parser.expected(&format!("one of {}", ORIGINS.map(|(word, _)| word).join(", "))))
+        }
+    }
 }
 
 fn separated<'a, V>(

@@ -10,7 +10,8 @@ use super::monitor::Watcher;
 use super::program::Program;
 use super::rule::Rule;
 use super::sets::Range;
-use super::syntax::{Claim, Draws, File};
+use super::stated::Stated;
+use super::syntax::{Draws, File};
 use crate::claim::game::{Monitor, Theorem};
 use crate::claim::{Statement, Stop};
 use crate::limits::SIZE;
@@ -21,11 +22,19 @@ use crate::setting::{Set, Setup, Values};
 /// What is claimed, or a wrong variant of it, and the program that computes it.
 pub(super) struct Variant {
     pub(super) program: Program,
-    /// The parts that must each hold, and whether each bounds a regret or the number of mistakes.
-    pub(super) parts: Vec<(Condition, bool)>,
+    pub(super) parts: Vec<Part>,
     pub(super) when: Option<Condition>,
+    pub(super) baseline: Option<Id>,
     /// Whether it names n and not t.
     pub(super) is_about_the_end: bool,
+}
+
+/// One of the conditions that must each hold.
+pub(super) struct Part {
+    pub(super) condition: Condition,
+    pub(super) slack: Option<Id>,
+    /// Whether it bounds a regret or the number of mistakes.
+    pub(super) bounds_a_total: bool,
 }
 
 pub(super) struct Compiled {
@@ -52,11 +61,11 @@ impl Checker {
     pub(super) fn claim(
         &mut self,
         file: &File,
-        claim: &Claim,
-        wrong: Option<&Node>,
+        stated: &Stated,
         rule: &Rule,
         statement: Statement,
     ) -> Result<Compiled, Flaw> {
+        let claim = stated.claim;
         let mut ranges = self.ranges.clone();
         claim.ranges.iter().try_for_each(|(name, set)| self.restrict(&mut ranges, name, set))?;
         if let (Some((_, set)), true) =
@@ -73,10 +82,9 @@ impl Checker {
             roots.push(odds);
         }
         let (right, mut all_roots) =
-            self.variant(file, &claim.condition, claim.when.as_ref(), &roots)?;
-        let wrong = wrong
-            .map(|wrong| self.variant(file, wrong, claim.when.as_ref(), &roots))
-            .transpose()?;
+            self.variant(file, stated, &claim.condition, stated.slacks, &roots)?;
+        let wrong = stated.wrong.map(|wrong| self.variant(file, stated, wrong, &[], &roots));
+        let wrong = wrong.transpose()?;
         all_roots.extend(ranges.inputs.iter().flat_map(Range::ends));
         ranges.fit(self.lowering.listed_size)?;
 
@@ -117,7 +125,7 @@ impl Checker {
             wrong: wrong.map(|(wrong, _)| Arc::new(wrong)),
             draws,
             fixed: fixed.collect(),
-            sees_only_regrets: self.native.is_none() && graph.sees_only_regrets(&all_roots),
+            sees_only_regrets: graph.sees_only_regrets(&all_roots),
             is_lemma,
         })
     }
@@ -125,38 +133,42 @@ impl Checker {
     fn variant(
         &mut self,
         file: &File,
+        stated: &Stated,
         claim: &Node,
-        when: Option<&Node>,
+        slacks: &[Node],
         others: &[Id],
     ) -> Result<(Variant, Vec<Id>), Flaw> {
         let lowering = &mut self.lowering;
+        let when = stated.claim.when.as_ref();
         let names =
             [Some(claim), when].into_iter().flatten().map(|node| lowering.names_n_and_t(node));
         let [names_n, names_t] = names.fold([false; 2], |a, b| [a[0] || b[0], a[1] || b[1]]);
-        let parts = lowering.condition(file, claim)?.conjuncts();
+        let conditions = lowering.condition(file, claim)?.conjuncts();
         let when = when.map(|when| lowering.condition(file, when)).transpose()?;
-        let roots: Vec<Id> =
-            parts.iter().chain(&when).map(|it| it.truth).chain(others.iter().copied()).collect();
-        let is_total = |id: Id| {
-            matches!(
-                lowering.graph[id].op,
-                Op::Input(Input::Regret | Input::TotalRegrets | Input::TotalLoss)
-            )
-        };
-        let parts = parts.into_iter().map(|part| {
-            let bounds_a_total = part.smaller_side().is_some_and(is_total);
-            (part, bounds_a_total)
-        });
+        let baseline = stated.baseline.map(|baseline| lowering.value(baseline)).transpose()?;
+        if let Some(first) = slacks.first()
+            && (slacks.len() != conditions.len()
+                || !conditions.iter().all(Condition::is_comparison))
+        {
+            let cause = "expected one slack for each comparison, in a claim without 'or'";
+            return Err((first.span.start, cause.to_owned()));
+        }
+        let mut parts = Vec::new();
+        for (place, condition) in conditions.into_iter().enumerate() {
+            let slack = slacks.get(place).map(|slack| lowering.value(slack)).transpose()?;
+            let bounds_a_total = condition.smaller_side().is_some_and(|side| {
+                let op = lowering.graph[side].op;
+                matches!(op, Op::Input(Input::Regret | Input::TotalRegrets | Input::TotalLoss))
+            });
+            parts.push(Part { condition, slack, bounds_a_total });
+        }
+        let conditions = parts.iter().map(|part| &part.condition).chain(&when);
+        let mut roots: Vec<Id> = conditions.map(|condition| condition.truth).collect();
+        roots.extend(parts.iter().filter_map(|part| part.slack).chain(baseline));
+        roots.extend(others);
         let program = Program::new(&lowering.graph, &[], &roots);
-        Ok((
-            Variant {
-                program,
-                parts: parts.collect(),
-                when,
-                is_about_the_end: names_n && !names_t,
-            },
-            roots,
-        ))
+        let is_about_the_end = names_n && !names_t;
+        Ok((Variant { program, parts, when, baseline, is_about_the_end }, roots))
     }
 }
 

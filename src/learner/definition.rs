@@ -11,7 +11,7 @@ use super::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Faul
 use crate::limits::SIZE;
 use crate::num::{Field, Interval, Number, Precise, Real, Rounded, Sampled};
 use crate::setting::experts::Loss;
-use crate::setting::{Set, Setting, Setup, Value};
+use crate::setting::{Set, Setting, Setup, Value, Values};
 
 /// One parameter of a learner. Flags, checks, JSON keys and search moves all come from this.
 #[derive(Clone, Debug, Serialize)]
@@ -28,12 +28,43 @@ pub struct Parameter {
     /// Whether it selects a variant that most programs lack, so that `conform` keeps its default.
     #[serde(rename = "option", skip_serializing_if = "std::ops::Not::not")]
     pub is_option: bool,
+    /// The words that it takes beside the members of its range, such as `tuned`.
+    #[serde(skip)]
+    pub(crate) words: Vec<String>,
+    /// The parameter of which it is another spelling, as β is of η.
+    #[serde(skip)]
+    pub(crate) alias_of: Option<String>,
 }
 
 impl Parameter {
     /// A parameter with no default and no help yet.
     pub fn new(name: &str, range: Set) -> Self {
-        Self { name: name.to_owned(), help: String::new(), range, default: None, is_option: false }
+        Self {
+            name: name.to_owned(),
+            help: String::new(),
+            range,
+            default: None,
+            is_option: false,
+            words: Vec::new(),
+            alias_of: None,
+        }
+    }
+
+    /// A parameter that has only this value.
+    pub(crate) fn fixed(name: &str, value: &str) -> Self {
+        Self::new(name, Set::Words(vec![value.to_owned()])).default(value)
+    }
+
+    /// Lets it take these words too.
+    #[must_use]
+    pub(crate) fn words(self, words: &[&str]) -> Self {
+        Self { words: words.iter().map(|word| (*word).to_owned()).collect(), ..self }
+    }
+
+    /// Makes it another spelling of a parameter, so that a setup has only one of the two.
+    #[must_use]
+    pub(crate) fn alias_of(self, name: &str) -> Self {
+        Self { alias_of: Some(name.to_owned()), ..self }
     }
 
     /// Sets the default: a number, a list, or a formula.
@@ -109,6 +140,17 @@ impl Declaration {
     pub fn find(&self, name: &str) -> Option<&Parameter> {
         self.parameters.iter().find(|parameter| parameter.name == name)
     }
+
+    /// Whether two names are spellings of one parameter.
+    pub(crate) fn are_aliases(&self, left: &str, right: &str) -> bool {
+        let plain = |name| self.find(name).and_then(|it| it.alias_of.as_deref()).unwrap_or(name);
+        plain(left) == plain(right)
+    }
+
+    /// Whether a setup sets this parameter, in any of its spellings.
+    pub(crate) fn is_set(&self, name: &str, setup: &Setup) -> bool {
+        setup.parameters.keys().any(|key| self.are_aliases(key, name))
+    }
 }
 
 /// A learner in the middle of a game.
@@ -159,6 +201,12 @@ pub trait Definition: Send + Sync + 'static {
     fn value(&self, setup: &Setup, parameter: &str) -> Option<Value> {
         let value: Precise = setup.value(parameter).ok()?;
         value.to_number().or_else(|| Number::from_f64(value.approx())).map(Value::Number)
+    }
+
+    /// Its parameters with each alias and word replaced by a formula, so that two setups that mean
+    /// the same can be told from two that do not.
+    fn spelled_out(&self, setup: &Setup) -> Values {
+        setup.parameters.clone()
     }
 
     /// The set of each round's losses, gradient or instance, if it states one.
@@ -336,6 +384,11 @@ impl Learner {
         self.definition.value(&self.with_defaults(setup), parameter)
     }
 
+    /// See [`Definition::spelled_out`].
+    pub(crate) fn spelled_out(&self, setup: &Setup) -> Values {
+        self.definition.spelled_out(&self.with_defaults(setup))
+    }
+
     /// The sizes N that its file allows, whatever is claimed of it.
     pub fn sizes(&self) -> RangeInclusive<usize> {
         self.declaration.sizes.clone()
@@ -368,6 +421,7 @@ trait AnyDefinition: Send + Sync {
     fn has_feedback(&self, setup: &Setup) -> bool;
     fn range(&self, setup: &Setup, parameter: &str) -> Option<Set>;
     fn value(&self, setup: &Setup, parameter: &str) -> Option<Value>;
+    fn spelled_out(&self, setup: &Setup) -> Values;
     fn inputs(&self, setup: &Setup) -> Option<Set>;
     fn domains(&self, setup: &Setup) -> Vec<Set>;
 }
@@ -400,6 +454,10 @@ impl<D: Definition> AnyDefinition for D {
 
     fn value(&self, setup: &Setup, parameter: &str) -> Option<Value> {
         Definition::value(self, setup, parameter)
+    }
+
+    fn spelled_out(&self, setup: &Setup) -> Values {
+        Definition::spelled_out(self, setup)
     }
 
     fn inputs(&self, setup: &Setup) -> Option<Set> {

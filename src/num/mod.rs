@@ -52,7 +52,6 @@ pub(crate) use infinity::Infinity;
 pub use interval::Interval;
 pub use number::Number;
 pub use parse::NumberError;
-pub(crate) use parse::deserialize_text;
 pub use precise::Precise;
 pub use quantity::Quantity;
 pub use rational::Rational;

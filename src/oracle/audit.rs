@@ -8,9 +8,9 @@ use super::script::{Round, Script, doubles};
 use super::{Finding, Play, Report, Specification, Start, exactly, parameters};
 use crate::claim::game::Effort;
 use crate::engine::Progress;
-use crate::engine::experts::Rounds;
+use crate::engine::Rounds;
 use crate::learner::Fault;
-use crate::learner::experts::{Tuning, typed};
+use crate::learner::experts::Tuning;
 use crate::limits::wire::{HISTORIES, RUN_VALUES};
 use crate::num::Number;
 use crate::setting::linear::Sequence;
@@ -127,8 +127,7 @@ impl Audit<'_> {
             let number = parameters::evaluated(name, value, learner, setup);
             number.into_iter().for_each(|number| *value = number);
         }
-        let tuning =
-            self.tested.is_of_slides().then(|| Tuning::<f64>::new(&typed(setup)?, setup.rounds()));
+        let tuning = self.tested.is_of_slides().then(|| Tuning::<f64>::new(setup));
         if let Some(eta) = tuning.and_then(|tuning| tuning.ok()?.eta) {
             sent.parameters = Values::from([("eta".to_owned(), exactly(eta).into())]);
         }

@@ -5,7 +5,7 @@ use super::{Play, Specification};
 use crate::claim::game::{Checker, Effort, OnGames};
 use crate::claim::{Patience, Verdict};
 use crate::engine::Check;
-use crate::engine::experts::Rounds;
+use crate::engine::Rounds;
 use crate::engine::linear::judge_mistakes;
 use crate::learner::{self, Driver};
 use crate::num::{Field, Interval, Number, Rounded};

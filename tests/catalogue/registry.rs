@@ -3,7 +3,7 @@ use std::fs;
 use std::path::Path;
 
 use regretcheck::claim::{Scope, Verdict};
-use regretcheck::theorems::{self, GROUPS, UNCHECKED};
+use regretcheck::theorems::{self, UNCHECKED};
 
 fn folder(name: &str) -> impl Iterator<Item = std::path::PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
@@ -13,13 +13,14 @@ fn folder(name: &str) -> impl Iterator<Item = std::path::PathBuf> {
 #[test]
 fn every_claim_has_its_own_id_file_and_words() {
     let mut ids: BTreeSet<_> = UNCHECKED.iter().map(|claim| claim.id).collect();
-    for group in GROUPS {
+    for group in theorems::slide_groups() {
         let files: Vec<_> = folder(&format!("theorems/{}", group.name)).collect();
         for statement in group.entries.iter().map(|entry| entry.about()) {
             let id = statement.id;
             assert!(ids.insert(id), "{id} is listed twice");
-            let file = format!("{}.rs", id.replace('-', "_"));
-            assert!(files.iter().any(|path| path.ends_with(&file)), "{id} has no {file}");
+            let names = [format!("{id}.regret"), format!("{}.rs", id.replace('-', "_"))];
+            let own = files.iter().filter(|path| names.iter().any(|name| path.ends_with(name)));
+            assert_eq!(own.count(), 1, "{id} needs one file");
             let words =
                 [statement.source, statement.citation, statement.hypotheses, statement.claim];
             assert!(words.iter().all(|text| !text.is_empty()), "{id} lacks words");

@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 
 const WRONG_LEARNERS: [Mutation; 2] = [Mutation::NeverLearns, Mutation::WrongSign];
 
+/// The claims that hold whatever their learner plays.
+const OF_ANY_LEARNER: &[&str] = &["gradient-trick", "potential-inversion", "taylor-potential"];
+
 /// The cases that `verify` generates with its default seed.
 fn generated(claim: &dyn Entry) -> impl Iterator<Item = Trial<'_>> {
     let indices = 0..claim.usual_trials() as u64;
@@ -29,9 +32,9 @@ fn refutes<'a>(mut trials: impl Iterator<Item = Trial<'a>>, mutations: &[Mutatio
 fn every_claim_refutes_a_wrong_learner_or_else_a_wrong_formula() {
     let claims = theorems::all().filter(|claim| claim.about().expected() == Verdict::Holds);
     let toothless = claims.filter(|claim| match claim.about().learner {
-        "" => !refutes(default_cases(*claim), &[Mutation::WrongFormula]),
-        // It holds whatever the learner under the wrapper does.
-        "gradient-trick" => false,
+        learner if learner.is_empty() || OF_ANY_LEARNER.contains(&claim.about().id) => {
+            !refutes(default_cases(*claim), &[Mutation::WrongFormula])
+        }
         _ => !refutes(default_cases(*claim), &WRONG_LEARNERS),
     });
     assert_eq!(toothless.map(|claim| claim.about().id).collect::<Vec<_>>(), [""; 0]);
@@ -39,7 +42,13 @@ fn every_claim_refutes_a_wrong_learner_or_else_a_wrong_formula() {
 
 #[test]
 fn every_claim_of_a_file_refutes_its_wrong_variant() {
-    let claims = theorems::files().flat_map(|file| &file.registered().claims);
+    let is_true_file = |claim: &&dyn Entry| {
+        let statement = claim.about();
+        statement.expected() == Verdict::Holds && !theorems::files_of_claim(statement.id).is_empty()
+    };
+    let of_slides = theorems::slides().filter(is_true_file);
+    let later = theorems::files().flat_map(|file| &file.registered().claims);
+    let claims = of_slides.chain(later.map(|claim| claim as &dyn Entry));
     let toothless =
         claims.filter(|claim| !refutes(default_cases(*claim), &[Mutation::WrongFormula]));
     assert_eq!(toothless.map(|claim| claim.about().id).collect::<Vec<_>>(), [""; 0]);

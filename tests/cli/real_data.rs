@@ -1,6 +1,6 @@
-//! The learners of the theorem files on other people's data. `REGRETCHECK_DATA` names the folder.
+//! The learners on other people's data. `REGRETCHECK_DATA` names the folder.
 
-use regretcheck::num::Number;
+use regretcheck::num::{Number, Quantity};
 use serde_json::Value;
 
 use crate::regretcheck;
@@ -68,5 +68,41 @@ fn operas_logs_follow_its_own_rules_and_not_the_papers() {
         assert_eq!(audit(&format!("opera-{paper} --loss square"), log)["conforms"], true, "{log}");
         let findings = audit(&format!("{paper} --loss square"), log)["findings"].clone();
         assert_eq!(findings[0]["explanation"], format!("opera-{paper}"));
+    }
+}
+
+/// The expected figures are from a reference with 80 digits.
+#[test]
+#[ignore = "needs REGRETCHECK_DATA"]
+fn the_forecasters_of_the_slides_reproduce_twelve_digits() {
+    let polls =
+        ("polls.csv", "--outcome five_thirty_eight --ignore ordinal_date --range 0:100", 100.0);
+    let weekly = ("load_weekly.csv", "--range 30000:90000", 60_000.0);
+    let daily = ("load_daily.csv", "--range 0:150000", 150_000.0);
+    for ((file, flags, unit), learner, regret, prediction) in [
+        (polls, "hedge --eta tuned", "-5.114173836819670", "41.30662872851492"),
+        (polls, "hedge --eta anytime", "-5.406509862851990", "41.30662872851492"),
+        (polls, "hedge --eta small-loss", "-4.741175586098398", "41.60245958903433"),
+        (polls, "hedge --eta 1/2 --loss square", "-0.1383172889449616", "40.96141799227584"),
+        (polls, "greedy --eta 2 --loss square", "-0.1440020190195606", "41.31701533623124"),
+        (polls, "polynomial --p 2 --loss square", "-0.09064727140260615", "40.7948494"),
+        (polls, "polynomial --p 3 --loss square", "-0.09063419605986467", "40.7948494"),
+        (weekly, "hedge --eta tuned", "0.02997168700561245", "59982.33047179910"),
+        (daily, "hedge --eta anytime", "-0.3363775395651898", "51674.65047528025"),
+    ] {
+        let report = report(&format!("run {learner} {flags}"), file);
+        let checks = report["checks"].as_array().unwrap();
+        assert!(
+            !checks.is_empty() && checks.iter().all(|check| check["verdict"] == "holds"),
+            "{report}"
+        );
+        for (key, expected, unit) in
+            [("regret", regret, 1.0), ("last_prediction", prediction, unit)]
+        {
+            let found: Quantity = serde_json::from_value(report[key].clone()).unwrap();
+            let error = found.approx() / expected.parse::<f64>().unwrap() - 1.0;
+            assert!(error.abs() < 1e-12, "{file}, {learner}: {found} for {expected}");
+            assert!(found.width() < 1e-9 * unit, "{file}, {learner}: {found}");
+        }
     }
 }

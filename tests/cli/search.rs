@@ -99,7 +99,7 @@ fn a_bad_conjecture_is_refused_with_its_place() {
 fn a_fuzzers_bytes_become_a_witness() {
     let folder = tempfile::tempdir().unwrap();
     let (artifact, out) = (folder.path().join("crash"), folder.path().join("case.json"));
-    let experts = regretcheck::theorems::GROUPS[0].entries;
+    let experts = regretcheck::theorems::slide_groups()[0].entries;
     let index =
         experts.iter().position(|claim| claim.about().id == "taylor-potential-as-printed").unwrap();
     let bytes = (0..200).map(|at| if at == 0 { index as u8 } else { (at * at / 3) as u8 });

@@ -1,10 +1,7 @@
-use regretcheck::adversary::experts::{Adversary, LowerBound, fair_coin_regret};
-use regretcheck::claim::Draw;
-use regretcheck::engine::experts::run;
+use regretcheck::adversary::lower_bound::{LowerBound, fair_coin_regret};
 use regretcheck::num::{Field, Interval, Rational};
-use regretcheck::setting::experts::{Loss, Setup};
 
-use crate::{hedge, number};
+use crate::number;
 
 #[test]
 fn the_fair_coin_regret_has_its_known_values() {
@@ -27,19 +24,4 @@ fn the_forced_regret_is_half_the_mean_distance_of_a_walk_in_each_block() {
     // Walks that are level are pushed against the prediction.
     assert_eq!(LowerBound::new(2, 5).outcome(&number("0.4")), number("1"));
     assert_eq!(LowerBound::new(2, 5).outcome(&number("0.6")), number("0"));
-}
-
-#[test]
-fn each_stock_adversary_presses_the_bound_that_it_is_made_for() {
-    let ratio = |adversary: Adversary, eta, size, n| {
-        let setup = Setup::new(hedge(eta), size, Loss::Absolute);
-        let case = adversary.against(setup, n, &mut Draw::seeded(0, "stock", 0));
-        run(&case.setup, &case.rounds, &()).unwrap().checks.last().unwrap().ratio
-    };
-    assert!(ratio(Adversary::AlternatingThenWinner, "tuned", 2, 10_000) > 0.98);
-    assert!(ratio(Adversary::Rotation, "small-loss", 30, 600) > 0.98);
-    assert!(ratio(Adversary::Opposite, "tuned", 2, 400) > 0.49);
-    assert!(ratio(Adversary::LowerBound, "tuned", 2, 400) > 0.67);
-    assert!(ratio(Adversary::DeficitThenChange, "tuned", 2, 400) > 0.49);
-    assert!(ratio(Adversary::Unanimous, "tuned", 3, 400).abs() < 1e-12);
 }

@@ -1,106 +1,85 @@
 //! The checks can fail: wrong forecasters are caught, even where the final bounds let them pass.
 
-use regretcheck::claim::experts::{OnRuns, Theorem, judge_forecaster};
-use regretcheck::claim::{Claim, Draw, Judge, Scope, Statement, Stop, Verdict, decide};
-use regretcheck::engine::verify::{Plan, Verification, verify};
-use regretcheck::learner::Fault;
-use regretcheck::learner::experts::{Forecaster, Reference, Tuning, WeightedAverage};
-use regretcheck::learner::potential::Exponential;
+use regretcheck::claim::game::OnGames;
+use regretcheck::claim::{Mutation, Scope, Verdict, decide};
+use regretcheck::engine::verify::{Plan, verify};
+use regretcheck::learner::experts::Hedge;
+use regretcheck::learner::{Declaration, Definition, Fault, Learner, State};
 use regretcheck::num::Real;
-use regretcheck::setting::experts::{Ledger, Loss, Play, Sequence, Weights};
-use regretcheck::theorems::experts::*;
+use regretcheck::setting::experts::Loss;
+use regretcheck::setting::{Game, Setup};
+use regretcheck::theorems;
 
-use crate::{game, greedy, hedge, polynomial};
+use crate::{game, greedy, hedge, judged, polynomial};
 
-#[derive(Clone, Copy, Debug)]
-enum Flaw {
-    None,
-    NeverLearns,
-    FollowsTheWorst,
-    RateOffByOnePercent,
-    AverageForGreedy,
+/// Plays Hedge with its rate times a factor, under the name of another forecaster.
+struct Impostor {
+    of: Learner,
+    factor: &'static str,
 }
 
-struct Flawed<'a, T>(Flaw, &'a Tuning<T>);
+impl Definition for Impostor {
+    fn declaration(&self) -> Declaration {
+        self.of.declaration().clone()
+    }
 
-impl<T: Real> Forecaster<T> for Flawed<'_, T> {
-    fn play(&self, past: &Ledger<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault> {
-        let Self(flaw, run) = self;
-        let weights = match flaw {
-            Flaw::NeverLearns => Weights::uniform(run.setup.size),
-            Flaw::FollowsTheWorst => {
-                Weights::new(past.expert_losses().iter().map(T::exp).collect())
-            }
-            Flaw::RateOffByOnePercent if run.p.is_none() => {
-                WeightedAverage(Exponential(run.rate(past)? * T::ratio(101, 100))).weights(past)?
-            }
-            Flaw::AverageForGreedy => run.weights(past)?,
-            _ => return Reference(run).play(past, advice),
-        };
-        Ok(Play::average(weights, advice))
+    fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
+        let eta = format!("{} * ({})", self.factor, setup.parameters["eta"]);
+        let mut own = setup.clone().with("eta", eta.as_str());
+        own.algorithm = "hedge".to_owned();
+        Hedge.start(&own)
     }
 }
 
-/// A theorem, applied to a flawed forecaster in place of the reference.
-struct Applied<H>(OnRuns<H>, Flaw);
-
-impl<H: Theorem> Claim for Applied<H> {
-    type Case = Sequence;
-
-    fn statement(&self) -> Statement {
-        self.0.statement()
-    }
-
-    fn generate(&self, draw: &mut Draw) -> Sequence {
-        self.0.generate(draw)
-    }
-
-    fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let tuning = Tuning::new(&case.setup, case.horizon())?;
-        judge_forecaster(&self.0.0, &Flawed(self.1, &tuning), case, judge)
-    }
+/// A claim of the catalogue, made of such a forecaster.
+fn of_impostor(id: &str, factor: &'static str) -> OnGames {
+    let claim = theorems::find(id).unwrap().on_games().unwrap();
+    claim.of(Learner::new(Impostor { of: claim.learner().clone(), factor }))
 }
 
-fn attack(theorem: impl Theorem, flaw: Flaw) -> Verification {
-    verify(&Applied(OnRuns(theorem), flaw), &Plan::new(0).cases(80), &())
-}
-
-fn verdict(theorem: impl Theorem, flaw: Flaw, case: &Sequence) -> Verdict {
-    decide(&Applied(OnRuns(theorem), flaw), case, &Scope::default()).verdict
+fn verdict(id: &str, case: &Game) -> Verdict {
+    judged(id, case, &Scope::default()).verdict
 }
 
 #[test]
 fn every_final_bound_fails_on_a_forecaster_that_follows_the_worst_expert() {
-    let flaw = Flaw::FollowsTheWorst;
-    let linear = |algorithm| game(algorithm, Loss::Linear, &["0 1"; 30]);
-    let verdicts = [
-        verdict(PolynomialRegret, flaw, &linear(polynomial("3"))),
-        verdict(PolynomialTuned, flaw, &linear(polynomial("2"))),
-        verdict(ExponentialRegret, flaw, &linear(hedge("1/2"))),
-        verdict(ExponentialTuned, flaw, &linear(hedge("taylor"))),
-        verdict(HoeffdingRegret, flaw, &linear(hedge("tuned"))),
-        verdict(AnytimeRegret, flaw, &linear(hedge("anytime"))),
-        verdict(AnytimeSharp, flaw, &linear(hedge("anytime"))),
-        verdict(SmallLossRegret, flaw, &linear(hedge("small-loss"))),
-        verdict(MixableSquare, flaw, &game(greedy("2"), Loss::Square, &["0 1 0"; 9])),
-        verdict(MixableEntropy, flaw, &game(greedy("1"), Loss::Entropy, &["0.1 0.9 0"; 9])),
-    ];
-    assert_eq!(verdicts, [Verdict::Violated; 10]);
+    let linear = |setup| game(setup, Loss::Linear, &["0 1"; 30]);
+    for (id, case) in [
+        ("polynomial-regret", linear(polynomial("3"))),
+        ("polynomial-tuned", linear(polynomial("2"))),
+        ("exponential-regret", linear(hedge("1/2"))),
+        ("exponential-tuned", linear(hedge("taylor"))),
+        ("hoeffding-regret", linear(hedge("tuned"))),
+        ("anytime-regret", linear(hedge("anytime"))),
+        ("anytime-sharp", linear(hedge("anytime"))),
+        ("small-loss-regret", linear(hedge("small-loss"))),
+        ("mixable-square", game(greedy("2"), Loss::Square, &["0 1 0"; 9])),
+        ("mixable-entropy", game(greedy("1"), Loss::Entropy, &["0.1 0.9 0"; 9])),
+    ] {
+        assert_eq!(verdict(id, &case), Verdict::Holds, "{id}");
+        let wrong = judged(id, &case, &Scope::mutated(Mutation::WrongSign));
+        assert_eq!(wrong.verdict, Verdict::Violated, "{id}");
+    }
 }
 
 #[test]
 fn the_steps_catch_what_a_loose_bound_passes() {
+    let verdict =
+        |id, factor, case: &Game| decide(&of_impostor(id, factor), case, &Scope::default()).verdict;
     let case = game(hedge("1/2"), Loss::Linear, &["0 1", "1 0", "0 1", "0 1"]);
-    assert_eq!(verdict(ExponentialRegret, Flaw::RateOffByOnePercent, &case), Verdict::Holds);
-    assert_eq!(verdict(Blackwell, Flaw::RateOffByOnePercent, &case), Verdict::Violated);
-    assert_eq!(verdict(Blackwell, Flaw::None, &case), Verdict::Holds);
-    assert_eq!(attack(MixableSquare, Flaw::AverageForGreedy).check.verdict, Verdict::Violated);
-    assert_eq!(attack(MixableSquare, Flaw::None).check.verdict, Verdict::Holds);
+    assert_eq!(verdict("exponential-regret", "1.01", &case), Verdict::Holds);
+    assert_eq!(verdict("blackwell", "1.01", &case), Verdict::Violated);
+    assert_eq!(verdict("blackwell", "1", &case), Verdict::Holds);
+    // The average 3/4 loses 0.5625, and the mix loss at η = 2 is −ln(1/4 + 3/(4e²))/2 = 0.523.
+    let case = game(greedy("2"), Loss::Square, &["0 1 1 1 0"]);
+    assert_eq!(verdict("mixable-square", "1", &case), Verdict::Violated);
+    assert_eq!(self::verdict("mixable-square", &case), Verdict::Holds);
 }
 
 #[test]
 fn a_counterexample_is_shrunk() {
-    let result = attack(Blackwell, Flaw::NeverLearns);
+    let plan = Plan::new(0).cases(20).scope(Scope::mutated(Mutation::NeverLearns));
+    let result = verify(theorems::find("blackwell").unwrap(), &plan, &());
     let witness = result.witness.unwrap();
     // The first play is right, and two experts are enough.
     assert_eq!(witness.get("rounds").unwrap().as_array().unwrap().len(), 2, "{witness}");
@@ -110,22 +89,21 @@ fn a_counterexample_is_shrunk() {
 
 #[test]
 fn missed_hypotheses_are_not_applicable() {
-    let flaw = Flaw::None;
     let verdicts = [
-        verdict(HoeffdingRegret, flaw, &game(hedge("1"), Loss::Linear, &["0 1", "0 1.0000001"])),
-        verdict(HoeffdingRegret, flaw, &game(hedge("1"), Loss::Absolute, &["0 1 -1e-30"])),
-        verdict(HoeffdingRegret, flaw, &game(hedge("1"), Loss::Linear, &["1"])),
-        verdict(HoeffdingRegret, flaw, &game(hedge("1"), Loss::Entropy, &["0.1 0.9 1"])),
-        verdict(HoeffdingRegret, flaw, &game(hedge("1"), Loss::ZeroOne, &["0 1 1"])),
-        verdict(HoeffdingRegret, flaw, &game(hedge("anytime"), Loss::Linear, &["0 1"])),
-        verdict(AnytimeSharp, flaw, &game(hedge("tuned"), Loss::Linear, &["0 1"])),
-        verdict(PolynomialRegret, flaw, &game(polynomial("1.99"), Loss::Linear, &["0 1"])),
-        verdict(PolynomialTuned, flaw, &game(polynomial("3"), Loss::Linear, &["0 1"])),
-        verdict(MixableSquare, flaw, &game(greedy("2.001"), Loss::Square, &["0 1 1"])),
-        verdict(MixableSquare, flaw, &game(hedge("1"), Loss::Square, &["0 1 1"])),
-        verdict(MixableEntropy, flaw, &game(greedy("1.001"), Loss::Entropy, &["0.1 0.9 1"])),
-        verdict(MixableEntropy, flaw, &game(greedy("1"), Loss::Entropy, &["0 0.9 1"])),
-        verdict(Blackwell, flaw, &game(greedy("1"), Loss::Square, &["0 1 1"])),
+        verdict("hoeffding-regret", &game(hedge("1"), Loss::Linear, &["0 1", "0 1.0000001"])),
+        verdict("hoeffding-regret", &game(hedge("1"), Loss::Absolute, &["0 1 -1e-30"])),
+        verdict("hoeffding-regret", &game(polynomial("2"), Loss::Linear, &["0 1"])),
+        verdict("hoeffding-regret", &game(hedge("1"), Loss::Entropy, &["0.1 0.9 1"])),
+        verdict("hoeffding-regret", &game(hedge("1"), Loss::ZeroOne, &["0 1 1"])),
+        verdict("hoeffding-regret", &game(hedge("anytime"), Loss::Linear, &["0 1"])),
+        verdict("anytime-sharp", &game(hedge("tuned"), Loss::Linear, &["0 1"])),
+        verdict("polynomial-regret", &game(polynomial("1.99"), Loss::Linear, &["0 1"])),
+        verdict("polynomial-tuned", &game(polynomial("3"), Loss::Linear, &["0 1"])),
+        verdict("mixable-square", &game(greedy("2.001"), Loss::Square, &["0 1 1"])),
+        verdict("mixable-square", &game(hedge("1"), Loss::Square, &["0 1 1"])),
+        verdict("mixable-entropy", &game(greedy("1.001"), Loss::Entropy, &["0.1 0.9 1"])),
+        verdict("mixable-entropy", &game(greedy("1"), Loss::Entropy, &["0 0.9 1"])),
+        verdict("blackwell", &game(greedy("1"), Loss::Square, &["0 1 1"])),
     ];
     assert_eq!(verdicts, [Verdict::NotApplicable; 14]);
 }

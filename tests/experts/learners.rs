@@ -1,37 +1,37 @@
-use regretcheck::adversary::experts::Adversary;
-use regretcheck::claim::{Draw, Verdict};
-use regretcheck::engine::experts::{Run, run};
+use regretcheck::claim::{Draw, Evidence, Scope, Verdict};
 use regretcheck::learner::Fault;
-use regretcheck::learner::experts::{Forecaster, WeightedAverage};
+use regretcheck::learner::experts::WeightedAverage;
 use regretcheck::learner::potential::{Exponential, Potential, RationalBase, WholePolynomial};
-use regretcheck::num::{Field, Interval, Precise, Rational, Real};
-use regretcheck::setting::experts::{Algorithm, Ledger, Loss, Losses, Rate, Sequence, Setup};
+use regretcheck::num::{Field, Interval, Precise, Quantity, Rational, Real};
+use regretcheck::setting::experts::{Ledger, Loss, Losses, Play};
+use regretcheck::setting::{Game, Setup};
 
-use crate::{game, greedy, hedge, number, polynomial};
+use crate::{game, greedy, hedge, judged, played, polynomial};
 
 /// The slides' example: three experts, and then the outcome.
 const EXAMPLE: [&str; 4] = ["1 0 1 1", "1 1 0 1", "1 1 1 0", "1 0 0 1"];
 
 /// Each round's prediction and the final regret, under a loss without logarithms.
-fn play<T: Field>(potential: impl Potential<T>, case: &Sequence) -> (Vec<T>, T) {
+fn play<T: Field>(potential: impl Potential<T>, case: &Game) -> (Vec<T>, T) {
     let (forecaster, mut ledger) = (WeightedAverage(potential), Ledger::new(case.setup.size));
     let predictions = case.rounds.iter().map(|round| {
         let advice: Vec<T> = round.x.iter().map(T::of).collect();
         let y = T::of(round.y.as_ref().unwrap());
-        let play = forecaster.play(&ledger, Some(&advice)).unwrap();
-        ledger
-            .record(&Losses::new(&play, &advice, |p| case.setup.loss.without_logs(p, &y).unwrap()));
+        let play = Play::average(forecaster.weights(&ledger).unwrap(), Some(&advice));
+        ledger.record(&Losses::new(&play, &advice, |p| {
+            case.setup.expert_loss().without_logs(p, &y).unwrap()
+        }));
         play.prediction.unwrap()
     });
     (predictions.collect(), ledger.regret())
 }
 
-fn certified(case: &Sequence) -> Run {
-    run(&case.setup, &case.rounds, &()).unwrap()
+fn certified_regret(case: &Game) -> Quantity {
+    played::<Interval>(case).unwrap().step().regret().unwrap().quantity()
 }
 
-fn assert_regret(case: &Sequence, expected: f64) {
-    let regret = certified(case).regret;
+fn assert_regret(case: &Game, expected: f64) {
+    let regret = certified_regret(case);
     assert!((regret.approx() - expected).abs() < 1e-12 * expected.abs().max(1.0), "{regret}");
 }
 
@@ -52,10 +52,10 @@ fn exact_runs_come_out_in_fractions() {
 
 #[test]
 fn one_hedge_agrees_in_all_four_number_types() {
-    fn by_base<T: Field>(case: &Sequence) -> T {
+    fn by_base<T: Field>(case: &Game) -> T {
         play(RationalBase(T::ratio(2, 3)), case).1
     }
-    fn by_rate<T: Real>(case: &Sequence) -> T {
+    fn by_rate<T: Real>(case: &Game) -> T {
         play(Exponential(T::ratio(3, 2).ln()), case).1
     }
     for seed in 0..20 {
@@ -125,47 +125,48 @@ fn greedy_and_real_p_match_their_closed_forms() {
 #[test]
 fn a_weight_recovers_from_a_deficit_past_underflow() {
     let rows = [vec!["0 1 0"; 800], vec!["0 1 1"; 2400]].concat();
-    let regret = certified(&game(hedge("1"), Loss::Absolute, &rows)).regret;
+    let regret = certified_regret(&game(hedge("1"), Loss::Absolute, &rows));
     assert!((regret.approx() - 1.4641635).abs() < 1e-7 && regret.width() < 1e-9, "{regret}");
 }
 
 #[test]
-fn a_long_polynomial_run_rounds_its_plays_and_carries_the_cost() {
-    let setup = Setup::new(polynomial("3"), 4, Loss::Absolute);
-    let run =
-        certified(&Adversary::FairCoins.against(setup, 3_000, &mut Draw::seeded(0, "long", 0)));
-    assert!(run.rounded_from.is_some_and(|round| round > 1));
-    assert!(run.excess.unwrap().hi() < Some(&number("1e-6")));
-    assert!(run.regret.width() < 1e-9);
-    assert_eq!(run.checks[0].verdict, Verdict::Holds);
+fn a_long_polynomial_run_rounds_its_plays_and_says_so() {
+    let draw = &mut Draw::seeded(0, "long", 0);
+    let mut row = || [0; 5].map(|_| draw.below(2).to_string()).join(" ");
+    let rows: Vec<String> = (0..3_000).map(|_| row()).collect();
+    let case =
+        game(polynomial("3"), Loss::Absolute, &Vec::from_iter(rows.iter().map(String::as_str)));
+    let outcome = judged("polynomial-regret", &case, &Scope::final_bounds());
+    assert_eq!((outcome.verdict, outcome.evidence), (Verdict::Holds, Evidence::Rounded));
+    assert!(outcome.rounded_from.is_some_and(|round| round > 1));
+    assert!(outcome.sides.unwrap().lhs.width() < 1e-9);
 }
 
 #[test]
 fn parameters_outside_their_domain_are_refused() {
-    let base = Algorithm::Hedge(Rate::Base(number("1")));
-    for algorithm in [hedge("0"), hedge("1-t"), hedge("-1"), polynomial("1"), base, greedy("1")] {
-        let case = game(algorithm, Loss::Linear, &["0 1", "1 0"]);
-        assert!(
-            matches!(run(&case.setup, &case.rounds, &()), Err(Fault::Invalid(_))),
-            "{}",
-            case.setup
-        );
+    let base = Setup::new("hedge", 0).with("beta", "1");
+    for setup in [hedge("0"), hedge("-1"), polynomial("1"), base, greedy("1")] {
+        let case = game(setup, Loss::Linear, &["0 1", "1 0"]);
+        assert!(matches!(played::<Interval>(&case), Err(Fault::Invalid(_))), "{}", case.setup);
     }
+    let falling = game(hedge("2-t"), Loss::Linear, &["0 1", "1 0"]);
+    assert!(matches!(played::<Interval>(&falling), Err(Fault::Illegal(_))));
 }
 
 #[test]
 fn the_ends_of_a_range_are_inside_it_except_for_entropy() {
-    let judged = |loss, advice: &str, y: &str| {
+    let holds = |loss, advice: &str, y: &str| {
         let mut case = game(hedge("1"), loss, &[&format!("{advice} 0.2 {y}")]);
         case.setup.range = Some("0.1:0.7".parse().unwrap());
-        let holds = |run: Run| run.checks.iter().any(|check| check.verdict == Verdict::Holds);
-        run(&case.setup, &case.rounds, &()).ok().map(holds)
+        let id = if loss == Loss::Entropy { "mixable-entropy" } else { "hoeffding-regret" };
+        played::<Precise>(&case).ok()?;
+        Some(judged(id, &case, &Scope::final_bounds()).verdict == Verdict::Holds)
     };
     let (just_inside, just_outside) = ("0.69999999999999999999999", "0.70000000000000000000001");
-    assert_eq!(judged(Loss::Square, "0.7", "0.1"), Some(true));
-    assert_eq!(judged(Loss::Square, just_outside, "0.1"), Some(false));
-    assert_eq!(judged(Loss::Entropy, just_inside, "0.7"), Some(true));
+    assert_eq!(holds(Loss::Square, "0.7", "0.1"), Some(true));
+    assert_eq!(holds(Loss::Square, just_outside, "0.1"), Some(false));
+    assert_eq!(holds(Loss::Entropy, just_inside, "0.7"), Some(true));
     for (advice, y) in [("0.7", "0.3"), ("0.1", "0.3"), ("0.3", just_outside)] {
-        assert_eq!(judged(Loss::Entropy, advice, y), None, "{advice} {y}");
+        assert_eq!(holds(Loss::Entropy, advice, y), None, "{advice} {y}");
     }
 }

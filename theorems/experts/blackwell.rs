@@ -1,8 +1,20 @@
 use super::prelude::*;
-use crate::adversary::experts::Adversary;
+use crate::learner::Parameter;
 
-/// `blackwell`
-pub struct Blackwell;
+struct Blackwell;
+
+pub(super) fn forms() -> Vec<OnGames> {
+    let form = |learner, parameters| {
+        OnGames::new(learner, Blackwell).tried_with(parameters, &Loss::CONVEX)
+    };
+    let schedule = |name| vec![Parameter::fixed("schedule", name)];
+    vec![
+        form(Learner::new(Hedge), rates_up_to(50)),
+        form(Learner::new(Hedge), schedule("anytime")),
+        form(Learner::new(Hedge), schedule("small-loss")),
+        form(Learner::new(PolynomialForecaster), exponents()),
+    ]
+}
 
 impl Theorem for Blackwell {
     fn statement(&self) -> Statement {
@@ -16,43 +28,27 @@ impl Theorem for Blackwell {
                 "An equality under linear loss, and under absolute loss on bits. The gradient is \
                  scaled to add up to 1, and the ratio is the loss over the experts' mean loss.",
             )
+            .step()
     }
 
-    fn generator(&self) -> Generator {
-        let algorithm = |draw: &mut Draw| match draw.one_in(5) {
-            true => Algorithm::Hedge(draw.pick(&[Rate::Anytime, Rate::SmallLoss])),
-            false => Generator::weighted_average(draw),
-        };
-        Generator::new(algorithm).under(&Loss::CONVEX).up_to(16)
+    /// Longer games of the polynomial forecaster take too many digits.
+    fn most_rounds(&self) -> usize {
+        16
     }
 
-    fn hard_cases(&self) -> Vec<Sequence> {
-        let draw = &mut Draw::seeded(0, "blackwell", 0);
-        let setup = |loss| Setup::new(Algorithm::Hedge(Number::from(50).into()), 3, loss);
-        Loss::CONVEX.map(|loss| Adversary::DeficitThenChange.against(setup(loss), 400, draw)).into()
-    }
-
-    fn is_step(&self) -> bool {
-        true
-    }
-
-    fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
-        run.require_weighted_average()?;
-        run.require_convex_loss()?;
-        let (run, mut past) = (run.clone(), Ledger::new(run.setup.size));
-        Ok(Predicate::<T>::new(move |step, judge| {
-            if step.ledger.rounds() == 0 {
-                return judge
-                    .check(at_most("∇Φ(R)·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));
-            }
-            step.require_unrounded()?;
+    fn monitor<T: Real>(&self, setup: &Setup, _: &Values) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let run = convex_game::<T>(setup)?;
+        let loss = setup.expert_loss();
+        let mut past = Ledger::new(setup.size);
+        Ok(each_round::<T>(move |step, judge| {
+            require_unrounded(step)?;
             let gradient = gradient(&run, &past)?;
             past.record(step.losses);
             let condition =
                 at_most("∇Φ(R)·r ≤ 0", T::dot(&gradient, &step.losses.regrets()), T::zero())
                     .ratio_of(&step.losses.own, &T::dot(&gradient, &step.losses.experts));
             judge.check(match step.play.averaged_weights() {
-                Some(weights) => condition.with_slack(jensen_gap(run.setup.loss, weights, step)),
+                Some(weights) => condition.with_slack(jensen_gap(loss, weights, step)),
                 None => condition,
             })
         }))

@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+use super::forecaster::{Forecaster, any_setup};
 use super::prelude::*;
-use crate::adversary::experts::{LowerBound, Watcher, fair_coin_regret};
+use crate::adversary::lower_bound::{LowerBound, fair_coin_regret};
 use crate::claim::Case;
 use crate::limits;
 
@@ -25,7 +26,9 @@ impl Case for Opponent {
     fn validate(&self) -> Result<(), String> {
         let (rounds, size) = limits::LOWER_BOUND;
         match self.setup.horizon {
-            Some(n) if n <= rounds && self.setup.size <= size => self.setup.validate(),
+            Some(n) if n <= rounds && self.setup.size <= size => {
+                Forecaster::new(&self.setup, n).map(drop).map_err(|cause| cause.to_string())
+            }
             _ => {
                 Err(format!("the setup needs \"rounds\" up to {rounds} and \"size\" up to {size}"))
             }
@@ -49,23 +52,24 @@ impl Claim for LowerBoundOnRegret {
     }
 
     fn generate(&self, draw: &mut Draw) -> Opponent {
-        let generator = Generator::new(Generator::any_forecaster).under(&[Loss::Absolute]);
-        let setup = generator.setup(draw.length(2..=40), draw);
+        let names = ["hedge", "polynomial", "greedy"];
+        let setup = any_setup(&names, Loss::Absolute, draw.length(2..=40), draw);
         Opponent { setup: Setup { horizon: Some(draw.length(0..=80)), ..setup } }
     }
 
     fn landmarks(&self) -> Vec<Opponent> {
-        let hedge = |size| Setup::new(Algorithm::Hedge(Rate::Tuned), size, Loss::Absolute);
+        let hedge = |size| Setup { loss: Some(Loss::Absolute), ..Setup::new("hedge", size) };
         let game = |(size, n)| Opponent { setup: Setup { horizon: Some(n), ..hedge(size) } };
         [(2, 0), (2, 1), (2, 4), (3, 3), (16, 100)].map(game).into()
     }
 
     fn check<T: Real>(&self, case: &Opponent, judge: &mut Judge<T>) -> Result<(), Stop> {
         let (size, n) = (case.setup.size, case.setup.horizon.unwrap_or(0));
-        let is_met = case.setup.loss == Loss::Absolute && case.setup.range.is_none();
+        let is_met = case.setup.loss == Some(Loss::Absolute) && case.setup.range.is_none();
         Stop::unless(is_met, "it speaks of absolute loss on [0,1]")?;
         Stop::unless(size >= 2, "it needs at least two experts")?;
-        let start = Duel { forecaster: Watcher::new(&case.setup, n)?, ledger: Ledger::new(size) };
+        let start =
+            Duel { forecaster: Forecaster::new(&case.setup, n)?, ledger: Ledger::new(size) };
 
         if judge.wants_steps() {
             let g = fair_coin_regret::<T>(size, n);
@@ -90,18 +94,17 @@ impl Claim for LowerBoundOnRegret {
 /// A forecaster in doubles, scored on their exact values.
 #[derive(Clone)]
 struct Duel<T> {
-    forecaster: Watcher,
+    forecaster: Forecaster,
     ledger: Ledger<T>,
 }
 
 impl<T: Real> Duel<T> {
     fn play(&mut self, advice: Vec<Number>, outcome: impl FnOnce(&Number) -> Number) {
         let values: Vec<T> = advice.iter().map(T::of).collect();
-        let belief = self.forecaster.belief(&Round::advice(advice.clone(), Number::ZERO));
-        let prediction = Number::from_f64(belief).unwrap_or(Number::ZERO);
+        let prediction = self.forecaster.predict(&advice);
         let (play, y) = (Play::predicting(T::of(&prediction)), outcome(&prediction));
         self.ledger.record(&Losses::under(Loss::Absolute, &play, &values, &T::of(&y)));
-        self.forecaster.observe(&Round::advice(advice, y));
+        self.forecaster.observe(&advice, y);
     }
 
     /// The mean regret over every way in which the coins of the remaining rounds can fall.

@@ -1,8 +1,17 @@
-use super::mixable_square::mixable;
+use super::mixable_square::{mixable, tuning};
 use super::prelude::*;
+use crate::learner::Parameter;
 
-/// `mixable-entropy`
-pub struct MixableEntropy;
+struct MixableEntropy;
+
+pub(super) fn forms() -> Vec<OnGames> {
+    let form =
+        |learner, rates| OnGames::new(learner, MixableEntropy).tried_with(rates, &[Loss::Entropy]);
+    vec![
+        form(Learner::new(GreedyForecaster), rates_up_to(1)),
+        form(Learner::new(Hedge), vec![Parameter::fixed("eta", "1")]),
+    ]
+}
 
 impl Theorem for MixableEntropy {
     fn statement(&self) -> Statement {
@@ -15,20 +24,15 @@ impl Theorem for MixableEntropy {
             .note("At η = 1 greedy is Hedge, and on bits each round is an equality of rationals.")
     }
 
-    fn generator(&self) -> Generator {
-        let greedy = |draw: &mut Draw| Algorithm::Greedy(Generator::rate_up_to(1, draw));
-        Generator::new(greedy).under(&[Loss::Entropy]).up_to(60)
-    }
-
-    fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
-        let is_one = run.eta.as_ref().is_some_and(|eta| (eta.clone() - T::one()).is_zero());
-        let eta = match run.hedge_eta() {
-            Ok(eta) if is_one && run.setup.loss == Loss::Entropy => eta,
-            _ => run.greedy_eta(Loss::Entropy)?,
-        };
-        run.require_convex_loss()?;
+    fn monitor<T: Real>(&self, setup: &Setup, _: &Values) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let eta = Tuning::<T>::new(setup)?.eta;
+        let is_one = eta.is_some_and(|eta| (eta - T::one()).is_zero());
+        if setup.algorithm == "hedge" && !is_one {
+            return Err(Stop::OtherLearner("Hedge is the greedy forecaster only at η = 1"));
+        }
+        let (run, eta) = tuning::<T>(setup, Loss::Entropy)?;
         Stop::unless(eta.at_most(&T::one()), "relative entropy is mixable only for η ≤ 1")?;
-        Ok(mixable(run, eta, move |step| gap_of_average(step).filter(|_| is_one)))
+        Ok(mixable(setup, run, eta, move |step| gap_of_average(step).filter(|_| is_one)))
     }
 }
 

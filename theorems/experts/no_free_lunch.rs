@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use super::forecaster::{Forecaster, any_setup};
 use super::prelude::*;
-use crate::adversary::experts::Watcher;
 use crate::claim::Case;
 
 /// `no-free-lunch`
@@ -24,7 +24,7 @@ impl Case for BinaryForecaster {
 
     fn validate(&self) -> Result<(), String> {
         let rounds = self.advice.iter().map(|x| Round::advice(x.clone(), Number::ZERO));
-        Sequence::new(self.setup.clone(), rounds.collect()).validate()
+        Game::new(self.setup.clone(), rounds.collect()).validate()
     }
 }
 
@@ -41,17 +41,16 @@ impl Claim for NoFreeLunch {
     }
 
     fn generate(&self, draw: &mut Draw) -> BinaryForecaster {
-        let generator = Generator::new(Generator::weighted_average).under(&[Loss::ZeroOne]);
-        let setup = generator.setup(draw.length(2..=8), draw);
+        let setup = any_setup(&["hedge", "polynomial"], Loss::ZeroOne, draw.length(2..=8), draw);
         let length = draw.length(0..=100);
         let advice = (0..length).map(|_| (0..setup.size).map(|_| draw.grid(1)).collect()).collect();
         BinaryForecaster { setup, advice }
     }
 
     fn check<T: Real>(&self, case: &BinaryForecaster, judge: &mut Judge<T>) -> Result<(), Stop> {
-        Stop::unless(case.setup.loss == Loss::ZeroOne, "it speaks of zero-one loss")?;
+        Stop::unless(case.setup.loss == Some(Loss::ZeroOne), "it speaks of zero-one loss")?;
         let n = case.advice.len();
-        let mut forecaster = Watcher::new(&case.setup, n)?;
+        let mut forecaster = Forecaster::new(&case.setup, n)?;
         if judge.wants_steps() {
             let first = &case.advice[..n.min(ENUMERATED_ROUNDS)];
             let mut totals = Vec::new();
@@ -64,7 +63,7 @@ impl Claim for NoFreeLunch {
         }
         let mut mistakes = T::zero();
         for x in &case.advice {
-            let says_one = forecaster.belief(&Round::advice(x.clone(), Number::ZERO)) == 1.0;
+            let says_one = forecaster.predict(x) == Number::ONE;
             mistakes = mistakes + play::<T>(&mut forecaster, x, judge.or_wrong(!says_one, true));
         }
         judge.check(at_most("n ≤ mistakes", T::count(n), mistakes))
@@ -72,15 +71,19 @@ impl Claim for NoFreeLunch {
 }
 
 /// Plays a round, and returns the forecaster's zero-one loss.
-fn play<T: Real>(forecaster: &mut Watcher, advice: &[Number], outcome: bool) -> T {
-    let round = Round::advice(advice.to_vec(), i64::from(outcome).into());
-    let prediction = Number::from_f64(forecaster.belief(&round)).unwrap_or(Number::ZERO);
-    forecaster.observe(&round);
+fn play<T: Real>(forecaster: &mut Forecaster, advice: &[Number], outcome: bool) -> T {
+    let prediction = forecaster.predict(advice);
+    forecaster.observe(advice, i64::from(outcome).into());
     Loss::ZeroOne.of(&T::of(&prediction), &T::int(outcome.into()))
 }
 
 /// Lists the total loss on each sequence of outcomes. No adversary looks at a prediction here.
-fn every_total<T: Real>(start: &Watcher, advice: &[Vec<Number>], so_far: T, totals: &mut Vec<T>) {
+fn every_total<T: Real>(
+    start: &Forecaster,
+    advice: &[Vec<Number>],
+    so_far: T,
+    totals: &mut Vec<T>,
+) {
     let Some((x, later)) = advice.split_first() else { return totals.push(so_far) };
     for outcome in [false, true] {
         let mut forecaster = start.clone();

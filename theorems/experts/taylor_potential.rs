@@ -2,8 +2,17 @@ use super::prelude::*;
 use crate::learner::experts::mix_loss;
 use crate::learner::potential::{Exponential, Polynomial};
 
-/// `taylor-potential`
-pub struct TaylorPotential;
+struct TaylorPotential;
+
+pub(super) fn forms() -> Vec<OnGames> {
+    let form = |learner| OnGames::new(learner, TaylorPotential);
+    vec![
+        form(Learner::new(Hedge)).tried_with(rates_up_to(50), &Loss::CONVEX),
+        form(Learner::new(PolynomialForecaster)).tried_with(exponents(), &Loss::CONVEX),
+        // Greedy is no weighted average, so its bₜ is not zero.
+        form(Learner::new(GreedyForecaster)).tried_with(rates_up_to(50), &[]),
+    ]
+}
 
 impl Theorem for TaylorPotential {
     fn statement(&self) -> Statement {
@@ -16,25 +25,18 @@ impl Theorem for TaylorPotential {
             )
             .claims("Φ(R+r) ≤ Φ(R) + ∇Φ(R)·r + C(r)/2, so Φ(Rₙ) ≤ Φ(0) + Σbₜ + ΣC(rₜ)/2")
             .note("bₜ = max(0, ∇Φ(Rₜ₋₁)·rₜ), which is 0 under blackwell.")
+            .step()
     }
 
-    fn generator(&self) -> Generator {
-        // Greedy is no weighted average, so its bₜ is not zero.
-        Generator::new(Generator::any_forecaster).under(&Loss::CONVEX).up_to(48)
+    fn most_rounds(&self) -> usize {
+        32
     }
 
-    fn is_step(&self) -> bool {
-        true
-    }
-
-    fn unrounded_rounds(&self) -> usize {
-        UNROUNDED_ROUNDS
-    }
-
-    fn predicate<T: Real>(&self, run: &Tuning<T>) -> Result<Predicate<'_, T>, Stop> {
+    fn monitor<T: Real>(&self, setup: &Setup, _: &Values) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let run = convex_game::<T>(setup)?;
         if let Some(eta) = run.eta.clone() {
-            let (start, run) = (run.lambda.clone() / &eta, run.clone());
-            return Ok(summed(run.setup.size, start, move |past, r| {
+            let start = run.lambda.clone() / &eta;
+            return Ok(summed(setup.size, start, move |past, r| {
                 let weights = run.weights(past)?;
                 let gains: Vec<T> = r.iter().map(|r| -r.clone()).collect();
                 let growth = -mix_loss(&weights, &eta, &gains);
@@ -45,9 +47,10 @@ impl Theorem for TaylorPotential {
                 Ok(Expansion { after: growth + &before, before, slope, half_c, slack })
             }));
         }
-        let p = run.polynomial_p()?;
-        Ok(summed(run.setup.size, T::zero(), move |past, r| {
-            let expansion = Expansion::polynomial(&p, p.clone() - T::one(), past, r)?;
+        let p = run.p.ok_or(Stop::OtherLearner("it speaks of a fixed η"))?;
+        Stop::unless(T::int(2).at_most(&p), "p must be at least 2")?;
+        Ok(summed(setup.size, T::zero(), move |past, r| {
+            let expansion = Expansion::polynomial(&p, past, r)?;
             if !(p.clone() - T::int(2)).is_zero() {
                 return Ok(expansion);
             }
@@ -64,7 +67,7 @@ impl Theorem for TaylorPotential {
 }
 
 /// The terms of one round's inequality.
-pub(super) struct Expansion<T> {
+struct Expansion<T> {
     /// Φ(R)
     before: T,
     /// Φ(R+r)
@@ -78,14 +81,14 @@ pub(super) struct Expansion<T> {
 }
 
 impl<T: Real> Expansion<T> {
-    /// For Φ = ‖R₊‖ₚ², with C(r)/2 = `factor`·‖r‖ₚ².
-    pub(super) fn polynomial(p: &T, factor: T, past: &Ledger<T>, r: &[T]) -> Result<Self, Stop> {
+    /// For Φ = ‖R₊‖ₚ², with C(r)/2 = (p − 1)‖r‖ₚ².
+    fn polynomial(p: &T, past: &Ledger<T>, r: &[T]) -> Result<Self, Stop> {
         let (potential, regrets) = (Polynomial(p.clone()), past.regrets());
         let unknown = || Stop::Undecided("cannot tell whether any regret is positive".to_owned());
         let slope = T::dot(&potential.gradient(&regrets).ok_or_else(unknown)?, r);
         let moved: Vec<T> = regrets.iter().zip(r).map(|(regret, r)| regret.clone() + r).collect();
         let (before, after) = (potential.value(&regrets), potential.value(&moved));
-        let half_c = factor * potential.squared_norm(r);
+        let half_c = (p.clone() - T::one()) * potential.squared_norm(r);
         let slack = match r.iter().all(T::is_zero) {
             true => T::zero(),
             false => before.clone() + &slope + &half_c - &after,
@@ -95,14 +98,14 @@ impl<T: Real> Expansion<T> {
 }
 
 /// Judges each round's expansion and their sum, from Φ(0) = `start`.
-pub(super) fn summed<'a, T: Real>(
+fn summed<T: Real>(
     size: usize,
     start: T,
-    expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + Clone + Sync + 'a,
-) -> Predicate<'a, T> {
+    expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + Clone + Sync + 'static,
+) -> Box<dyn Monitor<T>> {
     let (mut past, mut bound, mut total_slack) = (Ledger::new(size), start, T::zero());
-    Predicate::<T>::new(move |step, judge| {
-        let r = if step.x.is_empty() { vec![T::zero(); size] } else { step.losses.regrets() };
+    each_round::<T>(move |step, judge| {
+        let r = step.losses.regrets();
         let Expansion { before, after, slope, half_c, slack } = expand(&past, &r)?;
         let half_c = half_c / T::int(judge.or_wrong(1, 2));
         past.record(step.losses);

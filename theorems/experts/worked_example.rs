@@ -8,7 +8,7 @@ const TABLE: [([i64; 3], i64, i64); 4] =
     [([1, 0, 1], 1, 1), ([1, 1, 0], 0, 1), ([1, 1, 1], 1, 0), ([1, 0, 0], 1, 1)];
 
 impl Claim for WorkedExample {
-    type Case = Sequence;
+    type Case = Game;
 
     fn statement(&self) -> Statement {
         Statement::new("worked-example", Origin::Printed)
@@ -19,7 +19,7 @@ impl Claim for WorkedExample {
             .note("The rounds may come in any order.")
     }
 
-    fn generate(&self, draw: &mut Draw) -> Sequence {
+    fn generate(&self, draw: &mut Draw) -> Game {
         let mut game = table();
         for t in 0..TABLE.len() {
             game.rounds.swap(t, draw.between(t..=TABLE.len() - 1));
@@ -27,7 +27,7 @@ impl Claim for WorkedExample {
         game
     }
 
-    fn landmarks(&self) -> Vec<Sequence> {
+    fn landmarks(&self) -> Vec<Game> {
         vec![table()]
     }
 
@@ -35,7 +35,7 @@ impl Claim for WorkedExample {
         10
     }
 
-    fn check<T: Real>(&self, case: &Sequence, judge: &mut Judge<T>) -> Result<(), Stop> {
+    fn check<T: Real>(&self, case: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
         let table = table();
         let has_every_round = table.rounds.iter().all(|round| case.rounds.contains(round));
         let is_table = case.rounds.len() == TABLE.len() && has_every_round;
@@ -58,10 +58,10 @@ impl Claim for WorkedExample {
     }
 }
 
-fn table() -> Sequence {
+fn table() -> Game {
     let rounds = TABLE.map(|(advice, prediction, outcome)| Round {
         prediction: Some(prediction.into()),
         ..Round::advice(advice.map(Number::from).into(), outcome.into())
     });
-    Sequence::new(Setup::new(Algorithm::Recorded, 3, Loss::ZeroOne), rounds.into())
+    Game::new(Setup { loss: Some(Loss::ZeroOne), ..Setup::new("recorded", 3) }, rounds.into())
 }

@@ -27,21 +27,21 @@ pub(crate) use minimax::Minimax;
 pub(crate) use minimax::judge_solution;
 pub(crate) use partial_monitoring::PartialMonitoring;
 
-use crate::claim::Entry;
+use super::slides::Stated;
 use crate::claim::games::OnContests;
 
-pub(super) const ALL: &[&dyn Entry] = &[
-    &Minimax,
-    &GameValue,
-    &OnContests(hannan::Hannan),
-    &OnContests(LabelEfficientRegret),
-    &OnContests(label_efficient_mean::LabelEfficientMean),
-    &OnContests(label_efficient_rate::LabelEfficientRate),
-    &OnContests(PartialMonitoring),
-    &OnContests(partial_monitoring_mean::PartialMonitoringMean),
-    &OnContests(Exp3Regret),
-    &OnContests(Exp3P),
-    &OnContests(Exp3Auer),
+pub(super) const ALL: &[Stated] = &[
+    Stated::Claim(&Minimax),
+    Stated::Claim(&GameValue),
+    Stated::Claim(&OnContests(hannan::Hannan)),
+    Stated::Claim(&OnContests(LabelEfficientRegret)),
+    Stated::Claim(&OnContests(label_efficient_mean::LabelEfficientMean)),
+    Stated::Claim(&OnContests(label_efficient_rate::LabelEfficientRate)),
+    Stated::Claim(&OnContests(PartialMonitoring)),
+    Stated::Claim(&OnContests(partial_monitoring_mean::PartialMonitoringMean)),
+    Stated::Claim(&OnContests(Exp3Regret)),
+    Stated::Claim(&OnContests(Exp3P)),
+    Stated::Claim(&OnContests(Exp3Auer)),
 ];
 
 /// What nearly every file here uses.

@@ -37,34 +37,34 @@ pub use sparse_target::SparseTarget;
 pub use winnow_mistakes::WinnowMistakes;
 pub use winnow_tuned::WinnowTuned;
 
-use crate::claim::Entry;
+use super::slides::Stated;
 use crate::claim::linear::OnMistakes;
 
 /// On data, the first mistake bound that speaks of a classifier steers the search for a comparator.
-pub(super) const ALL: &[&dyn Entry] = &[
-    &OnMistakes(linear_blackwell::LinearBlackwell),
-    &OnMistakes(hinge_dominates::HingeDominates),
-    &OnMistakes(legendre_update::LegendreUpdate),
-    &OnMistakes(p_norm_potential::PNormPotential),
-    &OnMistakes(PerceptronMistakes),
-    &OnMistakes(PNormMistakes),
-    &OnMistakes(PerceptronConvergence),
-    &OnMistakes(log_sum::LogSum),
-    &OnMistakes(winnow_potential::WinnowPotential),
-    &OnMistakes(WinnowTuned),
-    &OnMistakes(WinnowMistakes),
-    &OnMistakes(SparseTarget),
-    &OnMistakes(dense_target::DenseTarget),
-    &OnMistakes(dual_norms::DualNorms),
-    &OnMistakes(KernelMistakes),
-    &OnMistakes(kernel_linear::KernelLinear),
-    &OnMistakes(linear_blackwell_as_printed::LinearBlackwellAsPrinted),
-    &OnMistakes(hinge_dominates_as_printed::HingeDominatesAsPrinted),
-    &OnMistakes(p_norm_potential_as_printed::PNormPotentialAsPrinted),
-    &OnMistakes(p_norm_mistakes_as_printed::PNormMistakesAsPrinted),
-    &OnMistakes(log_sum_as_printed::LogSumAsPrinted),
-    &OnMistakes(winnow_potential_as_printed::WinnowPotentialAsPrinted),
-    &OnMistakes(winnow_mistakes_as_printed::WinnowMistakesAsPrinted),
+pub(super) const ALL: &[Stated] = &[
+    Stated::Claim(&OnMistakes(linear_blackwell::LinearBlackwell)),
+    Stated::Claim(&OnMistakes(hinge_dominates::HingeDominates)),
+    Stated::Claim(&OnMistakes(legendre_update::LegendreUpdate)),
+    Stated::Claim(&OnMistakes(p_norm_potential::PNormPotential)),
+    Stated::Claim(&OnMistakes(PerceptronMistakes)),
+    Stated::Claim(&OnMistakes(PNormMistakes)),
+    Stated::Claim(&OnMistakes(PerceptronConvergence)),
+    Stated::Claim(&OnMistakes(log_sum::LogSum)),
+    Stated::Claim(&OnMistakes(winnow_potential::WinnowPotential)),
+    Stated::Claim(&OnMistakes(WinnowTuned)),
+    Stated::Claim(&OnMistakes(WinnowMistakes)),
+    Stated::Claim(&OnMistakes(SparseTarget)),
+    Stated::Claim(&OnMistakes(dense_target::DenseTarget)),
+    Stated::Claim(&OnMistakes(dual_norms::DualNorms)),
+    Stated::Claim(&OnMistakes(KernelMistakes)),
+    Stated::Claim(&OnMistakes(kernel_linear::KernelLinear)),
+    Stated::Claim(&OnMistakes(linear_blackwell_as_printed::LinearBlackwellAsPrinted)),
+    Stated::Claim(&OnMistakes(hinge_dominates_as_printed::HingeDominatesAsPrinted)),
+    Stated::Claim(&OnMistakes(p_norm_potential_as_printed::PNormPotentialAsPrinted)),
+    Stated::Claim(&OnMistakes(p_norm_mistakes_as_printed::PNormMistakesAsPrinted)),
+    Stated::Claim(&OnMistakes(log_sum_as_printed::LogSumAsPrinted)),
+    Stated::Claim(&OnMistakes(winnow_potential_as_printed::WinnowPotentialAsPrinted)),
+    Stated::Claim(&OnMistakes(winnow_mistakes_as_printed::WinnowMistakesAsPrinted)),
 ];
 
 /// What nearly every file here uses.

@@ -10,15 +10,15 @@ mod ensemble_selection;
 mod finite_class;
 mod risk_martingale;
 
-use crate::claim::Entry;
+use super::slides::Stated;
 
-pub(super) const ALL: &[&dyn Entry] = &[
-    &risk_martingale::RiskMartingale,
-    &bernstein::Bernstein,
-    &average_risk::AverageRisk,
-    &ensemble_selection::EnsembleSelection,
-    &finite_class::FiniteClass,
-    &average_risk_as_printed::AverageRiskAsPrinted,
+pub(super) const ALL: &[Stated] = &[
+    Stated::Claim(&risk_martingale::RiskMartingale),
+    Stated::Claim(&bernstein::Bernstein),
+    Stated::Claim(&average_risk::AverageRisk),
+    Stated::Claim(&ensemble_selection::EnsembleSelection),
+    Stated::Claim(&finite_class::FiniteClass),
+    Stated::Claim(&average_risk_as_printed::AverageRiskAsPrinted),
 ];
 
 /// What nearly every file here uses.

@@ -19,9 +19,9 @@ pub(crate) use playing::Opponent;
 pub(crate) use strategy::Strategy;
 
 use super::members::Members;
-use crate::learner::Learner;
+use crate::learner::{Learner, Parameter};
 use crate::limits::HUNTED_VALUES;
-use crate::setting::experts::Advice;
+use crate::setting::experts::{Advice, Loss};
 use crate::setting::{Game, Round, Set, Setting, Setup, Values};
 use phase::Entries;
 
@@ -42,6 +42,26 @@ pub(crate) trait Terms: Sync {
     fn inputs(&self, setup: &Setup) -> Set {
         self.learner(setup).setting().usual_inputs()
     }
+
+    /// The parameters to vary, if not all that the learner declares.
+    fn parameters(&self) -> Option<Vec<Parameter>> {
+        None
+    }
+
+    /// The losses to play under, if not those that the learner declares.
+    fn losses(&self) -> Vec<Loss> {
+        Vec::new()
+    }
+}
+
+/// The setup with the value at which the terms start each parameter that it does not set.
+pub(crate) fn started(terms: &dyn Terms, mut setup: Setup) -> Setup {
+    for Parameter { name, default, .. } in terms.parameters().unwrap_or_default() {
+        if !terms.learner(&setup).declaration().is_set(&name, &setup) {
+            setup.parameters.extend(default.map(|value| (name, value)));
+        }
+    }
+    setup
 }
 
 /// The strategies among which a generator or a search chooses.
@@ -52,6 +72,8 @@ pub(crate) struct Strategies<'a> {
     pub(crate) setups: Vec<Setup>,
     /// The parameters that are varied.
     pub(crate) varied: Vec<String>,
+    /// The ranges to which the terms narrow them.
+    ranges: BTreeMap<String, Set>,
     /// Whether a parameter that a setup lacks may be added to it.
     pub(crate) adds_parameters: bool,
     /// Whether the domain is varied among those of the learner.
@@ -80,11 +102,15 @@ impl<'a> Strategies<'a> {
         values: usize,
     ) -> Self {
         let learner = terms.learner(&setup);
+        let own = terms.parameters();
+        let parameters = own.as_ref().unwrap_or(&learner.declaration().parameters);
+        let varied = parameters.iter().filter(|it| it.alias_of.is_none()).map(|it| it.name.clone());
         Self {
             terms,
             setting: learner.setting(),
-            setups: vec![learner.with_defaults(&setup)],
-            varied: learner.declaration().parameters.iter().map(|it| it.name.clone()).collect(),
+            setups: vec![learner.with_defaults(&started(terms, setup))],
+            varied: varied.collect(),
+            ranges: own.iter().flatten().map(|it| (it.name.clone(), it.range.clone())).collect(),
             adds_parameters: true,
             varies_domain: true,
             sets: BTreeMap::new(),
@@ -96,12 +122,31 @@ impl<'a> Strategies<'a> {
         }
     }
 
-    /// Plays under each loss that the learner declares.
+    /// Leaves the parameters that this setup sets as they are.
+    pub(crate) fn pin(&mut self, pins: &Setup) {
+        let declaration = self.terms.learner(&self.setups[0]).declaration();
+        self.varied.retain(|name| !declaration.is_set(name, pins));
+    }
+
+    /// Varies a parameter of the learner in place of any other spelling of it.
+    pub(crate) fn vary_as(&mut self, name: &str) {
+        let declaration = self.terms.learner(&self.setups[0]).declaration();
+        if declaration.find(name).is_some() && !self.varied.iter().any(|own| own == name) {
+            self.varied.retain(|other| !declaration.are_aliases(other, name));
+            self.setups[0].parameters.retain(|other, _| !declaration.are_aliases(other, name));
+            self.varied.push(name.to_owned());
+        }
+    }
+
+    /// Plays under each loss that the terms or the learner declare.
     pub(crate) fn vary_loss(&mut self) {
         let first = self.setups[0].clone();
-        let losses = self.terms.learner(&first).declaration().losses.iter();
-        let others = losses.filter(|loss| first.loss != Some(**loss));
-        self.setups.extend(others.map(|loss| Setup { loss: Some(*loss), ..first.clone() }));
+        let mut losses = self.terms.losses();
+        if losses.is_empty() {
+            losses.clone_from(&self.terms.learner(&first).declaration().losses);
+        }
+        let others = losses.into_iter().filter(|loss| first.loss != Some(*loss));
+        self.setups.extend(others.map(|loss| Setup { loss: Some(loss), ..first.clone() }));
     }
 
     /// Whether a game keeps to the sizes, the pinned values and the sets.
@@ -137,8 +182,8 @@ impl<'a> Strategies<'a> {
 
     /// The set of a parameter, if it has one of numbers.
     fn range(&self, setup: &Setup, name: &str) -> Option<Set> {
-        let range =
-            self.sets.get(name).cloned().or_else(|| self.terms.learner(setup).range(setup, name));
+        let narrowed = self.sets.get(name).or(self.ranges.get(name));
+        let range = narrowed.cloned().or_else(|| self.terms.learner(setup).range(setup, name));
         range.filter(|range| !matches!(range, Set::Words(_)))
     }
 

@@ -94,7 +94,7 @@ fn replaced(list: &[Number], old: &Number, new: &Number) -> Vec<Number> {
 }
 
 /// The rounds without some experts or coordinates, and which are gone. At `least` so many stay.
-pub(in crate::claim) fn without_entries(
+fn without_entries(
     rounds: &[Round],
     size: usize,
     least: usize,
@@ -114,7 +114,7 @@ pub(in crate::claim) fn without_entries(
 }
 
 /// The rounds with rounder values: all of them, then one wherever it stands, then one of one block.
-pub(in crate::claim) fn simpler_rounds(rounds: &[Round]) -> impl Iterator<Item = Vec<Round>> + '_ {
+fn simpler_rounds(rounds: &[Round]) -> impl Iterator<Item = Vec<Round>> + '_ {
     let with_x = move |change: &dyn Fn(&[Number]) -> Vec<Number>| -> Vec<Round> {
         rounds.iter().map(|round| Round { x: change(&round.x), ..round.clone() }).collect()
     };

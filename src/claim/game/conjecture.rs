@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::{Monitor, OnGames, Theorem, monitor};
 use crate::adversary::members::Members;
 use crate::claim::{Comparison, Origin, Statement, Stop, at_most, intern};
-use crate::learner::experts::{Tuning, typed};
+use crate::learner::experts::{Rate, Tuning};
 use crate::learner::{Declaration, Definition, Fault, Learner, Parameter, State, Step};
 use crate::limits::SIZE;
 use crate::num::{Expr, Extended, Number, Real};
@@ -73,6 +73,11 @@ impl Conjecture {
         self.bound.uses(name) && self.learner.declaration().find(name).is_none()
     }
 
+    /// Whether the learner is one whose η may change from round to round.
+    fn has_rate(&self, setup: &Setup) -> bool {
+        self.learner.file().is_none() && matches!(Rate::of(setup), Ok(Some(_)))
+    }
+
     /// The formula's variables that keep their value through a game.
     fn constants<T: Real>(&self, setup: &Setup, u: &[T]) -> Result<Vec<(String, T)>, Stop> {
         let size = T::count(setup.dimension());
@@ -83,7 +88,7 @@ impl Conjecture {
             let unbounded = || Stop::NotApplicable(format!("{domain} has no diameter D"));
             constants.push(("D".to_owned(), diameter.ok_or_else(unbounded)?));
         }
-        let is_rate = |name: &str| name == "eta" && typed(setup).is_ok();
+        let is_rate = |name: &str| name == "eta" && self.has_rate(setup);
         for name in self.learner.declaration().parameters.iter().map(|it| &it.name) {
             if self.bound.uses(name) && !is_rate(name) {
                 constants
@@ -134,9 +139,8 @@ impl Theorem for Conjecture {
             (self.constants(setup, &u)?, self.bound.clone(), self.label);
         let horizon = self.learner.sees_horizon(setup).then(|| setup.rounds());
         let first_round = horizon.filter(|_| !bound.uses("t")).unwrap_or(1);
-        // The rate of Hedge may change from round to round.
-        let typed = typed(setup).ok().filter(|_| bound.uses("eta"));
-        let tuning = typed.map(|typed| Tuning::<T>::new(&typed, setup.rounds())).transpose()?;
+        let reads_rate = bound.uses("eta") && self.has_rate(setup);
+        let tuning = reads_rate.then(|| Tuning::<T>::new(setup)).transpose()?;
         let mut next_rate = tuning.as_ref().map(|tuning| tuning.rate(&Ledger::new(1)));
         let has_hinge = self.learner.setting() == Setting::Classifier && self.uses("D");
         let is_signed =

@@ -3,9 +3,10 @@
 use super::{OnGames, Watch};
 use crate::adversary::game::{Opponent, Strategies, Strategy, Terms};
 use crate::claim::{Claim, Draw, Estimate, Judge, Scope, Statement, Stop, Verdict, decide};
-use crate::learner::{Driver, Learner, Play};
+use crate::learner::{Driver, Learner, Parameter, Play};
 use crate::limits::SIZE;
 use crate::num::Real;
+use crate::setting::experts::Loss;
 use crate::setting::{Game, Round, Set, Setting, Setup};
 
 /// The most rounds in a generated game. None of these is ever rounded.
@@ -30,6 +31,14 @@ impl Terms for OnGames {
 
     fn inputs(&self, setup: &Setup) -> Set {
         self.inputs(setup)
+    }
+
+    fn parameters(&self) -> Option<Vec<Parameter>> {
+        self.tried.as_ref().map(|tried| tried.parameters.clone())
+    }
+
+    fn losses(&self) -> Vec<Loss> {
+        self.tried.as_ref().map(|tried| tried.losses.clone()).unwrap_or_default()
     }
 }
 
@@ -79,8 +88,8 @@ impl Claim for OnGames {
         }
     }
 
-    fn as_on_games(&self) -> Option<&OnGames> {
-        Some(self)
+    fn as_variants(&self) -> &[OnGames] {
+        std::slice::from_ref(self)
     }
 
     fn check<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {

@@ -6,8 +6,9 @@ use super::{
     AnyTheorem, Draws, Margin, Monitor, Pinned, Theorem, Watching, mutated, require_following,
 };
 use crate::claim::{Judge, Statement, Stop};
-use crate::learner::{Driver, Fault, Learner, Step};
+use crate::learner::{Driver, Fault, Learner, Parameter, Step};
 use crate::num::{Real, Sampled};
+use crate::setting::experts::Loss;
 use crate::setting::{Game, Round, Set, Setting, Setup, Values};
 
 /// Games up to this length are never rounded, however many digits that takes.
@@ -43,22 +44,34 @@ pub struct OnGames {
     learner: Learner,
     theorem: Arc<dyn AnyTheorem>,
     pub(super) pins: Option<Arc<Pinned>>,
+    pub(super) tried: Option<Arc<Tried>>,
+}
+
+/// What searches keep to, where a claim speaks of less than its learner declares.
+pub(super) struct Tried {
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) losses: Vec<Loss>,
 }
 
 impl OnGames {
     /// Compiles the theorem for doubles, intervals and exact values.
     pub fn new(learner: Learner, theorem: impl Theorem) -> Self {
-        Self::erased(learner, Arc::new(theorem))
-    }
-
-    pub(crate) fn erased(learner: Learner, theorem: Arc<dyn AnyTheorem>) -> Self {
-        Self { learner, theorem, pins: None }
+        Self { learner, theorem: Arc::new(theorem), pins: None, tried: None }
     }
 
     /// The same theorem, claimed of another learner.
     #[must_use]
     pub fn of(&self, learner: Learner) -> Self {
-        Self::erased(learner, self.theorem.clone())
+        Self { learner, theorem: self.theorem.clone(), pins: None, tried: None }
+    }
+
+    /// The same claim, whose searches vary only these parameters and play under these losses.
+    ///
+    /// Each parameter starts at its default and keeps to its range. It is still the theorem that
+    /// refuses other values.
+    #[must_use]
+    pub(crate) fn tried_with(self, parameters: Vec<Parameter>, losses: &[Loss]) -> Self {
+        Self { tried: Some(Arc::new(Tried { parameters, losses: losses.to_vec() })), ..self }
     }
 
     /// The learner that it speaks of.
@@ -145,11 +158,10 @@ impl OnGames {
             let (least, most) = sizes.into_inner();
             return Err(Stop::NotApplicable(format!("N must be from {least} to {most}")));
         }
-        let is_unchecked = !self.theorem.checks_inputs();
-        let inputs = is_unchecked.then(|| match &setup.range {
+        let inputs = match &setup.range {
             Some(range) => Set::closed(range.ends().0.clone(), range.ends().1.clone()).power(),
             None => self.inputs(setup),
-        });
+        };
         Ok(Watch { monitor, inputs, margin: None })
     }
 
@@ -189,7 +201,7 @@ impl OnGames {
 #[derive(Clone)]
 pub(crate) struct Watch<T> {
     monitor: Box<dyn Monitor<T>>,
-    inputs: Option<Set>,
+    inputs: Set,
     /// There is none where the watch serves a plot, or plays that were in fact made.
     margin: Option<Margin<Box<dyn Monitor<Sampled>>>>,
 }
@@ -253,7 +265,7 @@ impl<T: Real> Watch<T> {
     }
 
     fn require_inputs(&self, round: &Round, step: &Step<'_, T>) -> Result<(), Stop> {
-        let Some(inputs) = &self.inputs else { return Ok(()) };
+        let inputs = &self.inputs;
         let is_met = match step {
             Step::Experts(step) if round.y.is_some() || step.awake.is_some() => step.is_in_range,
             Step::Classifier(step) => inputs.holds(&step.x.exact),
@@ -272,7 +284,7 @@ type Pass<'a, T> = &'a mut dyn FnMut(bool, &mut Judge<T>) -> Result<(), Stop>;
 
 /// Judges a game, with rounding if it `is_long`. A violation on rounded plays is only a lead, so the
 /// game is then judged again without rounding. So is one that those plays cannot settle.
-pub(crate) fn confirming_leads<T: Real>(
+fn confirming_leads<T: Real>(
     is_long: bool,
     judge: &mut Judge<T>,
     pass: Pass<'_, T>,

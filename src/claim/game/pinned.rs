@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::OnGames;
-use crate::adversary::game::Strategies;
+use crate::adversary::game::{Strategies, Terms, started};
 use crate::setting::{Game, Setup, Values};
 
 /// What all the games of a verification share.
@@ -34,7 +34,7 @@ impl Pinned {
     }
 
     pub(super) fn narrow(&self, strategies: &mut Strategies) {
-        strategies.varied.retain(|name| !self.setup.parameters.contains_key(name));
+        strategies.pin(&self.setup);
         strategies.varies_domain &= self.setup.domain.is_none();
         strategies.pinned.clone_from(&self.chosen);
         strategies.rounds = strategies.rounds.min(self.rounds.unwrap_or(usize::MAX));
@@ -71,7 +71,16 @@ impl OnGames {
 
     /// The learner's setup for this size, with whatever is pinned.
     pub(crate) fn usual_setup(&self, size: usize) -> Setup {
-        self.pins.iter().fold(self.learner().setup(size), |setup, pins| pins.applied(setup))
+        let setup =
+            self.pins.iter().fold(self.first_setup(size), |setup, pins| pins.applied(setup));
+        started(self, setup)
+    }
+
+    /// The learner's setup for this size, under the first loss that the claim is tried with.
+    pub(crate) fn first_setup(&self, size: usize) -> Setup {
+        let mut setup = self.learner().setup(size);
+        setup.loss = self.losses().first().copied().or(setup.loss);
+        setup
     }
 
     /// The pinned values of what is chosen once.

@@ -86,11 +86,6 @@ pub trait Theorem: Send + Sync + 'static {
         None
     }
 
-    /// Whether the monitor itself stops at a round outside [`inputs`](Self::inputs).
-    fn checks_inputs(&self) -> bool {
-        false
-    }
-
     /// The sizes N that it speaks of.
     fn sizes(&self) -> RangeInclusive<usize> {
         1..=SIZE
@@ -112,11 +107,8 @@ pub(crate) trait AnyTheorem: Send + Sync {
     fn monitor_in(&self, setup: &Setup, chosen: &Values, slot: &mut dyn Any);
     fn choices(&self, setup: &Setup) -> Vec<(String, Set)>;
     fn inputs(&self, setup: &Setup) -> Option<Set>;
-    fn checks_inputs(&self) -> bool;
     fn sizes(&self) -> RangeInclusive<usize>;
-    fn most_rounds(&self) -> usize {
-        usize::MAX
-    }
+    fn most_rounds(&self) -> usize;
 }
 
 impl<H: Theorem> AnyTheorem for H {
@@ -142,10 +134,6 @@ impl<H: Theorem> AnyTheorem for H {
 
     fn inputs(&self, setup: &Setup) -> Option<Set> {
         Theorem::inputs(self, setup)
-    }
-
-    fn checks_inputs(&self) -> bool {
-        Theorem::checks_inputs(self)
     }
 
     fn sizes(&self) -> RangeInclusive<usize> {

@@ -11,7 +11,7 @@ use crate::setting::games::{Contest, GameError, Method, Player};
 const EXACT_ESTIMATES: f64 = 1e6;
 
 /// A forecaster and a bound on its regret. [`OnContests`] makes it a [`Claim`].
-pub(crate) trait Theorem: Sync {
+pub(crate) trait Theorem: Send + Sync {
     /// Whether the forecaster sees every loss, so that its draws change nothing that it does.
     const IGNORES_DRAWS: bool = false;
 

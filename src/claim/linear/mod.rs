@@ -16,6 +16,3 @@ pub use measures::Measures;
 pub(crate) use theorem::BoundInFloats;
 pub use theorem::{Bound, OnMistakes, Theorem};
 pub use transcript::Transcript;
-
-#[doc(hidden)]
-pub use crate::released::classifier::AnyBound;

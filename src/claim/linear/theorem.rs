@@ -7,7 +7,7 @@ use crate::setting::linear::Sequence;
 pub(crate) type BoundInFloats<'a> = Box<dyn Fn(&Measures<f64>) -> Result<f64, Stop> + 'a>;
 
 /// A statement about every run that meets its hypotheses. [`OnMistakes`] makes it a [`Claim`].
-pub trait Theorem: Sync {
+pub trait Theorem: Send + Sync {
     /// The claim in words.
     fn statement(&self) -> Statement;
 
@@ -33,7 +33,7 @@ pub trait Theorem: Sync {
 }
 
 /// A [`Theorem`] of the form M ≤ a formula.
-pub trait Bound: Sync {
+pub trait Bound: Send + Sync {
     /// The inequality as a reader knows it.
     const INEQUALITY: &'static str;
 

@@ -1,56 +1,30 @@
 //! Which games are enumerated for a claim: where they start, and the rounds that can follow.
 
 use crate::adversary::members::Members;
-use crate::claim::experts::AnyTheorem;
+use crate::claim::Trial;
 use crate::claim::game::OnGames;
-use crate::claim::{Draw, Entry, Trial};
 use crate::learner::Fault;
 use crate::limits::ENUMERATED_GAMES;
 use crate::num::Number;
-use crate::setting::experts::{self, Advice, Loss, Sequence};
+use crate::setting::experts::{Advice, Loss};
 use crate::setting::{Game, Round, Set, Setting, Setup, Value};
 
-/// The work that decides the length of the games, in rounds of intervals: 4¹⁰ and their prefixes.
-const USUAL_WORK: u64 = 1_400_000;
-/// A theorem file is interpreted, and a file's claims are many.
-const USUAL_WORK_OF_FILE: u64 = 400_000;
+/// The work that decides the length of the games, in rounds of intervals.
+pub(super) const USUAL_WORK: u64 = 400_000;
 /// The most starts, and the most rounds in an alphabet.
 const VARIANTS: usize = 1 << 16;
 
 pub(super) struct Games<'a> {
-    pub(super) claim: &'a dyn Entry,
-    pub(super) starts: Vec<Start<'a>>,
+    pub(super) claim: &'a OnGames,
+    /// The games before their first round.
+    pub(super) starts: Vec<Game>,
     pub(super) alphabet: Vec<Round>,
-    pub(super) most_rounds: usize,
-    pub(super) usual_work: u64,
     /// The setup and the alphabet in words.
     words: String,
 }
 
-/// A game before its first round.
-pub(super) enum Start<'a> {
-    Forecaster(&'a dyn AnyTheorem, experts::Setup),
-    Learner(&'a OnGames, Game),
-}
-
 impl<'a> Games<'a> {
-    pub(super) fn of(claim: &'a dyn Entry, size: usize) -> Result<Option<Self>, Fault> {
-        if let Some(claim) = claim.on_games() {
-            return Self::of_learner(claim, size).map(Some);
-        }
-        let Some(theorem) = claim.expert_theorem() else { return Ok(None) };
-        let sample = claim.generated(&mut Draw::from_bytes(&[]));
-        Ok(sample.case::<Sequence>().map(|sample| {
-            let setup = experts::Setup { size, ..sample.setup.clone() };
-            // The outcome 1 only mirrors 0, since these losses and forecasters treat the two alike.
-            let (alphabet, values) = expert_rounds(setup.loss, size, &[Number::ZERO]);
-            let words = format!("{setup}; N = {size}, {values}");
-            let starts = vec![Start::Forecaster(theorem, setup)];
-            Self { claim, starts, alphabet, most_rounds: usize::MAX, usual_work: USUAL_WORK, words }
-        }))
-    }
-
-    fn of_learner(claim: &'a OnGames, size: usize) -> Result<Self, Fault> {
+    pub(super) fn of(claim: &'a OnGames, size: usize) -> Result<Self, Fault> {
         let setup = claim.usual_setup(size);
         let (alphabet, values) = rounds_of(claim, &setup);
         let mut words = format!("{}; N = {}", claim.learner().with_defaults(&setup), setup.size);
@@ -76,9 +50,7 @@ impl<'a> Games<'a> {
             };
             games = games.iter().flat_map(|game| values.iter().map(|it| with(game, it))).collect();
         }
-        let starts = games.into_iter().map(|game| Start::Learner(claim, game)).collect();
-        let (most_rounds, usual_work) = (claim.most_rounds(), USUAL_WORK_OF_FILE);
-        Ok(Self { claim, starts, alphabet, most_rounds, usual_work, words })
+        Ok(Self { claim, starts: games, alphabet, words })
     }
 
     /// The games of up to so many rounds, or a number past the limit.
@@ -98,25 +70,11 @@ impl<'a> Games<'a> {
     }
 
     /// The game of these letters, where a learner that needs a horizon is told this one.
-    pub(super) fn trial(
-        &self,
-        start: &Start<'a>,
-        letters: &[usize],
-        horizon: usize,
-    ) -> Option<Trial<'a>> {
+    pub(super) fn trial(&self, start: &Game, letters: &[usize], horizon: usize) -> Trial<'a> {
         let rounds = letters.iter().map(|&letter| self.alphabet[letter].clone()).collect();
-        match start {
-            Start::Forecaster(_, setup) => {
-                let horizon = setup.algorithm.sees_horizon().then_some(horizon);
-                let setup = experts::Setup { horizon, ..setup.clone() };
-                self.claim.trial_of(Box::new(Sequence::new(setup, rounds)))
-            }
-            Start::Learner(claim, game) => {
-                let mut game = Game { rounds, ..game.clone() };
-                game.setup.horizon = claim.learner().sees_horizon(&game.setup).then_some(horizon);
-                Some(Trial::new(*claim, game))
-            }
-        }
+        let mut game = Game { rounds, ..start.clone() };
+        game.setup.horizon = self.claim.sees_horizon(&game.setup).then_some(horizon);
+        Trial::new(self.claim, game)
     }
 }
 
@@ -130,7 +88,7 @@ fn rounds_of(claim: &OnGames, setup: &Setup) -> (Vec<Round>, String) {
     };
     let (rounds, words) = match claim.learner().setting() {
         Setting::Experts if setup.expert_loss().has_advice() => {
-            expert_rounds(setup.expert_loss(), size, &[Number::ZERO, Number::ONE])
+            rounds_with_advice(setup.expert_loss(), size)
         }
         Setting::Bandit if !claim.speaks_of_draws() => {
             let drawn = with_each(size, &|round, at| Round { action: Some(at), ..round });
@@ -152,17 +110,13 @@ fn rounds_of(claim: &OnGames, setup: &Setup) -> (Vec<Round>, String) {
     (rounds.iter().cloned().chain(asleep).collect(), words + ", with at most one expert asleep")
 }
 
-fn expert_rounds(loss: Loss, size: usize, outcomes: &[Number]) -> (Vec<Round>, String) {
+fn rounds_with_advice(loss: Loss, size: usize) -> (Vec<Round>, String) {
     let is_open = loss.facts().advice == Advice::Open;
     let [low, high] = if is_open { [1, 3] } else { [0, 4] }.map(|n| Number::ratio(n, 4));
-    let values = corners(&[low.clone(), high.clone()], size);
-    if !loss.has_advice() {
-        return (values.into_iter().map(Round::losses).collect(), "losses of 0 or 1".to_owned());
-    }
-    let rounds =
-        outcomes.iter().flat_map(|y| values.iter().map(|x| Round::advice(x.clone(), y.clone())));
-    let outcomes = outcomes.iter().map(Number::to_string).collect::<Vec<_>>().join(" or ");
-    (rounds.collect(), format!("advice of {low} or {high} and the outcome {outcomes}"))
+    let advice = corners(&[low.clone(), high.clone()], size);
+    let with_outcome = |y: i64| advice.iter().map(move |x| Round::advice(x.clone(), y.into()));
+    let rounds = with_outcome(0).chain(with_outcome(1)).collect();
+    (rounds, format!("advice of {low} or {high} and the outcome 0 or 1"))
 }
 
 /// Every vector whose entries are one of the two ends.

@@ -14,10 +14,11 @@ mod walk;
 
 use super::Progress;
 use super::verify::Verification;
+use crate::claim::game::OnGames;
 use crate::claim::{Entry, Scope};
 use crate::learner::Fault;
 use crate::limits::{ENUMERATED_EXPERTS, ENUMERATED_GAMES};
-use games::Games;
+use games::{Games, USUAL_WORK};
 use walk::{SHARED_DEPTH, Walk};
 
 /// The games of this length show how much work a game of the claim takes.
@@ -38,20 +39,29 @@ pub fn exhaust(
     scope: &Scope,
     progress: &dyn Progress,
 ) -> Result<Option<Verification>, Fault> {
-    let least = if claim.on_games().is_some() { 1 } else { 2 };
-    if !(least..=ENUMERATED_EXPERTS).contains(&size) {
-        return Err(format!("the size must be from {least} to {ENUMERATED_EXPERTS}").into());
+    if !(1..=ENUMERATED_EXPERTS).contains(&size) {
+        return Err(format!("the size must be from 1 to {ENUMERATED_EXPERTS}").into());
     }
-    let Some(games) = Games::of(claim, size)? else { return Ok(None) };
+    claim.on_games().map(|claim| of_games(claim, size, rounds, scope, progress)).transpose()
+}
+
+fn of_games(
+    claim: &OnGames,
+    size: usize,
+    rounds: Option<usize>,
+    scope: &Scope,
+    progress: &dyn Progress,
+) -> Result<Verification, Fault> {
+    let games = Games::of(claim, size)?;
     let usual = || {
-        if games.count(PROBED_ROUNDS) > games.usual_work {
+        if games.count(PROBED_ROUNDS) > USUAL_WORK {
             return 1;
         }
-        let (_, work) = walk_all(&games, PROBED_ROUNDS.min(games.most_rounds), scope, &());
-        let affordable = games.usual_work / work.div_ceil(games.count(PROBED_ROUNDS)).max(1);
+        let (_, work) = walk_all(&games, PROBED_ROUNDS.min(claim.most_rounds()), scope, &());
+        let affordable = USUAL_WORK / work.div_ceil(games.count(PROBED_ROUNDS)).max(1);
         (1..64).take_while(|rounds| games.count(*rounds) <= affordable).count()
     };
-    let rounds = rounds.unwrap_or_else(usual).max(1).min(games.most_rounds);
+    let rounds = rounds.unwrap_or_else(usual).max(1).min(claim.most_rounds());
     if games.count(rounds) > ENUMERATED_GAMES {
         return Err(
             format!("that is past the limit of {ENUMERATED_GAMES} games for one claim").into()
@@ -60,7 +70,7 @@ pub fn exhaust(
     progress.begin(claim.about().id, games.count(rounds.min(SHARED_DEPTH)));
     let (mut result, _) = walk_all(&games, rounds, scope, progress);
     result.scope = Some(games.in_words(rounds));
-    Ok(Some(result))
+    Ok(result)
 }
 
 /// What the games of up to so many rounds show, and the work that they took.

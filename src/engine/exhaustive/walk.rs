@@ -2,17 +2,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::games::{Games, Start};
-use crate::claim::experts::{AnyTheorem, Predicate, judge_round};
+use super::games::Games;
 use crate::claim::game::Watch;
-use crate::claim::{Judge, Outcome, Patience, Scope, Statement, Stop, Verdict};
+use crate::claim::{Judge, Outcome, Patience, Scope, Statement, Verdict};
 use crate::engine::verify::Verification;
 use crate::engine::{Check, Progress};
 use crate::learner::Driver;
-use crate::learner::experts::{Tuning, driver_for};
 use crate::num::{Interval, Precise, Real};
 use crate::parallel;
-use crate::setting::Round;
+use crate::setting::Game;
 
 /// Games from this length on are walked by one thread.
 pub(super) const SHARED_DEPTH: usize = 3;
@@ -23,7 +21,7 @@ const WORK: (u64, u64) = (64, 4_096);
 
 pub(super) struct Walk<'a> {
     games: &'a Games<'a>,
-    start: &'a Start<'a>,
+    start: &'a Game,
     statement: Statement,
     rounds: usize,
     scope: &'a Scope,
@@ -33,77 +31,49 @@ pub(super) struct Walk<'a> {
 
 /// A game in progress in one number type.
 #[derive(Clone)]
-struct Played<'a, T: Real> {
+struct Played<T: Real> {
     driver: Driver<T>,
-    claim: Watching<'a, T>,
-}
-
-#[derive(Clone)]
-enum Watching<'a, T> {
-    Forecaster(Predicate<'a, T>),
-    Learner(Watch<T>),
-}
-
-impl<T: Real> Played<'_, T> {
-    fn play(&mut self, round: &Round, judge: &mut Judge<T>) -> Result<(), Stop> {
-        match &mut self.claim {
-            Watching::Forecaster(predicate) => {
-                self.driver.round(round)?;
-                judge_round(predicate, &self.driver, judge)
-            }
-            Watching::Learner(watch) => watch.play(round, &mut self.driver, judge),
-        }
-    }
+    watch: Watch<T>,
 }
 
 /// A game in intervals, and precisely from the first round that needed it. Either may have stopped.
 #[derive(Clone)]
-struct State<'a> {
-    enclosed: Option<Played<'a, Interval>>,
-    precise: Option<Played<'a, Precise>>,
+struct State {
+    enclosed: Option<Played<Interval>>,
+    precise: Option<Played<Precise>>,
 }
-
-type Begin<'a, T> = fn(&'a dyn AnyTheorem, &Tuning<T>) -> Result<Predicate<'a, T>, Stop>;
 
 impl<'a> Walk<'a> {
     pub(super) fn new(
         games: &'a Games<'a>,
-        start: &'a Start<'a>,
+        start: &'a Game,
         rounds: usize,
         scope: &'a Scope,
         progress: &'a dyn Progress,
     ) -> Self {
-        let (statement, work) = (games.claim.about(), AtomicU64::new(0));
+        let (statement, work) = (games.claim.words(), AtomicU64::new(0));
         Self { games, start, statement, rounds, scope, progress, work }
     }
 
     /// What all the games show, and the work that they took.
     pub(super) fn finish(self) -> (Verification, u64) {
-        let enclosed = self.begin(|theorem, run| theorem.in_intervals(run));
+        let enclosed = self.begin();
         let mut result = match self.rounds {
             0 => Verification::of(self.on_the_ladder(&[]), 0, self.statement.expected()),
             _ => self.below(&[], &State { enclosed, precise: None }, 0),
         };
         if result.check.verdict.has_witness() {
             let trial = self.games.trial(self.start, &self.letters(result.case), self.rounds);
-            result.witness = trial.map(|trial| trial.witness());
+            result.witness = Some(trial.witness());
         }
         (result, self.work.into_inner())
     }
 
-    fn begin<T: Real>(&self, predicate: Begin<'a, T>) -> Option<Played<'a, T>> {
-        match self.start {
-            Start::Forecaster(theorem, setup) => {
-                let predicate = predicate(*theorem, &Tuning::new(setup, self.rounds).ok()?).ok()?;
-                let driver = driver_for(setup, self.rounds, false).ok()?;
-                Some(Played { driver, claim: Watching::Forecaster(predicate) })
-            }
-            Start::Learner(claim, game) => {
-                let driver = Driver::new(claim.learner(), &game.setup, self.rounds).ok()?;
-                let watch = claim.watch(driver.setup(), &game.chosen).ok()?;
-                Some(Played { driver, claim: Watching::Learner(watch) })
-            }
-        }
+    fn begin<T: Real>(&self) -> Option<Played<T>> {
+        let claim = self.games.claim;
+        let driver = Driver::new(claim.learner(), &self.start.setup, self.rounds).ok()?;
+        let watch = claim.watch(driver.setup(), &self.start.chosen).ok()?;
+        Some(Played { driver, watch })
     }
 
     /// The game with this index. Games are numbered by length, and then by their letters.
@@ -117,7 +87,7 @@ impl<'a> Walk<'a> {
     }
 
     /// All games that go on from this one.
-    fn below(&self, letters: &[usize], state: &State<'a>, index: usize) -> Verification {
+    fn below(&self, letters: &[usize], state: &State, index: usize) -> Verification {
         let (id, expected) = (self.statement.id, self.statement.expected());
         let (empty, alphabet) = (|| Verification::empty(id, expected), self.games.alphabet.len());
         let branch = |letter: usize| {
@@ -142,7 +112,7 @@ impl<'a> Walk<'a> {
     /// Judges a game's last round, and tells whether longer games can show anything more.
     ///
     /// A counterexample stays one however the game goes on, and so do an error and a missed hypothesis.
-    fn step(&self, letters: &[usize], state: &mut State<'a>) -> (Check, bool) {
+    fn step(&self, letters: &[usize], state: &mut State) -> (Check, bool) {
         let (last, earlier) = letters.split_last().map_or((0, letters), |(a, b)| (*a, b));
         let is_settled = |(outcome, _): &(Outcome, bool)| {
             let is_final = matches!(outcome.verdict, Verdict::Holds | Verdict::NotApplicable);
@@ -155,7 +125,7 @@ impl<'a> Walk<'a> {
             self.work.fetch_add(WORK.0, Ordering::Relaxed);
             Precise::with_bits(BITS, || {
                 if state.precise.is_none() {
-                    state.precise = self.begin(|theorem, run| theorem.precisely(run));
+                    state.precise = self.begin();
                     for letter in earlier {
                         self.advance(&mut state.precise, *letter, Patience::LastRung);
                     }
@@ -176,21 +146,20 @@ impl<'a> Walk<'a> {
     /// The outcome of one more round, and whether the game can go on after it.
     fn advance<T: Real>(
         &self,
-        played: &mut Option<Played<'a, T>>,
+        played: &mut Option<Played<T>>,
         letter: usize,
         patience: Patience,
     ) -> Option<(Outcome, bool)> {
         let mut judge = Judge::new(self.scope, patience);
-        let end = played.as_mut()?.play(&self.games.alphabet[letter], &mut judge);
+        let Played { driver, watch } = played.as_mut()?;
+        let end = watch.play(&self.games.alphabet[letter], driver, &mut judge);
         played.take_if(|_| end.is_err());
         Some((judge.finish(end), played.is_some()))
     }
 
     fn on_the_ladder(&self, letters: &[usize]) -> Check {
         self.work.fetch_add(WORK.1, Ordering::Relaxed);
-        match self.games.trial(self.start, letters, self.rounds) {
-            Some(trial) => Check::new(self.statement.id, trial.decide(self.scope)),
-            None => Check::not_applicable(self.statement.id, "it is about other cases"),
-        }
+        let trial = self.games.trial(self.start, letters, self.rounds);
+        Check::new(self.statement.id, trial.decide(self.scope))
     }
 }

@@ -7,7 +7,7 @@ use crate::claim::{Draw, Entry, Estimate, Trial};
 use crate::engine::Progress;
 use crate::learner::Fault;
 use crate::num::{Expr, Number};
-use crate::setting::experts::Sequence;
+use crate::setting::Game;
 use crate::setting::games::{Contest, Parameters};
 use crate::setting::risk::Training;
 
@@ -76,7 +76,7 @@ impl<'a> Space<'a> for Choices<'a> {
             }
         } else if let Some(training) = trial.case::<Training>() {
             coverage.include_game(training.horizon, training.support.setup.size);
-        } else if let Some(game) = trial.case::<Sequence>() {
+        } else if let Some(game) = trial.case::<Game>() {
             coverage.include_game(game.rounds.len(), game.setup.size);
         }
     }

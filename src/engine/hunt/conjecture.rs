@@ -6,11 +6,10 @@ use crate::claim::linear::{MistakeBound, OnMistakes};
 #[cfg(feature = "cli")]
 use crate::claim::{Entry, Scope, game::CONJECTURE, game::OnRecorded};
 use crate::engine::{Check, Progress};
-use crate::learner::experts::typed;
+use crate::learner::experts::with_rate_named;
 use crate::learner::{Fault, Learner};
 use crate::num::Expr;
 use crate::setting::{Setting, Setup, Value, linear};
-use crate::theorems;
 
 /// Hunts for a counterexample to a bound on the regret of the plan's learner, or on the mistakes of
 /// its classifier. Each parameter keeps its default, unless the plan sets or varies it.
@@ -18,8 +17,7 @@ use crate::theorems;
 /// # Errors
 /// If the plan names no learner, or the formula has a variable that the learner lacks.
 pub fn conjecture(bound: &Expr, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
-    let named = || Some(&theorems::learner(&plan.setup.algorithm).ok()?.learner);
-    let found = match (plan.learner.as_ref().or_else(named), &plan.classifier) {
+    let found = match (&plan.learner, &plan.classifier) {
         (Some(learner), None) => on_games(bound, learner, plan, progress)?,
         (None, Some(setup)) => on_mistakes(bound, &setup.algorithm, plan, progress)?,
         _ => return Err(Fault::Invalid("name one learner".to_owned())),
@@ -50,13 +48,10 @@ fn on_games(
     }
     let claim = OnGames::conjecture_on(learner.clone(), bound, plan.inputs().cloned())?;
     let mut plan = Hunt { keeps_defaults: true, ..plan.clone() };
-    // A witness names a forecaster's rate even if it is the default one, and under its own key.
-    let loss = plan.setup.loss.or(learner.setup(2).loss);
-    let setup = Setup { algorithm: learner.name().to_owned(), size: 2, loss, ..plan.setup.clone() };
-    if let Some(typed) =
-        typed(&setup).ok().filter(|_| plan.sets.keys().all(|it| Hunt::is_of_game(it)))
-    {
-        plan.setup.parameters = Setup::from(typed).parameters;
+    if learner.file().is_none() && plan.sets.keys().all(|name| Hunt::is_of_game(name)) {
+        let loss = plan.setup.loss.or(learner.setup(2).loss);
+        let setup = Setup { algorithm: learner.name().to_owned(), loss, ..plan.setup.clone() };
+        plan.setup.parameters = with_rate_named(setup).parameters;
     }
     let mut found = hunt(&claim, &plan, progress)?;
 

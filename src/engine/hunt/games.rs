@@ -3,14 +3,13 @@
 use std::any::Any;
 
 use super::climb::{Space, class};
-use super::{Coverage, Hunt, estimated};
+use super::{Coverage, Hunt};
 use crate::adversary::game::{Strategies, Strategy, Terms};
 use crate::claim::game::OnGames;
-use crate::claim::{Draw, Entry, Estimate, Trial};
-use crate::learner::experts::{Tuning, typed};
+use crate::claim::{Draw, Estimate, Trial};
+use crate::learner::experts::Tuning;
 use crate::learner::{Driver, Fault};
 use crate::limits::HUNTED_VALUES;
-use crate::setting::experts::Sequence;
 use crate::setting::{Game, Setup, Value};
 
 /// The values in a game, unless its pinned size or its two experts need more.
@@ -20,12 +19,12 @@ const SIMULATED_RUNS: usize = 24;
 /// The lengths at which each opening is tried, as far as the limits allow.
 const OPENING_LENGTHS: [usize; 4] = [4, 40, 400, usize::MAX];
 
-/// The games of one claim. Its case is a [`Game`], or a [`Sequence`] of a forecaster.
+/// The games of one claim.
 pub(super) struct Games<'a> {
-    pub(super) claim: &'a dyn Entry,
-    pub(super) strategies: Strategies<'a>,
+    claim: &'a OnGames,
+    strategies: Strategies<'a>,
     /// See [`Space::cost`].
-    pub(super) cost: usize,
+    cost: usize,
 }
 
 impl Hunt {
@@ -50,7 +49,10 @@ impl Hunt {
         };
         let (sizes, rounds) = (self.sizes().unwrap_or(sizes), self.rounds.min(most_rounds));
         let mut strategies = Strategies::new(terms, setup, sizes, rounds, values);
-        strategies.varied.retain(|name| !pins.parameters.contains_key(name));
+        strategies.pin(pins);
+        for name in self.sets.keys() {
+            strategies.vary_as(name);
+        }
         strategies.varies_domain = pins.domain.is_none();
         strategies.inputs = self.inputs().cloned();
         (strategies.sets, strategies.pinned) = (self.sets.clone(), self.chosen.clone());
@@ -63,7 +65,7 @@ impl<'a> Games<'a> {
     /// If what is pinned makes no game for the claim's learner.
     pub(super) fn of(claim: &'a OnGames, limits: &Hunt) -> Result<Self, Fault> {
         let ([least, most], learner) = (claim.tried_sizes(), claim.learner());
-        let setup = learner.setup(limits.sizes().map_or(least, |[least, _]| least));
+        let setup = claim.first_setup(limits.sizes().map_or(least, |[least, _]| least));
         let mut strategies = limits.strategies(claim, setup, [least, most], claim.most_rounds());
         if limits.keeps_defaults {
             strategies.varied.retain(|name| limits.sets.contains_key(name));
@@ -112,7 +114,7 @@ impl Coverage {
             if let Value::Text(_) = value {
                 let setup = Setup { horizon: setup.horizon.or(Some(rounds)), ..setup.clone() };
                 // A forecaster's rate may be a word, such as `tuned`.
-                let named = || Tuning::new(&typed(&setup).ok()?, setup.rounds()).ok()?.eta;
+                let named = || Tuning::new(&setup).ok()?.eta;
                 setup
                     .value(name)
                     .ok()
@@ -140,13 +142,8 @@ impl<'a> Space<'a> for Games<'a> {
     }
 
     fn attempt(&self, plan: &Strategy) -> Option<(Trial<'a>, Estimate)> {
-        if let Some(claim) = self.claim.on_games() {
-            let (game, estimate) = claim.played(&self.strategies, plan);
-            return Some((Trial::new(claim, game), estimate));
-        }
-        let Game { setup, rounds, .. } = self.strategies.game(plan);
-        let setup = typed(&Setup { horizon: None, ..setup }).ok()?;
-        self.claim.trial_of(Box::new(Sequence::new(setup, rounds))).map(estimated)
+        let (game, estimate) = self.claim.played(&self.strategies, plan);
+        Some((Trial::new(self.claim, game), estimate))
     }
 
     fn cost(&self) -> usize {
@@ -158,17 +155,12 @@ impl<'a> Space<'a> for Games<'a> {
     }
 
     fn measure(&self, trial: &Trial, coverage: &mut Coverage) {
-        trial.case().into_iter().for_each(|game| coverage.include_values(game));
-        if let Some(Sequence { setup, rounds, .. }) = trial.case() {
-            coverage.include_setup(&setup.clone().into(), rounds.len());
+        if let Some(game) = trial.case() {
+            coverage.include_values(game);
         }
     }
 
     fn admits(&self, case: &dyn Any) -> bool {
-        match (case.downcast_ref::<Game>(), case.downcast_ref::<Sequence>()) {
-            (Some(game), _) => self.strategies.admits(game),
-            (_, Some(game)) => self.strategies.admits_rounds(game.setup.size, &game.rounds),
-            _ => true,
-        }
+        case.downcast_ref().is_none_or(|game| self.strategies.admits(game))
     }
 }

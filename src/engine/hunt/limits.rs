@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::adversary::members::Members;
 use crate::learner::Learner;
 use crate::limits::SIZE;
-use crate::setting::experts::{self, Algorithm, Loss};
+use crate::setting::experts::Loss;
 use crate::setting::{Set, Setup, Value, Values, linear};
 
 /// The names of each round's losses, gradient and instance.
@@ -21,7 +21,7 @@ pub struct Hunt {
     pub(super) size: Option<usize>,
     pub(super) rounds: usize,
     pub(crate) seeks_worst: bool,
-    /// What is pinned. Its name is empty unless only one forecaster is to play.
+    /// What is pinned.
     pub(super) setup: Setup,
     /// The pinned values of what a claim chooses once.
     pub(super) chosen: Values,
@@ -108,14 +108,6 @@ impl Hunt {
     #[must_use]
     pub fn learner(self, learner: Learner) -> Self {
         Self { learner: Some(learner), ..self }
-    }
-
-    /// Only against this forecaster.
-    #[must_use]
-    pub fn forecaster(mut self, forecaster: Algorithm) -> Self {
-        let named = Setup::from(experts::Setup::new(forecaster, 2, Loss::Linear));
-        (self.setup.algorithm, self.setup.parameters) = (named.algorithm, named.parameters);
-        self
     }
 
     /// Only against this classifier, with its options. The number of features is still searched.

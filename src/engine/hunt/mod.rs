@@ -6,10 +6,9 @@
 //! ```
 //! use regretcheck::claim::Verdict;
 //! use regretcheck::engine::hunt::{Hunt, conjecture};
-//! use regretcheck::setting::experts::{Algorithm, Loss, Rate};
 //!
-//! let plan = Hunt::new(0).cases(2_000).rounds(20);
-//! let plan = plan.forecaster(Algorithm::Hedge(Rate::Taylor)).loss(Loss::Linear);
+//! let hedge = regretcheck::theorems::learner("hedge")?.learner.clone();
+//! let plan = Hunt::new(0).cases(2_000).rounds(20).learner(hedge).set("eta", "taylor");
 //! let found = conjecture(&"sqrt(n*ln(N)/2)".parse()?, &plan, &())?;
 //! assert_eq!(found.check.verdict, Verdict::Violated);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -19,7 +18,6 @@ mod choices;
 mod climb;
 mod conjecture;
 mod coverage;
-mod forecasters;
 mod games;
 mod limits;
 mod linear;
@@ -29,10 +27,11 @@ mod search;
 mod stored;
 
 use super::{Check, Progress};
+#[cfg(feature = "cli")]
+pub(crate) use crate::claim::game::CONJECTURE;
 use crate::claim::game::OnGames;
 use crate::claim::{Draw, Entry, Estimate, Trial, Verdict, Witness};
 use crate::learner::Fault;
-use crate::setting::experts::{Algorithm, Sequence};
 use crate::setting::linear as classifiers;
 pub use conjecture::conjecture;
 #[cfg(feature = "cli")]
@@ -43,8 +42,6 @@ pub use limits::Hunt;
 #[cfg(feature = "cli")]
 pub(crate) use program::{Program, attack};
 pub(crate) use stored::stored_claim;
-#[cfg(feature = "cli")]
-pub(crate) use {crate::claim::game::CONJECTURE, forecasters::unused_parameters};
 
 /// The best that a search found.
 #[derive(Clone, Debug)]
@@ -97,11 +94,10 @@ impl Found {
 /// # Errors
 /// If the limits allow no case.
 pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
-    match (claim.on_games(), Family::of(claim)) {
-        (Some(claim), _) => hunt_all(std::slice::from_ref(claim), plan, progress),
-        (_, Family::Forecasters) => forecasters::hunt(claim, plan, progress),
-        (_, Family::Classifiers) => linear::hunt(claim, plan, progress),
-        _ => choices::hunt(claim, plan, progress),
+    match Family::of(claim) {
+        Family::Games => hunt_all(claim.variants(), plan, progress),
+        Family::Classifiers => linear::hunt(claim, plan, progress),
+        Family::Other => choices::hunt(claim, plan, progress),
     }
 }
 
@@ -129,8 +125,6 @@ fn estimated(trial: Trial) -> (Trial, Estimate) {
 pub(crate) enum Family {
     /// The games of a learner that declares its parameters.
     Games,
-    /// The runs of Hedge, the polynomial or the greedy forecaster.
-    Forecasters,
     /// The runs of the Perceptron and its relatives.
     Classifiers,
     /// Anything else.
@@ -143,10 +137,10 @@ impl Family {
             return Self::Games;
         }
         let sample = claim.generated(&mut Draw::from_bytes(&[]));
-        match (sample.case::<Sequence>(), sample.case::<classifiers::Sequence>()) {
-            (Some(game), _) if game.setup.algorithm != Algorithm::Recorded => Self::Forecasters,
-            (_, Some(_)) => Self::Classifiers,
-            _ => Self::Other,
+        if sample.case::<classifiers::Sequence>().is_some() {
+            Self::Classifiers
+        } else {
+            Self::Other
         }
     }
 }

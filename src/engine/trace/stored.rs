@@ -2,7 +2,6 @@
 
 use super::Trace;
 use crate::claim::Witness;
-use crate::claim::game::OnGames;
 use crate::engine::Check;
 use crate::engine::hunt::stored_claim;
 use crate::learner::linear::Run;
@@ -24,8 +23,8 @@ impl Trace {
             serde_json::from_str(&json).ok().filter(|it: &Game| !it.rounds.is_empty())?;
         let known = theorems::stored_learner(&game.setup.algorithm, game.file.as_deref()).ok();
         let of_catalogue = || {
-            let theorem = theorems::find(witness.claim()).ok()?.expert_theorem()?;
-            Some(OnGames::of_forecaster(known.as_ref()?.learner.clone(), theorem))
+            let mut forms = theorems::find(witness.claim()).ok()?.variants().iter();
+            forms.find(|form| form.learner().name() == game.setup.algorithm).cloned()
         };
         let mut claims = known.iter().flat_map(|known| &known.claims);
         let own = claims.find(|claim| claim.words().id == witness.claim()).cloned();

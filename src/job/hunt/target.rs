@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::Args;
 use crate::claim::Entry;
 use crate::claim::game::{OnGames, Registered};
-use crate::engine::hunt::{Family, Found, Hunt, conjecture, hunt, hunt_all, unused_parameters};
+use crate::engine::hunt::{Family, Found, Hunt, conjecture, hunt, hunt_all};
 use crate::job::options::{Name, Pins};
 use crate::job::target::is_theorem_file;
 use crate::job::{Context, Failure};
@@ -35,12 +35,8 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
             if args.only.as_deref().is_some_and(|only| only != claim.about().id) {
                 context.no_effect(&["only"], format_args!("{word} is one claim"));
             }
-            match claim.on_games() {
-                Some(claim) => {
-                    let mut target = Registered::new(claim.learner().clone());
-                    target.claims.push(claim.clone());
-                    on_claims(&target, args.limits_within_sets()?, args, context)
-                }
+            match forms_that_take_the_flags(claim, args)? {
+                Some(target) => on_claims(&target, args.limits_within_sets()?, args, context),
                 None => in_catalogue(claim, args, context),
             }
         }
@@ -65,6 +61,25 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
         (Some(_), _, Err(cause)) | (None, Err(cause), _) => Err(cause),
         (None, Ok(_), Err(cause)) => Err(cause),
     }
+}
+
+/// The forms of a claim about games whose learners have the most of the parameters that are named.
+fn forms_that_take_the_flags(
+    claim: &dyn Entry,
+    args: &Args,
+) -> Result<Option<Registered>, Failure> {
+    let values = args.options.values()?;
+    let taken = |form: &OnGames| {
+        let names = values.keys().chain(args.varied());
+        names.filter(|name| form.learner().declaration().find(name).is_some()).count()
+    };
+    let most = claim.variants().iter().map(taken).max();
+    let claims =
+        Vec::from_iter(claim.variants().iter().filter(|form| Some(taken(form)) == most).cloned());
+    Ok(claims
+        .first()
+        .map(|first| first.learner().clone())
+        .map(|learner| Registered { learner, claims }))
 }
 
 /// Whether it is a built-in learner whose claims each speak of their own tuning.
@@ -210,16 +225,6 @@ fn in_catalogue(claim: &dyn Entry, args: &Args, context: &Context) -> Result<Fou
     let names = names.filter(|name| !Hunt::is_of_game(name));
     refuse_both(args, args.size(), &setup.parameters)?;
     match Family::of(claim) {
-        Family::Forecasters => {
-            let flags = [&OF_CLASSIFIERS[..], &OF_OTHERS].concat();
-            context.no_effect(&flags, format_args!("{id} speaks of a forecaster with experts"));
-            for name in unused_parameters(claim, names) {
-                note_unused(&name, id, context);
-            }
-            if setup.loss == Some(Loss::Linear) {
-                context.no_effect(&["gradient"], "linear loss is its own linearisation");
-            }
-        }
         Family::Classifiers => {
             if options.loss.is_some() || options.beta.is_some() {
                 return Err(Failure::usage(

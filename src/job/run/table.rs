@@ -8,7 +8,7 @@ use crate::engine::run::OnData;
 use crate::io::{RoundFile, Source};
 use crate::job::options::Pins;
 use crate::job::{Context, Failure};
-use crate::learner::experts::{fixed_rate, typed};
+use crate::learner::experts::{fixed_rate, with_rate_named};
 use crate::learner::{Driver, Fault, Learner};
 use crate::limits::PASSED_ROUNDS;
 use crate::report::run::Played;
@@ -102,11 +102,10 @@ impl Table {
             )));
         }
         setup.size = size;
-        // A report names a forecaster's rate even if it is the default one.
-        setup.parameters = match typed(&setup).ok().filter(|_| learner.file().is_none()) {
-            Some(typed) => Setup::from(typed).parameters,
-            None => learner.with_defaults(&setup).parameters,
-        };
+        setup = learner.with_defaults(&setup);
+        if learner.file().is_none() {
+            setup = with_rate_named(setup);
+        }
         Driver::<f64>::new(&learner, &setup, self.length)?;
         if claims.is_empty() && learner.file().is_some() {
             require_for_lines(self, (&learner, &setup), args, context)?;

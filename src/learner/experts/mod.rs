@@ -2,6 +2,7 @@
 
 mod average;
 pub(crate) mod greedy;
+mod rate;
 mod referee;
 mod slides;
 mod step;
@@ -9,11 +10,9 @@ mod tuning;
 
 pub use average::WeightedAverage;
 pub use greedy::mix_loss;
-pub(crate) use referee::{Referee, majority};
+pub(crate) use rate::Rate;
+pub(crate) use referee::Referee;
 pub use slides::{GreedyForecaster, Hedge, PolynomialForecaster};
-pub(crate) use slides::{driver_for, driver_of, fixed_rate, forecaster, typed};
+pub(crate) use slides::{fixed_rate, with_rate_named};
 pub use step::{ExpertLearner, Fed, Step};
-pub use tuning::Tuning;
-
-#[doc(hidden)]
-pub use crate::released::forecaster::{Forecaster, Game, Greedy, Reference};
+pub(crate) use tuning::Tuning;

@@ -1,12 +1,12 @@
 //! Hedge, the polynomial forecaster and the greedy forecaster.
 
-use std::sync::LazyLock;
+use std::ops::Bound::Excluded;
 
-use super::{ExpertLearner, Step, Tuning, greedy};
-use crate::learner::{Declaration, Definition, Driver, Fault, Learner, Parameter, State};
+use super::{ExpertLearner, Rate, Step, Tuning, greedy};
+use crate::learner::{Declaration, Definition, Fault, Parameter, State};
 use crate::num::{Field, Precise, Quantity, Real};
-use crate::setting::experts::{self, Ledger, Loss, Play, Weights};
-use crate::setting::{Set, Setting, Setup};
+use crate::setting::experts::{Ledger, Loss, Play, Weights};
+use crate::setting::{Set, Setting, Setup, Values};
 
 /// Weights exp(−ηLᵢ), where Lᵢ is expert i's total loss.
 #[derive(Clone, Copy, Debug)]
@@ -26,38 +26,48 @@ fn with_rate(declaration: Declaration, default: &str) -> Declaration {
         "The learning rate: a formula of n, N, t and Lstar, or tuned or taylor. By default {default}"
     );
     let schedules = Set::Words(vec!["anytime".to_owned(), "small-loss".to_owned()]);
-    let bases = "(0,1)".parse().unwrap_or(Set::above(0));
+    let bases = Set::Interval(Excluded(0.into()), Excluded(1.into()));
     declaration
-        .parameter(Parameter::new("eta", Set::above(0)).help(&eta))
-        .parameter(Parameter::new("beta", bases).help("An exact base exp(-eta), in place of eta"))
-        .parameter(Parameter::new("schedule", schedules).help("A changing rate, in place of eta"))
+        .parameter(Parameter::new("eta", Set::above(0)).words(&["tuned", "taylor"]).help(&eta))
+        .parameter(
+            Parameter::new("beta", bases)
+                .alias_of("eta")
+                .help("An exact base exp(-eta), in place of eta"),
+        )
+        .parameter(
+            Parameter::new("schedule", schedules)
+                .alias_of("eta")
+                .help("A changing rate, in place of eta"),
+        )
 }
 
-/// The setup in the form in which the theorems about these three forecasters read it.
-///
-/// Under a wrapper it describes the game that the learner is fed.
-pub(crate) fn typed(setup: &Setup) -> Result<experts::Setup, Fault> {
-    let mut plain = Setup { gradient: false, sleeping: false, ..setup.clone() };
-    let loss = *plain.loss.get_or_insert(Loss::Linear);
-    if plain.algorithm == "greedy" && plain.parameters.is_empty() {
-        plain = plain.with("eta", greedy::usual_rate(loss));
+/// The setup with its rate named even if it is the default one, and under its own key.
+pub(crate) fn with_rate_named(mut setup: Setup) -> Setup {
+    if let Ok(Some(rate)) = Rate::of(&setup) {
+        setup.parameters = Values::from([rate.parameter()]);
     }
-    Ok(plain.try_into()?)
+    setup
 }
 
 /// The η of Hedge or of the greedy forecaster, if it is the same in every round.
 pub(crate) fn fixed_rate(setup: &Setup, horizon: usize) -> Option<Quantity> {
-    let tuning = Tuning::<Precise>::new(&typed(setup).ok()?, horizon).ok()?;
-    tuning.eta.as_ref().map(Precise::quantity)
+    let setup = Setup { horizon: Some(horizon), ..setup.clone() };
+    Tuning::<Precise>::new(&setup).ok()?.eta.as_ref().map(Precise::quantity)
 }
 
-fn start<T: Real>(setup: &Setup) -> Result<State<T>, Fault> {
-    let tuning = Tuning::new(&typed(setup)?, setup.rounds())?;
-    Ok(State::Experts(Box::new(Potential { tuning, may_sleep: setup.sleeping, greedy: None })))
+fn start<T: Real>(setup: &Setup, greedy: Option<Greedy<T>>) -> Result<State<T>, Fault> {
+    Ok(State::Experts(Box::new(Potential { tuning: Tuning::new(setup)?, greedy })))
 }
 
 fn sees_horizon(setup: &Setup) -> bool {
-    typed(setup).is_ok_and(|typed| typed.algorithm.sees_horizon())
+    Rate::of(setup).is_ok_and(|rate| rate.is_some_and(|rate| rate.uses("n")))
+}
+
+fn spelled_out(setup: &Setup) -> Values {
+    match Rate::of(setup) {
+        Ok(Some(rate)) => Values::from([("eta".to_owned(), rate.formula().as_str().into())]),
+        _ => setup.parameters.clone(),
+    }
 }
 
 impl Definition for Hedge {
@@ -67,11 +77,15 @@ impl Definition for Hedge {
     }
 
     fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
-        start(setup)
+        start(setup, None)
     }
 
     fn sees_horizon(&self, setup: &Setup) -> bool {
         sees_horizon(setup)
+    }
+
+    fn spelled_out(&self, setup: &Setup) -> Values {
+        spelled_out(setup)
     }
 
     fn has_feedback(&self, _: &Setup) -> bool {
@@ -88,7 +102,7 @@ impl Definition for PolynomialForecaster {
     }
 
     fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
-        start(setup)
+        start(setup, None)
     }
 }
 
@@ -101,14 +115,22 @@ impl Definition for GreedyForecaster {
     }
 
     fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
-        match setup.expert_loss().facts().is_symmetric {
-            true => start(setup),
-            false => Err(format!("greedy has no rule for {} loss", setup.expert_loss()).into()),
+        let loss = setup.expert_loss();
+        if !loss.facts().is_symmetric {
+            return Err(format!("greedy has no rule for {loss} loss").into());
         }
+        start(
+            setup,
+            Some(Greedy { loss, may_sleep: setup.sleeping, eta: T::zero(), totals: Vec::new() }),
+        )
     }
 
     fn sees_horizon(&self, setup: &Setup) -> bool {
         sees_horizon(setup)
+    }
+
+    fn spelled_out(&self, setup: &Setup) -> Values {
+        spelled_out(setup)
     }
 
     fn has_feedback(&self, _: &Setup) -> bool {
@@ -120,15 +142,25 @@ impl Definition for GreedyForecaster {
 #[derive(Clone)]
 struct Potential<T> {
     tuning: Tuning<T>,
+    greedy: Option<Greedy<T>>,
+}
+
+/// What the greedy forecaster needs for its prediction.
+#[derive(Clone)]
+struct Greedy<T> {
+    loss: Loss,
     may_sleep: bool,
-    /// The rate and the experts' totals in the open round, if the forecaster is the greedy one.
-    greedy: Option<(T, Vec<T>)>,
+    /// The rate of the open round.
+    eta: T,
+    /// The experts' total losses before it.
+    totals: Vec<T>,
 }
 
 impl<T: Real> ExpertLearner<T> for Potential<T> {
     fn play(&mut self, past: &Ledger<T>, _: Option<&[T]>) -> Result<Weights<T>, Fault> {
-        if let experts::Algorithm::Greedy(_) = self.tuning.setup.algorithm {
-            self.greedy = Some((self.tuning.rate(past)?, past.expert_losses().to_vec()));
+        if let Some(greedy) = &mut self.greedy {
+            greedy.eta = self.tuning.rate(past)?;
+            greedy.totals = past.expert_losses().to_vec();
         }
         self.tuning.weights(past)
     }
@@ -139,45 +171,12 @@ impl<T: Real> ExpertLearner<T> for Potential<T> {
 
     fn predict(&self, weights: Weights<T>, advice: Option<&[T]>) -> Result<Play<T>, Fault> {
         match &self.greedy {
-            Some((eta, totals)) => {
+            Some(Greedy { loss, may_sleep, eta, totals }) => {
                 // Confidences scale the weights, which then no longer follow from the totals.
-                let totals = Some(&totals[..]).filter(|_| !self.may_sleep);
-                greedy::predict(weights, (eta, totals), self.tuning.setup.loss, advice)
+                let totals = Some(&totals[..]).filter(|_| !may_sleep);
+                greedy::predict(weights, (eta, totals), *loss, advice)
             }
             None => Ok(Play::average(weights, advice)),
         }
-    }
-}
-
-/// The forecaster that a typed setup names. A `recorded` game has none.
-pub(crate) fn forecaster(setup: &experts::Setup) -> Option<&'static Learner> {
-    static LEARNERS: LazyLock<[Learner; 3]> = LazyLock::new(|| {
-        [Learner::new(Hedge), Learner::new(PolynomialForecaster), Learner::new(GreedyForecaster)]
-    });
-    LEARNERS.iter().find(|learner| learner.name() == setup.algorithm.name())
-}
-
-/// The driver of the forecaster that a typed setup names.
-pub(crate) fn driver_for<T: Real>(
-    setup: &experts::Setup,
-    horizon: usize,
-    may_round: bool,
-) -> Result<Driver<T>, Fault> {
-    driver_of(forecaster(setup), setup, horizon, may_round)
-}
-
-/// The driver of any learner under a typed setup. Without one it follows the recorded plays.
-pub(crate) fn driver_of<T: Real>(
-    learner: Option<&Learner>,
-    setup: &experts::Setup,
-    horizon: usize,
-    may_round: bool,
-) -> Result<Driver<T>, Fault> {
-    setup.validate()?;
-    let setup = Setup::from(setup.clone());
-    match learner {
-        Some(learner) if may_round => Driver::rounding(learner, &setup, horizon),
-        Some(learner) => Driver::new(learner, &setup, horizon),
-        None => Ok(Driver::following(Setting::Experts, &setup)),
     }
 }

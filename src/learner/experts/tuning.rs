@@ -1,42 +1,54 @@
 use std::cmp::Ordering;
 
 use super::WeightedAverage;
+use super::rate::{Named, Rate};
 use crate::learner::Fault;
 use crate::learner::potential::{Exponential, Polynomial};
-use crate::num::{Expr, Precise, Real};
-use crate::setting::experts::{Algorithm, Ledger, Rate, Setup, Weights};
+use crate::num::{Expr, Real};
+use crate::setting::Setup;
+use crate::setting::experts::{Ledger, Weights};
 
-/// A setup with its parameters evaluated in one number type.
+/// The parameters of Hedge, the polynomial or the greedy forecaster, in one number type.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Tuning<T> {
-    /// The setup.
-    pub setup: Setup,
-    /// The number of rounds that tunings see, n.
-    pub horizon: usize,
+pub(crate) struct Tuning<T> {
+    size: usize,
+    horizon: usize,
+    rate: Option<Rate>,
     /// λ = ln N.
-    pub lambda: T,
+    pub(crate) lambda: T,
     /// η, if the algorithm has a fixed one.
-    pub eta: Option<T>,
+    pub(crate) eta: Option<T>,
     /// p, if the algorithm is the polynomial forecaster.
-    pub p: Option<T>,
+    pub(crate) p: Option<T>,
+}
+
+/// The formula of p, if the setup is one of the polynomial forecaster.
+pub(super) fn exponent(setup: &Setup) -> Result<Option<Expr>, String> {
+    let Some(p) = setup.parameters.get("p").filter(|_| setup.algorithm == "polynomial") else {
+        return Ok(None);
+    };
+    let formula = p.to_string().parse::<Expr>();
+    let formula = formula.and_then(|formula| formula.allow_only(&["n", "N"]).map(|()| formula));
+    formula.map(Some).map_err(|cause| format!("p: {cause}"))
 }
 
 impl<T: Real> Tuning<T> {
-    /// Evaluates the parameters for a game of `horizon` rounds.
-    ///
-    /// # Errors
-    /// If the setup makes no game, η is not positive or p is not above 1.
-    pub fn new(setup: &Setup, horizon: usize) -> Result<Self, Fault> {
-        setup.validate().map_err(Fault::Invalid)?;
-        let lambda = T::count(setup.size).ln();
-        let mut tuning = Self { setup: setup.clone(), horizon, lambda, eta: None, p: None };
+    /// Refuses an η that is not positive, and a p that is not above 1.
+    pub(crate) fn new(setup: &Setup) -> Result<Self, Fault> {
+        let mut tuning = Self {
+            size: setup.size,
+            horizon: setup.rounds(),
+            rate: Rate::of(setup)?,
+            lambda: T::count(setup.size).ln(),
+            eta: None,
+            p: None,
+        };
         let start = Ledger::new(1);
-        if setup.algorithm.rate().is_some_and(Rate::is_fixed) {
+        if tuning.rate.as_ref().is_some_and(Rate::is_fixed) {
             tuning.eta = Some(tuning.rate(&start)?);
         }
-        if let Algorithm::Polynomial(formula) = &setup.algorithm {
-            let p = tuning.evaluate(formula, &start)?;
+        if let Some(formula) = exponent(setup)? {
+            let p = tuning.evaluate(&formula, &start)?;
             positive(p.clone() - T::one(), || format!("p = {formula} must be a number above 1"))?;
             tuning.p = Some(p);
         }
@@ -44,14 +56,10 @@ impl<T: Real> Tuning<T> {
     }
 
     /// The η of the round after those in the ledger.
-    ///
-    /// # Errors
-    /// If the algorithm has no rate, or its formula is not positive in this round.
-    pub fn rate(&self, past: &Ledger<T>) -> Result<T, Fault> {
-        let root = |factor: i64, rounds: usize| {
-            (T::int(factor) * &self.lambda / T::count(rounds.max(1))).sqrt()
-        };
-        Ok(match (&self.eta, self.setup.algorithm.rate()) {
+    pub(crate) fn rate(&self, past: &Ledger<T>) -> Result<T, Fault> {
+        let root =
+            |factor: i64, rounds: usize| (T::int(factor) * &self.lambda / T::count(rounds)).sqrt();
+        Ok(match (&self.eta, &self.rate) {
             (Some(eta), _) => eta.clone(),
             (_, None) => return Err(Fault::Invalid("this forecaster has no η".to_owned())),
             (_, Some(Rate::Base(beta))) => -T::of(beta).ln(),
@@ -59,44 +67,22 @@ impl<T: Real> Tuning<T> {
                 format!("η = {formula} must be a positive number in round {}", past.rounds() + 1)
             })?,
             // With one expert λ = 0, and every rate gives the same play.
-            _ if self.setup.size == 1 => T::one(),
-            (_, Some(Rate::Tuned)) => root(8, self.horizon),
-            (_, Some(Rate::Taylor)) => root(2, self.horizon),
-            (_, Some(Rate::Anytime)) => root(8, past.rounds() + 1),
+            _ if self.size == 1 => T::one(),
+            (_, Some(Rate::Named(Named::Tuned))) => root(8, self.horizon),
+            (_, Some(Rate::Named(Named::Taylor))) => root(2, self.horizon),
+            (_, Some(Rate::Named(Named::Anytime))) => root(8, past.rounds() + 1),
             // min(1, √(λ/L*)), with no division by zero and no branch.
-            (_, Some(Rate::SmallLoss)) => {
+            (_, Some(Rate::Named(Named::SmallLoss))) => {
                 (self.lambda.clone() / past.best_loss().larger(&self.lambda)).sqrt()
             }
         })
     }
 
     /// A positive multiple of ∇Φ(R) after the rounds in the ledger, for the setup's potential.
-    ///
-    /// # Errors
-    /// As [`rate`](Self::rate), or if `T` cannot tell whether any regret is positive.
-    pub fn weights(&self, past: &Ledger<T>) -> Result<Weights<T>, Fault> {
+    pub(crate) fn weights(&self, past: &Ledger<T>) -> Result<Weights<T>, Fault> {
         match &self.p {
             Some(p) => WeightedAverage(Polynomial(p.clone())).weights(past),
             None => WeightedAverage(Exponential(self.rate(past)?)).weights(past),
-        }
-    }
-
-    /// Whether `parameter` equals `formula` in this game, as far as exact arithmetic can show.
-    pub(crate) fn is_exactly(&self, parameter: &Expr, formula: &str) -> bool {
-        let value = |formula: &Expr| {
-            let lookup = |name: &str| self.constant::<Precise>(name);
-            formula.evaluate(&lookup).ok()
-        };
-        let difference = || Some(value(parameter)? - value(&formula.parse().ok()?)?);
-        parameter.is_written(formula)
-            || difference().is_some_and(|d| crate::num::Field::is_zero(&d))
-    }
-
-    fn constant<U: Real>(&self, name: &str) -> Option<U> {
-        match name {
-            "n" => Some(U::count(self.horizon.max(1))),
-            "N" => Some(U::count(self.setup.size)),
-            _ => None,
         }
     }
 
@@ -104,7 +90,9 @@ impl<T: Real> Tuning<T> {
         let lookup = |name: &str| match name {
             "t" => Some(T::count(past.rounds() + 1)),
             "Lstar" => Some(past.best_loss().clone()),
-            _ => self.constant(name),
+            "n" => Some(T::count(self.horizon)),
+            "N" => Some(T::count(self.size)),
+            _ => None,
         };
         let value =
             formula.finite_value(&lookup).map_err(|cause| Fault::Invalid(cause.to_string()));

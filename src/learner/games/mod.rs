@@ -29,4 +29,3 @@ pub use partial_monitoring::PartialMonitor;
 pub use randomised::Randomised;
 pub(crate) use self_play::{Checkpoint, most_self_play, self_play};
 pub use slides::Exp3Form;
-pub(crate) use slides::usual_optimism;

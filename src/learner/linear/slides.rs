@@ -65,7 +65,7 @@ impl Definition for MistakeDriven {
                     .help("The exponent, a formula of n and the dimension d"),
             ),
             Self::Winnow => named("winnow", "Winnow on the scaled simplex").parameter(
-                Parameter::new("eta", Set::above(0)).help(
+                Parameter::new("eta", Set::above(0)).words(&["tuned"]).help(
                     "The learning rate, a formula of n and the dimension d. By default it is \
                      tuned to a comparator, which needs all the examples in advance",
                 ),

@@ -171,7 +171,7 @@ fn read(file: &File) -> Result<(Vec<String>, Vec<Claim>), Flaw> {
             {
                 stated.push((claim, span))
             }
-            Statement::Setting(_) | Statement::Source(_) | Statement::Wrong(_) => {}
+            Statement::Setting(_) | Statement::Source(_) | Statement::Remark(_) => {}
             _ => {
                 return Err((
                     span.start,

@@ -3,13 +3,11 @@
 mod ledger;
 mod loss;
 mod play;
-mod sequence;
-mod setup;
+mod range;
 
 pub use ledger::{Ledger, Losses};
 pub use loss::{Advice, Facts, Loss};
 pub use play::{Play, Weights};
-pub use sequence::Sequence;
-pub use setup::{Algorithm, Range, Rate, Setup};
+pub use range::Range;
 
 pub use super::Round;

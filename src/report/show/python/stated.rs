@@ -5,26 +5,18 @@ use serde::Deserialize;
 use super::super::{classifier_run, dense_rounds};
 use crate::claim::Witness;
 use crate::claim::game::{CONJECTURE, OnGames};
+use crate::language::syntax::{Line, Statement};
 use crate::language::{TheoremFile, on_one_line};
-use crate::learner::experts::typed;
+use crate::learner::experts::Rate;
 use crate::learner::linear::Tuning;
 use crate::num::{Expr, Number};
-use crate::setting::experts::{self, Loss, Rate};
+use crate::setting::experts::Loss;
 use crate::setting::linear::{self, Comparator};
 use crate::setting::{Game, Setting, Setup, Value};
 use crate::theorems;
 
 /// The bounds of the slides that speak of one run. A mistake bound is judged in the last round.
-const BOUNDS: [(&str, &str); 17] = [
-    ("polynomial-regret", "regret <= sqrt(t * (p - 1) * N^(2 / p))"),
-    ("polynomial-tuned", "regret <= sqrt(2 * e * t * ln(N))"),
-    ("polynomial-tuned-as-printed", "regret <= sqrt(2 * e * t * ln(N))"),
-    ("exponential-regret", "regret <= ln(N) / eta + eta * t / 2"),
-    ("exponential-tuned", "regret <= sqrt(2 * n * ln(N)) when t > 0"),
-    ("hoeffding-regret", "regret <= ln(N) / eta + eta * t / 8"),
-    ("anytime-regret", "regret <= sqrt(2 * t * ln(N)) + sqrt(ln(N) / 8)"),
-    ("anytime-sharp", "regret <= sqrt(9 * t * ln(N) / 8)"),
-    ("small-loss-regret", "regret <= 2.4 * sqrt(Lstar * ln(N)) + ln(N) * e / (e - 1)"),
+const BOUNDS: [(&str, &str); 8] = [
     ("mixable-square", "regret <= ln(N) / eta"),
     ("mixable-entropy", "regret <= ln(N) / eta"),
     ("perceptron-mistakes", "M - D <= (X * U)^2 + X * U * sqrt(D)"),
@@ -83,6 +75,7 @@ impl Stated {
             || format!("{id:.80} is no bound on one run, so no script is written for it");
         let bound = witness.get("bound").and_then(|bound| bound.as_str());
         let of_slides = BOUNDS.iter().find(|(own, _)| *own == id).map(|(_, claim)| *claim);
+        let of_slides = of_slides.or_else(|| attached_bound(id));
         if let Some(run) = classifier_run(witness) {
             let claim = bound.map(|bound| format!("M <= {bound}")).or(of_slides.map(Into::into));
             return Self::of_classifier(witness, &run, &claim.ok_or_else(no_script)?);
@@ -187,6 +180,14 @@ fn mistake_measures(of_x: &str, of_u: &str) -> String {
     )
 }
 
+/// The claim of a file about a learner in Rust, if it reads nothing that the file itself defines.
+fn attached_bound(id: &str) -> Option<&'static str> {
+    let statement = theorems::find(id).ok()?.about();
+    let [file] = theorems::files_of_claim(id) else { return None };
+    let is_own = |line: &Line| matches!(line.statement, Statement::Let(..) | Statement::State(..));
+    (!file.linked().file.lines.iter().any(is_own)).then_some(statement.claim)
+}
+
 fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> Bound {
     let measures = match setting {
         Some(Setting::Classifier) => mistake_measures("2", "2") + "let left_side = M",
@@ -234,8 +235,12 @@ pub(super) fn native_rule(
         "hedge" | "greedy" if is_defined("eta") => "play softmax(-eta * L)".to_owned(),
         "hedge" | "greedy" if is_defined("beta") => "let eta = -ln(beta)\nplay beta^L".to_owned(),
         "hedge" | "greedy" => {
-            let typed = typed(setup).map_err(|cause| cause.to_string())?;
-            format!("let eta = {}\nplay softmax(-eta * L)", on_one_line(&rate(&typed)))
+            // With one expert a named rate is 0, and every rate gives the same play.
+            let rate =
+                Rate::of(setup)?.filter(|rate| setup.size > 1 || !matches!(rate, Rate::Named(_)));
+            let rate =
+                rate.map_or("1".to_owned(), |rate| rate.formula().replace("Lstar", "min(L)"));
+            format!("let eta = {}\nplay softmax(-eta * L)", on_one_line(&rate))
         }
         "polynomial" => define("p") + "play pos(R)^(p - 1)",
         "perceptron" => on_mistakes("sums"),
@@ -254,18 +259,6 @@ pub(super) fn native_rule(
         }
         other => return Err(format!("no script is written for {other:.80}")),
     })
-}
-
-fn rate(setup: &experts::Setup) -> String {
-    match setup.algorithm.rate() {
-        Some(rate @ (Rate::Base(_) | Rate::Formula(_))) => return rate.to_string(),
-        _ if setup.size == 1 => "1",
-        Some(Rate::Taylor) => "sqrt(2 * ln(N) / n)",
-        Some(Rate::Anytime) => "sqrt(8 * ln(N) / t)",
-        Some(Rate::SmallLoss) => "sqrt(ln(N) / max(min(L), ln(N)))",
-        _ => "sqrt(8 * ln(N) / n)",
-    }
-    .to_owned()
 }
 
 /// The prediction of the greedy forecaster in Python, given that language's name for its rate.
