@@ -78,7 +78,9 @@ class Conversation:
         if kind == "start":
             return ENCODER.encode({"type": "ready" if self.start(message) else "unsupported"})
         precision = getattr(unwrapped(self.make.function), "precision", "f64")
-        return ENCODER.encode({"type": "hello", "protocol": 1, "precision": precision})
+        # The learner is not known yet, so any name may be one of its options.
+        hello = {"type": "hello", "protocol": 1, "precision": precision, "options": self.make.names}
+        return ENCODER.encode(hello)
 
     def start(self, message: Message) -> bool:
         try:

@@ -125,3 +125,28 @@ def test_a_hunt_attacks_the_plays_of_a_class():
     options = {"bound": "2*sqrt(n*ln(N))", "loss": "linear", "size": 2}
     assert regretcheck.hunt(learners.FollowTheLeader, seconds=20, **options).exit_code == 1
     assert regretcheck.hunt(tuned, seconds=1, **options).passed
+
+
+def test_an_option_is_varied_if_the_class_names_it():
+    class Ucb:
+        def __init__(self, size, scale):
+            self.pulls, self.sums, self.scale = np.zeros(size), np.zeros(size), scale
+
+        def predict(self):
+            if self.pulls.min() == 0:
+                return int(self.pulls.argmin())
+            bonus = self.scale * np.sqrt(2 * np.log(self.pulls.sum()) / self.pulls)
+            return int(np.argmax(bonus - self.sums / self.pulls))
+
+        def update(self, action, loss):
+            self.pulls[action] += 1
+            self.sums[action] += loss
+
+    assert regretcheck.conform("ucb1", Ucb, quick=True).passed
+    under_the_root = regretcheck.conform(
+        "ucb1", lambda size, scale: Ucb(size, math.sqrt(scale)), quick=True
+    )
+    assert under_the_root.exit_code == 1
+    unnamed = regretcheck.conform("ucb1", lambda size: Ucb(size, 1), quick=True)
+    assert unnamed.passed
+    assert "option scale was not varied" in str(unnamed)

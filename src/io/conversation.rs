@@ -32,14 +32,16 @@ pub enum NoAnswer {
 pub(crate) struct Hosted<'a> {
     conversation: Box<dyn Conversation + 'a>,
     precision: Precision,
+    options: Vec<String>,
 }
 
 impl<'a> Hosted<'a> {
     /// Exchanges greetings.
     pub(crate) fn launch(conversation: Box<dyn Conversation + 'a>) -> Result<Self, Halt> {
-        let mut subject = Self { conversation, precision: Precision::default() };
+        let mut subject =
+            Self { conversation, precision: Precision::default(), options: Vec::new() };
         match subject.ask(&Request::Hello { protocol: PROTOCOL })? {
-            Reply::Hello { precision, .. } => Ok(Self { precision, ..subject }),
+            Reply::Hello { precision, options, .. } => Ok(Self { precision, options, ..subject }),
             reply => Err(out_of_turn(&reply)),
         }
     }
@@ -73,6 +75,10 @@ fn breach(message: String, line: &str) -> Halt {
 impl Link for Hosted<'_> {
     fn precision(&self) -> Precision {
         self.precision
+    }
+
+    fn options(&self) -> Vec<String> {
+        self.options.clone()
     }
 
     fn start(&mut self, start: &Start) -> Result<bool, Halt> {

@@ -21,6 +21,7 @@ pub(crate) struct Program<'a> {
     timeout: Duration,
     progress: &'a dyn Progress,
     precision: Precision,
+    options: Vec<String>,
     /// An update travels with the next request, which halves the writes.
     unsent: String,
     last_line: Vec<u8>,
@@ -46,10 +47,12 @@ impl<'a> Program<'a> {
                 if name.contains(' ') { "; no shell is used, so give each word apart" } else { "" };
             refused(format!("cannot start {}: {cause}{hint}", quoted(&*name)))
         })?;
-        let (precision, unsent, last_line) = Default::default();
-        let mut subject = Self { child, timeout, progress, precision, unsent, last_line };
+        let (precision, options, unsent, last_line) = Default::default();
+        let mut subject = Self { child, timeout, progress, precision, options, unsent, last_line };
         match subject.ask(&Request::Hello { protocol: PROTOCOL }, "hello")? {
-            Reply::Hello { protocol: PROTOCOL, precision } => Ok(Self { precision, ..subject }),
+            Reply::Hello { protocol: PROTOCOL, precision, options } => {
+                Ok(Self { precision, options, ..subject })
+            }
             Reply::Hello { protocol, .. } => Err(subject.bad_line(format!(
                 "it speaks protocol {protocol}, and this release speaks {PROTOCOL}"
             ))),
@@ -136,6 +139,10 @@ impl<'a> Program<'a> {
 impl Link for Program<'_> {
     fn precision(&self) -> Precision {
         self.precision
+    }
+
+    fn options(&self) -> Vec<String> {
+        self.options.clone()
     }
 
     fn start(&mut self, start: &Start) -> Result<bool, Halt> {

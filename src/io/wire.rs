@@ -64,6 +64,9 @@ pub enum Reply {
         protocol: u64,
         /// What the subject computes in.
         precision: Precision,
+        /// The learner's `option`s that it takes. Any other name is ignored.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        options: Vec<String>,
     },
     /// It takes on the run.
     Ready,
@@ -217,6 +220,8 @@ impl Reply {
             "hello" => Self::Hello {
                 protocol: keys.protocol()?,
                 precision: keys.get("precision", "\"f64\" or \"f32\"")?.unwrap_or_default(),
+                // A program may use this key for something else, as it may any that it does not know.
+                options: keys.get("options", "a list").ok().flatten().unwrap_or_default(),
             },
             "ready" => Self::Ready,
             "unsupported" => Self::Unsupported,

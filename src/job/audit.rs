@@ -219,6 +219,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         let (_, run) = args.judge_bound(&bound, (&setup, &log), &chosen, context)?;
         report.notes.extend(run.choices());
         report.checks.extend(run.checks.into_iter().map(|judged| judged.check));
+        report.require(&bound);
     }
     report.notes.extend_from_slice(log.notes());
     let report = Conformance::of_log(report, log.source().name().to_owned())

@@ -115,8 +115,9 @@ fn positive(text: &str) -> Result<f64, String> {
 impl Judging {
     /// Writes the JUnit file, if one is wanted, and prints the report.
     pub(super) fn deliver(&self, report: Conformance, context: &Context) -> Ended {
-        let junit = self.junit.as_ref().map(|path| (path, Junit(&report.report).to_string()));
-        junit.iter().try_for_each(|(path, xml)| save(path, xml))?;
+        if let Some(path) = &self.junit {
+            save(path, &Junit(&report.report).xml().map_err(Failure::usage)?)?;
+        }
         context.report(report)
     }
 }

@@ -2,6 +2,9 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::PathBuf;
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
 use super::conform::{self, Judging, Patience};
 use super::options::assignment;
 use super::outputs::PageFile;
@@ -14,7 +17,7 @@ use crate::engine::trace::Trace;
 use crate::io::{InputError, Source};
 use crate::limits::{SIZE, WITNESS_BYTES};
 use crate::num::Number;
-use crate::oracle::{CLAIM, Case};
+use crate::oracle::Case;
 use crate::proof::Certificate;
 use crate::report::prove::ProofReport;
 use crate::report::replay::Replay;
@@ -47,7 +50,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     context.vet(&[&args.judging.junit, &args.page.report], &inputs)?;
     let source = Source::open(&args.witness)?;
     let json = read_json(&source)?;
-    if Witness::claim_in(&json).is_ok_and(|claim| claim == CLAIM) {
+    if Case::is_in(&json) {
         if args.scale.is_some() {
             return Err(Failure::usage("this witness is about a subject, so it takes no --scale"));
         }
@@ -87,8 +90,17 @@ fn with_values(json: String, values: &[(String, Value)]) -> Result<String, Strin
     Ok(witness.to_string())
 }
 
+/// Whether a witness holds a typed bound. That of a user's claim with the same id does not.
+fn has_bound(json: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Shape {
+        bound: Option<IgnoredAny>,
+    }
+    serde_json::from_str(json).is_ok_and(|shape: Shape| shape.bound.is_some())
+}
+
 pub(super) fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
-    if Witness::claim_in(json)? == CONJECTURE {
+    if Witness::claim_in(json)? == CONJECTURE && has_bound(json) {
         return Ok(Replay::new(replay_conjecture(json, scope)?, Verdict::Holds));
     }
     let trial = theorems::read_witness(json)?;

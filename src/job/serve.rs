@@ -41,9 +41,11 @@ fn answer(server: &mut Server, line: &[u8]) -> Result<Option<Reply>, String> {
         return Err(format!("the line is past the limit of {} MiB", LINE_BYTES >> 20));
     }
     let reply = match Request::parse(line) {
-        Ok(Request::Hello { .. }) => {
-            Ok(Some(Reply::Hello { protocol: PROTOCOL, precision: server.precision() }))
-        }
+        Ok(Request::Hello { .. }) => Ok(Some(Reply::Hello {
+            protocol: PROTOCOL,
+            precision: server.precision(),
+            options: server.options(),
+        })),
         Ok(Request::Start(start)) => server
             .start(&start)
             .map(|is_known| Some(if is_known { Reply::Ready } else { Reply::Unsupported })),

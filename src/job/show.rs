@@ -4,7 +4,7 @@ use super::replay::{judge, read_json};
 use super::{Context, Ended};
 use crate::claim::{Scope, Witness};
 use crate::io::Source;
-use crate::oracle::CLAIM;
+use crate::oracle::Case;
 use crate::proof::Certificate;
 use crate::report::show::{Form, Shown};
 
@@ -29,7 +29,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
             return Err("it is a certificate and no case; `replay` checks it".to_owned());
         }
         let witness = Witness::read(&json)?;
-        let judged = (witness.claim() != CLAIM).then(|| judge(&json, &Scope::default()));
+        let judged = (!Case::is_in(&json)).then(|| judge(&json, &Scope::default()));
         Shown::new(&witness, judged.transpose()?.map(|report| report.check().clone()), args.form)
     };
     context.report(context.busy("judging", shown).map_err(|cause| source.error(cause))?)

@@ -5,10 +5,10 @@ use super::guarantees::{Guarantees, mistake_bounds};
 use super::judge::{Allowance, Judge, Part, largest_magnitude};
 use super::record::{Record, Turn};
 use super::script::{Round, Script, doubles};
-use super::{Finding, Play, Report, Specification, Start, exactly, parameters};
+use super::{Finding, Play, Report, Specification, Start, exactly, legality, parameters};
 use crate::claim::game::Effort;
 use crate::engine::Progress;
-use crate::engine::experts::Rounds;
+use crate::engine::Rounds;
 use crate::learner::Fault;
 use crate::learner::experts::{Tuning, typed};
 use crate::limits::wire::{HISTORIES, RUN_VALUES};
@@ -94,7 +94,14 @@ impl Audit<'_> {
         let mut report =
             Report { precision: allowance.precision, ..Report::new(self.tested.algorithm()) };
         let conforming = record.departures.is_empty().then_some(self.rounds);
-        (record.checks, record.excess) = guarantees.finish(conforming);
+        (record.checks, record.excess) = guarantees.finish(conforming, &mut Vec::new());
+        if self.tested.file().is_some()
+            && record.sharp < length
+            && let Some((_, cause)) = legality::illegal_play(self.tested, &setup, &data())
+        {
+            return Err(Fault::Illegal(cause));
+        }
+        legality::vet_checks(&record.checks)?;
         if let Some(judge) = judge.classifier() {
             record.updates = std::mem::take(&mut judge.mistakes);
             let bounds =
@@ -105,6 +112,7 @@ impl Audit<'_> {
         }
         self.explain(&mut record, printing, &mut report);
         report.add("log", &record);
+        report.require(self.tested.claims_of_user());
         if let Some((place, _)) =
             self.digits.finest.filter(|_| printing > 1e-9 && allowance.fixed.is_none())
         {

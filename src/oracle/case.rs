@@ -1,5 +1,6 @@
 //! Runs as values, and as witnesses.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -12,7 +13,7 @@ use crate::setting::Setting;
 use crate::theorems;
 
 /// The `claim` of a witness against a subject.
-pub(crate) const CLAIM: &str = "conformance";
+const CLAIM: &str = "conformance";
 
 /// A run to play against a subject, after any earlier runs that it needs in the same process.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +41,17 @@ impl Case {
         Witness::new(CLAIM, serde_json::to_value(stored).unwrap_or_default())
     }
 
+    /// Whether this is the text of a witness against a subject. A user's claim may have the same id,
+    /// but its witness says under `for` what the adversary chose.
+    pub(crate) fn is_in(json: &str) -> bool {
+        #[derive(Deserialize)]
+        struct Shape {
+            claim: String,
+            r#for: Option<IgnoredAny>,
+        }
+        serde_json::from_str(json).is_ok_and(|it: Shape| it.claim == CLAIM && it.r#for.is_none())
+    }
+
     /// Reads the text of a witness. Each number means its nearest double.
     ///
     /// # Errors
@@ -55,6 +67,9 @@ impl Case {
     pub fn read(json: &str, own: &[Registered]) -> Result<Self, String> {
         if Witness::claim_in(json)? != CLAIM {
             return Err(format!("its claim is not {CLAIM:?}"));
+        }
+        if !Self::is_in(json) {
+            return Err("it is about a claim of a theorem file, and not a subject".to_owned());
         }
         let stored: StoredRun = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
         let algorithm = stored.start()?.algorithm;

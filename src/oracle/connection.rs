@@ -9,7 +9,7 @@ use super::record::{Record, Turn};
 use super::scenario::{Scenario, Tactic, View};
 use super::script::{Round, Script, numbers};
 use super::subject::Launch;
-use super::{Breach, Halt, Kind, Link, Specification};
+use super::{Breach, Feedback, Halt, Kind, Link, Specification};
 use crate::adversary::Draw;
 use crate::claim::game::Effort;
 use crate::engine::Progress;
@@ -58,6 +58,8 @@ pub(super) struct Connection<'a> {
     pub(super) deadline: Option<Instant>,
     /// Whether the claims are judged too, which shrinking has no use for.
     pub(super) judges_claims: bool,
+    /// The claims that a run has left undecided at every precision.
+    undecided: Vec<String>,
 }
 
 /// What follows one run.
@@ -82,6 +84,7 @@ impl<'a> Connection<'a> {
             progress,
             deadline: None,
             judges_claims: false,
+            undecided: Vec::new(),
         }
     }
 
@@ -112,8 +115,10 @@ impl<'a> Connection<'a> {
         if record.is_unsupported || record.is_broken || rounds.is_empty() {
             return Ok(record);
         }
-        let (tested, exact) = (self.tested.clone(), |round: &Round| round.exact(&start));
-        let setup = tested.setup(&start)?;
+        record.sent.include_start(&start);
+        let tested = self.tested.clone();
+        let (setup, inputs) = (tested.setup(&start)?, tested.inputs(&start.setup()));
+        let exact = |round: &Round| round.admitted(&start, &inputs);
         let data = || rounds.iter().map(exact).collect();
         let mut observers = Observers {
             judge: Judge::new(tested.learner(), &setup, &start, self.allowance)?,
@@ -128,7 +133,7 @@ impl<'a> Connection<'a> {
         if let Some(guarantees) = observers.guarantees.filter(|_| record.rounds > 0) {
             let played: Vec<_> = record.script.rounds.iter().map(exact).collect();
             let conforming = record.departures.is_empty().then_some(&played as _);
-            (record.checks, record.excess) = guarantees.finish(conforming);
+            (record.checks, record.excess) = guarantees.finish(conforming, &mut self.undecided);
         }
         if let Some(judge) = observers.judge.classifier() {
             self.close_classifier(judge, &setup, tactic, &mut record);
@@ -196,11 +201,14 @@ impl<'a> Connection<'a> {
             }
             tactic.before(&mut round, &mut View { start, precision, inputs, judge, t }, draw);
             if !opens(judge, &round) {
+                record.unopened = Some(round);
                 return Ok(());
             }
-            unsent.take().iter().try_for_each(|feedback| self.link.update(feedback))?;
+            self.send(unsent.take(), record)?;
             record.script.rounds.push(round.clone());
             let x = start.shows_x().then_some(&round.x[..]);
+            record.sent.include("x", x.unwrap_or_default());
+            record.sent.include("awake", round.awake.as_deref().unwrap_or_default());
             let mut play = self.link.predict(x, round.awake.as_deref())?;
             if let Some((kind, message)) = flaw(start, &mut play) {
                 let breach = Breach { kind, message, traces: self.link.traces() };
@@ -215,7 +223,13 @@ impl<'a> Connection<'a> {
             let own = guarantees.as_ref().and_then(|claims| claims.stand_in(judge.own_play()));
             let assessment = judge.observe(&exact, &round, &play, 0.0);
             if let Some(guarantees) = guarantees {
-                guarantees.observe(&exact, (&play, &assessment.expected), own, assessment.excess);
+                let admitted = round.admitted(start, inputs);
+                guarantees.observe(
+                    &admitted,
+                    (&play, &assessment.expected),
+                    own,
+                    assessment.excess,
+                );
             }
             let turn = record.count(play, assessment, judge.phase());
             record.turns.push(turn);
@@ -224,6 +238,12 @@ impl<'a> Connection<'a> {
             self.progress.advance(1);
         }
         let has_sequel = record.script.rounds.last().is_some_and(|last| opens(judge, last));
-        unsent.filter(|_| has_sequel).iter().try_for_each(|feedback| self.link.update(feedback))
+        self.send(unsent.filter(|_| has_sequel), record)
+    }
+
+    fn send(&mut self, feedback: Option<Feedback>, record: &mut Record) -> Result<(), Halt> {
+        let Some(feedback) = feedback else { return Ok(()) };
+        record.sent.include_feedback(&feedback);
+        self.link.update(&feedback)
     }
 }

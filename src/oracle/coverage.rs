@@ -6,7 +6,7 @@ use super::judge::Phase;
 use super::record::Record;
 use super::scenario::Scenario;
 use super::variant::has_softmax;
-use super::{Report, Specification, Start, TestPlan};
+use super::{Report, Sent, Specification, Start, TestPlan};
 use crate::setting::Setting;
 
 /// How far the runs of a test have gone.
@@ -24,6 +24,22 @@ pub(super) struct Reach {
     phase: Phase,
     /// Whether the learner's weights or point have ever changed within a run.
     has_moved: bool,
+}
+
+/// A note on each option that was neither pinned nor varied.
+fn idle_options(sent: &Sent, plan: &TestPlan, tested: &Specification) -> Vec<String> {
+    let pins = plan.pins();
+    let note = |name: &String| {
+        let span = sent.get(name).filter(|_| !pins.contains_key(name))?;
+        if !plan.options.contains(name) {
+            return Some(format!(
+                "the option {name} was not varied, so only its default was tested; if the program \
+                 takes it, name it in the class or list it under \"options\" in hello"
+            ));
+        }
+        (span.least == span.most).then(|| format!("only {name} = {} was tested", span.least))
+    };
+    tested.options().filter_map(note).collect()
 }
 
 impl Reach {
@@ -70,6 +86,7 @@ impl Reach {
         }
         if report.findings.is_empty() && !self.is_late {
             report.notes.extend(self.blind_spots(report.tie.is_some(), plan, tested));
+            report.notes.extend(idle_options(&report.sent, plan, tested));
         }
         match self.unplayed {
             _ if self.is_late => {

@@ -5,9 +5,9 @@ use super::{Play, Specification};
 use crate::claim::game::{Checker, Effort, OnGames};
 use crate::claim::{Patience, Verdict};
 use crate::engine::Check;
-use crate::engine::experts::Rounds;
 use crate::engine::linear::judge_mistakes;
-use crate::learner::{self, Driver};
+use crate::engine::run::{OnData, Rounds};
+use crate::learner::{self, Driver, Fault};
 use crate::num::{Field, Interval, Number, Rounded};
 use crate::setting::linear::Sequence;
 use crate::setting::{Round, Setting, Setup, Values};
@@ -103,7 +103,14 @@ impl<'a> Guarantees<'a> {
     ///
     /// A subject that conforms on these `rounds` differs from the learner only by rounding. So a
     /// claim that then fails is only a lead, which counts if the learner itself violates the claim.
-    pub(super) fn finish(self, conforming: Option<&dyn Rounds>) -> (Vec<Check>, f64) {
+    ///
+    /// A claim of the user's gets the verdict of the learner's own game instead. That can take long,
+    /// so it is not done again for a claim that is `undecided` already.
+    pub(super) fn finish(
+        self,
+        conforming: Option<&dyn Rounds>,
+        undecided: &mut Vec<String>,
+    ) -> (Vec<Check>, f64) {
         let excess = match self.driver.step() {
             learner::Step::Experts(step) if step.is_in_range => step.excess.hi(),
             _ => 0.0,
@@ -112,13 +119,37 @@ impl<'a> Guarantees<'a> {
         let check = |(claim, chosen, checker): (&OnGames, Values, Checker<Interval>)| {
             let check = Check::new(checker.statement.id, checker.finish());
             let is_lead = matches!(check.verdict, Verdict::Violated | Verdict::Undecided);
+            if check.verdict == Verdict::Error && conforming.is_none() {
+                return Check::not_applicable(&check.id, "it has no value on these wrong plays");
+            }
             let Some(rounds) = conforming.filter(|_| is_lead) else { return check };
+            if claim.file().is_some() && !undecided.contains(&check.id) {
+                let own = on_own_plays(claim, setup, chosen, rounds).unwrap_or_else(|fault| {
+                    let reason = Some(fault.to_string());
+                    Check { verdict: Verdict::Undecided, sides: None, reason, ..check }
+                });
+                undecided.extend((own.verdict == Verdict::Undecided).then(|| own.id.clone()));
+                return own;
+            }
             let reason = "its sides are closer than the rounding of these plays can tell apart";
             violation(claim, setup, &chosen, rounds)
                 .unwrap_or_else(|| Check::not_applicable(&check.id, reason))
         };
         (self.claims.into_iter().map(check).collect(), excess)
     }
+}
+
+/// The claim's check on the learner's own plays, as `run` would give it.
+fn on_own_plays(
+    claim: &OnGames,
+    setup: &Setup,
+    chosen: Values,
+    rounds: &dyn Rounds,
+) -> Result<Check, Fault> {
+    let mut data = OnData::new(Some(claim.learner()), setup, (rounds, rounds.count()?), &());
+    data.claims.push((claim, chosen));
+    let check = data.run()?.checks.pop().map(|(check, _)| check);
+    check.ok_or_else(|| Fault::Undecided("it was not judged".to_owned()))
 }
 
 /// The claim's check on the learner's own unrounded plays, if it is violated there.

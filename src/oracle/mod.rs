@@ -47,7 +47,9 @@ mod coverage;
 mod diagnose;
 mod finding;
 mod guarantees;
+mod inputs;
 mod judge;
+mod legality;
 mod names;
 mod narrowing;
 mod parameters;
@@ -59,6 +61,7 @@ mod report;
 mod scenario;
 mod score;
 mod script;
+mod sent;
 mod serve;
 mod session;
 mod shrink;
@@ -80,13 +83,13 @@ pub use plan::TestPlan;
 #[doc(hidden)]
 pub use plan::TestPlan as Plan;
 pub use report::{Coverage, Report};
+pub use sent::{Sent, Span};
 pub use start::Start;
 #[cfg(feature = "proptest")]
 pub use strategies::cases;
 pub use subject::{Feedback, Play, Subject};
 
 pub(crate) use audit::{Audit, Digits};
-pub(crate) use case::CLAIM;
 pub(crate) use connection::Launcher;
 pub(crate) use judge::Allowance;
 pub(crate) use serve::Server;
@@ -102,7 +105,7 @@ use subject::InProcess;
 /// Tests a subject. `make` is called again whenever one is needed that remembers nothing.
 ///
 /// # Errors
-/// If the plan pins a parameter to a value outside its domain.
+/// If the plan pins a parameter to a value outside its domain, or a theorem file has an error.
 pub fn conform<S: Subject>(plan: &TestPlan, make: impl Fn() -> S) -> Result<Report, Fault> {
     Launcher { launch: &|| Ok(Box::new(InProcess(make()))), progress: &() }.conform(plan)
 }

@@ -152,7 +152,23 @@ impl Precision {
     pub(crate) fn fit(self, value: f64) -> f64 {
         let top = 2f64.powi(self.reach());
         let value = if value.abs() >= top.recip() { value.clamp(-top, top) } else { 0.0 };
-        self.either(value, (value as f32).into())
+        self.nearest(value)
+    }
+
+    /// The nearest value that it holds, however small or large. Only 0 becomes 0.
+    pub(crate) fn nearest(self, value: f64) -> f64 {
+        let single = if value != 0.0 && value as f32 == 0.0 {
+            f32::from_bits(1).copysign(value as f32)
+        } else {
+            value as f32
+        };
+        self.either(value, single.into())
+    }
+
+    /// The values that it holds on either side of one of them.
+    pub(super) fn neighbours(self, value: f64) -> [f64; 2] {
+        let singles = [(value as f32).next_down(), (value as f32).next_up()];
+        self.either([value.next_down(), value.next_up()], singles.map(f64::from))
     }
 }
 

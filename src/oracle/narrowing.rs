@@ -33,7 +33,15 @@ pub(super) fn offers(
     }
     let values = [[None; 3]].into_iter().chain(VALUES.map(|values| values.map(Some)));
     let presets = values.flat_map(|[eta, gamma, p]| {
-        SIZES.map(|size| Preset { size, rounds: ROUNDS, eta, gamma, p, seed: None })
+        SIZES.map(|size| Preset {
+            size,
+            rounds: ROUNDS,
+            eta,
+            gamma,
+            p,
+            seed: None,
+            varies_options: false,
+        })
     });
     let mut offers: Vec<_> =
         presets.filter_map(|preset| plan.start(tested, preset, rules, precision).ok()).collect();

@@ -1,5 +1,6 @@
 //! Chooses a learner's parameters for a run, and carries them between exact numbers and doubles.
 
+use std::cmp::Ordering;
 use std::ops::Bound;
 
 use super::{Precision, exactly};
@@ -13,7 +14,7 @@ const ROUNDING: f64 = 2.5e-7;
 /// A range that is wider than this is only tried near its lower end, where parameters usually lie.
 const NARROW: f64 = 4.0;
 
-fn number(end: &Bound<Number>) -> Option<&Number> {
+pub(super) fn number(end: &Bound<Number>) -> Option<&Number> {
     match end {
         Bound::Included(end) | Bound::Excluded(end) => Some(end),
         Bound::Unbounded => None,
@@ -154,9 +155,19 @@ pub(super) fn mapped(value: &Value, change: impl Fn(&Number) -> Number) -> Value
     }
 }
 
-/// The value in numbers that the precision holds.
-pub(super) fn rounded(value: &Value, precision: Precision) -> Value {
-    mapped(value, |number| exactly(precision.fit(number.to_f64())))
+/// The value in the nearest numbers that the precision holds, unless it is too large for that.
+/// Only 0 becomes 0, since a tiny parameter is often there to keep a divisor from it.
+pub(super) fn rounded(value: &Value, precision: Precision) -> Option<Value> {
+    let nearest = |number: &Number| {
+        let least = f64::from_bits(1);
+        precision.nearest(match number.cmp(&Number::ZERO) {
+            Ordering::Less => number.to_f64().min(-least),
+            Ordering::Equal => 0.0,
+            Ordering::Greater => number.to_f64().max(least),
+        })
+    };
+    let is_finite = value.numbers().iter().all(|number| nearest(number).is_finite());
+    is_finite.then(|| mapped(value, |number| exactly(nearest(number))))
 }
 
 /// The setup with each parameter back in its range, if only rounding has taken it out. The doubles
@@ -174,7 +185,7 @@ pub(super) fn admitted(learner: &Learner, mut setup: Setup) -> Setup {
 }
 
 /// The member of the range that `value` is a rounding of, or else the value itself.
-fn unrounded(range: &Set, value: &Value) -> Value {
+pub(super) fn unrounded(range: &Set, value: &Value) -> Value {
     let is_near = |a: &Number, b: f64| (a.to_f64() - b).abs() <= ROUNDING * b.abs();
     let onto = |members: Vec<&Number>| {
         let member = |own: &Number| members.iter().find(|member| is_near(member, own.to_f64()));

@@ -74,6 +74,8 @@ pub struct TestPlan {
     pub accept: Vec<String>,
     /// The learner, unless it is the built-in one that `algorithm` names.
     pub(super) own: Option<Specification>,
+    /// The options that the subject says it takes.
+    pub(super) options: Vec<String>,
 }
 
 impl From<Algorithm> for TestPlan {
@@ -103,6 +105,7 @@ impl From<Algorithm> for TestPlan {
             quick: false,
             accept: Vec::new(),
             own: None,
+            options: Vec::new(),
         }
     }
 }
@@ -140,6 +143,16 @@ impl TestPlan {
         ];
         let set = fields.into_iter().filter_map(|(name, pin)| Some((name.to_owned(), pin?)));
         set.chain(self.parameters.clone()).collect()
+    }
+
+    /// The pinned size, or else the nearest to `wanted` that the learner is stated for.
+    pub(super) fn size_near(&self, tested: &Specification, wanted: usize) -> usize {
+        // N counts the constant feature and the mirrored ones too.
+        let (copies, constant) = (1 + usize::from(self.signed), usize::from(self.intercept));
+        let (least, most) = tested.learner().sizes().into_inner();
+        let least = least.div_ceil(copies).saturating_sub(constant);
+        let most = (most / copies).saturating_sub(constant);
+        self.pinned_size().unwrap_or(wanted.min(most).max(least).max(1))
     }
 
     /// The size, if it is pinned or a list implies it.

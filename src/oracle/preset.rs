@@ -1,6 +1,8 @@
 //! From what a scenario asks for and what the user has pinned to the `start` of a run.
 
-use super::{Algorithm, Kernel, Precision, Schedule, Specification, Start, TestPlan, parameters};
+use super::{
+    Algorithm, Kernel, Precision, Schedule, Specification, Start, TestPlan, inputs, parameters,
+};
 use crate::adversary::Draw;
 use crate::learner::{Fault, Parameter};
 use crate::limits::wire::{ROUNDS, SIZE};
@@ -18,6 +20,8 @@ pub(super) struct Preset {
     pub(super) p: Option<f64>,
     /// The seed from which any other parameter is drawn. Without one, they take their defaults.
     pub(super) seed: Option<u64>,
+    /// Whether the options that the subject takes are drawn too.
+    pub(super) varies_options: bool,
 }
 
 /// The loss or the domain. Every scenario is played under each that the learner has.
@@ -45,7 +49,12 @@ impl TestPlan {
             (Setting::Experts, ..) => learner.declaration().losses.clone(),
             _ => return vec![Rules::default()],
         };
-        if losses.is_empty() {
+        if tested.inputs(&setup).is_some_and(|set| !inputs::holds_unit_box(&set)) {
+            // The losses of advice would leave that set.
+            if losses.is_empty() || losses.contains(&Loss::Linear) {
+                losses = vec![Loss::Linear];
+            }
+        } else if losses.is_empty() {
             let is_bounded = tested.inputs(&setup).is_some();
             losses.extend([Loss::Absolute, Loss::Square, Loss::Linear]);
             losses.extend((!is_bounded).then_some(Loss::Entropy));
@@ -74,17 +83,22 @@ impl TestPlan {
             let range = learner.range(&setup, &parameter.name).unwrap_or(parameter.range.clone());
             let value = match pins.get(&parameter.name) {
                 Some(pin) => Some(pinned(&parameter.name, pin, tested, &setup)?),
-                None => preset.value(parameter, &range, tested, &setup),
+                None => {
+                    let varies_options =
+                        preset.varies_options && self.options.contains(&parameter.name);
+                    Preset { varies_options, ..preset }.value(parameter, &range, tested, &setup)
+                }
             };
-            let value = value.map(|value| parameters::rounded(&value, precision));
-            setup.parameters.extend(value.map(|value| (parameter.name.clone(), value)));
+            let Some(value) = value else { continue };
+            let value = parameters::rounded(&value, precision)
+                .ok_or_else(|| format!("{} is too large for {precision}", parameter.name))?;
+            setup.parameters.insert(parameter.name.clone(), value);
         }
         let mut start = Start::of(&setup, setting);
         if tested.is_of_slides() {
             derive_keys(&mut start, precision);
         }
-        let reach = precision.reach();
-        let refused = |cause| format!("{cause}, with every number within 2^±{reach}").into();
+        let refused = |cause| format!("{cause}, with every number rounded to {precision}").into();
         tested.setup(&start).map(|_| start).map_err(refused)
     }
 
@@ -95,7 +109,7 @@ impl TestPlan {
         preset: Preset,
         rules: &Rules,
     ) -> Result<Setup, Fault> {
-        let size = self.pinned_size().unwrap_or(preset.size);
+        let size = self.size_near(tested, preset.size);
         let rounds = self.rounds.unwrap_or(preset.rounds);
         if !(1..=SIZE).contains(&size) || !(1..=ROUNDS).contains(&rounds) {
             let limits =
@@ -142,7 +156,7 @@ impl Preset {
     ) -> Option<Value> {
         let (name, default) = (parameter.name.as_str(), parameter.default.as_ref());
         let (wanted, is_varied) = match name {
-            _ if parameter.is_option && default.is_some() => (None, false),
+            _ if parameter.is_option && default.is_some() && !self.varies_options => (None, false),
             "eta" if default.is_some() || tested.is_of_slides() => (self.eta, self.eta.is_some()),
             // With no default it is an option, which changes the algorithm if it is set.
             _ if default.is_none() || matches!(range, Set::Words(_)) => return None,
@@ -165,11 +179,11 @@ impl Preset {
 fn derive_keys(start: &mut Start, precision: Precision) {
     let (size, rounds) = (start.size as f64, start.rounds as f64);
     if let Some(Kernel::Gaussian(g)) = &mut start.kernel {
-        *g = precision.fit(*g);
+        *g = precision.nearest(*g);
     }
     match (start.setting, start.beta, start.delta) {
         _ if start.schedule.is_some() => start.eta = None,
-        (Setting::Experts, Some(beta), _) => start.eta = Some(precision.fit(-beta.ln())),
+        (Setting::Experts, Some(beta), _) => start.eta = Some(precision.nearest(-beta.ln())),
         (Setting::Bandit, None, Some(delta)) => {
             start.beta = Some(precision.fit(((size / delta).ln() / rounds / size).sqrt()));
         }

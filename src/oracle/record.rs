@@ -1,8 +1,8 @@
 //! A run as it went.
 
 use super::judge::{Assessment, Gap, Part, Phase};
-use super::script::Script;
-use super::{Breach, Kind, Play, Traces};
+use super::script::{Round, Script};
+use super::{Breach, Kind, Play, Sent, Traces};
 use crate::engine::Check;
 
 /// Departures of one symptom are taken for one fault.
@@ -43,6 +43,9 @@ pub(super) struct Turn {
 #[derive(Clone, Debug)]
 pub(super) struct Record {
     pub(super) script: Script,
+    /// The round that was never sent, because the learner has no play in it.
+    pub(super) unopened: Option<Round>,
+    pub(super) sent: Sent,
     pub(super) turns: Vec<Turn>,
     pub(super) departures: Vec<Departure>,
     pub(super) is_unsupported: bool,
@@ -64,6 +67,8 @@ impl Record {
     pub(super) fn new(script: Script) -> Self {
         Self {
             script,
+            unopened: None,
+            sent: Sent::default(),
             turns: Vec::new(),
             departures: Vec::new(),
             is_unsupported: false,

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::diagnose::{NONZERO_START, STALE_STATE};
 use super::record::Record;
-use super::{Algorithm, Finding, Precision};
+use super::{Algorithm, Finding, Precision, Sent};
 use crate::claim::Verdict;
+use crate::claim::game::OnGames;
 use crate::engine::{Check, Status};
 
 /// What was played under one scenario's name.
@@ -55,10 +56,16 @@ pub struct Report {
     pub accepted: Vec<Finding>,
     /// Each final bound on the subject's plays, on the run where it did worst.
     pub checks: Vec<Check>,
+    /// The claims of the user's that applied to no run. With any, the test is no pass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unjudged: Vec<String>,
     /// The most that rounding within the tolerance added to a bound.
     pub excess: f64,
     /// What was played.
     pub scenarios: Vec<Coverage>,
+    /// The range of each input and parameter that the subject was sent.
+    #[serde(default, skip_serializing_if = "Sent::is_empty")]
+    pub sent: Sent,
     /// The scenarios that the subject never played.
     #[serde(default)]
     pub untested: Vec<String>,
@@ -93,7 +100,9 @@ impl Report {
             findings: Vec::new(),
             accepted: Vec::new(),
             checks: Vec::new(),
+            unjudged: Vec::new(),
             excess: 0.0,
+            sent: Sent::default(),
             scenarios: Vec::new(),
             untested: Vec::new(),
             notes: Vec::new(),
@@ -123,6 +132,7 @@ impl Report {
         coverage.runs += 1;
         coverage.failed += usize::from(!record.departures.is_empty());
         coverage.rounds += record.rounds;
+        self.sent.merge(&record.sent);
         self.runs += 1;
         self.rounds += record.rounds;
         self.sharp_rounds += record.sharp;
@@ -152,6 +162,18 @@ impl Report {
         }
     }
 
+    /// Notes those of these claims that no run has judged.
+    pub(crate) fn require<'a>(&mut self, claims: impl IntoIterator<Item = &'a OnGames>) {
+        for id in claims.into_iter().map(|claim| claim.words().id) {
+            let is_judged =
+                |check: &Check| check.id == id && check.verdict != Verdict::NotApplicable;
+            if !self.checks.iter().any(is_judged) {
+                self.notes.push(format!("the claim {id} never applied, so this is no pass"));
+                self.unjudged.push(id.to_owned());
+            }
+        }
+    }
+
     /// Settles `conforms`. `shortfall` says why not everything was judged.
     pub(super) fn finish(mut self, shortfall: Option<String>) -> Self {
         let nothing = match (self.runs, self.sharp_rounds) {
@@ -175,10 +197,12 @@ impl Report {
         }
     }
 
-    /// How the whole test came out. Where no bound applies, conformance decides alone.
+    /// How the whole test came out. A bound of the catalogue need not apply, but one of the user's must.
     pub fn status(&self) -> Status {
         let applicable = self.checks.iter().filter(|check| check.verdict != Verdict::NotApplicable);
-        applicable.map(|check| Status::of([check])).fold(self.conformance(), Status::max)
+        let unjudged = self.unjudged.iter().map(|_| Status::Inconclusive);
+        let statuses = applicable.map(|check| Status::of([check])).chain(unjudged);
+        statuses.fold(self.conformance(), Status::max)
     }
 }
 
@@ -189,6 +213,9 @@ impl fmt::Display for Report {
         writeln!(out, "the subject {verdict} as {algorithm} (runs: {runs}, rounds: {rounds})")?;
         self.findings.iter().try_for_each(|finding| write!(out, "\n{finding}"))?;
         self.accepted.iter().try_for_each(|finding| write!(out, "\nAccepted: {finding}"))?;
+        if !self.sent.is_empty() {
+            writeln!(out, "\nSent: {}", self.sent)?;
+        }
         if !self.untested.is_empty() {
             writeln!(out, "\nUntested: {}", self.untested.join("; "))?;
         }

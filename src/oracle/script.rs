@@ -1,9 +1,9 @@
 //! The rounds of one run, in the doubles that are sent.
 
-use super::{Feedback, Precision, Specification, Start, exactly};
+use super::{Feedback, Precision, Specification, Start, exactly, inputs};
 use crate::num::Number;
 use crate::setting::experts::{Advice, Loss};
-use crate::setting::{self, Setting};
+use crate::setting::{self, Set, Setting};
 
 /// The adversary's side of one round.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,6 +39,15 @@ impl Round {
         round
     }
 
+    /// The round as a claim takes it, with the members of its `inputs` that the floats stand for.
+    pub(super) fn admitted(&self, start: &Start, inputs: &Option<Set>) -> setting::Round {
+        let mut round = self.exact(start);
+        if let Some(set) = inputs {
+            round.x = inputs::admitted(set, round.x);
+        }
+        round
+    }
+
     pub(super) fn feedback(&self, start: &Start) -> Feedback {
         match self.action {
             Some(action) => Feedback::Bandit { action, loss: self.x[action] },
@@ -70,7 +79,8 @@ impl Round {
         self.values_mut().for_each(|value| *value = precision.fit(*value));
     }
 
-    fn validate(&self, start: &Start) -> Result<(), String> {
+    /// `declared` is the set of inputs that the learner's file states.
+    fn validate(&self, start: &Start, declared: Option<&Set>) -> Result<(), String> {
         let is_unit = |value: &f64| (0.0..=1.0).contains(value);
         let demand = |is_met: bool, what: &str| is_met.then_some(()).ok_or(what.to_owned());
         if self.x.len() != start.size {
@@ -86,10 +96,11 @@ impl Round {
         )?;
         match (start.setting, start.loss.map(Loss::facts).map(|facts| facts.advice)) {
             (Setting::Classifier, _) => demand(self.y.abs() == 1.0, "needs a label of -1 or 1"),
-            (Setting::Bandit, _) => demand(
-                self.x.iter().all(is_unit) && self.action.is_none_or(|i| i < start.size),
-                "needs losses in [0,1] and an action below the size",
-            ),
+            (Setting::Bandit, _) => {
+                let is_declared = || declared.is_some_and(|set| inputs::allows(set, &self.x));
+                demand(self.x.iter().all(is_unit) || is_declared(), "needs losses in [0,1]")?;
+                demand(self.action.is_none_or(|i| i < start.size), "needs an action below the size")
+            }
             (_, Some(Advice::Open)) => demand(
                 self.x.iter().all(|x| 0.0 < *x && *x < 1.0) && is_unit(&self.y),
                 "needs advice strictly between 0 and 1, and an outcome in [0,1]",
@@ -107,10 +118,24 @@ pub(super) struct Script {
 }
 
 impl Script {
+    /// Whether the learner is stated for this size.
+    pub(super) fn has_declared_size(&self, tested: &Specification) -> bool {
+        tested.learner().sizes().contains(&self.start.setup().dimension())
+    }
+
+    /// Whether every round keeps to the learner's inputs. Advice is not what that set speaks of.
+    pub(super) fn has_declared_inputs(&self, tested: &Specification) -> bool {
+        let set = tested.inputs(&self.start.setup());
+        let set = set.filter(|_| !self.start.loss.is_some_and(Loss::has_advice));
+        set.is_none_or(|set| self.rounds.iter().all(|round| inputs::allows(&set, &round.x)))
+    }
+
     pub(super) fn validate(&self, tested: &Specification) -> Result<(), String> {
-        tested.setup(&self.start)?;
+        let declared = tested.declared_inputs(&tested.setup(&self.start)?);
         self.rounds.iter().zip(1..).try_for_each(|(round, t)| {
-            round.validate(&self.start).map_err(|cause| format!("round {t} {cause}"))
+            round
+                .validate(&self.start, declared.as_ref())
+                .map_err(|cause| format!("round {t} {cause}"))
         })
     }
 }

@@ -1,11 +1,14 @@
 //! The library's own learners as a subject.
 
+use std::collections::BTreeSet;
+
 use super::reference::plain;
 use super::script::Round;
 use super::{Feedback, Halt, Link, Play, Precision, Specification, Start};
 use crate::learner::{self, Driver, Fault};
 use crate::setting::Setting;
 use crate::setting::linear::Tie;
+use crate::theorems;
 
 /// Plays any built-in learner in doubles. The classifiers of the slides have certified signs.
 #[derive(Default)]
@@ -30,6 +33,12 @@ impl Server {
 impl Link for Server {
     fn precision(&self) -> Precision {
         Precision::F64
+    }
+
+    fn options(&self) -> Vec<String> {
+        let built_in = Vec::from_iter(theorems::learners().cloned().map(Specification::from));
+        let all = self.own.iter().chain(&built_in).flat_map(Specification::options);
+        BTreeSet::from_iter(all).into_iter().cloned().collect()
     }
 
     fn start(&mut self, start: &Start) -> Result<bool, Halt> {

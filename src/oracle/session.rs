@@ -14,7 +14,7 @@ use super::scenario::{self, Scenario};
 use super::script::Script;
 use super::shrink::Shrinker;
 use super::suspect::{Suspect, distinct};
-use super::{Breach, Finding, Kind, Precision, Report, Specification, Start, TestPlan};
+use super::{Breach, Finding, Kind, Precision, Report, Specification, Start, TestPlan, legality};
 use crate::adversary::Draw;
 use crate::engine::Check;
 use crate::learner::Fault;
@@ -29,7 +29,8 @@ const AT_END: &str = "at the end of input";
 /// One test of one subject, while it is being played.
 struct Session<'a, 'p> {
     launcher: Launcher<'a>,
-    plan: &'p TestPlan,
+    /// The user's plan, with the options that the subject takes.
+    plan: TestPlan,
     tested: &'p Specification,
     /// There is none once no further run can be played.
     connection: Option<Connection<'a>>,
@@ -53,8 +54,8 @@ impl Launcher<'_> {
         // A bad pin is refused before any process is started.
         let mut scenarios = scenario::all(plan, tested, Precision::F64)?;
         let mut session = Session::new(*self, plan, tested)?;
-        if session.report.precision != Precision::F64 {
-            scenarios = scenario::all(plan, tested, session.report.precision)?;
+        if session.report.precision != Precision::F64 || !session.plan.options.is_empty() {
+            scenarios = scenario::all(&session.plan, tested, session.report.precision)?;
         }
         session.play_all(scenarios)?;
         session.conclude()
@@ -72,6 +73,7 @@ impl Launcher<'_> {
         };
         (report.precision, connection.judges_claims) = (connection.allowance.precision, true);
         let record = connection.play_case(case)?;
+        legality::vet(&case.tested, &case.start().algorithm.into(), &record)?;
         report.add("witness", &record);
         for departure in &record.departures {
             let diagnoser = Diagnoser::new(&case.tested, report.precision);
@@ -91,12 +93,12 @@ impl Launcher<'_> {
 impl<'a, 'p> Session<'a, 'p> {
     fn new(
         launcher: Launcher<'a>,
-        plan: &'p TestPlan,
+        plan: &TestPlan,
         tested: &'p Specification,
     ) -> Result<Self, Fault> {
         let mut session = Self {
             launcher,
-            plan,
+            plan: plan.clone(),
             tested,
             connection: None,
             draw: Draw::seeded(plan.seed, "conform", 1),
@@ -114,6 +116,9 @@ impl<'a, 'p> Session<'a, 'p> {
             let time = Duration::try_from_secs_f64(plan.seconds).ok();
             connection.deadline = time.and_then(|time| Instant::now().checked_add(time));
             session.report.precision = connection.allowance.precision;
+            let taken = connection.link.options();
+            session.plan.options =
+                tested.options().filter(|name| taken.contains(name)).cloned().collect();
         }
         Ok(session)
     }
@@ -161,7 +166,7 @@ impl<'a, 'p> Session<'a, 'p> {
         rules: &Rules,
         mut refused: Vec<(&str, usize)>,
     ) -> Result<(), Fault> {
-        let (plan, tested, precision) = (self.plan, self.tested, self.report.precision);
+        let (plan, tested, precision) = (&self.plan.clone(), self.tested, self.report.precision);
         let mut model = widest(self.taken.iter().filter(|run| Rules::of(run) == *rules)).cloned();
         let unknown =
             model.is_none().then(|| offers(plan, tested, (rules, precision), &self.taken));
@@ -199,6 +204,7 @@ impl<'a, 'p> Session<'a, 'p> {
         let (name, length) = (scenario.name, scenario.script.rounds.len());
         self.launcher.progress.remark(name);
         let mut record = connection.play(scenario, &mut self.draw)?;
+        legality::vet(self.tested, &self.plan, &record)?;
         self.launcher.progress.advance((length - record.rounds) as u64);
         self.reach.is_late = connection.is_late();
         let (is_taken, is_broken) = (!record.is_unsupported, record.is_broken);
@@ -263,7 +269,7 @@ impl<'a, 'p> Session<'a, 'p> {
         for suspect in distinct(self.suspects) {
             launcher.progress.begin("shrinking", 1);
             let is_accepted = suspect.is_accepted;
-            let finding = Shrinker::new(launcher, plan, tested).finding(suspect)?;
+            let finding = Shrinker::new(launcher, &plan, tested).finding(suspect)?;
             // Only shrinking shows that two symptoms both come from state left behind.
             let is_told = |known: &Finding| {
                 known.explanation.is_some() && known.explanation == finding.explanation
@@ -279,7 +285,8 @@ impl<'a, 'p> Session<'a, 'p> {
             let reason = "it speaks of the distribution of the regret, which no single run refutes";
             report.checks.push(Check::not_applicable(plan.algorithm.name(), reason));
         }
-        let shortfall = self.reach.describe(&mut report, plan, tested);
+        let shortfall = self.reach.describe(&mut report, &plan, tested);
+        report.require(tested.claims_of_user());
         Ok(report.finish(shortfall))
     }
 

@@ -132,7 +132,13 @@ impl Edit {
             }
             Self::Horizon => start.rounds = rounds.len().max(1),
         }
-        (edited != *script && edited.validate(tested).is_ok()).then_some(edited)
+        // Outside the declared sets, the same symptom would be no fault of the subject's.
+        let keeps = |is_so: fn(&Script, &Specification) -> bool| {
+            is_so(&edited, tested) || !is_so(script, tested)
+        };
+        let is_valid = edited != *script && edited.validate(tested).is_ok();
+        let is_declared = || keeps(Script::has_declared_size) && keeps(Script::has_declared_inputs);
+        (is_valid && is_declared()).then_some(edited)
     }
 }
 

@@ -9,6 +9,8 @@ use crate::num::Field;
 pub(super) enum Flaw {
     /// Weights are multiplied and normalised round by round, so one that underflows stays 0.
     Underflow,
+    /// The same product, in a run where one factor overflows.
+    Overflow,
     /// They all become 0 in one round, and are then divided by their sum or left alone.
     Vanishes { divides: bool },
     /// No normalised weight falls below this.

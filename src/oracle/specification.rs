@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::{Algorithm, Start, parameters};
-use crate::claim::game::Registered;
+use crate::claim::game::{OnGames, Registered};
 use crate::learner::Learner;
 use crate::learner::linear::MistakeDriven;
 use crate::setting::experts::Loss;
@@ -62,12 +62,37 @@ impl Specification {
 
     /// The set that each round's losses, gradient or instance must keep to, if there is one.
     ///
-    /// The usual set of a setting is only the default hypothesis of a claim, and most learners
-    /// play on any input. A built-in theorem file states the widest valid set, so there it binds.
+    /// A file's `for` line binds. Without one, the usual set of a setting is only the default
+    /// hypothesis of a claim, and most learners play on any input. A built-in theorem file states
+    /// the widest valid set, so there it binds too.
     pub(super) fn inputs(&self, setup: &Setup) -> Option<Set> {
-        let inputs = self.registered.claims.first()?.inputs(setup);
-        let is_stated = self.is_built_in || inputs != self.learner().setting().usual_inputs();
-        (is_stated && !self.is_of_slides() && inputs != Set::Free).then_some(inputs)
+        let of_claim = || {
+            let inputs = self.registered.claims.first()?.inputs(setup);
+            let is_stated = self.is_built_in || inputs != self.learner().setting().usual_inputs();
+            (is_stated && !self.is_of_slides() && self.file().is_none()).then_some(inputs)
+        };
+        self.declared_inputs(setup).or_else(of_claim).filter(|inputs| *inputs != Set::Free)
+    }
+
+    /// The set of a file's own `for` line on the inputs.
+    pub(super) fn declared_inputs(&self, setup: &Setup) -> Option<Set> {
+        self.learner().inputs(&self.learner().with_defaults(setup))
+    }
+
+    /// The inputs on which a file promises a play.
+    pub(super) fn allowed_inputs(&self, setup: &Setup) -> Set {
+        self.declared_inputs(setup).unwrap_or_else(|| self.learner().setting().usual_inputs())
+    }
+
+    /// The claims of the user's own file. A pass needs each of them judged.
+    pub(super) fn claims_of_user(&self) -> impl Iterator<Item = &OnGames> {
+        self.registered.claims.iter().filter(|claim| claim.file().is_some())
+    }
+
+    /// The names of its options.
+    pub(super) fn options(&self) -> impl Iterator<Item = &String> {
+        let parameters = self.learner().declaration().parameters.iter();
+        parameters.filter(|parameter| parameter.is_option).map(|option| &option.name)
     }
 
     /// The exact setup that a `start` message stands for.

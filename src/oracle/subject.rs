@@ -27,6 +27,11 @@ pub trait Subject {
     fn precision(&self) -> Precision {
         Precision::F64
     }
+
+    /// The learner's `option`s that it takes. The others keep their defaults.
+    fn options(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 impl<S: Subject + ?Sized> Subject for Box<S> {
@@ -48,6 +53,10 @@ impl<S: Subject + ?Sized> Subject for Box<S> {
 
     fn precision(&self) -> Precision {
         (**self).precision()
+    }
+
+    fn options(&self) -> Vec<String> {
+        (**self).options()
     }
 }
 
@@ -179,6 +188,7 @@ pub(crate) enum Halt {
 /// A running subject that may fail at any step.
 pub(crate) trait Link {
     fn precision(&self) -> Precision;
+    fn options(&self) -> Vec<String>;
     fn start(&mut self, start: &Start) -> Result<bool, Halt>;
     fn predict(&mut self, x: Option<&[f64]>, awake: Option<&[f64]>) -> Result<Play, Halt>;
     fn update(&mut self, feedback: &Feedback) -> Result<(), Halt>;
@@ -211,6 +221,10 @@ fn guarded<R>(call: impl FnOnce() -> R) -> Result<R, Halt> {
 impl<S: Subject> Link for InProcess<S> {
     fn precision(&self) -> Precision {
         self.0.precision()
+    }
+
+    fn options(&self) -> Vec<String> {
+        self.0.options()
     }
 
     fn start(&mut self, start: &Start) -> Result<bool, Halt> {

@@ -86,9 +86,9 @@ impl Conformance {
         Some(format!("They allow up to {excess:.1e} for rounding within the tolerance."))
     }
 
-    /// A line for each accepted finding, and one for the scenarios that were never played.
-    fn omissions(&self) -> Vec<String> {
-        let oracle::Report { accepted, untested, .. } = &self.report;
+    /// A line for each accepted finding, one for what was sent, and one for what never was.
+    fn scope(&self) -> Vec<String> {
+        let oracle::Report { accepted, sent, untested, .. } = &self.report;
         let accepted = accepted.iter().map(|finding| {
             format!(
                 "Accepted ({}): {}.",
@@ -97,7 +97,11 @@ impl Conformance {
             )
         });
         let is_partial = !untested.is_empty() && self.report.runs > 0;
-        accepted.chain(is_partial.then(|| format!("Untested: {}", untested.join("; ")))).collect()
+        let sent = (!sent.is_empty()).then(|| format!("Sent: {sent}"));
+        accepted
+            .chain(sent)
+            .chain(is_partial.then(|| format!("Untested: {}", untested.join("; "))))
+            .collect()
     }
 
     fn coverage(&self) -> Table {
@@ -116,10 +120,14 @@ impl Conformance {
         let (report, bounds) = (&self.report, Bounds(&self.report.checks));
         let mut page = Page::new(if log.is_some() { "audit" } else { "conform" }, &self.title());
         page.banner(report.conformance(), &format!("Conformance: {}.", self.verdict()));
-        page.banner(Status::of(&report.checks), &format!("Guarantees: {}", bounds.summary()));
+        let least = if report.unjudged.is_empty() { Status::Passed } else { Status::Inconclusive };
+        page.banner(
+            Status::of(&report.checks).max(least),
+            &format!("Guarantees: {}", bounds.summary()),
+        );
         self.columns.iter().for_each(|columns| _ = page.paragraph(&columns.to_string()));
         report.tie.iter().for_each(|rule| _ = page.paragraph(&format!("Tie rule: {rule}")));
-        self.omissions().iter().for_each(|line| _ = page.paragraph(line));
+        self.scope().iter().for_each(|line| _ = page.paragraph(line));
         for (finding, number) in report.findings.iter().zip(1..) {
             let text = finding.to_string();
             let (heading, detail) = text.split_once('\n').unwrap_or((&text, ""));
@@ -163,7 +171,7 @@ impl Display for Conformance {
             bold("Conformance:")
         )?;
         report.tie.iter().try_for_each(|rule| writeln!(out, "Tie rule: {rule}"))?;
-        self.omissions().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        self.scope().iter().try_for_each(|line| writeln!(out, "{line}"))?;
         for (finding, number) in report.findings.iter().zip(1..) {
             write!(out, "\n{} {finding}", bold(format_args!("{number}.")))?;
         }

@@ -1,6 +1,9 @@
 //! A report on a subject as JUnit XML: a test for each scenario and for each bound.
 
-use std::fmt::{self, Display};
+use std::io;
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::text::Detail;
 use crate::claim::Verdict;
@@ -15,14 +18,13 @@ struct Test {
     outcome: Option<(&'static str, String)>,
 }
 
-/// Text as XML character data, without colours or the control characters that XML forbids.
-fn escaped(text: &str) -> String {
-    let entity = |letter: char| match letter {
-        '<' | '>' | '&' | '"' => format!("&#{};", u32::from(letter)),
+/// Text without colours, and with the characters that XML forbids spelled out.
+fn printable(text: &str) -> String {
+    let spelled = |letter: char| match letter {
         '\n' | '\t' | ' '..='\u{fffd}' | '\u{10000}'.. => letter.to_string(),
         _ => letter.escape_debug().to_string(),
     };
-    anstream::adapter::strip_str(text).flat_map(str::chars).map(entity).collect()
+    anstream::adapter::strip_str(text).flat_map(str::chars).map(spelled).collect()
 }
 
 impl Junit<'_> {
@@ -50,7 +52,12 @@ impl Junit<'_> {
             _ => unplaced.map(|text| ("failure", text)),
         };
         let session = Test { name: "the session".to_owned(), outcome };
-        report.scenarios.iter().map(scenario).chain([session]).collect()
+        let is_unlisted = |name: &&String| report.scenarios.iter().all(|one| one.name != **name);
+        let untested = report.untested.iter().filter(is_unlisted).map(|name| Test {
+            name: name.clone(),
+            outcome: Some(("skipped", "untested".to_owned())),
+        });
+        report.scenarios.iter().map(scenario).chain(untested).chain([session]).collect()
     }
 
     fn guarantees(&self) -> Vec<Test> {
@@ -59,6 +66,7 @@ impl Junit<'_> {
                 Verdict::Holds => None,
                 Verdict::Violated => Some("failure"),
                 Verdict::Undecided | Verdict::Error => Some("error"),
+                Verdict::NotApplicable if self.0.unjudged.contains(&check.id) => Some("error"),
                 Verdict::NotApplicable => Some("skipped"),
             };
             Test {
@@ -66,40 +74,57 @@ impl Junit<'_> {
                 outcome: element.map(|name| (name, Detail(check).to_string())),
             }
         };
-        self.0.checks.iter().map(test).collect()
+        let is_unlisted = |id: &&String| self.0.checks.iter().all(|check| check.id != **id);
+        let unjudged = self.0.unjudged.iter().filter(is_unlisted).map(|id| Test {
+            name: id.clone(),
+            outcome: Some(("error", "it never applied".to_owned())),
+        });
+        self.0.checks.iter().map(test).chain(unjudged).collect()
+    }
+
+    /// The text of the file.
+    pub(crate) fn xml(&self) -> io::Result<String> {
+        let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
+        writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+        let suites = writer.create_element("testsuites").with_attribute(("name", "regretcheck"));
+        suites.write_inner_content(|writer| {
+            let algorithm = self.0.algorithm;
+            write_suite(writer, &format!("{algorithm}.conformance"), &self.conformance())?;
+            write_suite(writer, &format!("{algorithm}.guarantees"), &self.guarantees())
+        })?;
+        String::from_utf8(writer.into_inner()).map(|xml| xml + "\n").map_err(io::Error::other)
     }
 }
 
-impl Display for Junit<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            out,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"regretcheck\">"
-        )?;
-        for (answer, tests) in
-            [("conformance", self.conformance()), ("guarantees", self.guarantees())]
-        {
-            let suite = format!("{}.{answer}", self.0.algorithm);
-            let [failures, errors, skipped] = ["failure", "error", "skipped"].map(|element| {
-                tests
-                    .iter()
-                    .flat_map(|test| &test.outcome)
-                    .filter(|(name, _)| *name == element)
-                    .count()
-            });
-            let counts =
-                format!("failures=\"{failures}\" errors=\"{errors}\" skipped=\"{skipped}\"");
-            writeln!(out, "  <testsuite name=\"{suite}\" tests=\"{}\" {counts}>", tests.len())?;
-            for Test { name, outcome } in &tests {
-                write!(out, "    <testcase classname=\"{suite}\" name=\"{}\">", escaped(name))?;
-                if let Some((element, text)) = outcome {
-                    let message = escaped(text.lines().next().unwrap_or_default());
-                    write!(out, "<{element} message=\"{message}\">{}</{element}>", escaped(text))?;
-                }
-                writeln!(out, "</testcase>")?;
-            }
-            writeln!(out, "  </testsuite>")?;
-        }
-        writeln!(out, "</testsuites>")
-    }
+fn write_suite(writer: &mut Writer<Vec<u8>>, name: &str, tests: &[Test]) -> io::Result<()> {
+    let name = printable(name);
+    let count = |element: &str| {
+        let outcomes = tests.iter().flat_map(|test| &test.outcome);
+        outcomes.filter(|(own, _)| *own == element).count().to_string()
+    };
+    let suite = writer.create_element("testsuite").with_attributes([
+        ("name", name.as_str()),
+        ("tests", &tests.len().to_string()),
+        ("failures", &count("failure")),
+        ("errors", &count("error")),
+        ("skipped", &count("skipped")),
+    ]);
+    suite.write_inner_content(|writer| {
+        tests.iter().try_for_each(|test| write_test(writer, &name, test))
+    })?;
+    Ok(())
+}
+
+fn write_test(writer: &mut Writer<Vec<u8>>, suite: &str, test: &Test) -> io::Result<()> {
+    let name = printable(&test.name);
+    let case =
+        writer.create_element("testcase").with_attributes([("classname", suite), ("name", &name)]);
+    let Some((element, text)) = &test.outcome else { return case.write_empty().map(drop) };
+    let text = printable(text);
+    let message = text.lines().next().unwrap_or_default();
+    case.write_inner_content(|writer| {
+        let outcome = writer.create_element(*element).with_attribute(("message", message));
+        outcome.write_text_content(BytesText::new(&text)).map(drop)
+    })?;
+    Ok(())
 }

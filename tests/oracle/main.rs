@@ -4,7 +4,10 @@
 mod audit;
 #[cfg(feature = "cli")]
 mod commands;
+mod declared;
 mod diagnoses;
+#[cfg(feature = "cli")]
+mod files;
 mod known_values;
 mod menagerie;
 mod modern;

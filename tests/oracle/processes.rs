@@ -147,3 +147,36 @@ fn no_process_is_left_behind_after_a_hang_or_an_interrupt() {
         eventually(|| !is_running(&grandchild));
     }
 }
+
+/// `hunt any` against a program that always makes this play.
+fn attack(flags: &str, keys: &str, code: i32) -> Value {
+    let words = format!("hunt any --size 2 --rounds 5 --cases 20 --json {flags} -- sh -c");
+    tool(&words, &[&subject(READY, &playing(keys), ":")], "").report(code)
+}
+
+#[test]
+fn a_hunted_point_must_lie_in_its_domain() {
+    for (domain, inside, outside) in [
+        ("ball(1)", "[0.7071067811865476,0.7071067811865476]", "[0.7072,0.7072]"),
+        ("[-1,1]^N", "[1,-1]", "[0,-1.000001]"),
+        ("simplex", "[0.30000000000000004,0.7]", "[0,0]"),
+    ] {
+        let flags = format!("--domain {domain} --bound 9*n");
+        attack(&flags, &format!(r#""point":{inside}"#), 0);
+        let report = attack(&flags, &format!(r#""point":{outside}"#), 1);
+        assert_says(&report["findings"][0]["message"], "outside the domain");
+    }
+}
+
+#[test]
+fn a_hunted_classifier_may_answer_0_which_is_a_mistake() {
+    for zero in [r#""prediction":0"#, r#""prediction":-0.0,"score":0"#] {
+        attack("--setting classifier --bound n+1", zero, 0);
+        assert_eq!(attack("--setting classifier --bound n-1/2", zero, 1)["verdict"], "violated");
+    }
+}
+
+#[test]
+fn a_hunted_bound_with_no_value_is_no_pass() {
+    attack("--loss linear --bound 9+sqrt(1-n)", r#""weights":[0.5,0.5]"#, 3);
+}

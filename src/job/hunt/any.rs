@@ -7,8 +7,8 @@ use crate::engine::hunt::{Found, Program, attack};
 use crate::job::{Context, Failure};
 use crate::learner::Fault;
 use crate::num::Number;
-use crate::oracle::{Breach, Feedback, Halt, Kind, Link, Start};
-use crate::setting::{Round, Setting, Setup, Value};
+use crate::oracle::{Breach, Feedback, Halt, Kind, Link, Precision, Start};
+use crate::setting::{Round, Set, Setting, Setup, Value};
 
 /// The most rounds unless the user says, since each is a message and a reply.
 const USUAL_ROUNDS: usize = 2_000;
@@ -34,7 +34,15 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Result<Found, Bre
         Halt::Abort(fault) => Err(fault.into()),
     };
     let mut subject = match context.launch(&args.command, args.patience.timeout()) {
-        Ok(link) => Subject { link, setting, shows_x: false, halt: None, played: 0, declined: 0 },
+        Ok(link) => Subject {
+            link,
+            setting,
+            shows_x: false,
+            domain: None,
+            halt: None,
+            played: 0,
+            declined: 0,
+        },
         Err(halt) => return ended(halt),
     };
     let found = attack(&target.learner, bound, &mut subject, &plan, context);
@@ -64,6 +72,7 @@ struct Subject<'a> {
     link: Box<dyn Link + 'a>,
     setting: Setting,
     shows_x: bool,
+    domain: Option<Set>,
     /// Why it cannot go on.
     halt: Option<Halt>,
     played: usize,
@@ -80,6 +89,17 @@ fn doubles(numbers: &[Number]) -> Vec<f64> {
     numbers.iter().map(Number::to_f64).collect()
 }
 
+/// Whether a point is further from the domain than the rounding of a projection explains.
+fn is_outside(domain: &Set, point: &[f64], precision: Precision) -> bool {
+    let mut nearest = point.to_vec();
+    domain.project(&mut nearest);
+    let scale = nearest.iter().fold(0.0, |top, x| x.abs().max(top));
+    // A projection onto the simplex subtracts values that can be far larger than its result.
+    let steps = if *domain == Set::Simplex { precision.either(65_536.0, 64.0) } else { 4.0 };
+    let rounding = steps * precision.epsilon() * (point.len() + 8) as f64 * scale;
+    point.iter().zip(&nearest).any(|(x, near)| (x - near).abs() > rounding)
+}
+
 impl Program for Subject<'_> {
     fn start(&mut self, setup: &Setup) -> Option<bool> {
         let mut told = setup.clone();
@@ -89,6 +109,7 @@ impl Program for Subject<'_> {
         }
         let start = Start::of(&told, self.setting);
         self.shows_x = start.shows_x();
+        self.domain.clone_from(&start.domain);
         let is_ready = self.link.start(&start);
         let is_ready = self.unless_halted(is_ready)?;
         *if is_ready { &mut self.played } else { &mut self.declined } += 1;
@@ -111,6 +132,11 @@ impl Program for Subject<'_> {
         let numbers = numbers.filter(|numbers| !numbers.is_empty());
         if numbers.is_none() {
             self.reject(Fault::Invalid(format!("it needs \"{key}\", in finite numbers")));
+        } else if let Some(domain) = &self.domain
+            && is_outside(domain, values, self.link.precision())
+        {
+            self.reject(Fault::Invalid(format!("the point lies outside the domain {domain}")));
+            return None;
         }
         numbers
     }

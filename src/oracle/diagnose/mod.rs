@@ -84,7 +84,7 @@ impl<'a> Diagnoser<'a> {
             is_telling.then(|| known().or_else(|| self.fitted(origin, &others, departure)));
         let error = all().map(Excerpt::error).fold(0.0, f64::max);
         match variant.flatten() {
-            Some(variant) => self.explained(variant.describe(start)),
+            Some(variant) => self.explained(variant.seen_as(kind).describe(start)),
             None if departure.breaks_invariant() && error >= SMALL_ERROR => Diagnosis::default(),
             None => self.unexplained(phase, kind, error),
         }
@@ -101,8 +101,9 @@ impl<'a> Diagnoser<'a> {
         if ids.is_empty() || !matches!(departure.symptom.0, Kind::Mismatch | Kind::NotFinite) {
             return None;
         }
-        let (origin, mut variants) =
-            (self.excerpt(record, departure), Variant::all(self.tested.learner(), start));
+        let origin = self.excerpt(record, departure);
+        let variants = Variant::all(self.tested.learner(), start).into_iter();
+        let mut variants = Vec::from_iter(variants.map(|one| one.seen_as(departure.symptom.0)));
         variants.retain(|variant| ids.iter().any(|id| id == variant.describe(start).id));
         let may_fit = ids.iter().any(|id| id == "rescaled");
         let fitted = || may_fit.then(|| self.fitted(origin, &[], departure)).flatten();

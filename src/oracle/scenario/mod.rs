@@ -2,16 +2,19 @@
 
 mod bandit;
 mod convex;
+mod declared;
 mod experts;
 mod linear;
 mod tactic;
+
+use std::cell::OnceCell;
 
 pub(super) use tactic::{Tactic, View};
 
 use super::preset::{Preset, Rules};
 use super::script::{Round, Script};
 use super::variant::has_softmax;
-use super::{Algorithm, Precision, Specification, Start, TestPlan, parameters};
+use super::{Algorithm, Precision, Specification, Start, TestPlan, inputs};
 use crate::adversary::Draw;
 use crate::learner::Fault;
 use crate::limits::wire::RUN_VALUES;
@@ -70,6 +73,7 @@ pub(super) fn all(
             Setting::Classifier => linear::add_all(&mut maker)?,
             Setting::Bandit => bandit::add_all(&mut maker)?,
         }
+        declared::add_all(&mut maker)?;
         all.extend(maker.made);
         draw = maker.draw;
     }
@@ -113,6 +117,8 @@ struct Maker<'a> {
     explores: bool,
     /// The set that its inputs must keep to, if there is one.
     inputs: Option<Set>,
+    /// A typical run.
+    model: Start,
     draw: Draw<'a>,
     made: Vec<Scenario>,
 }
@@ -126,7 +132,8 @@ impl<'a> Maker<'a> {
         draw: Draw<'a>,
     ) -> Result<Self, Fault> {
         let (eta, gamma, p) = (Some(1.0), Some(0.5), Some(2.0));
-        let preset = Preset { size: 3, rounds: 40, eta, gamma, p, seed: None };
+        let preset =
+            Preset { size: 3, rounds: 40, eta, gamma, p, seed: None, varies_options: false };
         let start = plan.start(tested, preset, &rules, precision)?;
         let has_softmax = start.kernel.is_none() && has_softmax(tested.learner(), &start);
         let (explores, inputs) = (start.gamma.is_some(), tested.inputs(&start.setup()));
@@ -138,6 +145,7 @@ impl<'a> Maker<'a> {
             has_softmax,
             explores,
             inputs,
+            model: start,
             draw,
             made: Vec::new(),
         })
@@ -170,7 +178,9 @@ impl<'a> Maker<'a> {
         // Every fourth run has the defaults, which are all that some subjects support.
         let seed = (self.made.len() % 4 != 3)
             .then_some(p.to_bits() ^ share.to_bits() ^ gamma.map_or(0, f64::to_bits));
-        Preset { size, rounds, eta, gamma, p: Some(p), seed }
+        // Every other run keeps the options, since most claims speak only of their defaults.
+        let varies_options = self.made.len().is_multiple_of(2);
+        Preset { size, rounds, eta, gamma, p: Some(p), seed, varies_options }
     }
 
     /// The same with this η. Greedy takes the largest η at which its loss is mixable.
@@ -190,7 +200,7 @@ impl<'a> Maker<'a> {
         Ok(rounds.ceil().min(LONGEST / 2.0) as usize)
     }
 
-    /// Adds a run whose round `t`, from 0, is `round(start, draw, t)`.
+    /// Adds a run whose round `t`, from 0, is `round(start, draw, t)`, in the setting's usual range.
     fn add(
         &mut self,
         name: &'static str,
@@ -198,7 +208,23 @@ impl<'a> Maker<'a> {
         tactic: Tactic,
         mut round: impl FnMut(&Start, &mut Draw, usize) -> Round,
     ) -> Result<(), Fault> {
-        let size = self.plan.pinned_size().unwrap_or(preset.size).max(1);
+        let (tested, inputs) = (self.tested, OnceCell::new());
+        self.add_within(name, preset, tactic, |start, draw, t| {
+            let mut round = round(start, draw, t);
+            stretch(&mut round.x, start, inputs.get_or_init(|| tested.inputs(&start.setup())));
+            round
+        })
+    }
+
+    /// The same for rounds that are made for the learner's own set of inputs.
+    fn add_within(
+        &mut self,
+        name: &'static str,
+        preset: Preset,
+        tactic: Tactic,
+        mut round: impl FnMut(&Start, &mut Draw, usize) -> Round,
+    ) -> Result<(), Fault> {
+        let size = self.plan.size_near(self.tested, preset.size).max(1);
         let length = preset.rounds.min(LONGEST as usize).min(RUN_VALUES / size).max(1);
         let preset = Preset { rounds: length, ..preset };
         let start = self.plan.start(self.tested, preset, &self.rules, self.precision)?;
@@ -240,12 +266,21 @@ impl<'a> Maker<'a> {
     }
 }
 
+/// Carries values from the setting's usual range onto the learner's `inputs`, unless they are advice.
+fn stretch(x: &mut [f64], start: &Start, inputs: &Option<Set>) {
+    if let Some(set) = inputs.as_ref().filter(|_| !start.loss.is_some_and(Loss::has_advice)) {
+        inputs::stretch(set, start.setting, x);
+    }
+}
+
 /// Moves a round into the learner's `inputs` and the loss's domain, and rounds it to the precision.
 fn confine(round: &mut Round, start: &Start, inputs: &Option<Set>, precision: Precision) {
     match (start.loss.map(|loss| loss.facts().advice), inputs) {
         (Some(Advice::Bits), _) => round.values_mut().for_each(|v| *v = f64::from(*v >= 0.5)),
         (Some(Advice::Closed), Some(_)) => round.values_mut().for_each(|v| *v = v.clamp(0.0, 1.0)),
-        (None | Some(Advice::None), Some(inputs)) => parameters::confine(inputs, &mut round.x),
+        (None | Some(Advice::None), Some(set)) => {
+            return inputs::confine(set, &mut round.x, precision);
+        }
         _ => {}
     }
     round.fit(precision);

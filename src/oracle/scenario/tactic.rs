@@ -1,6 +1,6 @@
 //! How a scenario's rounds adapt to the subject's plays.
 
-use super::confine;
+use super::{confine, stretch};
 use crate::adversary::Draw;
 use crate::num::Field;
 use crate::oracle::judge::ClassifierJudge;
@@ -49,7 +49,8 @@ impl Tactic {
     pub(in crate::oracle) fn before(&self, round: &mut Round, view: &mut View, draw: &mut Draw) {
         if let (Self::Probe { from }, Some(judge)) = (self, view.judge.classifier())
             && view.t >= *from
-            && let Some(x) = near_boundary(judge, view.start, &round.x, view.precision, draw)
+            && let Some(x) =
+                near_boundary(judge, (view.start, view.inputs), &round.x, view.precision, draw)
         {
             round.x = x;
             confine(round, view.start, view.inputs, view.precision);
@@ -76,8 +77,11 @@ impl Tactic {
             self.settle_bandit(round, (vector, play.action), view, draw);
         }
         let heaviest = f64::largest(vector);
-        let mut feed =
-            |loss: &dyn Fn(f64) -> f64| round.x = vector.iter().copied().map(loss).collect();
+        let inputs = view.inputs;
+        let mut feed = |loss: &dyn Fn(f64) -> f64| {
+            round.x = vector.iter().copied().map(loss).collect();
+            stretch(&mut round.x, start, inputs);
+        };
         match (*self, view.judge.classifier(), start.setting) {
             (Self::Fixed, ..) => return,
             (Self::Probe { from }, ..) if view.t < from && shown != 0.0 => round.y = -shown,
@@ -162,7 +166,7 @@ fn drawn(weights: &[f64], draw: &mut Draw) -> usize {
 /// A classifier shows only signs, so a small error in its weights shows nowhere else.
 fn near_boundary(
     judge: &mut ClassifierJudge,
-    start: &Start,
+    (start, inputs): (&Start, &Option<Set>),
     from: &[f64],
     precision: Precision,
     draw: &mut Draw,
@@ -172,7 +176,11 @@ fn near_boundary(
     };
     let first = score(from)?;
     let margin = 10f64.powf(-15.0 * draw.double());
-    let mut random = || from.iter().map(|_| 2.0 * draw.double() - 1.0).collect::<Vec<_>>();
+    let mut random = || {
+        let mut x = Vec::from_iter(from.iter().map(|_| 2.0 * draw.double() - 1.0));
+        stretch(&mut x, start, inputs);
+        x
+    };
     let is_opposite = |x: &Vec<f64>| score(x).is_some_and(|score| (score > 0.0) != (first > 0.0));
     let mut ends = [from.to_vec(), (0..8).map(|_| random()).find(is_opposite)?];
     let mut nearest = None;

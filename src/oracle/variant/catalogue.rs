@@ -6,8 +6,8 @@ use crate::oracle::parameters::admitted;
 use crate::oracle::reference::Reference;
 use crate::oracle::script::Round;
 use crate::oracle::softmax::Flaw;
-use crate::oracle::{Algorithm, Blame, Precision, Start};
-use crate::setting::Setting::{Bandit, Classifier, Experts};
+use crate::oracle::{Algorithm, Blame, Kind, Precision, Start};
+use crate::setting::Setting::{Bandit, Classifier, Convex, Experts};
 use crate::setting::experts::Loss;
 
 #[derive(Clone, Debug)]
@@ -83,7 +83,7 @@ impl Variant {
     #[rustfmt::skip]
     pub(in crate::oracle) fn all(learner: &Learner, start: &Start) -> Vec<Self> {
         let mut all = vec![
-            UnnormalisedStart, Unnormalised, RestsOnTies, NeverLearns, Gains, Linearised, OtherLoss, Base,
+            UnnormalisedStart, Unnormalised, NeverLearns, RestsOnTies, Gains, Linearised, OtherLoss, Base,
             ComplementBase, LastRoundOnly, OneRoundLate, ClippedRegrets, AbsoluteRegrets, NoImportance,
             OtherEstimate, NoExploration, Swapped, NoOptimism, ZeroOneLabels, Intercept(1.0), Intercept(0.0),
             Intercept(0.01), InterceptPerFeature, AlwaysUpdates, Margin, Sigmoid, UnitInstances, LostSigns,
@@ -115,6 +115,15 @@ impl Variant {
             all.extend(others.iter().map(|&other| Other(other.clone(), !start.gradient)));
         }
         all
+    }
+
+    /// The same variant under the name that fits the symptom. Weights that are multiplied round by
+    /// round have two faults: an underflow leaves the play finite, and an overflow does not.
+    pub(in crate::oracle) fn seen_as(self, kind: Kind) -> Self {
+        match (self, kind) {
+            (Softmax(Flaw::Underflow), Kind::NotFinite) => Softmax(Flaw::Overflow),
+            (other, _) => other,
+        }
     }
 
     pub(in crate::oracle) fn suits(&self, start: &Start) -> bool {
@@ -202,8 +211,20 @@ impl Variant {
                 return ("slow-intercept", Convention, words);
             }
             Faithful | Softmax(Flaw::Power(_)) => ("rescaled", Formula, "at another rate"),
+            // From weights of 0, a classifier that rests on ties makes the very same plays.
+            NeverLearns if start.setting == Classifier => (
+                "never-learns",
+                Formula,
+                "with no update at all, so it never learns; see that the update is kept, and that a \
+                 score of 0 counts as a mistake",
+            ),
             NeverLearns => ("never-learns", Formula, "with no update at all"),
-            Gains => ("gains", Convention, "with losses taken for gains"),
+            Gains if start.setting == Convex => (
+                "gains",
+                Formula,
+                "with the wrong sign, so that it steps up the gradient as if that were of gains",
+            ),
+            Gains => ("gains", Convention, "with the wrong sign, or with losses taken for gains"),
             Softmax(Flaw::Vanishes { .. }) => (
                 "common-loss",
                 Numerics,
@@ -215,6 +236,12 @@ impl Variant {
                 Numerics,
                 "with weights that are multiplied round by round, so that they underflow for good; \
                  keep log-weights or total losses, and subtract the best before exp",
+            ),
+            Softmax(Flaw::Overflow) => (
+                "overflow",
+                Numerics,
+                "with weights that are multiplied round by round, so that one large factor overflows; \
+                 keep log-weights or totals, and subtract the largest before exp",
             ),
             Softmax(Flaw::Unshifted) => (
                 "unshifted",
