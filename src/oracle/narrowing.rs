@@ -1,6 +1,6 @@
 //! Learns from `unsupported` replies which runs a subject does take on.
 
-use super::preset::{Preset, Rules};
+use super::preset::{Preset, Rules, USUAL_ROUNDS};
 use super::{Precision, Specification, Start, TestPlan};
 use crate::setting::Value;
 
@@ -9,7 +9,6 @@ const SIZES: [usize; 16] = [2, 3, 1, 4, 5, 6, 7, 8, 9, 10, 16, 20, 32, 50, 64, 1
 /// The values of η, γ and p that are offered with them, after the learner's defaults.
 const VALUES: [[f64; 3]; 4] =
     [[1.0, 0.1, 2.0], [0.5, 0.5, 3.0], [0.1, 0.05, 4.0], [0.01, 0.01, 5.0]];
-const ROUNDS: usize = 40;
 
 /// The keys of `start` that are held at values which the subject has taken on.
 #[derive(Clone, Debug)]
@@ -35,7 +34,7 @@ pub(super) fn offers(
     let presets = values.flat_map(|[eta, gamma, p]| {
         SIZES.map(|size| Preset {
             size,
-            rounds: ROUNDS,
+            rounds: USUAL_ROUNDS,
             eta,
             gamma,
             p,

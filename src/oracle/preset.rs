@@ -9,6 +9,9 @@ use crate::limits::wire::{ROUNDS, SIZE};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
 
+/// The horizon of an ordinary run.
+pub(super) const USUAL_ROUNDS: usize = 40;
+
 /// The shape and the parameters that a scenario asks for. What the user has pinned overrides them.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Preset {
@@ -29,22 +32,30 @@ pub(super) struct Preset {
 pub(super) struct Rules {
     pub(super) loss: Option<Loss>,
     pub(super) domain: Option<Set>,
+    /// The domain's place among the learner's own, if it is not pinned. Such a domain may use the
+    /// size, the horizon or a parameter, so each run works it out again.
+    place: Option<usize>,
 }
 
 impl Rules {
     pub(super) fn of(start: &Start) -> Self {
-        Self { loss: start.loss, domain: start.domain.clone() }
+        Self { loss: start.loss, domain: start.domain.clone(), place: None }
     }
 }
 
 impl TestPlan {
     /// The losses or domains to try, in order.
     pub(super) fn rules(&self, tested: &Specification) -> Vec<Rules> {
-        let (learner, setup) = (tested.learner(), tested.learner().setup(2));
-        let on = |domain| Rules { loss: None, domain: Some(domain) };
+        let learner = tested.learner();
+        let mut setup = learner.setup(self.size_near(tested, 2).clamp(1, SIZE));
+        setup.horizon = Some(self.rounds.unwrap_or(USUAL_ROUNDS));
+        let on = |domain, place| Rules { loss: None, domain: Some(domain), place };
         let mut losses = match (learner.setting(), &self.domain, self.loss) {
-            (Setting::Convex, Some(pinned), _) => return vec![on(pinned.clone())],
-            (Setting::Convex, ..) => return learner.domains(&setup).into_iter().map(on).collect(),
+            (Setting::Convex, Some(pinned), _) => return vec![on(pinned.clone(), None)],
+            (Setting::Convex, ..) => {
+                let domains = learner.domains(&setup).into_iter().enumerate();
+                return domains.map(|(place, domain)| on(domain, Some(place))).collect();
+            }
             (Setting::Experts, _, Some(pinned)) => vec![pinned],
             (Setting::Experts, ..) => learner.declaration().losses.clone(),
             _ => return vec![Rules::default()],
@@ -62,7 +73,7 @@ impl TestPlan {
         // Greedy is only tested where its loss is mixable.
         let is_greedy = tested.is_of_slides() && self.algorithm == Algorithm::Greedy;
         losses.retain(|loss| self.loss.is_some() || !is_greedy || *loss != Loss::Absolute);
-        losses.into_iter().map(|loss| Rules { loss: Some(loss), domain: None }).collect()
+        losses.into_iter().map(|loss| Rules { loss: Some(loss), ..Rules::default() }).collect()
     }
 
     /// The message that begins a run.
@@ -93,6 +104,9 @@ impl TestPlan {
             let value = parameters::rounded(&value, precision)
                 .ok_or_else(|| format!("{} is too large for {precision}", parameter.name))?;
             setup.parameters.insert(parameter.name.clone(), value);
+        }
+        if let Some(place) = rules.place {
+            setup.domain = learner.domains(&setup).into_iter().nth(place).or(setup.domain);
         }
         let mut start = Start::of(&setup, setting);
         if tested.is_of_slides() {

@@ -76,7 +76,7 @@ impl Specification {
 
     /// The set of a file's own `for` line on the inputs.
     pub(super) fn declared_inputs(&self, setup: &Setup) -> Option<Set> {
-        self.learner().inputs(&self.learner().with_defaults(setup))
+        self.learner().inputs(setup)
     }
 
     /// The inputs on which a file promises a play.

@@ -11,7 +11,7 @@ use std::cell::OnceCell;
 
 pub(super) use tactic::{Tactic, View};
 
-use super::preset::{Preset, Rules};
+use super::preset::{Preset, Rules, USUAL_ROUNDS};
 use super::script::{Round, Script};
 use super::variant::has_softmax;
 use super::{Algorithm, Precision, Specification, Start, TestPlan, inputs};
@@ -132,8 +132,15 @@ impl<'a> Maker<'a> {
         draw: Draw<'a>,
     ) -> Result<Self, Fault> {
         let (eta, gamma, p) = (Some(1.0), Some(0.5), Some(2.0));
-        let preset =
-            Preset { size: 3, rounds: 40, eta, gamma, p, seed: None, varies_options: false };
+        let preset = Preset {
+            size: 3,
+            rounds: USUAL_ROUNDS,
+            eta,
+            gamma,
+            p,
+            seed: None,
+            varies_options: false,
+        };
         let start = plan.start(tested, preset, &rules, precision)?;
         let has_softmax = start.kernel.is_none() && has_softmax(tested.learner(), &start);
         let (explores, inputs) = (start.gamma.is_some(), tested.inputs(&start.setup()));
