@@ -4,7 +4,7 @@
 //! where that learner has no play, the file is played again by itself in certified arithmetic.
 
 use super::case::Case;
-use super::record::Record;
+use super::record::{Record, Turn};
 use super::script::Script;
 use super::{Specification, TestPlan, inputs};
 use crate::claim::Verdict;
@@ -53,7 +53,7 @@ pub(super) fn illegal_play(
     };
     let rounds = &rounds[..rounds.iter().take_while(is_allowed).count()];
     let mut fault = first_fault::<Interval>(tested, setup, rounds)?;
-    if let (_, Fault::Undecided(_)) = fault {
+    if let (..=UNROUNDED_ROUNDS, Fault::Undecided(_)) = fault {
         let rounds = &rounds[..rounds.len().min(UNROUNDED_ROUNDS)];
         fault = Precise::with_bits(BITS, || first_fault::<Precise>(tested, setup, rounds))?;
     }
@@ -80,15 +80,26 @@ fn cut(tested: &Specification, mut script: Script) -> Option<(Script, String)> {
     Some((script, cause))
 }
 
+/// The run up to the last round in which the learner had no play, if there is such a round.
+fn doubtful(record: &Record) -> Option<Script> {
+    let has_no_play = |Turn { expected, .. }: &Turn| {
+        expected.values().next().is_none() || expected.values().any(|value| !value.is_finite())
+    };
+    // A classifier is not followed past its first wrong play.
+    let followed = record.departures.first().map_or(usize::MAX, |departure| departure.round);
+    let turns = &record.turns[..record.turns.len().min(followed)];
+    let length = match record.unopened {
+        Some(_) => usize::MAX,
+        None => turns.iter().rposition(has_no_play)? + 1,
+    };
+    let rounds = record.script.rounds.iter().chain(&record.unopened).take(length);
+    Some(Script { start: record.script.start.clone(), rounds: rounds.cloned().collect() })
+}
+
 /// Fails, with a small game, if a run has met an error in the file.
 pub(super) fn vet(tested: &Specification, plan: &TestPlan, record: &Record) -> Result<(), Fault> {
-    let is_clean = record.unopened.is_none() && !record.is_broken && record.sharp == record.rounds;
-    if is_clean || tested.file().is_none() {
-        return vet_checks(&record.checks);
-    }
-    let mut script = record.script.clone();
-    script.rounds.extend(record.unopened.clone());
-    let Some((script, mut cause)) = cut(tested, script) else { return vet_checks(&record.checks) };
+    let illegal = tested.file().and_then(|_| cut(tested, doubtful(record)?));
+    let Some((script, mut cause)) = illegal else { return vet_checks(&record.checks) };
     let mut case = Case::alone(tested, script);
     let mut attempts = 0..SHRINKING;
     while let Some(simpler) =

@@ -215,8 +215,8 @@ impl Variant {
             NeverLearns if start.setting == Classifier => (
                 "never-learns",
                 Formula,
-                "with no update at all, so it never learns; see that the update is kept, and that a \
-                 score of 0 counts as a mistake",
+                "with no update at all, so it never learns; it may drop its update, or have < for ≤ \
+                 so that it never updates on a score of 0",
             ),
             NeverLearns => ("never-learns", Formula, "with no update at all"),
             Gains if start.setting == Convex => (
