@@ -148,7 +148,7 @@ fn on_own_plays(
 ) -> Result<Check, Fault> {
     let mut data = OnData::new(Some(claim.learner()), setup, (rounds, rounds.count()?), &());
     data.claims.push((claim, chosen));
-    let check = data.run()?.checks.pop().map(|(check, _)| check);
+    let check = data.run()?.checks.pop().map(|judged| judged.check);
     check.ok_or_else(|| Fault::Undecided("it was not judged".to_owned()))
 }
 

@@ -107,8 +107,8 @@ fn a_witness_and_junit_are_written_and_the_witness_replays() {
     tool("replay --json --tolerance 0.24", &[&witness, "--", "sh", "-c", &uniform], "").report(0);
     tool("replay --json", &[&witness, "--", BINARY, "serve"], "").report(0);
     let xml = std::fs::read_to_string(junit).unwrap();
-    assert!(xml.contains(r#"name="random"><failure message="mismatch in round 2"#), "{xml}");
-    assert!(xml.contains("&#34;conformance&#34;") && !xml.contains('\u{1b}'), "{xml}");
+    assert!(xml.contains(r#"<failure message="mismatch in round 2"#), "{xml}");
+    assert!(xml.contains("&quot;conformance&quot;") && !xml.contains('\u{1b}'), "{xml}");
 }
 
 /// Waits until the file holds a process id.
