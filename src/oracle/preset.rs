@@ -1,11 +1,16 @@
 //! From what a scenario asks for and what the user has pinned to the `start` of a run.
 
-use super::{Algorithm, Kernel, Precision, Schedule, Specification, Start, TestPlan, parameters};
+use super::{
+    Algorithm, Kernel, Precision, Schedule, Specification, Start, TestPlan, inputs, parameters,
+};
 use crate::adversary::Draw;
 use crate::learner::{Fault, Parameter};
 use crate::limits::wire::{ROUNDS, SIZE};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
+
+/// The horizon of an ordinary run.
+pub(super) const USUAL_ROUNDS: usize = 40;
 
 /// The shape and the parameters that a scenario asks for. What the user has pinned overrides them.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +23,8 @@ pub(super) struct Preset {
     pub(super) p: Option<f64>,
     /// The seed from which any other parameter is drawn. Without one, they take their defaults.
     pub(super) seed: Option<u64>,
+    /// Whether the options that the subject takes are drawn too.
+    pub(super) varies_options: bool,
 }
 
 /// The loss or the domain. Every scenario is played under each that the learner has.
@@ -25,27 +32,40 @@ pub(super) struct Preset {
 pub(super) struct Rules {
     pub(super) loss: Option<Loss>,
     pub(super) domain: Option<Set>,
+    /// The domain's place among the learner's own, if it is not pinned. Such a domain may use the
+    /// size, the horizon or a parameter, so each run works it out again.
+    place: Option<usize>,
 }
 
 impl Rules {
     pub(super) fn of(start: &Start) -> Self {
-        Self { loss: start.loss, domain: start.domain.clone() }
+        Self { loss: start.loss, domain: start.domain.clone(), place: None }
     }
 }
 
 impl TestPlan {
     /// The losses or domains to try, in order.
     pub(super) fn rules(&self, tested: &Specification) -> Vec<Rules> {
-        let (learner, setup) = (tested.learner(), tested.learner().setup(2));
-        let on = |domain| Rules { loss: None, domain: Some(domain) };
+        let learner = tested.learner();
+        let mut setup = learner.setup(self.size_near(tested, 2).clamp(1, SIZE));
+        setup.horizon = Some(self.rounds.unwrap_or(USUAL_ROUNDS));
+        let on = |domain, place| Rules { loss: None, domain: Some(domain), place };
         let mut losses = match (learner.setting(), &self.domain, self.loss) {
-            (Setting::Convex, Some(pinned), _) => return vec![on(pinned.clone())],
-            (Setting::Convex, ..) => return learner.domains(&setup).into_iter().map(on).collect(),
+            (Setting::Convex, Some(pinned), _) => return vec![on(pinned.clone(), None)],
+            (Setting::Convex, ..) => {
+                let domains = learner.domains(&setup).into_iter().enumerate();
+                return domains.map(|(place, domain)| on(domain, Some(place))).collect();
+            }
             (Setting::Experts, _, Some(pinned)) => vec![pinned],
             (Setting::Experts, ..) => learner.declaration().losses.clone(),
             _ => return vec![Rules::default()],
         };
-        if losses.is_empty() {
+        if tested.inputs(&setup).is_some_and(|set| !inputs::holds_unit_box(&set)) {
+            // The losses of advice would leave that set.
+            if losses.is_empty() || losses.contains(&Loss::Linear) {
+                losses = vec![Loss::Linear];
+            }
+        } else if losses.is_empty() {
             let is_bounded = tested.inputs(&setup).is_some();
             losses.extend([Loss::Absolute, Loss::Square, Loss::Linear]);
             losses.extend((!is_bounded).then_some(Loss::Entropy));
@@ -53,7 +73,7 @@ impl TestPlan {
         // Greedy is only tested where its loss is mixable.
         let is_greedy = tested.is_of_slides() && self.algorithm == Algorithm::Greedy;
         losses.retain(|loss| self.loss.is_some() || !is_greedy || *loss != Loss::Absolute);
-        losses.into_iter().map(|loss| Rules { loss: Some(loss), domain: None }).collect()
+        losses.into_iter().map(|loss| Rules { loss: Some(loss), ..Rules::default() }).collect()
     }
 
     /// The message that begins a run.
@@ -74,17 +94,25 @@ impl TestPlan {
             let range = learner.range(&setup, &parameter.name).unwrap_or(parameter.range.clone());
             let value = match pins.get(&parameter.name) {
                 Some(pin) => Some(pinned(&parameter.name, pin, tested, &setup)?),
-                None => preset.value(parameter, &range, tested, &setup),
+                None => {
+                    let varies_options =
+                        preset.varies_options && self.options.contains(&parameter.name);
+                    Preset { varies_options, ..preset }.value(parameter, &range, tested, &setup)
+                }
             };
-            let value = value.map(|value| parameters::rounded(&value, precision));
-            setup.parameters.extend(value.map(|value| (parameter.name.clone(), value)));
+            let Some(value) = value else { continue };
+            let value = parameters::rounded(&value, precision)
+                .ok_or_else(|| format!("{} is too large for {precision}", parameter.name))?;
+            setup.parameters.insert(parameter.name.clone(), value);
+        }
+        if let Some(place) = rules.place {
+            setup.domain = learner.domains(&setup).into_iter().nth(place).or(setup.domain);
         }
         let mut start = Start::of(&setup, setting);
         if tested.is_of_slides() {
             derive_keys(&mut start, precision);
         }
-        let reach = precision.reach();
-        let refused = |cause| format!("{cause}, with every number within 2^±{reach}").into();
+        let refused = |cause| format!("{cause}, with every number rounded to {precision}").into();
         tested.setup(&start).map(|_| start).map_err(refused)
     }
 
@@ -95,7 +123,7 @@ impl TestPlan {
         preset: Preset,
         rules: &Rules,
     ) -> Result<Setup, Fault> {
-        let size = self.pinned_size().unwrap_or(preset.size);
+        let size = self.size_near(tested, preset.size);
         let rounds = self.rounds.unwrap_or(preset.rounds);
         if !(1..=SIZE).contains(&size) || !(1..=ROUNDS).contains(&rounds) {
             let limits =
@@ -142,7 +170,7 @@ impl Preset {
     ) -> Option<Value> {
         let (name, default) = (parameter.name.as_str(), parameter.default.as_ref());
         let (wanted, is_varied) = match name {
-            _ if parameter.is_option && default.is_some() => (None, false),
+            _ if parameter.is_option && default.is_some() && !self.varies_options => (None, false),
             "eta" if default.is_some() || tested.is_of_slides() => (self.eta, self.eta.is_some()),
             // With no default it is an option, which changes the algorithm if it is set.
             _ if default.is_none() || matches!(range, Set::Words(_)) => return None,
@@ -165,11 +193,11 @@ impl Preset {
 fn derive_keys(start: &mut Start, precision: Precision) {
     let (size, rounds) = (start.size as f64, start.rounds as f64);
     if let Some(Kernel::Gaussian(g)) = &mut start.kernel {
-        *g = precision.fit(*g);
+        *g = precision.nearest(*g);
     }
     match (start.setting, start.beta, start.delta) {
         _ if start.schedule.is_some() => start.eta = None,
-        (Setting::Experts, Some(beta), _) => start.eta = Some(precision.fit(-beta.ln())),
+        (Setting::Experts, Some(beta), _) => start.eta = Some(precision.nearest(-beta.ln())),
         (Setting::Bandit, None, Some(delta)) => {
             start.beta = Some(precision.fit(((size / delta).ln() / rounds / size).sqrt()));
         }

@@ -107,8 +107,8 @@ fn a_witness_and_junit_are_written_and_the_witness_replays() {
     tool("replay --json --tolerance 0.24", &[&witness, "--", "sh", "-c", &uniform], "").report(0);
     tool("replay --json", &[&witness, "--", BINARY, "serve"], "").report(0);
     let xml = std::fs::read_to_string(junit).unwrap();
-    assert!(xml.contains(r#"name="random"><failure message="mismatch in round 2"#), "{xml}");
-    assert!(xml.contains("&#34;conformance&#34;") && !xml.contains('\u{1b}'), "{xml}");
+    assert!(xml.contains(r#"<failure message="mismatch in round 2"#), "{xml}");
+    assert!(xml.contains("&quot;conformance&quot;") && !xml.contains('\u{1b}'), "{xml}");
 }
 
 /// Waits until the file holds a process id.
@@ -146,4 +146,29 @@ fn no_process_is_left_behind_after_a_hang_or_an_interrupt() {
         assert_eq!(tool.wait().unwrap().code(), Some(code));
         eventually(|| !is_running(&grandchild));
     }
+}
+
+/// `hunt any` against a program that always makes this play.
+fn attack(flags: &str, keys: &str, code: i32) -> Value {
+    let words = format!("hunt any --size 2 --rounds 5 --cases 20 --json {flags} -- sh -c");
+    tool(&words, &[&subject(READY, &playing(keys), ":")], "").report(code)
+}
+
+#[test]
+fn a_hunted_point_must_lie_in_its_domain() {
+    for (domain, inside, outside) in [
+        ("ball(1)", "[0.7071067811865476,0.7071067811865476]", "[0.7072,0.7072]"),
+        ("[-1,1]^N", "[1,-1]", "[0,-1.000001]"),
+        ("simplex", "[0.30000000000000004,0.7]", "[0,0]"),
+    ] {
+        let flags = format!("--domain {domain} --bound 9*n");
+        attack(&flags, &format!(r#""point":{inside}"#), 0);
+        let report = attack(&flags, &format!(r#""point":{outside}"#), 1);
+        assert_says(&report["findings"][0]["message"], "outside the domain");
+    }
+}
+
+#[test]
+fn a_hunted_bound_with_no_value_is_no_pass() {
+    attack("--loss linear --bound 9+sqrt(1-n)", r#""weights":[0.5,0.5]"#, 3);
 }
