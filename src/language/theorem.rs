@@ -76,7 +76,7 @@ impl Checker {
                 "a set that depends on a choice needs a 'for' line, and no other here".into(),
             ));
         }
-        let draws = self.draws(claim, wrong)?;
+        let draws = self.draws(claim, stated.wrong)?;
         let mut roots: Vec<Id> = self.assumptions.iter().map(|it| it.truth).collect();
         if let Draws::WithProbability(odds) = draws {
             roots.push(odds);

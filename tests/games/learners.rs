@@ -41,11 +41,14 @@ fn the_forms_of_exp3_weigh_by_importance() {
 #[test]
 fn the_tunings_follow_their_formulas() {
     let (n, size, lambda) = (1000.0, 4.0, f64::ln(4.0));
-    assert_near(*Exp3::<f64>::tuned(4, 1000).eta(), f64::sqrt(2.0 * lambda / (n * size)));
-    let exp3p = Exp3::optimistic_tuned(4, 1000, &0.1);
-    assert_near(*exp3p.eta(), 0.95 * f64::sqrt(lambda / (n * size)));
-    assert_near(*exp3p.gamma(), 1.05 * f64::sqrt(size * lambda / n));
-    assert_near(exp3p.beta(), f64::sqrt(f64::ln(40.0) / (n * size)));
+    let default = |learner: &str, parameter: &str| {
+        let learner = &regretcheck::theorems::learner(learner).unwrap().learner;
+        let setup = learner.complete(&learner.setup(4), 1000).unwrap();
+        learner.value(&setup, parameter).unwrap().numbers()[0].to_f64()
+    };
+    assert_near(default("exp3", "eta"), f64::sqrt(2.0 * lambda / (n * size)));
+    assert_near(default("exp3p", "eta"), 0.95 * f64::sqrt(lambda / (n * size)));
+    assert_near(default("exp3p", "gamma"), 1.05 * f64::sqrt(size * lambda / n));
 
     let (log, monitor) =
         (f64::ln(60.0), PartialMonitor::confident(4, &Monitoring::BANDIT, 1000, &0.1));

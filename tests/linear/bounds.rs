@@ -3,7 +3,7 @@ use regretcheck::claim::{Evidence, Scope, Verdict};
 use regretcheck::engine::linear::{Judged, assess, judge_mistakes};
 use regretcheck::engine::verify::{Plan, verify};
 use regretcheck::setting::linear::*;
-use regretcheck::theorems::{self, GROUPS};
+use regretcheck::theorems;
 
 use super::{kernel, p_norm, sequence, vector, winnow};
 
@@ -134,7 +134,8 @@ fn hypotheses_that_are_missed_are_not_passes() {
 
 #[test]
 fn every_claim_fails_once_its_right_side_is_cut() {
-    let entries = GROUPS.iter().find(|group| group.name == "linear").unwrap().entries;
+    let entries =
+        theorems::slide_groups().iter().find(|group| group.name == "linear").unwrap().entries;
     for claim in entries.iter().filter(|claim| claim.about().expected() == Verdict::Holds) {
         // Its right side is 0, which no factor changes.
         if claim.about().id != "linear-blackwell" {

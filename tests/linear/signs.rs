@@ -246,7 +246,14 @@ fn a_score_that_misses_zero_by_a_hair_has_its_own_sign() {
 fn any_scorer_learns_from_its_mistakes_alone() {
     let mut case = sequence(Algorithm::Perceptron, &["1 0 +", "1 1 +", "1 2 -", "1 -1 +"]);
     let mut scorer = Incremental::new(HalfSquaredNorm(2.0), 1.0, 2);
-    assert_eq!(Run::of(&mut scorer, Tie::Mistake, &case.rounds).unwrap().mistakes(), [0, 2]);
+    let mut mistakes = Vec::new();
+    for (round, example) in case.rounds.iter().enumerate() {
+        if example.y.times(scorer.score(&example.x).unwrap()) <= 0.0 {
+            Scorer::update(&mut scorer, &example.x, example.y);
+            mistakes.push(round);
+        }
+    }
+    assert_eq!(mistakes, [0, 2]);
     assert_eq!(scorer.weights(), [0.0, -2.0]);
     assert_eq!(Run::certified(&case).unwrap().clean_pass(), None);
     case.setup.passes = 100;

@@ -65,6 +65,12 @@ impl<'a> OnData<'a> {
         Self { learner: None, ..self }
     }
 
+    /// Adds claims for which nothing is chosen once.
+    pub(crate) fn claiming(mut self, claims: &'a [OnGames]) -> Self {
+        self.claims.extend(claims.iter().map(|claim| (claim, Values::new())));
+        self
+    }
+
     pub(crate) fn has_learner(&self) -> bool {
         self.learner.is_some()
     }
