@@ -58,7 +58,8 @@ impl<H: Theorem> Theorem for Broken<H> {
     }
 
     fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        Ok(Box::new(Flawed(self.1, Exp3::tuned(2, game.contest.horizon), Randomised::new(2))))
+        let eta = (T::int(2).ln() / T::count(game.contest.horizon)).sqrt();
+        Ok(Box::new(Flawed(self.1, Exp3::new(2, eta), Randomised::new(2))))
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
