@@ -172,3 +172,11 @@ fn a_hunted_point_must_lie_in_its_domain() {
 fn a_hunted_bound_with_no_value_is_no_pass() {
     attack("--loss linear --bound 9+sqrt(1-n)", r#""weights":[0.5,0.5]"#, 3);
 }
+
+#[test]
+fn a_hunted_classifier_may_answer_0_which_is_a_mistake() {
+    for zero in [r#""prediction":0"#, r#""prediction":-0.0,"score":0"#] {
+        attack("--setting classifier --bound n+1", zero, 0);
+        assert_eq!(attack("--setting classifier --bound n-1/2", zero, 1)["verdict"], "violated");
+    }
+}

@@ -111,6 +111,20 @@ fn serve(
     (!run.has_failed).then_some(Some(Recorded { game, plays: run.plays }))
 }
 
+/// Whether every round keeps to the rules. A simpler game may not, as with a label of 0, and the
+/// program must neither be sent such a round nor be blamed for it.
+fn is_playable(setting: Setting, game: &Game) -> bool {
+    let Game { setup, rounds, .. } = game;
+    let has_one_number = setting == Setting::Classifier
+        || setting == Setting::Experts && setup.expert_loss().has_advice();
+    let mut driver = Driver::<f64>::following(setting, setup);
+    rounds.iter().all(|round| {
+        let ones = vec![Number::ONE; setup.size];
+        let numbers = if has_one_number { round.x.get(..1).unwrap_or_default() } else { &ones };
+        play_of(setting, setup, numbers).and_then(|play| driver.update(round, Some(play))).is_ok()
+    })
+}
+
 /// One run of the program, as an adversary sees it.
 struct Run<'a> {
     program: &'a mut dyn Program,
@@ -210,10 +224,9 @@ impl<'a> Space<'a> for Attacks<'a> {
     fn shrunk(&self, trial: &Trial<'a>, scope: &Scope) -> Trial<'a> {
         let simplest = Mutex::new(trial.clone());
         let fails = |game: &Game| {
-            let played = self
-                .strategies
-                .admits(game)
-                .then(|| self.played(Request::Game(Box::new(game.clone()))));
+            let played = (self.strategies.admits(game)
+                && is_playable(self.claim.0.learner().setting(), game))
+            .then(|| self.played(Request::Game(Box::new(game.clone()))));
             let failing = played.flatten().filter(|(_, estimate)| estimate.seems_violated());
             failing
                 .map(|(trial, _)| *simplest.lock().unwrap_or_else(PoisonError::into_inner) = trial)
