@@ -55,6 +55,27 @@ pub fn learners() -> impl Iterator<Item = &'static Registered> {
     IN_RUST.iter().chain(std::iter::once_with(|| IN_FILES.iter()).flatten())
 }
 
+/// A learner that `run` takes, and the claims of the catalogue about it.
+#[cfg(feature = "cli")]
+pub(crate) struct Declared {
+    pub(crate) declaration: &'static crate::learner::Declaration,
+    pub(crate) claims: Vec<&'static dyn crate::claim::Entry>,
+}
+
+/// The [`learners`], and then those whose feedback no `Driver` gives, which play only contests.
+#[cfg(feature = "cli")]
+pub(crate) fn declared() -> impl Iterator<Item = Declared> {
+    let driven = learners().map(|known| Declared {
+        declaration: known.learner.declaration(),
+        claims: super::about(known).collect(),
+    });
+    let others = super::games::contestants().filter(|known| learner(known.name()).is_err());
+    driven.chain(others.map(|known| Declared {
+        declaration: &known.declaration,
+        claims: super::all().filter(|claim| claim.about().learner == known.name()).collect(),
+    }))
+}
+
 /// The learner with this name, in any letter case.
 ///
 /// # Errors

@@ -26,6 +26,8 @@ use crate::claim::Entry;
 use crate::claim::game::Registered;
 pub use files::{file, files, files_of_claim};
 pub use groups::{Group, all, groups, slide_groups, slides};
+#[cfg(feature = "cli")]
+pub(crate) use learners::{Declared, declared};
 pub use learners::{learner, learners};
 #[cfg(feature = "cli")]
 pub(crate) use lemmas::lemmas_of;

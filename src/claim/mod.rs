@@ -5,6 +5,7 @@
 
 mod case;
 mod comparison;
+pub(crate) mod confidence;
 mod entry;
 mod found;
 pub mod game;
@@ -21,6 +22,7 @@ mod shrink;
 mod statement;
 mod steering;
 mod stop;
+pub(crate) mod tail;
 mod text;
 mod trial;
 mod upgrade;

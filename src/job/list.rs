@@ -1,9 +1,9 @@
 use super::outputs::PageFile;
 use super::selection::Part;
 use super::{Context, Ended};
-use crate::claim::game::Registered;
+use crate::claim::Entry;
 use crate::report::list::{ClaimList, LearnerList};
-use crate::theorems;
+use crate::theorems::{self, Declared};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -28,15 +28,13 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         args.page.write(context, || Ok(report.page()))?;
         return context.report(report);
     }
-    let is_listed = |known: &&Registered| {
-        let is_of_slides = || {
-            theorems::about(known)
-                .any(|claim| theorems::slides().any(|it| it.about().id == claim.about().id))
-        };
-        groups.iter().any(|group| group.setting == Some(known.learner.setting()))
-            && (!args.part.slides || is_of_slides())
+    let is_of_slides =
+        |claim: &&dyn Entry| theorems::slides().any(|it| it.about().id == claim.about().id);
+    let is_listed = |known: &Declared| {
+        groups.iter().any(|group| group.setting == Some(known.declaration.setting))
+            && (!args.part.slides || known.claims.iter().any(is_of_slides))
     };
-    let report = LearnerList::new(theorems::learners().filter(is_listed));
+    let report = LearnerList::new(theorems::declared().filter(is_listed));
     args.page.write(context, || Ok(report.page()))?;
     context.report(report)
 }

@@ -27,9 +27,16 @@ impl Context<'_> {
         if let Some(own) = self.job.learners.iter().find(|own| own.learner.name() == word) {
             return Ok(own.clone());
         }
-        match is_theorem_file(word) {
-            true => Ok(self.files().theorem_file(word)?.registered().clone()),
-            false => Ok(theorems::learner(word)?.clone()),
+        if is_theorem_file(word) {
+            return Ok(self.files().theorem_file(word)?.registered().clone());
+        }
+        match (theorems::learner(word), theorems::games::contestant(word)) {
+            (Ok(known), _) => Ok(known.clone()),
+            (Err(_), Some(alone)) => Err(Failure::usage(format!(
+                "{} has its own kind of feedback, so only run plays it, and with no other learner",
+                alone.name()
+            ))),
+            (Err(unknown), None) => Err(unknown.into()),
         }
     }
 

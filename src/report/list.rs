@@ -7,11 +7,10 @@ use serde::Serialize;
 use super::Report;
 use super::html::Page;
 use super::text::{Table, bold};
-use crate::claim::game::Registered;
 use crate::claim::{Statement, Verdict};
 use crate::engine::Status;
 use crate::learner::{Declaration, Parameter};
-use crate::theorems::{self, Group, UNCHECKED};
+use crate::theorems::{self, Declared, Group, UNCHECKED};
 
 /// Tables under headings.
 struct Sections(Vec<(&'static str, Table)>);
@@ -128,10 +127,10 @@ struct ListedLearner {
 }
 
 impl LearnerList {
-    pub(crate) fn new(learners: impl Iterator<Item = &'static Registered>) -> Self {
-        let listed = |known: &'static Registered| ListedLearner {
-            declaration: known.learner.declaration().clone(),
-            claims: theorems::about(known).map(|claim| claim.about().id).collect(),
+    pub(crate) fn new(learners: impl Iterator<Item = Declared>) -> Self {
+        let listed = |known: Declared| ListedLearner {
+            declaration: known.declaration.clone(),
+            claims: known.claims.iter().map(|claim| claim.about().id).collect(),
         };
         Self { learners: learners.map(listed).collect() }
     }

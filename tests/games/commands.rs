@@ -50,6 +50,63 @@ fn each_forecaster_learns_and_its_bound_is_judged() {
 }
 
 #[test]
+fn a_learner_beside_others_has_the_check_that_it_has_alone() {
+    for (name, flags, rounds, verdict) in [
+        ("exp3", "", 10, "holds"),
+        ("exp3", " --eta 1/10 --seed 3 --runs 900", 100, "holds"),
+        ("exp3-auer", " --range -1:1", 100, "holds"),
+        ("exp3p", " --delta 1/4", 300, "holds"),
+        ("exp3p", " --runs 50", 300, "undecided"),
+        ("exp3p", " --gamma 1/2", 10, "not-applicable"),
+        ("exp3p", " --set beta=0", 10, "not-applicable"),
+    ] {
+        let (_, alone) = report(&[&format!("run {name} -{flags}")], &losses(rounds));
+        let (code, both) = report(&[&format!("run ucb1 {name} -{flags}")], &losses(rounds));
+        assert_eq!(alone["checks"][0]["verdict"], verdict, "{name}{flags}");
+        assert_eq!(both["runs"][1]["checks"], alone["checks"], "{name}{flags}");
+        assert_eq!(both["runs"][0]["checks"][0]["id"], "ucb1");
+        assert_eq!(code, if verdict == "undecided" { 3 } else { 0 }, "{name}{flags}");
+    }
+}
+
+#[test]
+fn losses_that_only_the_others_take_miss_a_hypothesis() {
+    let (code, both) = report(&["run exp3 ucb1 -"], "a,b\n0,2\n0,2\n0,2\n");
+    let verdict = |learner: usize| both["runs"][learner]["checks"][0]["verdict"].as_str();
+    assert_eq!((code, verdict(0), verdict(1)), (0, Some("not-applicable"), Some("holds")));
+}
+
+#[test]
+fn a_file_that_is_called_exp3_does_not_get_its_bound() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("exp3.regret");
+    std::fs::write(&path, "setting bandit\nplay ones\n").unwrap();
+    let (_, both) = report(&["run ucb1", path.to_str().unwrap(), "-"], &losses(10));
+    assert_eq!(both["runs"][1]["checks"], json!([]));
+}
+
+#[test]
+fn every_listed_learner_runs_and_takes_its_listed_parameters() {
+    let (_, list) = report(&["list --learners --setting games"], "");
+    let mut names = Vec::new();
+    for learner in list["learners"].as_array().unwrap() {
+        let name = learner["name"].as_str().unwrap();
+        names.push(name);
+        assert!(learner["claims"].as_array().unwrap().contains(&json!(name)), "{learner}");
+        let (_, plain) = report(&["run", name, "-"], &losses(4));
+        for parameter in learner["parameters"].as_array().unwrap() {
+            let key = parameter["name"].as_str().unwrap();
+            let value = if key == "budget" { "3" } else { "1/3" };
+            let (code, run) =
+                report(&["run", name, "-", "--set", &format!("{key}={value}")], &losses(4));
+            assert!(code != 2 && run != plain, "{name} {key}: {run}");
+        }
+    }
+    let expected = "exp3 exp3-auer exp3p ucb1 exp3-ix label-efficient partial-monitoring";
+    assert_eq!(names.join(" "), expected);
+}
+
+#[test]
 fn predictions_add_up_to_the_regret_and_follow_the_seed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.csv");
@@ -127,6 +184,11 @@ fn bad_input_is_refused_with_its_cause() {
         ("run exp3 - --loss square", "0,1\n", "--loss linear"),
         ("run exp3-auer - --gamma 2", "0,1\n", "γ must lie in (0,1]"),
         ("run label-efficient - --budget 2", "0,1\n", "budget"),
+        ("run label-efficient - --budget 1 --set budget=1", "0,1\n", "set twice"),
+        ("run label-efficient exp3 -", "0,1\n", "with no other learner"),
+        ("run exp3p - --set beta=-1", "0,1\n", "β must be 0 or more"),
+        ("run exp3 - --set beta=1", "0,1\n", "no parameter beta"),
+        ("run exp3 - --budget 1", "0,1\n", "no option --budget"),
         ("run perceptron - --select --passes 2", "x,y\n1,1\n2,-1\n", "one pass"),
         ("run perceptron - --delta 0.1", "x,y\n1,1\n2,-1\n", "--select"),
         ("run winnow - --select", "x,y\n1,1\n2,-1\n", "--eta"),

@@ -1,9 +1,11 @@
 use super::prelude::*;
 
 /// `exp3`
-pub(crate) struct Exp3Regret;
+pub(super) struct Exp3Regret;
 
-impl Theorem for Exp3Regret {
+impl Claim for Exp3Regret {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("exp3", Origin::Published)
             .cites(sources::BANDIT_SURVEY)
@@ -14,20 +16,15 @@ impl Theorem for Exp3Regret {
             .note("Theorem 3.1 of the survey, with its constants. The mix-loss lemma, with exp(−x) ≤ 1 − x + x²/2 and E Σ pᵢℓ̃ᵢ² ≤ N.")
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        let (n, size, lambda) = (&game.n, &game.size, game.lambda.clone());
-        Ok(Promise::InTheMean(match game.eta()? {
-            Some(eta) => lambda / &eta + eta * n * size / T::int(2),
-            None => (T::int(2) * n * size * lambda).sqrt(),
-        }))
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
+        check_unbiased(&Estimator::Loss, |loss, _| loss.clone(), contest, judge)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
     }
 
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        Ok(Box::new(game.exp3(Exp3Form::Losses)?))
-    }
-
-    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
-        check_unbiased(&Estimator::Loss, |loss, _| loss.clone(), contest, judge)
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -47,4 +44,16 @@ impl Theorem for Exp3Regret {
             Contest::new(one_good_action(5), Opponent::Cycle(vec![0]), 400, simulation),
         ]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    let (n, size, lambda) = (&game.n, &game.size, game.lambda.clone());
+    Ok(Promise::InTheMean(match game.eta()? {
+        Some(eta) => lambda / &eta + eta * n * size / T::int(2),
+        None => (T::int(2) * n * size * lambda).sqrt(),
+    }))
+}
+
+pub(super) fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    Ok(Box::new(game.exp3(Exp3Form::Losses)?))
 }

@@ -1,9 +1,11 @@
 use super::prelude::*;
 
 /// `exp3-auer`
-pub(crate) struct Exp3Auer;
+pub(super) struct Exp3Auer;
 
-impl Theorem for Exp3Auer {
+impl Claim for Exp3Auer {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("exp3-auer", Origin::Published)
             .cites(sources::NONSTOCHASTIC_BANDIT)
@@ -14,20 +16,16 @@ impl Theorem for Exp3Auer {
             .note("The constants are the paper's, and most libraries ship this form. Unless it is given, γ = min(1, √(N(ln N)/((e−1)n))).")
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        let (gamma, e) = (game.exp3(Exp3Form::Gains)?.gamma().clone(), T::one().exp());
-        Ok(Promise::InTheMean(
-            (e - T::one()) * &gamma * &game.n + game.size.clone() * &game.lambda / gamma,
-        ))
-    }
-
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        Ok(Box::new(game.exp3(Exp3Form::Gains)?))
-    }
-
-    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
         let estimator = Estimator::Gain { beta: Rational::zero() };
-        check_unbiased(&estimator, |loss, _| loss - Rational::one(), contest, judge)
+        check_unbiased(&estimator, |loss, _| loss - Rational::one(), contest, judge)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
+    }
+
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -51,4 +49,15 @@ impl Theorem for Exp3Auer {
             Contest::new(one_good_action(5), Opponent::Cycle(vec![0]), 600, simulation),
         ]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    let (gamma, e) = (game.exp3(Exp3Form::Gains)?.gamma().clone(), T::one().exp());
+    Ok(Promise::InTheMean(
+        (e - T::one()) * &gamma * &game.n + game.size.clone() * &game.lambda / gamma,
+    ))
+}
+
+pub(super) fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    Ok(Box::new(game.exp3(Exp3Form::Gains)?))
 }

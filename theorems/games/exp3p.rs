@@ -1,9 +1,11 @@
 use super::prelude::*;
 
 /// `exp3p`
-pub(crate) struct Exp3P;
+pub(super) struct Exp3P;
 
-impl Theorem for Exp3P {
+impl Claim for Exp3P {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("exp3p", Origin::Published)
             .cites(sources::BANDIT_SURVEY)
@@ -17,21 +19,17 @@ impl Theorem for Exp3P {
             .note("Theorem 3.2 of the survey, with its constants. exp(β(Gᵢ − G̃ᵢ)) is a supermartingale, so no estimated gain falls far short.")
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        game.require_tuning()?;
-        let log = (game.size.clone() / game.delta()?).ln();
-        Ok(Promise::Likely(T::ratio(515, 100) * (log * &game.n * &game.size).sqrt()))
-    }
-
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        game.delta()?;
-        Ok(Box::new(game.exp3(Exp3Form::Optimistic)?))
-    }
-
-    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
         let beta = Rational::ratio(1, 7);
         let mean = |loss: &Rational, p: &Rational| loss - Rational::one() - &beta / p;
-        check_unbiased(&Estimator::Gain { beta: beta.clone() }, mean, contest, judge)
+        check_unbiased(&Estimator::Gain { beta: beta.clone() }, mean, contest, judge)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
+    }
+
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -52,4 +50,15 @@ impl Theorem for Exp3P {
         .map(|contest| contest.with_delta(Number::ratio(1, 20)))
         .into()
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    game.require_tuning()?;
+    let log = (game.size.clone() / game.delta()?).ln();
+    Ok(Promise::Likely(T::ratio(515, 100) * (log * &game.n * &game.size).sqrt()))
+}
+
+pub(super) fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    game.delta()?;
+    Ok(Box::new(game.exp3(Exp3Form::Optimistic)?))
 }

@@ -1,10 +1,10 @@
 use super::prelude::*;
 
 /// `hannan`
-pub(crate) struct Hannan;
+pub(super) struct Hannan;
 
-impl Theorem for Hannan {
-    const IGNORES_DRAWS: bool = true;
+impl Claim for Hannan {
+    type Case = Contest;
 
     fn statement(&self) -> Statement {
         Statement::new("hannan", Origin::Explicit)
@@ -16,15 +16,14 @@ impl Theorem for Hannan {
             .note("The first term is anytime-sharp, and Azuma's inequality on the draws adds the second.")
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        let (n, delta) = (&game.n, game.delta()?);
-        Ok(Promise::Likely(
-            (T::ratio(9, 8) * n * &game.lambda).sqrt() + (T::ratio(-1, 2) * n * delta.ln()).sqrt(),
-        ))
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
+        Experiment::new(player::<T>, player::<f64>).seeing_every_loss().judge(&game, promise, judge)
     }
 
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        Ok(Box::new(Randomised::new(game.contest.actions())))
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -58,4 +57,15 @@ impl Theorem for Hannan {
             against(late_leader(2_000, 90), 2_000, Method::Programme, 20),
         ]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    let (n, delta) = (&game.n, game.delta()?);
+    Ok(Promise::Likely(
+        (T::ratio(9, 8) * n * &game.lambda).sqrt() + (T::ratio(-1, 2) * n * delta.ln()).sqrt(),
+    ))
+}
+
+fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    Ok(Box::new(Randomised::new(game.contest.actions())))
 }

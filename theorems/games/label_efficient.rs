@@ -1,9 +1,11 @@
 use super::prelude::*;
 
 /// `label-efficient`
-pub(crate) struct LabelEfficientRegret;
+pub(super) struct LabelEfficientRegret;
 
-impl Theorem for LabelEfficientRegret {
+impl Claim for LabelEfficientRegret {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("label-efficient", Origin::Explicit)
             .cites(sources::LABEL_EFFICIENT)
@@ -17,19 +19,14 @@ impl Theorem for LabelEfficientRegret {
             .note("Λ = ln((N+2)/δ). Freedman's inequality ties the queried rounds to the rest.")
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        let (n, m, two) = (&game.n, T::count(game.budget()?), T::int(2));
-        let log = ((two.clone() + &game.size) / game.delta()?).ln();
-        let per_round = (two.clone() * &game.lambda / &m).sqrt()
-            + (log.clone() / &m).sqrt() * &two
-            + T::ratio(4, 3) * &log / m
-            + (log / two / n).sqrt();
-        Ok(Promise::Likely(per_round * n))
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
     }
 
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let contest = game.contest;
-        Ok(Box::new(LabelEfficient::capped(contest.actions(), game.budget()?, contest.horizon)))
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -53,4 +50,19 @@ impl Theorem for LabelEfficientRegret {
             against(Opponent::AgainstFavourite(vec![0, 1]), 2_000, simulation, 500),
         ]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    let (n, m, two) = (&game.n, T::count(game.budget()?), T::int(2));
+    let log = ((two.clone() + &game.size) / game.delta()?).ln();
+    let per_round = (two.clone() * &game.lambda / &m).sqrt()
+        + (log.clone() / &m).sqrt() * &two
+        + T::ratio(4, 3) * &log / m
+        + (log / two / n).sqrt();
+    Ok(Promise::Likely(per_round * n))
+}
+
+pub(super) fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    let contest = game.contest;
+    Ok(Box::new(LabelEfficient::capped(contest.actions(), game.budget()?, contest.horizon)))
 }

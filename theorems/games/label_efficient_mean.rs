@@ -1,9 +1,11 @@
 use super::prelude::*;
 
 /// `label-efficient-mean`
-pub(crate) struct LabelEfficientMean;
+pub(super) struct LabelEfficientMean;
 
-impl Theorem for LabelEfficientMean {
+impl Claim for LabelEfficientMean {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("label-efficient-mean", Origin::Explicit)
             .cites(sources::LABEL_EFFICIENT)
@@ -14,14 +16,14 @@ impl Theorem for LabelEfficientMean {
             .note("The regret on the queried rounds has m/n times the mean of the whole.")
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        let m = T::count(game.budget()?);
-        Ok(Promise::InTheMean((game.lambda.clone() / (T::int(2) * m)).sqrt() * &game.n))
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
     }
 
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let contest = game.contest;
-        Ok(Box::new(LabelEfficient::uncapped(contest.actions(), game.budget()?, contest.horizon)))
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -39,4 +41,14 @@ impl Theorem for LabelEfficientMean {
         let long = Contest::new(pennies(2), Opponent::Cycle(vec![0]), 500, simulation);
         vec![worst(1), worst(5), long.with_budgets(vec![25])]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    let m = T::count(game.budget()?);
+    Ok(Promise::InTheMean((game.lambda.clone() / (T::int(2) * m)).sqrt() * &game.n))
+}
+
+fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    let contest = game.contest;
+    Ok(Box::new(LabelEfficient::uncapped(contest.actions(), game.budget()?, contest.horizon)))
 }

@@ -1,9 +1,11 @@
 use super::prelude::*;
 
 /// `label-efficient-rate`
-pub(crate) struct LabelEfficientRate;
+pub(super) struct LabelEfficientRate;
 
-impl Theorem for LabelEfficientRate {
+impl Claim for LabelEfficientRate {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("label-efficient-rate", Origin::Explicit)
             .cites(sources::LABEL_EFFICIENT)
@@ -20,28 +22,14 @@ impl Theorem for LabelEfficientRate {
             )
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        let (n, budgets) = (game.contest.horizon, &game.contest.parameters.budgets);
-        let (events, mut bound) = ((T::int(2) + &game.size) / game.delta()?, T::zero());
-        let stage = |k: usize| {
-            let budget = budgets.get(k - 1).filter(|budget| (1..=1 << k).contains(*budget));
-            let m =
-                budget.ok_or(Stop::NotApplicable("epoch k needs a budget from 1 to 2ᵏ".into()))?;
-            let log = (T::count(k * (k + 1)) * &events).ln();
-            let per_round = (T::ratio(9, 2) * (log / T::count(*m)).sqrt()).smaller(&T::one());
-            bound = T::count(1 << k) * per_round + &bound;
-            Ok(Stage { first: (1 << k) - 1, last: n.min((2 << k) - 2), bound: bound.clone() })
-        };
-        let epochs = 1..=Epochs::<T>::epoch_of(n);
-        epochs.map(stage).collect::<Result<_, _>>().map(Promise::LikelyThroughout)
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
     }
 
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let (contest, budgets) = (game.contest, &game.contest.parameters.budgets);
-        Ok(Box::new(Epochs::new(
-            contest.actions(),
-            &budgets[..Epochs::<T>::epoch_of(contest.horizon)],
-        )))
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -69,4 +57,24 @@ impl Theorem for LabelEfficientRate {
             against(Opponent::Cycle(vec![0]), 13, Method::Simulation { seed: 1, runs: 200 }),
         ]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    let (n, budgets) = (game.contest.horizon, &game.contest.parameters.budgets);
+    let (events, mut bound) = ((T::int(2) + &game.size) / game.delta()?, T::zero());
+    let stage = |k: usize| {
+        let budget = budgets.get(k - 1).filter(|budget| (1..=1 << k).contains(*budget));
+        let m = budget.ok_or(Stop::NotApplicable("epoch k needs a budget from 1 to 2ᵏ".into()))?;
+        let log = (T::count(k * (k + 1)) * &events).ln();
+        let per_round = (T::ratio(9, 2) * (log / T::count(*m)).sqrt()).smaller(&T::one());
+        bound = T::count(1 << k) * per_round + &bound;
+        Ok(Stage { first: (1 << k) - 1, last: n.min((2 << k) - 2), bound: bound.clone() })
+    };
+    let epochs = 1..=Epochs::<T>::epoch_of(n);
+    epochs.map(stage).collect::<Result<_, _>>().map(Promise::LikelyThroughout)
+}
+
+fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    let (contest, budgets) = (game.contest, &game.contest.parameters.budgets);
+    Ok(Box::new(Epochs::new(contest.actions(), &budgets[..Epochs::<T>::epoch_of(contest.horizon)])))
 }

@@ -3,6 +3,8 @@
 //! n rounds, N ≥ 2 actions, losses in [0, 1]. R_i is the realised regret to action i, and R the
 //! largest. The opponent may adapt to past draws but does not see that of the round.
 
+#[cfg(feature = "cli")]
+mod contestants;
 mod exp3;
 mod exp3_auer;
 mod exp3p;
@@ -17,36 +19,33 @@ mod partial_monitoring_mean;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use exp3::Exp3Regret;
-pub(crate) use exp3_auer::Exp3Auer;
-pub(crate) use exp3p::Exp3P;
+#[cfg(feature = "cli")]
+pub(crate) use contestants::{contestant, contestants};
 pub(crate) use game_value::GameValue;
-pub(crate) use label_efficient::LabelEfficientRegret;
 pub(crate) use minimax::Minimax;
 #[cfg(any(test, feature = "cli"))]
 pub(crate) use minimax::judge_solution;
-pub(crate) use partial_monitoring::PartialMonitoring;
 
 use super::slides::Stated;
-use crate::claim::games::OnContests;
 
 pub(super) const ALL: &[Stated] = &[
     Stated::Claim(&Minimax),
     Stated::Claim(&GameValue),
-    Stated::Claim(&OnContests(hannan::Hannan)),
-    Stated::Claim(&OnContests(LabelEfficientRegret)),
-    Stated::Claim(&OnContests(label_efficient_mean::LabelEfficientMean)),
-    Stated::Claim(&OnContests(label_efficient_rate::LabelEfficientRate)),
-    Stated::Claim(&OnContests(PartialMonitoring)),
-    Stated::Claim(&OnContests(partial_monitoring_mean::PartialMonitoringMean)),
-    Stated::Claim(&OnContests(Exp3Regret)),
-    Stated::Claim(&OnContests(Exp3P)),
-    Stated::Claim(&OnContests(Exp3Auer)),
+    Stated::Claim(&hannan::Hannan),
+    Stated::Claim(&label_efficient::LabelEfficientRegret),
+    Stated::Claim(&label_efficient_mean::LabelEfficientMean),
+    Stated::Claim(&label_efficient_rate::LabelEfficientRate),
+    Stated::Claim(&partial_monitoring::PartialMonitoring),
+    Stated::Claim(&partial_monitoring_mean::PartialMonitoringMean),
+    Stated::Claim(&exp3::Exp3Regret),
+    Stated::Claim(&exp3p::Exp3P),
+    Stated::Claim(&exp3_auer::Exp3Auer),
 ];
 
 /// What nearly every file here uses.
 mod prelude {
     pub(super) use crate::adversary::games::*;
+    pub(super) use crate::claim::confidence::runs_for_tail;
     pub(super) use crate::claim::games::*;
     pub(super) use crate::claim::{Case, Claim, Draw, Judge, Origin, Statement, Stop};
     pub(super) use crate::claim::{at_most, equal};
@@ -54,4 +53,7 @@ mod prelude {
     pub(super) use crate::num::{Field, Number, Rational, Real};
     pub(super) use crate::setting::games::*;
     pub(super) use crate::theorems::sources;
+
+    /// How many contests a claim generates unless the user says.
+    pub(super) const USUAL_CONTESTS: usize = 30;
 }

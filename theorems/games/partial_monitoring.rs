@@ -1,9 +1,11 @@
 use super::prelude::*;
 
 /// `partial-monitoring`
-pub(crate) struct PartialMonitoring;
+pub(super) struct PartialMonitoring;
 
-impl Theorem for PartialMonitoring {
+impl Claim for PartialMonitoring {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("partial-monitoring", Origin::Explicit)
             .cites(sources::PARTIAL_MONITORING)
@@ -20,26 +22,15 @@ impl Theorem for PartialMonitoring {
             )
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        game.require_tuning()?;
-        let (n, w) = (&game.n, T::of(game.contest.monitoring()?.second_moment()));
-        let log = ((T::int(2) + &game.size) / game.delta()?).ln();
-        let s = (n.square() * &game.size * w * &log).pow(&T::ratio(1, 3));
-        Ok(Promise::Likely(T::int(5) * s + (log * n / T::int(2)).sqrt()))
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
+        check_estimates(contest, judge)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
     }
 
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let (contest, delta) = (game.contest, game.delta()?);
-        let (size, monitoring) = (contest.actions(), contest.monitoring()?);
-        let tuned = PartialMonitor::confident(size, &monitoring, contest.horizon, &delta);
-        let eta = game.eta()?.unwrap_or_else(|| tuned.eta().clone());
-        let gamma = game.gamma()?.unwrap_or_else(|| tuned.gamma().clone());
-        Ok(Box::new(PartialMonitor::new(size, &monitoring, eta, gamma)))
-    }
-
-    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let estimator = Estimator::monitoring(&contest.monitoring()?);
-        check_unbiased(&estimator, |loss, _| loss.clone(), contest, judge)
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -64,4 +55,33 @@ impl Theorem for PartialMonitoring {
             selling(4, Opponent::Cycle(vec![3, 2, 3, 1]), 12_000, simulation),
         ]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    game.require_tuning()?;
+    let (n, w) = (&game.n, T::of(game.contest.monitoring()?.second_moment()));
+    let log = ((T::int(2) + &game.size) / game.delta()?).ln();
+    let s = (n.square() * &game.size * w * &log).pow(&T::ratio(1, 3));
+    Ok(Promise::Likely(T::int(5) * s + (log * n / T::int(2)).sqrt()))
+}
+
+pub(super) fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    let (contest, delta) = (game.contest, game.delta()?);
+    let (size, monitoring) = (contest.actions(), contest.monitoring()?);
+    let tuned = PartialMonitor::confident(size, &monitoring, contest.horizon, &delta);
+    let eta = game.eta()?.unwrap_or_else(|| tuned.eta().clone());
+    let gamma = game.gamma()?.unwrap_or_else(|| tuned.gamma().clone());
+    Ok(Box::new(PartialMonitor::new(size, &monitoring, eta, gamma)))
+}
+
+/// The step of the proof that needs no draws: the estimates have the losses as their mean.
+pub(super) fn check_estimates<T: Real>(
+    contest: &Contest,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    if !judge.wants_steps() {
+        return Ok(());
+    }
+    let estimator = Estimator::monitoring(&contest.monitoring()?);
+    check_unbiased(&estimator, |loss, _| loss.clone(), contest, judge)
 }

@@ -1,10 +1,12 @@
-use super::PartialMonitoring;
+use super::partial_monitoring::check_estimates;
 use super::prelude::*;
 
 /// `partial-monitoring-mean`
-pub(crate) struct PartialMonitoringMean;
+pub(super) struct PartialMonitoringMean;
 
-impl Theorem for PartialMonitoringMean {
+impl Claim for PartialMonitoringMean {
+    type Case = Contest;
+
     fn statement(&self) -> Statement {
         Statement::new("partial-monitoring-mean", Origin::Explicit)
             .cites(sources::PARTIAL_MONITORING)
@@ -15,24 +17,15 @@ impl Theorem for PartialMonitoringMean {
             .note("It is below n from 27·NW ln N rounds on, which is beyond any probability tree.")
     }
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        game.require_tuning()?;
-        let w = T::of(game.contest.monitoring()?.second_moment());
-        let t = (game.n.square() * &game.size * w * &game.lambda).pow(&T::ratio(1, 3));
-        Ok(Promise::InTheMean(T::int(3) * t))
+    fn check<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let game = Symbols::of(contest)?;
+        let promise = promise(&game)?;
+        check_estimates(contest, judge)?;
+        Experiment::new(player::<T>, player::<f64>).judge(&game, promise, judge)
     }
 
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let contest = game.contest;
-        Ok(Box::new(PartialMonitor::tuned(
-            contest.actions(),
-            &contest.monitoring()?,
-            contest.horizon,
-        )))
-    }
-
-    fn steps<T: Real>(&self, contest: &Contest, judge: &mut Judge<T>) -> Result<(), Stop> {
-        PartialMonitoring.steps(contest, judge)
+    fn usual_cases(&self) -> usize {
+        USUAL_CONTESTS
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
@@ -51,4 +44,16 @@ impl Theorem for PartialMonitoringMean {
             Contest { signals: Some(Monitoring::sales(3)), ..selling },
         ]
     }
+}
+
+pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
+    game.require_tuning()?;
+    let w = T::of(game.contest.monitoring()?.second_moment());
+    let t = (game.n.square() * &game.size * w * &game.lambda).pow(&T::ratio(1, 3));
+    Ok(Promise::InTheMean(T::int(3) * t))
+}
+
+fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+    let contest = game.contest;
+    Ok(Box::new(PartialMonitor::tuned(contest.actions(), &contest.monitoring()?, contest.horizon)))
 }

@@ -1,12 +1,18 @@
 //! Every probabilistic check is shown to fail on a broken forecaster, by each method that it uses.
 
+use super::exp3::Exp3Regret;
+use super::exp3_auer::Exp3Auer;
+use super::exp3p::Exp3P;
 use super::hannan::Hannan;
+use super::label_efficient::LabelEfficientRegret;
 use super::label_efficient_mean::LabelEfficientMean;
 use super::label_efficient_rate::LabelEfficientRate;
+use super::partial_monitoring::PartialMonitoring;
 use super::partial_monitoring_mean::PartialMonitoringMean;
 use super::prelude::*;
 use super::*;
 use crate::claim::{self, Evidence, Scope, Verdict, decide};
+use crate::num::Interval;
 
 #[derive(Clone, Copy)]
 enum Flaw {
@@ -43,31 +49,25 @@ impl<T: Real> Player<T> for Flawed<T> {
     }
 }
 
-/// A theorem's promise, made of another forecaster.
-struct Broken<H>(H, Flaw);
-
-impl<H: Theorem> Theorem for Broken<H> {
-    const IGNORES_DRAWS: bool = H::IGNORES_DRAWS;
-
-    fn statement(&self) -> Statement {
-        self.0.statement()
+impl<T: Real> Flawed<T> {
+    fn start(flaw: Flaw, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
+        Ok(Box::new(Self(flaw, game.exp3(Exp3Form::Losses)?, Randomised::new(2))))
     }
+}
 
-    fn promise<T: Real>(&self, game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-        self.0.promise(game)
-    }
-
-    fn player<T: Real>(&self, game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-        let eta = (T::int(2).ln() / T::count(game.contest.horizon)).sqrt();
-        Ok(Box::new(Flawed(self.1, Exp3::new(2, eta), Randomised::new(2))))
-    }
-
-    fn generate(&self, draw: &mut Draw) -> Contest {
-        self.0.generate(draw)
-    }
-
-    fn landmarks(&self) -> Vec<Contest> {
-        self.0.landmarks()
+impl Flaw {
+    fn experiment(self) -> Experiment<Interval> {
+        match self {
+            Self::NoImportanceWeights => Experiment::new(
+                |game| Flawed::start(Self::NoImportanceWeights, game),
+                |game| Flawed::start(Self::NoImportanceWeights, game),
+            ),
+            Self::WrongSign => Experiment::new(
+                |game| Flawed::start(Self::WrongSign, game),
+                |game| Flawed::start(Self::WrongSign, game),
+            )
+            .seeing_every_loss(),
+        }
     }
 }
 
@@ -81,14 +81,20 @@ fn runs(runs: usize) -> Method {
     Method::Simulation { seed: 7, runs }
 }
 
-fn outcome(theorem: impl Theorem, contest: &Contest) -> claim::Outcome {
-    contest.validate().unwrap();
-    decide(&OnContests(theorem), contest, &Scope::default())
-}
-
+/// The claim holds on the contest, and its promise fails there for the flawed forecaster.
 #[track_caller]
-fn catches<H: Theorem>(theorem: fn() -> H, flaw: Flaw, contest: &Contest) {
-    let (sound, broken) = (outcome(theorem(), contest), outcome(Broken(theorem(), flaw), contest));
+fn catches(
+    claim: impl Claim<Case = Contest>,
+    promise: fn(&Symbols<Interval>) -> Result<Promise<Interval>, Stop>,
+    flaw: Flaw,
+    contest: &Contest,
+) {
+    contest.validate().unwrap();
+    let sound = decide(&claim, contest, &Scope::default());
+    let game = Symbols::new(contest);
+    let mut judge = Judge::new(&Scope::default(), claim::Patience::LastRung);
+    let end = flaw.experiment().judge(&game, promise(&game).unwrap(), &mut judge);
+    let broken = judge.finish(end);
     assert_eq!((sound.verdict, sound.vacuous), (Verdict::Holds, false), "{sound:?}");
     assert_eq!(broken.verdict, Verdict::Violated, "{broken:?}");
     let is_sampled = matches!(contest.method, Method::Simulation { .. });
@@ -98,44 +104,65 @@ fn catches<H: Theorem>(theorem: fn() -> H, flaw: Flaw, contest: &Contest) {
 
 #[test]
 fn hannan_fails_for_the_wrong_sign_by_all_three_methods() {
-    catches(|| Hannan, Flaw::WrongSign, &steady(0, 8, Method::Tree));
-    catches(|| Hannan, Flaw::WrongSign, &steady(0, 200, Method::Programme));
-    catches(|| Hannan, Flaw::WrongSign, &steady(0, 200, runs(60)));
+    catches(Hannan, hannan::promise, Flaw::WrongSign, &steady(0, 8, Method::Tree));
+    catches(Hannan, hannan::promise, Flaw::WrongSign, &steady(0, 200, Method::Programme));
+    catches(Hannan, hannan::promise, Flaw::WrongSign, &steady(0, 200, runs(60)));
 }
 
 #[test]
 fn label_efficient_bounds_fail_for_the_wrong_sign() {
     let long = steady(0, 1_022, runs(2_000));
-    catches(|| LabelEfficientRegret, Flaw::WrongSign, &long.clone().with_budgets(vec![100]));
-    catches(|| LabelEfficientMean, Flaw::WrongSign, &long.clone().with_budgets(vec![10]));
     catches(
-        || LabelEfficientMean,
+        LabelEfficientRegret,
+        label_efficient::promise,
+        Flaw::WrongSign,
+        &long.clone().with_budgets(vec![100]),
+    );
+    catches(
+        LabelEfficientMean,
+        label_efficient_mean::promise,
+        Flaw::WrongSign,
+        &long.clone().with_budgets(vec![10]),
+    );
+    catches(
+        LabelEfficientMean,
+        label_efficient_mean::promise,
         Flaw::WrongSign,
         &steady(0, 6, Method::Tree).with_budgets(vec![3]),
     );
     let budgets = (1..=9).map(|k| 1 << k).collect();
-    catches(|| LabelEfficientRate, Flaw::WrongSign, &long.with_budgets(budgets));
+    catches(
+        LabelEfficientRate,
+        label_efficient_rate::promise,
+        Flaw::WrongSign,
+        &long.with_budgets(budgets),
+    );
 }
 
 #[test]
 fn bandit_bounds_fail_without_importance_weights() {
     let flaw = Flaw::NoImportanceWeights;
-    catches(|| Exp3Regret, flaw, &steady(5, 1_000, runs(2_500)));
-    catches(|| Exp3Auer, flaw, &steady(5, 2_000, runs(2_000)));
-    catches(|| Exp3P, flaw, &steady(5, 5_000, runs(40)));
+    catches(Exp3Regret, exp3::promise, flaw, &steady(5, 1_000, runs(2_500)));
+    catches(Exp3Auer, exp3_auer::promise, flaw, &steady(5, 2_000, runs(2_000)));
+    catches(Exp3P, exp3p::promise, flaw, &steady(5, 5_000, runs(40)));
 }
 
 #[test]
 fn partial_monitoring_bounds_fail_without_importance_weights() {
     let flaw = Flaw::NoImportanceWeights;
-    catches(|| PartialMonitoring, flaw, &steady(4, 200_000, runs(20)));
-    catches(|| PartialMonitoringMean, flaw, &steady(4, 40_000, runs(400)));
+    catches(PartialMonitoring, partial_monitoring::promise, flaw, &steady(4, 200_000, runs(20)));
+    catches(
+        PartialMonitoringMean,
+        partial_monitoring_mean::promise,
+        flaw,
+        &steady(4, 40_000, runs(400)),
+    );
 }
 
 #[test]
 fn bandit_trees_fail_for_the_wrong_sign() {
-    catches(|| Exp3Regret, Flaw::WrongSign, &steady(0, 8, Method::Tree));
-    catches(|| Exp3Auer, Flaw::WrongSign, &steady(0, 13, Method::Tree));
+    catches(Exp3Regret, exp3::promise, Flaw::WrongSign, &steady(0, 8, Method::Tree));
+    catches(Exp3Auer, exp3_auer::promise, Flaw::WrongSign, &steady(0, 13, Method::Tree));
 }
 
 #[test]

@@ -27,8 +27,9 @@ mod prelude {
     pub(super) use serde::{Deserialize, Serialize};
 
     pub(super) use crate::adversary::risk::*;
-    pub(super) use crate::claim::games::{confidence, failure, runs_for_tail, tail_at_most};
+    pub(super) use crate::claim::confidence::runs_for_tail;
     pub(super) use crate::claim::risk::*;
+    pub(super) use crate::claim::tail::{confidence, failure, tail_at_most};
     pub(super) use crate::claim::{Case, Claim, Draw, Judge, Origin, Statement, Stop};
     pub(super) use crate::claim::{at_most, equal};
     pub(super) use crate::learner::risk::*;

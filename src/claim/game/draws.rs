@@ -7,7 +7,7 @@
 use super::path::Path;
 use super::simulation::{self, Simulation};
 use super::{OnGames, tree};
-use crate::claim::games::runs_for_tail;
+use crate::claim::confidence::runs_for_tail;
 use crate::claim::{Case, Judge, Mutation, Stop};
 use crate::learner::Learner;
 use crate::limits::games::FILE_TREE_LEAVES;

@@ -1,20 +1,25 @@
-//! Bounds on the mean or the tail of a randomised forecaster's regret, and the three ways to judge
-//! them: the whole probability tree, a dynamic programme, and a simulation.
+//! Experiments on a contest, which is a matrix game that a randomised forecaster plays many times.
+//!
+//! A bound on the mean or the tail of the regret is judged on the whole probability tree, by a
+//! dynamic programme, or by a simulation.
 
 mod case;
-mod confidence;
+#[cfg(feature = "cli")]
+mod contestant;
+mod estimates;
+mod experiment;
 mod programme;
+mod promise;
 mod self_play;
 mod simulation;
-mod theorem;
+mod symbols;
 mod tree;
 mod wrong;
 
 #[cfg(feature = "cli")]
-pub(crate) use confidence::runs_for_mean;
-pub(crate) use confidence::{
-    Limits, Moments, chance_at_least, chance_at_most, runs_for_tail, sampled,
-};
+pub(crate) use contestant::Contestant;
+pub(crate) use estimates::check_unbiased;
+pub(crate) use experiment::Experiment;
+pub(crate) use promise::{Promise, Stage};
 pub(crate) use self_play::judge_self_play;
-pub(crate) use theorem::{OnContests, Promise, Stage, Symbols, Theorem, confidence, failure};
-pub(crate) use theorem::{check_unbiased, tail_at_most};
+pub(crate) use symbols::Symbols;

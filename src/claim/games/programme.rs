@@ -5,8 +5,8 @@
 
 use num_integer::Integer;
 
-use super::failure;
 use crate::claim::Stop;
+use crate::claim::tail::failure;
 use crate::limits::games::PROGRAMME_STEPS;
 use crate::num::{Field, Number, Rational, Real};
 use crate::setting::games::{Contest, Matrix, Opponent, Outcome, Player};

@@ -1,7 +1,7 @@
 //! Seeded runs in plain floats. Each run has its own stream, so threads change nothing.
 
-use super::Stage;
-use super::confidence::{Limits, Moments};
+use super::promise::Stage;
+use crate::claim::confidence::{Limits, Moments};
 use crate::num::Field;
 use crate::parallel;
 use crate::setting::games::{Contest, History, Outcome, Player, play_round, random_stream};

@@ -1,7 +1,8 @@
 //! Backward induction over every sequence of draws, and over the worst opponent's every choice.
 
-use super::{Stage, failure};
+use super::promise::Stage;
 use crate::claim::Stop;
+use crate::claim::tail::failure;
 use crate::limits::games::TREE_LEAVES;
 use crate::num::Real;
 use crate::setting::games::{Contest, History, Outcome, Player};

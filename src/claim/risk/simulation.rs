@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::within;
-use crate::claim::games::{Limits, confidence};
+use crate::claim::confidence::Limits;
+use crate::claim::tail::confidence;
 use crate::claim::{Case, Judge, Stop};
 use crate::learner::Fault;
 use crate::learner::linear::{Classifier, Tuning};

@@ -3,8 +3,9 @@
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
-use crate::claim::games::{OnContests, Promise, Symbols, Theorem, runs_for_mean, runs_for_tail};
-use crate::claim::{Case, Evidence, Scope, Stop, Verdict, decide};
+use crate::claim::confidence::{runs_for_mean, runs_for_tail};
+use crate::claim::games::{Contestant, Promise, Symbols};
+use crate::claim::{Case, Evidence, Scope, Stop, Verdict};
 use crate::engine::Check;
 use crate::engine::trace::{Curve, Side};
 use crate::learner::Fault;
@@ -34,8 +35,8 @@ pub(crate) struct Realised {
 }
 
 impl Playthrough {
-    pub(crate) fn new(theorem: &impl Theorem, contest: &Contest, seed: u64) -> Result<Self, Fault> {
-        let player = theorem.player(&Symbols::new(contest)).map_err(|stop| match stop {
+    pub(crate) fn new(learner: &Contestant, contest: &Contest, seed: u64) -> Result<Self, Fault> {
+        let player = (learner.player)(&Symbols::new(contest)).map_err(|stop| match stop {
             Stop::NotApplicable(cause) => Fault::Invalid(cause),
             other => Fault::Undecided(format!("{other:?}")),
         })?;
@@ -85,36 +86,35 @@ impl Playthrough {
     }
 }
 
-/// What the theorem says of the regret, in the rounds that it speaks of.
-pub(crate) fn promised(theorem: &impl Theorem, contest: &Contest) -> Option<Side> {
+/// What its bound says of the regret, in the rounds that it speaks of.
+pub(crate) fn promised(learner: &Contestant, contest: &Contest) -> Option<Side> {
     let last = contest.horizon;
-    let (kind, curve) = match theorem.promise::<f64>(&Symbols::new(contest)).ok()? {
+    let (kind, curve) = match (learner.promise)(&Symbols::new(contest)).ok()? {
         Promise::InTheMean(bound) => ("in the mean", Curve::point(last, bound)),
         Promise::Likely(bound) => ("with probability 1 − δ", Curve::point(last, bound)),
         Promise::LikelyThroughout(stages) => {
             ("with probability 1 − δ", Curve::point(last, stages.last()?.bound))
         }
     };
-    Some(Side { name: format!("{}, {kind}", theorem.statement().id), curve })
+    Some(Side { name: format!("{}, {kind}", learner.name()), curve })
 }
 
-/// Judges the theorem on one sequence: over the whole tree if that is small, and else by simulation.
+/// Judges its bound on one sequence: over the whole tree if that is small, and else by simulation.
 ///
 /// It also returns the number of runs, if there were any.
 pub(crate) fn check_on_sequence(
-    theorem: impl Theorem,
+    learner: &Contestant,
     mut contest: Contest,
     is_whole: bool,
     seed: u64,
     runs: Option<usize>,
 ) -> (Check, Option<usize>) {
-    let id = theorem.statement().id;
+    let id = learner.name();
     let skipped = |reason: String| {
         let check = Check::not_applicable(id, &reason);
         (Check { verdict: Verdict::Undecided, evidence: Evidence::Statistical, ..check }, None)
     };
-    let needed = match (theorem.promise::<f64>(&Symbols::new(&contest)), &contest.parameters.delta)
-    {
+    let needed = match ((learner.promise)(&Symbols::new(&contest)), &contest.parameters.delta) {
         (Err(Stop::NotApplicable(reason)), _) => return (Check::not_applicable(id, &reason), None),
         _ if !is_whole => return skipped("the file is past the limit for a simulation".into()),
         (Ok(Promise::InTheMean(bound)), _) => runs_for_mean(contest.regret_spread(), bound),
@@ -134,5 +134,6 @@ pub(crate) fn check_on_sequence(
             ));
         }
     }
-    (Check::new(id, decide(&OnContests(theorem), &contest, &Scope::final_bounds())), simulated)
+    let outcome = (learner.trial)(contest).decide(&Scope::final_bounds());
+    (Check::new(id, outcome), simulated)
 }

@@ -22,17 +22,6 @@ pub(in crate::job) enum Name {
     Winnow,
     /// The kernel Perceptron
     KernelPerceptron,
-    /// Exp3 on estimated losses
-    Exp3,
-    /// Exp3 on estimated gains, with exploration
-    Exp3Auer,
-    /// Exp3.P, with a bound that holds with high probability
-    #[value(name = "exp3p")]
-    Exp3P,
-    /// Hedge on a budget of labels
-    LabelEfficient,
-    /// Hedge on losses estimated from a feedback matrix
-    PartialMonitoring,
 }
 
 /// The settings, each with its own input and report.
@@ -40,7 +29,6 @@ pub(in crate::job) enum Name {
 pub(in crate::job) enum Family {
     Experts,
     Linear,
-    Feedback,
 }
 
 impl Name {
@@ -50,7 +38,6 @@ impl Name {
             Self::Perceptron | Self::PNorm | Self::Winnow | Self::KernelPerceptron => {
                 Family::Linear
             }
-            _ => Family::Feedback,
         }
     }
 
@@ -69,11 +56,8 @@ impl Name {
             "tie" | "intercept" | "passes" | "signed" | "positive" | "comparator" | "select" => {
                 family == Family::Linear
             }
-            "gamma" | "runs" => family == Family::Feedback,
-            "signals" => self == Self::PartialMonitoring,
-            "delta" => family != Family::Experts,
-            "budget" => self == Self::LabelEfficient,
-            "gradient" | "sleeping" | "domain" => false,
+            "delta" => family == Family::Linear,
+            "gamma" | "runs" | "signals" | "budget" | "gradient" | "sleeping" | "domain" => false,
             _ => true,
         }
     }

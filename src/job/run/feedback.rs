@@ -1,78 +1,61 @@
+//! `run` of one learner whose bound is judged on a contest.
+
 use std::io::Write;
-use std::path::PathBuf;
 
 use super::Args;
+use super::contest::{contest_of, judge, parameters};
 use super::registered::typed_bound;
-use crate::claim::games::Theorem;
-use crate::claim::{Case, Verdict};
+use crate::claim::Verdict;
+use crate::claim::games::Contestant;
 use crate::engine::Progress;
-use crate::engine::games::{Playthrough, check_on_sequence, promised};
+use crate::engine::games::{Playthrough, promised};
 use crate::engine::trace::{Curve, Measure, Shares, Trace};
 use crate::io::games::LossTable;
 use crate::io::{Forecasts, predictions_header, write_whole};
-use crate::job::options::Name;
-use crate::job::options::feedback::probability;
 use crate::job::{Context, Ended, Failure, Plays};
-use crate::num::{Expr, Number};
+use crate::num::Number;
 use crate::report::games::FeedbackReport;
 use crate::setting::experts::Loss;
-use crate::setting::games::{Contest, Method, Parameters};
-use crate::theorems::games::{
-    Exp3Auer, Exp3P, Exp3Regret, LabelEfficientRegret, PartialMonitoring,
-};
+use crate::setting::games::Contest;
 
+/// Scripts pass these flags to every learner here, so one that is of no use gets only a note.
+const TUNING: [&str; 3] = ["eta", "gamma", "delta"];
+/// The flags that no learner here takes.
+const OF_OTHER_SETTINGS: [&str; 12] = [
+    "p",
+    "gradient",
+    "sleeping",
+    "domain",
+    "kernel",
+    "tie",
+    "intercept",
+    "passes",
+    "signed",
+    "positive",
+    "comparator",
+    "select",
+];
 /// Rounds between two looks at the progress bar and Ctrl-C.
 const STRIDE: usize = 4_096;
 
-#[derive(clap::Args)]
-#[group(id = "simulation")]
-pub(super) struct Options {
-    /// Simulated runs behind the verdict on a randomised learner [default: as many as it needs]
-    #[arg(long, value_name = "K")]
-    runs: Option<usize>,
-    /// For partial-monitoring, what each action is shown in each round [default: its own loss]
-    #[arg(long, value_name = "FILE")]
-    pub(super) signals: Option<PathBuf>,
-}
-
-pub(super) fn execute(name: Name, args: &Args, context: &Context) -> Ended {
-    match name {
-        Name::Exp3 => run((name, Exp3Regret), &["eta"], args, context),
-        Name::Exp3Auer => run((name, Exp3Auer), &["gamma"], args, context),
-        Name::Exp3P => run((name, Exp3P), &["eta", "gamma", "delta"], args, context),
-        Name::LabelEfficient => {
-            run((name, LabelEfficientRegret), &["budget", "delta"], args, context)
-        }
-        Name::PartialMonitoring => {
-            run((name, PartialMonitoring), &["eta", "gamma", "delta"], args, context)
-        }
-        other => Err(Failure::usage(format!("{other} sees every loss"))),
-    }
-}
-
-fn run(
-    (name, theorem): (Name, impl Theorem),
-    flags: &[&str],
-    args: &Args,
-    context: &Context,
-) -> Ended {
+pub(super) fn execute(learner: &Contestant, args: &Args, context: &Context) -> Ended {
+    let name = learner.name();
+    refuse_foreign_flags(learner, args, context)?;
     let table = open(name, args, context)?;
     let mut notes = table.losses.notes().to_vec();
-    let parameters = parameters((name, flags), args, table.rounds, &mut notes)?;
-    let bound = typed_bound(&name.to_string(), args, context)?;
-    let contest = Contest { parameters: parameters.clone(), ..table.contest()? };
-    if let Some(runs) = args.simulation.runs.filter(|_| table.fits_in_memory()) {
-        let asked = Contest { method: Method::Simulation { seed: 0, runs }, ..contest.clone() };
-        asked.validate().map_err(|limit| Failure::usage(format!("--runs {runs}: {limit}")))?;
-    }
+    let values = args.options.values()?;
+    let unused =
+        TUNING.iter().filter(|flag| values.contains_key(**flag) && !learner.declares(flag));
+    notes.extend(unused.map(|flag| format!("{name} makes no use of --{flag}")));
+    let parameters = parameters(learner, args, table.rounds)?;
+    let bound = typed_bound(name, args, context)?;
+    let contest = contest_of(&table, parameters.clone(), args)?;
 
-    let mut playthrough = Playthrough::new(&theorem, &contest, args.seed)?;
+    let mut playthrough = Playthrough::new(learner, &contest, args.seed)?;
     let course =
-        args.page.is_wanted(context).then(|| trace(&theorem, &contest, &table, args.seed, context));
+        args.page.is_wanted(context).then(|| trace(learner, &contest, &table, args.seed, context));
     let mut course = course.transpose()?;
-    let (check, runs) = context.busy("judging the bound", || {
-        check_on_sequence(theorem, contest, table.fits_in_memory(), args.seed, args.simulation.runs)
-    });
+    let (check, runs) = judge(learner, contest, &table, args, context);
     if check.verdict == Verdict::NotApplicable {
         course.iter_mut().for_each(|course| course.bounds.clear());
     }
@@ -83,7 +66,7 @@ fn run(
     let (realised, actions) = (playthrough.finish(), table.losses.experts());
     let report = FeedbackReport {
         file: table.losses.name().to_owned(),
-        algorithm: name.to_string(),
+        algorithm: name.to_owned(),
         parameters,
         seed: args.seed,
         rounds: table.rounds,
@@ -103,14 +86,14 @@ fn run(
 
 /// The course of the run that this seed gives.
 fn trace(
-    theorem: &impl Theorem,
+    learner: &Contestant,
     contest: &Contest,
     table: &LossTable,
     seed: u64,
     context: &Context,
 ) -> Result<Trace, Failure> {
     let (regret, weights) = Shares::of_heaviest(contest.actions(), table.rounds, |shares| {
-        let mut playthrough = Playthrough::new(theorem, contest, seed)?;
+        let mut playthrough = Playthrough::new(learner, contest, seed)?;
         let mut regret = Curve::new(0, table.rounds);
         regret.push(0, 0.0);
         each_round("plotting", table, context, |round, losses, signals| {
@@ -121,7 +104,7 @@ fn trace(
         })
         .map(|()| regret)
     })?;
-    let (reference, bounds) = (Some(regret), Vec::from_iter(promised(theorem, contest)));
+    let (reference, bounds) = (Some(regret), Vec::from_iter(promised(learner, contest)));
     Ok(Trace { reference, bounds, weights: Some(weights), ..Trace::empty(Measure::Regret) })
 }
 
@@ -146,7 +129,7 @@ fn each_round(
     })
 }
 
-fn open(name: Name, args: &Args, context: &Context) -> Result<LossTable, Failure> {
+fn open(name: &str, args: &Args, context: &Context) -> Result<LossTable, Failure> {
     if args.options.loss.is_some_and(|loss| loss != Loss::Linear) {
         return Err(Failure::usage(format!(
             "{name} reads a loss for each action, as --loss linear does"
@@ -167,42 +150,31 @@ fn open(name: Name, args: &Args, context: &Context) -> Result<LossTable, Failure
     )?)
 }
 
-/// The values of the `flags` that the algorithm knows, with a note on each other one that is given.
-fn parameters(
-    (name, flags): (Name, &[&str]),
+/// Refuses the flags and the parameters that mean nothing to the learner.
+fn refuse_foreign_flags(
+    learner: &Contestant,
     args: &Args,
-    rounds: usize,
-    notes: &mut Vec<String>,
-) -> Result<Parameters, Failure> {
-    let (options, budget) = (&args.options, args.options.feedback.budget);
-    let (eta, gamma, delta) = (
-        options.value::<String>("eta")?,
-        options.value("gamma")?,
-        options.value::<String>("delta")?,
-    );
-    let mut takes = |flag: &str, is_given: bool| {
-        let is_known = flags.contains(&flag);
-        notes.extend((is_given && !is_known).then(|| format!("{name} makes no use of --{flag}")));
-        is_known
+    context: &Context,
+) -> Result<(), Failure> {
+    let name = learner.name();
+    let takes = |flag: &str| match flag {
+        "signals" => learner.reads_signals,
+        "beta" | "budget" => learner.declares(flag),
+        _ => !OF_OTHER_SETTINGS.contains(&flag),
     };
-    let mut parameters = Parameters::default();
-    if takes("eta", eta.is_some()) {
-        let formula = eta.filter(|eta| !eta.trim().eq_ignore_ascii_case("tuned"));
-        parameters.eta =
-            formula.map(|eta| eta.parse::<Expr>()).transpose().map_err(Failure::usage)?;
+    if let Some(flag) = context.given().find(|flag| !takes(flag)) {
+        return Err(Failure::usage(format!("{name} has no option --{flag}")));
     }
-    if takes("gamma", gamma.is_some()) {
-        parameters.gamma = gamma;
+    for key in args.options.values()?.keys() {
+        // The comparator of a typed bound is no parameter.
+        let is_chosen = key == "u" && args.bound.is_some();
+        if !(learner.declares(key) || TUNING.contains(&key.as_str()) || is_chosen) {
+            return Err(Failure::usage(format!(
+                "{name} has no parameter {key:.60} that this command can set"
+            )));
+        }
     }
-    if takes("delta", delta.is_some()) {
-        let delta = delta.as_deref().map(probability).transpose();
-        let delta = delta.map_err(|cause| Failure::usage(format!("delta: {cause}")))?;
-        parameters.delta = delta.or(Some(options.feedback.delta_or_default()));
-    }
-    if takes("budget", budget.is_some()) {
-        parameters.budgets = vec![budget.unwrap_or(rounds.div_ceil(10))];
-    }
-    Ok(parameters)
+    Ok(())
 }
 
 /// A round's prediction is the action drawn, from 0 as on the wire.

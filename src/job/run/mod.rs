@@ -1,3 +1,4 @@
+mod contest;
 mod feedback;
 mod for_lines;
 mod linear;
@@ -12,6 +13,7 @@ use super::outputs::PageFile;
 use super::target::LearnerOrPath;
 use super::{Context, Ended, Failure};
 use crate::num::Expr;
+use crate::theorems;
 use clap::ValueEnum;
 
 #[derive(clap::Args)]
@@ -47,7 +49,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    simulation: feedback::Options,
+    simulation: contest::Options,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -78,14 +80,17 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
 
     // The classifiers and bandits of the slides have bounds that speak of a whole run.
     let is_own = context.job.learners.iter().any(|own| own.learner.name() == words[0]);
+    if let [word] = words[..]
+        && !is_own
+        && let Some(learner) = theorems::games::contestant(word)
+    {
+        return feedback::execute(learner, args, context);
+    }
     let name = Name::from_str(words[0], true).ok().filter(|_| words.len() == 1 && !is_own);
     let Some(name) = name.filter(|name| name.family() != Family::Experts) else {
         return registered::execute(&words, args, context);
     };
     refuse_flags_foreign_to(name, &args.options, context)?;
-    if name.family() == Family::Feedback {
-        return feedback::execute(name, args, context);
-    }
     context.no_effect(&["seed"], format_args!("{name} draws nothing at random"));
     match args.options.feedback.delta {
         _ if args.select => select::execute(name, args, context),

@@ -1,7 +1,7 @@
 //! `run` of the learners in the registry and of theorem files, alone or side by side.
 
-use super::Args;
 use super::table::{Entrant, Table};
+use super::{Args, contest};
 use crate::claim::game::Registered;
 use crate::engine::Check;
 use crate::engine::run::OnData;
@@ -40,7 +40,9 @@ fn vet_flags(targets: &[Registered], context: &Context) -> Result<(), Failure> {
     if let Some(flag) = context.given().find(is_foreign) {
         return Err(Failure::usage(format!("{name} has no option --{flag}")));
     }
-    context.no_effect(&["runs"], "a theorem file's claims take as many runs as they need");
+    if targets.iter().all(|target| contest::contestant(&target.learner).is_none()) {
+        context.no_effect(&["runs"], "a theorem file's claims take as many runs as they need");
+    }
     if setting != Setting::Bandit {
         context.no_effect(&["seed"], format_args!("{name} draws nothing at random"));
     }
@@ -64,7 +66,10 @@ fn alone(table: &Table, entrant: &Entrant, args: &Args, context: &Context) -> En
 
 fn side_by_side(table: &Table, entrants: &[Entrant], args: &Args, context: &Context) -> Ended {
     let played = entrants.iter().map(|entrant| table.play(entrant, args, context));
-    let (games, runs): (Vec<_>, Vec<_>) = played.collect::<Result<_, _>>()?;
+    let (games, mut runs): (Vec<_>, Vec<_>) = played.collect::<Result<_, _>>()?;
+    for (Entrant { learner, .. }, run) in entrants.iter().zip(&mut runs) {
+        run.checks.splice(0..0, contest::check_beside_others(learner, &table.file, args, context)?);
+    }
     let setting = games[0].setting();
     let names: Vec<_> = entrants.iter().map(|entrant| entrant.learner.name().to_owned()).collect();
     match &args.predictions {

@@ -38,10 +38,11 @@ impl Report for FeedbackReport {
 
 impl FeedbackReport {
     fn title(&self) -> String {
-        let Parameters { delta, eta, gamma, budgets } = &self.parameters;
+        let Parameters { delta, eta, gamma, beta, budgets } = &self.parameters;
         let mut parts = vec![bold(&self.algorithm)];
         parts.extend(eta.iter().map(|eta| format!("η = {eta}")));
         parts.extend(gamma.iter().map(|gamma| format!("γ = {gamma}")));
+        parts.extend(beta.iter().map(|beta| format!("β = {beta}")));
         parts.extend(delta.iter().map(|delta| format!("δ = {delta}")));
         parts.extend(budgets.iter().map(|budget| format!("budget {budget}")));
         let (rounds, actions) =

@@ -29,6 +29,9 @@ pub(crate) struct Parameters {
     pub(crate) eta: Option<Expr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) gamma: Option<Expr>,
+    /// The optimism of Exp3.P.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) beta: Option<Number>,
     /// The budget of queries, or one for each epoch.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) budgets: Vec<usize>,

@@ -3,8 +3,8 @@
 //! No sample shows how much a rare draw adds to a mean. So the limits rest on a range of
 //! `lhs − rhs` that is certified over all draws, and without one the mean is undecided.
 
+use crate::claim::confidence::{Moments, sampled};
 use crate::claim::game::path::why_open;
-use crate::claim::games::{Moments, sampled};
 use crate::claim::{Comparison, Stop, intern};
 use crate::num::{Number, Real};
 

@@ -1,8 +1,8 @@
 //! The probability that a claim fails, from a count of the runs on which it does.
 
 use super::{FIRST_RUNS, STEERING_RUNS, Simulation};
+use crate::claim::confidence::{chance_at_least, chance_at_most, runs_for_tail, sampled};
 use crate::claim::game::path::{Standing, Survey};
-use crate::claim::games::{chance_at_least, chance_at_most, runs_for_tail, sampled};
 use crate::claim::{Estimate, Judge, Stop};
 use crate::num::{Number, Real};
 

@@ -1,6 +1,6 @@
 //! Confidence limits from independent runs. Each is wrong with probability at most 10⁻⁶.
 
-use crate::claim::{Judge, Stop, at_most};
+use super::{Judge, Stop, at_most};
 use crate::num::{Field, Interval, Number, Real};
 
 /// One over the level of every limit.
