@@ -7,6 +7,7 @@ pub mod experts;
 mod game;
 pub mod games;
 pub mod linear;
+pub(crate) mod random;
 pub mod risk;
 mod set;
 mod setup;

@@ -6,39 +6,28 @@
 
 use super::path::Path;
 use super::simulation::{self, Simulation};
-use super::{OnGames, tree};
+use super::theorem::Draws;
+use super::tree;
 use crate::claim::confidence::runs_for_tail;
 use crate::claim::{Case, Judge, Mutation, Stop};
 use crate::learner::Learner;
 use crate::limits::games::FILE_TREE_LEAVES;
 use crate::num::{Number, Real};
-use crate::setting::{Game, Setting};
+use crate::setting::Game;
 
 /// Runs times rounds times actions in the simulation of a generated game.
 const USUAL_STEPS: f64 = 4e5;
 
-/// What a claim says about a bandit's draws.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Draws<T> {
-    /// Each comparison holds whatever is drawn.
-    EveryPath,
-    /// Each holds between the means of its two sides. Every path must make the same comparisons.
-    InTheMean,
-    /// With at least this probability, all the comparisons of all rounds hold.
-    WithProbability(T),
-}
-
 /// Judges a claim that is not about [`Draws::EveryPath`].
 pub(super) fn judge_draws<T: Real>(
-    claim: &OnGames,
+    start: Path<T>,
     learner: &Learner,
     game: &Game,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
     let mutation = judge.or_wrong(None, Some(Mutation::WrongFormula));
     // A scale belongs to the bounds on each path, and not to the probability that they fail.
-    let start = Path::start(claim, learner, game)?.altered(mutation, judge.take_scale());
+    let start = start.altered(mutation, judge.take_scale());
     let delta = match start.draws() {
         Draws::WithProbability(probability) => Some(chance_to_fail(probability)?),
         Draws::InTheMean | Draws::EveryPath => None,
@@ -66,18 +55,12 @@ fn chance_to_fail<T: Real>(probability: T) -> Result<T, Stop> {
     Ok(delta)
 }
 
-impl OnGames {
-    /// Whether the game's δ is so small that its simulation would hold up a `verify`.
-    pub(super) fn needs_long_simulation(&self, game: &Game) -> bool {
-        let steps = |delta: f64| {
-            let runs = Number::from_f64(delta).map_or(usize::MAX, |delta| runs_for_tail(&delta));
-            runs as f64 * game.size() as f64
-        };
-        let draws = || Some(Path::<f64>::start(self, self.learner(), game).ok()?.draws());
-        self.learner().setting() == Setting::Bandit
-            && !has_small_tree(game)
-            && matches!(draws(), Some(Draws::WithProbability(p)) if steps(1.0 - p) > USUAL_STEPS)
-    }
+/// Whether the claim's δ is so small that the game's simulation would hold up a `verify`.
+pub(super) fn needs_long_simulation(draws: &Draws<f64>, game: &Game) -> bool {
+    let Draws::WithProbability(probability) = draws else { return false };
+    let runs =
+        Number::from_f64(1.0 - probability).map_or(usize::MAX, |delta| runs_for_tail(&delta));
+    !has_small_tree(game) && runs as f64 * game.size() as f64 > USUAL_STEPS
 }
 
 fn has_small_tree(game: &Game) -> bool {

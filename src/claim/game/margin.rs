@@ -4,6 +4,9 @@ use crate::claim::{Judge, Stop};
 use crate::learner::{Driver, Step};
 use crate::num::{Real, Sampled};
 
+/// Games up to this length are never rounded, however many digits that takes.
+pub(crate) const UNROUNDED_ROUNDS: usize = 32;
+
 /// A second monitor of a claim, which watches the driver's model of the rounding errors.
 ///
 /// It is given up once it fails, which matters only if plays are rounded.

@@ -1,18 +1,16 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::draws::judge_draws;
-use super::{
-    AnyTheorem, Draws, Margin, Monitor, Pinned, Theorem, Watching, mutated, require_following,
-};
+use super::draws::{judge_draws, needs_long_simulation};
+use super::margin::{Margin, UNROUNDED_ROUNDS};
+use super::path::Path;
+use super::watch::Watch;
+use super::{AnyTheorem, Pinned, Theorem, Watching, mutated};
 use crate::claim::{Judge, Statement, Stop};
-use crate::learner::{Driver, Fault, Learner, Parameter, Step};
-use crate::num::{Real, Sampled};
+use crate::learner::{Driver, Learner, Parameter};
+use crate::num::Real;
 use crate::setting::experts::Loss;
 use crate::setting::{Game, Round, Set, Setting, Setup, Values};
-
-/// Games up to this length are never rounded, however many digits that takes.
-pub(crate) const UNROUNDED_ROUNDS: usize = 32;
 
 /// A learner and the claims that are made of it.
 #[derive(Clone)]
@@ -129,8 +127,8 @@ impl OnGames {
         chosen: &Values,
     ) -> Result<Watch<T>, Stop> {
         let watch = self.watch(driver.setup(), chosen)?;
-        let margin = Margin::new(driver, || Ok(self.watch(driver.setup(), chosen)?.monitor));
-        Ok(Watch { margin: Some(margin), ..watch })
+        let margin = Margin::new(driver, || Ok(self.watch(driver.setup(), chosen)?.into_monitor()));
+        Ok(watch.with_margin(margin))
     }
 
     /// Whether it speaks of a mean or a probability over a bandit's draws, in games like this one.
@@ -142,12 +140,23 @@ impl OnGames {
             && self.learner.complete(&game.setup, game.horizon()).is_ok_and(is_so)
     }
 
+    /// Whether the game's δ is so small that its simulation would hold up a `verify`.
+    pub(super) fn needs_long_simulation(&self, game: &Game) -> bool {
+        self.learner.setting() == Setting::Bandit
+            && self
+                .path(&self.learner, game)
+                .is_ok_and(|path| needs_long_simulation(&path.draws(), game))
+    }
+
+    /// The game of this bandit before its first draw.
+    fn path<T: Real>(&self, learner: &Learner, game: &Game) -> Result<Path<T>, Stop> {
+        let driver = Driver::new(learner, &game.setup, game.horizon())?;
+        let watch = self.watch_draws(driver.setup(), &game.chosen)?;
+        Ok(Path::start(driver, watch))
+    }
+
     /// The same as [`watch`](Self::watch), also for a claim that one run cannot settle.
-    pub(super) fn watch_draws<T: Real>(
-        &self,
-        setup: &Setup,
-        chosen: &Values,
-    ) -> Result<Watch<T>, Stop> {
+    fn watch_draws<T: Real>(&self, setup: &Setup, chosen: &Values) -> Result<Watch<T>, Stop> {
         self.require_members(setup, chosen)?;
         let mut slot: Option<Watching<T>> = None;
         self.theorem.monitor_in(setup, chosen, &mut slot);
@@ -162,7 +171,7 @@ impl OnGames {
             Some(range) => Set::closed(range.ends().0.clone(), range.ends().1.clone()).power(),
             None => self.inputs(setup),
         };
-        Ok(Watch { monitor, inputs, margin: None })
+        Ok(Watch::new(monitor, inputs))
     }
 
     /// Plays the game, and hands each comparison to the judge.
@@ -172,7 +181,7 @@ impl OnGames {
     pub fn judge<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
         let learner = mutated(&self.learner, judge.wrong_learner());
         if self.is_about_draws(game) {
-            return judge_draws(self, &learner, game, judge);
+            return judge_draws(self.path(&learner, game)?, &learner, game, judge);
         }
         // A wrong bandit may never draw the actions that the right one drew.
         let redrawn: Option<Vec<Round>> = judge.wrong_learner().map(|_| {
@@ -190,92 +199,10 @@ impl OnGames {
             };
             let mut watch = self.watch_driver(&driver, &game.chosen)?;
             if self.most_rounds() == 0 {
-                return watch.monitor.observe(&driver.step(), judge);
+                return watch.into_monitor().observe(&driver.step(), judge);
             }
             rounds.iter().try_for_each(|round| watch.play(round, &mut driver, judge))
         })
-    }
-}
-
-/// A claim's monitor on one game, behind the hypothesis on the inputs.
-#[derive(Clone)]
-pub(crate) struct Watch<T> {
-    monitor: Box<dyn Monitor<T>>,
-    inputs: Set,
-    /// There is none where the watch serves a plot, or plays that were in fact made.
-    margin: Option<Margin<Box<dyn Monitor<Sampled>>>>,
-}
-
-impl<T: Real> Watch<T> {
-    pub(super) fn draws(&self) -> Draws<T> {
-        self.monitor.draws()
-    }
-
-    pub(super) fn into_monitor(self) -> Box<dyn Monitor<T>> {
-        self.monitor
-    }
-
-    fn is_about_one_path(&self) -> bool {
-        matches!(self.draws(), Draws::EveryPath)
-    }
-
-    /// Has the learner play a round, and judges it.
-    pub(crate) fn play(
-        &mut self,
-        round: &Round,
-        driver: &mut Driver<T>,
-        judge: &mut Judge<T>,
-    ) -> Result<(), Stop> {
-        match driver.round(round).map(drop) {
-            Ok(()) => self.observe(round, driver, judge),
-            Err(Fault::Illegal(cause)) => {
-                // A learner needs no play on an input that the claim rules out.
-                if let Ok(other) = driver.with_stand_in(round) {
-                    self.require_inputs(round, &other.step())?;
-                    self.monitor.admit(&other.step())?;
-                }
-                Err(Stop::Illegal(cause))
-            }
-            Err(fault) => Err(fault.into()),
-        }
-    }
-
-    /// Judges the round that the driver has just finished.
-    pub(crate) fn observe(
-        &mut self,
-        round: &Round,
-        driver: &Driver<T>,
-        judge: &mut Judge<T>,
-    ) -> Result<(), Stop> {
-        judge.in_time()?;
-        let step = driver.step();
-        judge.at_round(step.round());
-        require_following(driver, judge)?;
-        if !judge.is_steering() {
-            self.require_inputs(round, &step)?;
-        }
-        match self.monitor.observe(&step, judge) {
-            Err(Stop::Illegal(cause)) if driver.rounded_from().is_some() => {
-                return Err(Stop::Undecided(format!("on rounded plays, {cause}")));
-            }
-            end => end?,
-        }
-        let Some(margin) = &mut self.margin else { return Ok(()) };
-        margin.require(driver, judge, |monitor, step, judge| monitor.observe(step, judge))
-    }
-
-    fn require_inputs(&self, round: &Round, step: &Step<'_, T>) -> Result<(), Stop> {
-        let inputs = &self.inputs;
-        let is_met = match step {
-            Step::Experts(step) if round.y.is_some() || step.awake.is_some() => step.is_in_range,
-            Step::Classifier(step) => inputs.holds(&step.x.exact),
-            _ => inputs.holds(&round.x),
-        };
-        if is_met {
-            Ok(())
-        } else {
-            Err(Stop::NotApplicable(format!("the data lies outside {inputs}")))
-        }
     }
 }
 

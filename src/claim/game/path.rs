@@ -1,12 +1,13 @@
 //! One sequence of a bandit's draws, and what a claim makes of it.
 
-use super::{Draws, OnGames, Watch};
+use super::theorem::Draws;
+use super::watch::Watch;
 use crate::claim::{Comparison, Judge, Mutation, Stop, at_most, intern};
 use crate::learner::bandit::AnyDraws;
 use crate::learner::{Driver, Fault, Learner, Play, Step};
 use crate::num::Real;
 use crate::setting::experts::Weights;
-use crate::setting::{Game, Round, Setup};
+use crate::setting::{Round, Setup};
 
 /// A game after some draws. A clone goes on from the same round.
 #[derive(Clone)]
@@ -50,10 +51,9 @@ impl From<End> for Stop {
 }
 
 impl<T: Real> Path<T> {
-    pub(super) fn start(claim: &OnGames, learner: &Learner, game: &Game) -> Result<Self, Stop> {
-        let driver = Driver::new(learner, &game.setup, game.horizon())?;
-        let watch = claim.watch_draws(driver.setup(), &game.chosen)?;
-        Ok(Self { driver, watch, mutation: None, scale: None })
+    /// The path before the first draw.
+    pub(super) fn start(driver: Driver<T>, watch: Watch<T>) -> Self {
+        Self { driver, watch, mutation: None, scale: None }
     }
 
     pub(super) fn altered(self, mutation: Option<Mutation>, scale: Option<T>) -> Self {

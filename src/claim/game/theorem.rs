@@ -3,12 +3,23 @@ use std::ops::RangeInclusive;
 
 use dyn_clone::DynClone;
 
-use super::Draws;
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::Step;
 use crate::limits::SIZE;
 use crate::num::{Interval, Precise, Real, Sampled};
 use crate::setting::{Set, Setup, Values};
+
+/// What a claim says about a bandit's draws.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Draws<T> {
+    /// Each comparison holds whatever is drawn.
+    EveryPath,
+    /// Each holds between the means of its two sides. Every path must make the same comparisons.
+    InTheMean,
+    /// With at least this probability, all the comparisons of all rounds hold.
+    WithProbability(T),
+}
 
 /// Judges the rounds of one game as they end. A clone goes on from the same round.
 pub trait Monitor<T>: DynClone + Sync {

@@ -4,7 +4,8 @@ use super::promise::Stage;
 use crate::claim::confidence::{Limits, Moments};
 use crate::num::Field;
 use crate::parallel;
-use crate::setting::games::{Contest, History, Outcome, Player, play_round, random_stream};
+use crate::setting::games::{Contest, History, Outcome, Player, play_round};
+use crate::setting::random::random_stream;
 
 /// Confidence limits on `max_i E R_i`.
 pub(super) fn mean_regret(

@@ -12,7 +12,7 @@ use crate::learner::risk::Ensemble;
 use crate::limits::games::{CASE_ROUNDS, RUNS, SUPPORT, TRAINING_STEPS};
 use crate::num::{Number, Real};
 use crate::parallel;
-use crate::setting::games::{pick, random_stream};
+use crate::setting::random::{pick, random_stream};
 use crate::setting::risk::Training;
 
 impl Training {

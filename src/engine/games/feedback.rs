@@ -11,7 +11,8 @@ use crate::engine::trace::{Curve, Side};
 use crate::learner::Fault;
 use crate::limits::games::USUAL_SIMULATION_STEPS;
 use crate::num::{Field, Interval, Number, Quantity, Tally};
-use crate::setting::games::{Contest, Method, Outcome, Player, play_round, random_stream};
+use crate::setting::games::{Contest, Method, Outcome, Player, play_round};
+use crate::setting::random::random_stream;
 
 /// A run in progress, in memory that does not grow with its rounds.
 pub(crate) struct Playthrough {

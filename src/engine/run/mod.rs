@@ -20,7 +20,7 @@ use super::Progress;
 use crate::claim::game::{OnGames, UNROUNDED_ROUNDS};
 use crate::learner::{Driver, Fault, Learner};
 use crate::num::Real;
-use crate::setting::games::{pick, random_stream};
+use crate::setting::random::{pick, random_stream};
 use crate::setting::{Round, Setting, Setup, Values};
 
 /// Rounds between two reports of progress.

@@ -24,5 +24,5 @@ pub(crate) use contest::Parameters;
 pub(crate) use contest::{Contest, History, Method, Opponent};
 pub use matrix::{GameError, Matrix};
 pub use monitoring::Monitoring;
+pub(crate) use player::play_round;
 pub use player::{Outcome, Player};
-pub(crate) use player::{pick, play_round, random_stream};

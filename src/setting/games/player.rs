@@ -1,5 +1,7 @@
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+
+use crate::setting::random::pick;
 
 /// What the adversary chose for one round. A player reads only the part that its feedback allows.
 #[derive(Debug)]
@@ -25,23 +27,6 @@ pub trait Player<T>: Send + Sync {
 
     /// A copy, for another branch of the probability tree.
     fn fork(&self) -> Box<dyn Player<T>>;
-}
-
-/// The random numbers of one run among the many of a seed.
-pub(crate) fn random_stream(seed: u64, run: usize) -> ChaCha8Rng {
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    random.set_stream(run as u64);
-    random
-}
-
-/// Draws an index. Rounding never yields one of probability zero.
-pub(crate) fn pick(distribution: &[f64], random: &mut ChaCha8Rng) -> usize {
-    let mut rest: f64 = random.random();
-    let drawn = distribution.iter().position(|probability| {
-        rest -= probability;
-        rest < 0.0
-    });
-    drawn.or_else(|| distribution.iter().rposition(|&probability| probability > 0.0)).unwrap_or(0)
 }
 
 /// Samples one round, and returns the action and whether the outcome was queried.

@@ -14,14 +14,14 @@ use std::time::Instant;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::UNROUNDED_ROUNDS;
+use super::margin::UNROUNDED_ROUNDS;
 use super::path::{End, Path, weights_of};
 use crate::claim::{Comparison, Judge, Stop};
 use crate::learner::{Driver, Learner};
 use crate::limits::games::{FILE_EXACT_STEPS, FILE_PRECISE_STEPS, FILE_SIMULATION_STEPS};
 use crate::num::{Field, Number, Precise, Real};
 use crate::setting::experts::Weights;
-use crate::setting::games::{pick, random_stream};
+use crate::setting::random::{pick, random_stream};
 use crate::setting::{Game, Round};
 pub(super) use means::judge_means;
 pub(super) use tail::judge_tail;

@@ -1,0 +1,99 @@
+//! Shows a claim the rounds of one game.
+
+use super::margin::{Margin, require_following};
+use super::theorem::{Draws, Monitor};
+use crate::claim::{Judge, Stop};
+use crate::learner::{Driver, Fault, Step};
+use crate::num::{Real, Sampled};
+use crate::setting::{Round, Set};
+
+/// A claim's monitor on one game, behind the hypothesis on the inputs.
+#[derive(Clone)]
+pub(crate) struct Watch<T> {
+    monitor: Box<dyn Monitor<T>>,
+    inputs: Set,
+    /// There is none where the watch serves a plot, or plays that were in fact made.
+    margin: Option<Margin<Box<dyn Monitor<Sampled>>>>,
+}
+
+impl<T: Real> Watch<T> {
+    pub(super) fn new(monitor: Box<dyn Monitor<T>>, inputs: Set) -> Self {
+        Self { monitor, inputs, margin: None }
+    }
+
+    /// The same watch, for a driver that may round its plays.
+    pub(super) fn with_margin(self, margin: Margin<Box<dyn Monitor<Sampled>>>) -> Self {
+        Self { margin: Some(margin), ..self }
+    }
+
+    pub(super) fn draws(&self) -> Draws<T> {
+        self.monitor.draws()
+    }
+
+    pub(super) fn into_monitor(self) -> Box<dyn Monitor<T>> {
+        self.monitor
+    }
+
+    pub(super) fn is_about_one_path(&self) -> bool {
+        matches!(self.draws(), Draws::EveryPath)
+    }
+
+    /// Has the learner play a round, and judges it.
+    pub(crate) fn play(
+        &mut self,
+        round: &Round,
+        driver: &mut Driver<T>,
+        judge: &mut Judge<T>,
+    ) -> Result<(), Stop> {
+        match driver.round(round).map(drop) {
+            Ok(()) => self.observe(round, driver, judge),
+            Err(Fault::Illegal(cause)) => {
+                // A learner needs no play on an input that the claim rules out.
+                if let Ok(other) = driver.with_stand_in(round) {
+                    self.require_inputs(round, &other.step())?;
+                    self.monitor.admit(&other.step())?;
+                }
+                Err(Stop::Illegal(cause))
+            }
+            Err(fault) => Err(fault.into()),
+        }
+    }
+
+    /// Judges the round that the driver has just finished.
+    pub(crate) fn observe(
+        &mut self,
+        round: &Round,
+        driver: &Driver<T>,
+        judge: &mut Judge<T>,
+    ) -> Result<(), Stop> {
+        judge.in_time()?;
+        let step = driver.step();
+        judge.at_round(step.round());
+        require_following(driver, judge)?;
+        if !judge.is_steering() {
+            self.require_inputs(round, &step)?;
+        }
+        match self.monitor.observe(&step, judge) {
+            Err(Stop::Illegal(cause)) if driver.rounded_from().is_some() => {
+                return Err(Stop::Undecided(format!("on rounded plays, {cause}")));
+            }
+            end => end?,
+        }
+        let Some(margin) = &mut self.margin else { return Ok(()) };
+        margin.require(driver, judge, |monitor, step, judge| monitor.observe(step, judge))
+    }
+
+    fn require_inputs(&self, round: &Round, step: &Step<'_, T>) -> Result<(), Stop> {
+        let inputs = &self.inputs;
+        let is_met = match step {
+            Step::Experts(step) if round.y.is_some() || step.awake.is_some() => step.is_in_range,
+            Step::Classifier(step) => inputs.holds(&step.x.exact),
+            _ => inputs.holds(&round.x),
+        };
+        if is_met {
+            Ok(())
+        } else {
+            Err(Stop::NotApplicable(format!("the data lies outside {inputs}")))
+        }
+    }
+}
