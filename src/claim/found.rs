@@ -39,6 +39,7 @@ pub(super) struct Found<T> {
     pub(super) has_vacuous_bound: bool,
     pub(super) has_unchecked_slack: bool,
     pub(super) has_unsure_selection: bool,
+    pub(super) has_play_on_edge: bool,
     pub(super) is_statistical: bool,
     pub(super) sample_is_too_small: bool,
     /// Whether the check has ended in a way that no higher precision is to repeat.
@@ -60,6 +61,7 @@ impl<T> Default for Found<T> {
             has_vacuous_bound: false,
             has_unchecked_slack: false,
             has_unsure_selection: false,
+            has_play_on_edge: false,
             is_statistical: false,
             sample_is_too_small: false,
             has_given_up: false,
@@ -173,6 +175,8 @@ impl<T: Field> Found<T> {
         };
         let unsettled = if self.has_unchecked_slack {
             Unsettled::Slack
+        } else if self.has_play_on_edge {
+            Unsettled::Edge
         } else if shown.ruling.sign.is_none() {
             Unsettled::Evidence
         } else {

@@ -10,6 +10,9 @@ use crate::num::{Interval, Precise};
 /// Cases up to this size climb one more rung to learn whether a tie is an exact equality.
 const SMALL_CASE: usize = 400;
 
+/// In such a case, a play on the edge of its domain is looked at once more with so many bits.
+const EDGE_BITS: usize = 256;
+
 /// A slack is checked at this many bits over the size of the case, and at no fewer than 256.
 const SLACK_WORK: usize = 8_192;
 
@@ -116,14 +119,16 @@ pub(super) fn climb(check: &dyn Checkable, size: usize, scope: &Scope) -> Outcom
             Unsettled::Verdict => true,
             Unsettled::Slack => 2 * bits > slack_bits,
             Unsettled::FirstRound => is_first,
+            Unsettled::Edge => bits == EDGE_BITS && size <= SMALL_CASE,
             Unsettled::Evidence => is_first && size <= SMALL_CASE,
             Unsettled::Nothing | Unsettled::Tie | Unsettled::Lead => break,
         };
         if is_worth_it {
             let higher = Precise::with_bits(bits, || precise(patience));
-            // A certified verdict stands against a rung that cannot tell, but not against a violation.
-            let is_certified = matches!(unsettled, Unsettled::FirstRound | Unsettled::Evidence);
-            if !is_certified || [outcome.verdict, Verdict::Violated].contains(&higher.verdict) {
+            // A certified verdict stands against a rung that cannot tell, but not against a failure.
+            let is_certified =
+                matches!(unsettled, Unsettled::FirstRound | Unsettled::Evidence | Unsettled::Edge);
+            if !is_certified || higher.verdict == outcome.verdict || higher.verdict.has_witness() {
                 outcome = higher;
             }
         }

@@ -51,6 +51,8 @@ pub(super) enum Unsettled {
     Nothing,
     /// It holds, but the enclosure of the closest comparison touches equality.
     Evidence,
+    /// It holds, but a play may lie just outside its domain.
+    Edge,
     /// It is violated or in error, but a comparison before that one is open.
     FirstRound,
     /// A ruling rests on a slack that no higher precision has compared with the two sides.
@@ -67,6 +69,11 @@ impl Outcome {
     /// Whether a higher precision could change the verdict.
     pub(crate) fn needs_precision(&self) -> bool {
         matches!(self.unsettled, Unsettled::Verdict | Unsettled::Slack)
+    }
+
+    /// Whether a play may lie just outside its domain.
+    pub(crate) fn has_play_on_edge(&self) -> bool {
+        self.unsettled == Unsettled::Edge
     }
 
     /// Whether it is undecided only because of ties.

@@ -9,6 +9,7 @@ use super::hypotheses::FedLosses;
 use super::machine::{Cause, Machine};
 use super::native::Native;
 use super::rounds::{self, put};
+use super::sets::holds;
 use super::syntax;
 use super::theorem::{Compiled, Variant};
 use crate::claim::game::{Draws, Monitor};
@@ -266,6 +267,12 @@ impl<T: Real> Monitor<T> for Watcher<T> {
             self.variant = wrong;
         }
         self.compute(step);
+        if let Step::Convex(step) = step
+            && !self.claim.projects
+            && holds(step.domain, step.x) != Truth::True
+        {
+            judge.note_play_on_edge();
+        }
         let round = step.round();
         if let Some(cause) = self.require_hypotheses(step, self.claim.assumptions.iter())? {
             // It is not known whether anything is claimed from here on, so nothing can refute it.

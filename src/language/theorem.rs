@@ -44,6 +44,8 @@ pub(super) struct Compiled {
     /// The numbers that `with` gives to parameters of the learner that it names.
     pub(super) fixed: Vec<(String, Number)>,
     pub(super) sees_only_regrets: bool,
+    /// Whether the play is made by a projection, and so may lie on the edge of the domain.
+    pub(super) projects: bool,
     pub(super) is_lemma: bool,
 }
 
@@ -118,6 +120,7 @@ impl Checker {
             draws,
             fixed: fixed.collect(),
             sees_only_regrets: self.native.is_none() && graph.sees_only_regrets(&all_roots),
+            projects: graph.below(&self.play_roots()).any(|(_, it)| it.op == Op::Project),
             is_lemma,
         })
     }

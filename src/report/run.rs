@@ -115,7 +115,14 @@ impl Played {
         });
         let nothing =
             self.checks.is_empty().then(|| format!("no bound speaks of {name} as it is set here"));
-        rounding.into_iter().chain(straying).chain(nothing).collect()
+        let one_path =
+            self.checks.iter().any(|it| it.one_path && it.check.verdict == Verdict::Holds);
+        let draws = one_path.then(|| {
+            "a claim about every sequence of draws was judged on those of this run alone, as there \
+             are too many; `hunt` searches among the others"
+                .to_owned()
+        });
+        rounding.into_iter().chain(straying).chain(draws).chain(nothing).collect()
     }
 
     /// A sentence for each check that rests on a comparator or another choice.

@@ -257,3 +257,26 @@ fn a_typed_bound_without_a_value_is_undecided_for_every_learner() {
         assert_eq!(regretcheck(&command, "").code, 3, "{learner}");
     }
 }
+
+#[test]
+fn a_plain_claim_about_a_bandit_is_judged_on_every_short_path() {
+    for action in [1, 2] {
+        let lines = format!("setting bandit; play [1, 1]; claim a[{action}] <= 0");
+        assert_eq!(on_file(&lines, "run @ -", "a,b\n1,1\n").code, 1);
+    }
+    let rare = "setting bandit; play [1, 1/10^9]; claim a[2] <= 0";
+    assert_eq!(on_file(rare, "run @ -", &alternating_losses(4)).code, 1);
+    let (code, check) = first_check(rare, "run @ -", &alternating_losses(14));
+    assert_eq!((code, &check["one_path"]), (0, &json!(true)));
+    let never = "setting bandit; play [1, 0]; claim a[2] <= 0";
+    assert_eq!(on_file(never, "run @ -", &alternating_losses(4)).code, 0);
+}
+
+#[test]
+fn a_point_just_outside_the_domain_is_an_error() {
+    let file =
+        |domain, play| format!("setting convex; domain {domain}; play {play}; claim t <= t + 1");
+    assert_every_search_exits(2, &file("[0,1]^N", "ones * (1 + 1/10^30)"));
+    assert_every_search_exits(2, &file("ball(1)", "ones / sqrt(N) * (1 + exp(-100))"));
+    assert_every_search_exits(0, &file("simplex", "softmax(-G)"));
+}

@@ -151,6 +151,11 @@ impl<T: Field> Judge<T> {
         }
     }
 
+    /// Notes a play that this arithmetic cannot tell from one just outside its domain.
+    pub(crate) fn note_play_on_edge(&mut self) {
+        self.found.has_play_on_edge = true;
+    }
+
     /// Notes a true comparison of which this arithmetic cannot tell whether it is claimed.
     pub(crate) fn note_unsure_selection(&mut self) {
         self.found.has_unsure_selection = true;

@@ -150,7 +150,7 @@ impl<'a> Walk<'a> {
         };
         self.work.fetch_add(1, Ordering::Relaxed);
         let enclosed = self.advance(&mut state.enclosed, last, Patience::Climbing);
-        let enclosed = enclosed.filter(is_settled);
+        let enclosed = enclosed.filter(|end| is_settled(end) && !end.0.has_play_on_edge());
         let precise = (enclosed.is_none() || state.precise.is_some()).then(|| {
             self.work.fetch_add(WORK.0, Ordering::Relaxed);
             Precise::with_bits(BITS, || {

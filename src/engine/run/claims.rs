@@ -4,12 +4,13 @@ use serde::Serialize;
 
 use super::OnData;
 use super::pass::Finding;
+use super::paths::{are_few, failing_path};
 use crate::claim::game::{Effort, OnGames, every_choice};
 use crate::claim::{Origin, Scope, Verdict, decide};
 use crate::engine::Check;
 use crate::learner::Fault;
 use crate::limits::games::{CHOICES_TRIED, HELD_FOR_CLAIMS};
-use crate::setting::{Game, Round, Values};
+use crate::setting::{Game, Round, Setting, Values};
 
 /// Choices times rounds times values, up to which every choice of a user's claim is tried.
 const USERS_WORK: usize = 100_000_000;
@@ -25,6 +26,9 @@ pub(crate) struct Judged {
     pub(crate) chosen: Values,
     #[serde(flatten)]
     pub(crate) origin: Option<Chosen>,
+    /// Whether it is about a bandit, and only the draws of this run were judged.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) one_path: bool,
     /// Whether the user asked for it, so that the run is no pass without it.
     #[serde(skip)]
     pub(crate) is_required: bool,
@@ -88,9 +92,25 @@ impl<'a> OnData<'a> {
             let origin = (!names.is_empty()).then_some(Chosen::Searched { names, rounds });
             if claim.is_about_draws(&game) {
                 let (check, chosen) = (self.check_of_draws(claim, &game), game.chosen.clone());
-                judged.push(Judged { check, chosen, origin, is_required: is_users(claim) });
+                judged.push(Judged {
+                    check,
+                    chosen,
+                    origin,
+                    one_path: false,
+                    is_required: is_users(claim),
+                });
             } else {
                 self.add(claim, game.chosen.clone(), Prepared { origin, check: None });
+            }
+        }
+        if self.judges_every_path() {
+            game.rounds = self.first_rounds()?;
+            for (at, (claim, chosen)) in self.claims.iter().enumerate() {
+                game.chosen = chosen.clone();
+                if let Some(check) = failing_path(claim, &game) {
+                    let unprepared = Prepared { origin: None, check: None };
+                    self.prepared.entry(at).or_insert(unprepared).check = Some(check);
+                }
             }
         }
         Ok(judged)
@@ -110,10 +130,17 @@ impl<'a> OnData<'a> {
                 check: check.unwrap_or_else(|| check_of(claim, finding)),
                 chosen: chosen.clone(),
                 origin: prepared.and_then(|it| it.origin.clone()),
+                one_path: self.setting() == Setting::Bandit && !self.judges_every_path(),
                 is_required,
             });
         }
         checks
+    }
+
+    fn judges_every_path(&self) -> bool {
+        self.setting() == Setting::Bandit
+            && self.has_learner()
+            && are_few(self.setup.size, self.length)
     }
 
     fn add(&mut self, claim: &'a OnGames, chosen: Values, prepared: Prepared) {

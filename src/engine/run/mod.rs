@@ -4,6 +4,7 @@ mod claims;
 mod figures;
 mod ladder;
 mod pass;
+mod paths;
 mod plays;
 mod rounds;
 
