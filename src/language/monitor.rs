@@ -8,6 +8,7 @@ use super::graph::Input;
 use super::hypotheses::FedLosses;
 use super::machine::{Cause, Machine};
 use super::rounds::{self, put};
+use super::sets::holds;
 use super::syntax;
 use super::theorem::{Compiled, Part, Variant};
 use crate::claim::game::{Draws, Monitor};
@@ -270,6 +271,12 @@ impl<T: Real> Monitor<T> for Watcher<T> {
             self.variant = wrong;
         }
         self.compute(step);
+        if let Step::Convex(step) = step
+            && !self.claim.projects
+            && holds(step.domain, step.x) != Truth::True
+        {
+            judge.note_play_on_edge();
+        }
         let round = step.round();
         if let Some(cause) = self.require_hypotheses(step, self.claim.assumptions.iter())? {
             // It is not known whether anything is claimed from here on, so nothing can refute it.
