@@ -126,6 +126,6 @@ impl<'a> Stated<'a> {
             .given(intern(&hypotheses.join("; ")))
             .claims(intern(&file.quote(&(claim.condition.span.start..claim.end))))
             .note(intern(&line.comment));
-        if self.is_step { statement.step() } else { statement }
+        if self.is_step && is_built_in { statement.step() } else { statement }
     }
 }

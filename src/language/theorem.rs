@@ -13,7 +13,7 @@ use super::sets::Range;
 use super::stated::Stated;
 use super::syntax::{Draws, File};
 use crate::claim::game::{Monitor, Theorem};
-use crate::claim::{Statement, Stop};
+use crate::claim::{Origin, Statement, Stop};
 use crate::limits::SIZE;
 use crate::num::syntax::Node;
 use crate::num::{Flaw, Number, Real};
@@ -83,8 +83,10 @@ impl Checker {
         if let Draws::WithProbability(odds) = draws {
             roots.push(odds);
         }
+        // Nothing proves that a slack is the difference of the sides, so a user's settles no tie.
+        let slacks = if statement.origin == Origin::Conjecture { &[] } else { stated.slacks };
         let (right, mut all_roots) =
-            self.variant(file, stated, &claim.condition, stated.slacks, &roots)?;
+            self.variant(file, stated, &claim.condition, slacks, &roots)?;
         let wrong = stated.wrong.map(|wrong| self.variant(file, stated, wrong, &[], &roots));
         let wrong = wrong.transpose()?;
         all_roots.extend(ranges.inputs.iter().flat_map(Range::ends));

@@ -280,3 +280,10 @@ fn a_point_just_outside_the_domain_is_an_error() {
     assert_every_search_exits(2, &file("ball(1)", "ones / sqrt(N) * (1 + exp(-100))"));
     assert_every_search_exits(0, &file("simplex", "softmax(-G)"));
 }
+
+#[test]
+fn a_slack_of_the_user_settles_no_tie() {
+    let lines = "learner hedge; claim exp(t) + exp(-10^5) <= exp(t); slack 0; step";
+    assert_every_search_exits(3, lines);
+    assert_eq!(on_file(lines, RUN, &alternating_losses(4)).code, 3);
+}
