@@ -1,5 +1,7 @@
 //! Tables as people save them give the clean table's rows, or an error that names the cause.
 
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use regretcheck::engine::Rounds;
@@ -300,7 +302,7 @@ fn each_setting_gets_its_own_rounds_from_a_file() {
         let mut seen = Vec::new();
         let mut keep = |round: &regretcheck::setting::Round| {
             seen.push(format!("{:?} {:?} {:?}", round.x, round.y, round.awake));
-            Ok(())
+            Ok(ControlFlow::Continue(()))
         };
         file.each(&mut keep).unwrap();
         seen

@@ -58,8 +58,8 @@ impl Meter {
     /// Writes a line of progress to a log, if one is due.
     fn log(&self, text: impl FnOnce() -> String) {
         let Some(due) = &self.next_line else { return };
-        let (mut due, now) =
-            (due.lock().unwrap_or_else(PoisonError::into_inner), self.started.elapsed());
+        let mut due = due.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = self.started.elapsed();
         if now >= *due {
             // The lines thin out, so that a run of hours does not fill the log.
             *due = now + LOG_INTERVAL.max(now / 10);

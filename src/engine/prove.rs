@@ -59,14 +59,17 @@ impl LemmaCheck {
         match finding {
             Finding::Vacuous => {}
             Finding::Proved(checked) => {
-                (check.verdict, check.evidence) = (Verdict::Holds, Evidence::Proof);
-                (check.reason, self.steps) = (None, Some(checked.steps()));
+                check.verdict = Verdict::Holds;
+                check.evidence = Evidence::Proof;
+                check.reason = None;
+                self.steps = Some(checked.steps());
             }
             Finding::Refuted(Counterexample { point, inequality, lhs, rhs }) => {
                 if lhs.exact().is_some() && rhs.exact().is_some() {
                     check.evidence = Evidence::Exact;
                 }
-                (check.verdict, check.reason) = (Verdict::Violated, None);
+                check.verdict = Verdict::Violated;
+                check.reason = None;
                 check.sides = Some(Sides { inequality, round: None, lhs, rhs });
                 let point: Map<_, _> =
                     point.into_iter().map(|(name, value)| (name, Value::from(value))).collect();
@@ -76,8 +79,8 @@ impl LemmaCheck {
                 self.witness = Some(Witness::new(&check.id, case));
             }
             Finding::Undecided(remainder) => {
-                (check.verdict, check.reason) =
-                    (Verdict::Undecided, Some(remainder.reason.clone()));
+                check.verdict = Verdict::Undecided;
+                check.reason = Some(remainder.reason.clone());
                 self.remainder = Some(remainder);
             }
         }

@@ -255,7 +255,8 @@ impl Verification {
 /// Tries a claim on its stored witnesses, its landmarks and generated cases, on all cores.
 pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verification {
     let statement = claim.about();
-    let (id, expected) = (statement.id, statement.expected());
+    let id = statement.id;
+    let expected = statement.expected();
     let stored = theorems::witnesses(id).flat_map(|text| claim.read(text));
     let mut fixed: Vec<Trial> = stored.filter_map(|trial| adopted(claim, trial)).collect();
     fixed.extend(claim.landmark_trials());

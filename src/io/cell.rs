@@ -113,8 +113,10 @@ pub(super) struct Slashed {
 
 pub(super) fn as_slashed_date(cell: &[u8]) -> Option<Slashed> {
     let (left, right) = str::from_utf8(cell).ok()?.split_once('/')?;
-    let (a, b) = (left.parse::<u16>().ok()?, right.parse::<u16>().ok()?);
-    let (is_in_month, has_year) = ((1..=31).contains(&a.min(b)), (1900..2100).contains(&a.max(b)));
+    let a = left.parse::<u16>().ok()?;
+    let b = right.parse::<u16>().ok()?;
+    let is_in_month = (1..=31).contains(&a.min(b));
+    let has_year = (1900..2100).contains(&a.max(b));
     let is_padded = left.starts_with('0') || right.starts_with('0');
     (is_in_month && (has_year || a.max(b) < 100)).then_some(Slashed { is_padded, has_year })
 }

@@ -60,11 +60,12 @@ impl Child {
             let next = || next_line(&mut stdout).ok().filter(|line| !line.is_empty());
             std::iter::from_fn(next).try_for_each(|line| heard.send(line))
         });
-        let (stderr, (ended, stderr_end)) =
-            (Arc::<Mutex<VecDeque<u8>>>::default(), mpsc::channel());
+        let stderr = Arc::<Mutex<VecDeque<u8>>>::default();
+        let (ended, stderr_end) = mpsc::channel();
         let tail = Arc::clone(&stderr);
         thread::spawn(move || {
-            let (_ended, mut block) = (ended, [0; 1 << 16]);
+            let _ended = ended;
+            let mut block = [0; 1 << 16];
             while let (Ok(count @ 1..), Ok(mut tail)) = (errors.read(&mut block), tail.lock()) {
                 tail.extend(&block[..count]);
                 let surplus = tail.len().saturating_sub(STDERR_BYTES);

@@ -72,7 +72,8 @@ impl Classes {
                 let text = name.as_bytes();
                 let class = self.numbers.get(&Meaning::of(text, value(text, b'.').ok()));
                 let cause = || {
-                    let (all, name) = (all(), quoted(name));
+                    let all = all();
+                    let name = quoted(name);
                     format!("has no label {name}; its labels are {all}{}", encoding_advice(&all))
                 };
                 Some(*class.ok_or_else(|| source.error(cause()))?)

@@ -51,9 +51,12 @@ impl Display for ColumnsUsed {
         let how = if self.header { "named by the header" } else { "by position, with no header" };
         write!(out, "Columns, {how}: {}", listed(self.inputs.iter()))?;
         let parts = [("outcome", &self.outcome), ("prediction", &self.prediction)];
-        parts.into_iter().try_for_each(|(part, name)| {
-            name.iter().try_for_each(|name| write!(out, "; {part} {}", quoted(name)))
-        })
+        for (part, name) in parts {
+            if let Some(name) = name {
+                write!(out, "; {part} {}", quoted(name))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -84,13 +87,16 @@ impl Selection {
     ) -> Result<Self, InputError> {
         let asked = columns.outcome.iter().chain(&columns.prediction).chain(&columns.ignore);
         let table = Table::open(source, &asked.map(|name| name.trim()).collect::<Vec<_>>())?;
-        let (names, kinds) = (&table.names, &table.kinds);
+        let names = &table.names;
+        let kinds = &table.kinds;
         let fault =
             |column: usize, cause: &str| table.source.error(cause).in_column(&names[column]);
 
         let mut is_free = vec![true; names.len()];
         for name in columns.ignore.iter().filter(|name| !name.trim().is_empty()) {
-            find(&table, name)?.into_iter().for_each(|column| is_free[column] = false);
+            for column in find(&table, name)? {
+                is_free[column] = false;
+            }
         }
         let mut take = |name: &String| match find(&table, name)?[..] {
             [column] if std::mem::take(&mut is_free[column]) => Ok(column),
@@ -115,7 +121,8 @@ impl Selection {
             _ => {}
         }
 
-        let (mut inputs, mut left_out) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut left_out = Vec::new();
         for column in (0..names.len()).filter(|&column| is_free[column]) {
             let (part, note) = match kinds[column] {
                 Kind::Numbers => (&mut inputs, ""),
@@ -193,7 +200,8 @@ impl Selection {
 
 /// The columns that go by `name`: as written, else in another letter case, else by position.
 fn find(table: &Table, name: &str) -> Result<Vec<usize>, InputError> {
-    let (name, names) = (name.trim(), &table.names);
+    let name = name.trim();
+    let names = &table.names;
     let lower = name.to_lowercase();
     let tests: [&dyn Fn(usize) -> bool; 3] = [
         &|column| names[column] == name,

@@ -23,9 +23,10 @@ impl Dataset {
     }
 
     fn weights(&self, source: &Source, has_intercept: bool) -> Result<Vector, InputError> {
-        let meaning = match has_intercept {
-            true => "one for each feature and then the intercept",
-            false => "one for each feature",
+        let meaning = if has_intercept {
+            "one for each feature and then the intercept"
+        } else {
+            "one for each feature"
         };
         read(source, self.size + usize::from(has_intercept), self.first_index, meaning)
     }
@@ -38,9 +39,9 @@ impl Dataset {
         setup: &crate::setting::Setup,
     ) -> Result<crate::setting::Value, InputError> {
         let mut u = vec![Number::ZERO; setup.dimension()];
-        self.weights(source, setup.intercept)?
-            .entries()
-            .for_each(|(at, weight)| u[at] = weight.clone());
+        for (at, weight) in self.weights(source, setup.intercept)?.entries() {
+            u[at] = weight.clone();
+        }
         Ok(crate::setting::Value::List(u))
     }
 }
@@ -51,7 +52,9 @@ fn read(
     first_index: usize,
     meaning: &str,
 ) -> Result<Vector, InputError> {
-    let (mut lines, mut entries, mut listed) = (Lines::new(source), Vec::new(), 0);
+    let mut lines = Lines::new(source);
+    let mut entries = Vec::new();
+    let mut listed = 0;
     while lines.advance()? {
         let text = lines.text().split(|&byte| byte == b'#').next().unwrap_or_default();
         let point = if text.contains(&b';') && text.contains(&b',') { b',' } else { b'.' };

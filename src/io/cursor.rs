@@ -45,7 +45,8 @@ impl<'a> Cursor<'a> {
         let has_row = self.skip_to_row()?;
         let (true, Place::File(records)) = (has_row, &mut self.place) else { return Ok(has_row) };
         records.split()?;
-        let (width, cells) = (self.table.names.len(), records.len());
+        let width = self.table.names.len();
+        let cells = records.len();
         if cells < width {
             let cause = format!("is missing: the row has {cells} of the table's {width} cells");
             return Err(self.error(cells, cause));

@@ -58,7 +58,8 @@ impl Sampled {
             let words = words.filter(|word| !word.is_empty());
             let cells: Vec<_> = words.map(|word| (word.to_vec(), look(word))).collect();
             if cells.len() == width && cells.iter().all(|cell| cell.1 == Look::Word) {
-                (self.cells, self.written) = (cells, width);
+                self.cells = cells;
+                self.written = width;
                 return;
             }
         }
@@ -116,7 +117,8 @@ fn digits_in(sample: &[Sampled]) -> usize {
 
 fn sample(source: &Source, separator: u8) -> Result<Vec<Sampled>, InputError> {
     let mut records = Records::new(source, separator);
-    let (mut sample, mut bytes) = (Vec::<Sampled>::new(), 0);
+    let mut sample = Vec::<Sampled>::new();
+    let mut bytes = 0;
     while sample.len() < SAMPLE.0
         && (bytes < SAMPLE.1 || sample.len() < FEWEST_SAMPLED)
         && records.advance()?
@@ -149,7 +151,9 @@ pub(super) fn decimal_mark(
 ) -> Result<u8, InputError> {
     let mut votes = Votes::default();
     for row in rows {
-        row.cells.iter().for_each(|cell| votes.add(row.line, &cell.0));
+        for cell in &row.cells {
+            votes.add(row.line, &cell.0);
+        }
     }
     let can_be_comma =
         separator != b',' || votes.doubtful.as_ref().is_some_and(|doubt| doubt.2 == b',');
@@ -159,8 +163,9 @@ pub(super) fn decimal_mark(
         while votes.points + votes.commas == 0 && records.advance()? {
             if records.line() > sampled && !records.is_remark() {
                 records.split()?;
-                (0..records.len())
-                    .for_each(|column| votes.add(records.line(), records.cell(column)));
+                for column in 0..records.len() {
+                    votes.add(records.line(), records.cell(column));
+                }
             }
         }
     }

@@ -77,9 +77,10 @@ pub(super) fn escaped(bytes: &[u8]) -> String {
 
 /// The end of a message about some text, if [`escaped`] found bytes in it that are not UTF-8.
 pub(super) fn encoding_advice(text: &str) -> &'static str {
-    match text.contains("\\x") {
-        true => "; the file is not in UTF-8, so name its encoding, as in --encoding windows-1252",
-        false => "",
+    if text.contains("\\x") {
+        "; the file is not in UTF-8, so name its encoding, as in --encoding windows-1252"
+    } else {
+        ""
     }
 }
 

@@ -89,7 +89,8 @@ impl Forecasts {
 
     /// A new pass over the rounds.
     pub fn rows(&self) -> Result<Rows<'_>, InputError> {
-        let (selection, asleep) = (&self.selection, self.sleeps.then(Vec::new));
+        let selection = &self.selection;
+        let asleep = self.sleeps.then(Vec::new);
         Ok(Rows { selection, cursor: Cursor::new(&selection.table), asleep, row: Row::default() })
     }
 }
@@ -112,12 +113,16 @@ impl Rows<'_> {
         row.line = cursor.line();
         if let Some(asleep) = asleep {
             row.awake = vec![Number::ONE; row.x.len()];
-            asleep.iter().for_each(|&at| row.awake[at] = Number::ZERO);
+            for &at in asleep.iter() {
+                row.awake[at] = Number::ZERO;
+            }
             let Some(awake) = row.awake.iter().position(|share| !share.is_zero()) else {
                 let cause = "every expert sleeps; delete the row, or fill in a cell";
                 return Err(selection.table.source.error(cause).in_row(row.line));
             };
-            asleep.drain(..).for_each(|at| row.x[at] = row.x[awake].clone());
+            for at in asleep.drain(..) {
+                row.x[at] = row.x[awake].clone();
+            }
         }
         row.y = selection.outcome.map(|column| cursor.number(column)).transpose()?;
         if let Some(column) = selection.prediction {

@@ -70,7 +70,8 @@ fn likeliest(sample: &[Sampled], width: usize, asked: &[&str]) -> Option<usize> 
             && (is_numeric[column] || (text.len() > 1 && is_alone()))
     };
     let names_columns = |at: usize| {
-        let (row, columns) = (&sample[at], 0..sample[at].cells.len());
+        let row = &sample[at];
+        let columns = 0..sample[at].cells.len();
         let is_word_over_number =
             |column| row.look(column) == Look::Word && is_numeric.get(column) != Some(&false);
         let is_worded = row.count(Look::Number) == 0

@@ -72,10 +72,14 @@ impl Dataset {
 
 fn read_table(source: Source, columns: &Columns) -> Result<Unlabelled, InputError> {
     let selection = Selection::open(source, columns, Outcomes::Labels)?;
-    let (mut cursor, mut x) = (Cursor::new(&selection.table), Vec::new());
-    let (mut rows, used) = (Unlabelled::new(selection.inputs.len(), 1), selection.used());
-    (rows.labels.column, rows.predictions.column) = (used.outcome.clone(), used.prediction.clone());
-    (rows.columns, rows.notes) = (Some(used), selection.notes.clone());
+    let mut cursor = Cursor::new(&selection.table);
+    let mut x = Vec::new();
+    let mut rows = Unlabelled::new(selection.inputs.len(), 1);
+    let used = selection.used();
+    rows.labels.column = used.outcome.clone();
+    rows.predictions.column = used.prediction.clone();
+    rows.columns = Some(used);
+    rows.notes = selection.notes.clone();
     let outcome = selection.outcome.ok_or(selection.table.source.error("needs a label column"))?;
     while selection.advance(&mut cursor, &mut x, None)? {
         let labelled =

@@ -32,7 +32,9 @@ pub(super) fn is_format_of(source: &Source) -> Result<bool, InputError> {
                 && !value.iter().any(|byte| b",;|".contains(byte))
         })
     };
-    let (mut lines, mut rows, mut bytes) = (Lines::new(source), 0, 0);
+    let mut lines = Lines::new(source);
+    let mut rows = 0;
+    let mut bytes = 0;
     while rows < SAMPLE.0 && bytes < SAMPLE.1 && lines.advance()? {
         let mut words = words(lines.text());
         let Some(label) = words.next() else { continue };
@@ -46,16 +48,18 @@ pub(super) fn is_format_of(source: &Source) -> Result<bool, InputError> {
         if is_label && words.clone().next().is_some() && words.all(is_pair) {
             return Ok(true);
         }
-        (rows, bytes) = (rows + 1, bytes + lines.text().len());
+        rows += 1;
+        bytes += lines.text().len();
     }
     Ok(false)
 }
 
 /// Refuses a LIBSVM file where a table is needed.
 pub(super) fn refuse(source: &Source) -> Result<(), InputError> {
-    match is_format_of(source)? {
-        true => Err(source.error("is a LIBSVM file, which only the classifiers read")),
-        false => Ok(()),
+    if is_format_of(source)? {
+        Err(source.error("is a LIBSVM file, which only the classifiers read"))
+    } else {
+        Ok(())
     }
 }
 
@@ -73,8 +77,9 @@ pub(super) fn read(source: &Source) -> Result<Unlabelled, InputError> {
 
 /// `None` at an index below the first.
 fn read_from(source: &Source, first_index: usize) -> Result<Option<Unlabelled>, InputError> {
-    let (mut lines, mut rows, mut entries) =
-        (Lines::new(source), Unlabelled::new(1, first_index), Vec::new());
+    let mut lines = Lines::new(source);
+    let mut rows = Unlabelled::new(1, first_index);
+    let mut entries = Vec::new();
     while lines.advance()? {
         let mut words = words(lines.text());
         let Some(label) = words.next() else { continue };

@@ -144,7 +144,8 @@ mod tests {
     #[test]
     fn links_and_permissions_survive() {
         let folder = tempfile::tempdir().unwrap();
-        let (link, target) = (folder.path().join("link"), folder.path().join("target"));
+        let link = folder.path().join("link");
+        let target = folder.path().join("target");
         symlink("target", &link).unwrap();
         put(&link, "old", true).unwrap();
         fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();

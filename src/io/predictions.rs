@@ -31,7 +31,8 @@ pub(crate) fn write_predictions(
     names: &[String],
     out: &mut dyn Write,
 ) -> Result<(), Fault> {
-    let (mut table, setting) = (csv::Writer::from_writer(out), data.setting());
+    let mut table = csv::Writer::from_writer(out);
+    let setting = data.setting();
     let header: Vec<_> = match setting {
         Setting::Convex => [vec!["round".to_owned()], headings("point in", names)].concat(),
         Setting::Classifier => predictions_header(&[]).collect(),

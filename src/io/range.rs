@@ -16,7 +16,8 @@ impl Forecasts {
         let names: Vec<_> =
             self.experts().iter().map(String::as_str).chain(self.outcome()).collect();
         // Each column's least and greatest value, with the range itself taken in.
-        let (mut spans, mut rows) = (vec![(lo.clone(), hi.clone()); names.len()], self.rows()?);
+        let mut spans = vec![(lo.clone(), hi.clone()); names.len()];
+        let mut rows = self.rows()?;
         while let Some(row) = rows.next_row()? {
             for (at, value) in row.x.iter().chain(&row.y).enumerate() {
                 let is_asleep = row.awake.get(at).is_some_and(Number::is_zero);

@@ -75,7 +75,8 @@ impl Records {
     }
 
     fn unquote(&mut self) -> Result<(), InputError> {
-        let (mut start, mut end) = (0, 0);
+        let mut start = 0;
+        let mut end = 0;
         loop {
             let text = self.lines.text();
             self.unquoted.resize(end + text.len() + 2, 0);
@@ -91,10 +92,12 @@ impl Records {
                     }
                     let (result, read, written) =
                         self.parser.read_field(input, &mut self.unquoted[end..]);
-                    (input, end) = (&input[read..], end + written);
+                    input = &input[read..];
+                    end += written;
                     if let ReadFieldResult::Field { record_end } = result {
                         self.cells.push(start..end);
-                        (start, starts_cell) = (end, true);
+                        start = end;
+                        starts_cell = true;
                         if record_end {
                             return Ok(());
                         }

@@ -3,6 +3,7 @@
 use super::columns::ColumnsUsed;
 use super::{Columns, Dataset, Forecasts, InputError, Source};
 use crate::engine::Rounds;
+use crate::engine::run::Visit;
 use crate::learner::Fault;
 use crate::limits::SIZE;
 use crate::num::Number;
@@ -108,8 +109,6 @@ impl RoundFile {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&Round) -> Result<(), Fault>;
-
 impl From<InputError> for Fault {
     fn from(error: InputError) -> Self {
         Self::Invalid(error.to_string())
@@ -138,15 +137,20 @@ impl Rounds for Forecasts {
     }
 
     fn each(&self, visit: Visit<'_>) -> Result<(), Fault> {
-        let (mut rows, mut round) = (self.rows()?, Round::default());
+        let mut rows = self.rows()?;
+        let mut round = Round::default();
         while let Some(row) = rows.next_row()? {
             std::mem::swap(&mut round.x, &mut row.x);
-            (round.y, round.prediction) = (row.y.take(), row.prediction.take());
+            round.y = row.y.take();
+            round.prediction = row.prediction.take();
             round.awake = (!row.awake.is_empty()).then(|| std::mem::take(&mut row.awake));
-            visit(&round).map_err(|fault| match fault {
+            let flow = visit(&round).map_err(|fault| match fault {
                 Fault::Invalid(cause) => self.source().error(cause).in_row(row.line).into(),
                 undecided => undecided,
             })?;
+            if flow.is_break() {
+                break;
+            }
         }
         Ok(())
     }
@@ -155,17 +159,24 @@ impl Rounds for Forecasts {
 fn each_example(data: &Dataset, visit: Visit<'_>) -> Result<(), Fault> {
     let mut round = Round::losses(vec![Number::ZERO; data.size]);
     for (at, example) in data.examples.iter().enumerate() {
-        example.x.entries().for_each(|(index, value)| round.x[index] = value.clone());
+        for (index, value) in example.x.entries() {
+            round.x[index] = value.clone();
+        }
         round.y = Some(example.y.into());
         let logged = data.predictions.get(at);
         round.prediction = logged.map(|label| label.map_or(Number::ZERO, Number::from));
-        visit(&round).map_err(|fault| match fault {
+        let flow = visit(&round).map_err(|fault| match fault {
             Fault::Invalid(cause) => {
                 data.source.error(format!("example {}: {cause}", at + 1)).into()
             }
             undecided => undecided,
         })?;
-        example.x.entries().for_each(|(index, _)| round.x[index] = Number::ZERO);
+        if flow.is_break() {
+            break;
+        }
+        for (index, _) in example.x.entries() {
+            round.x[index] = Number::ZERO;
+        }
     }
     Ok(())
 }

@@ -48,7 +48,8 @@ impl Table {
         let (separator, mut sample) = dialect::separator(&source)?;
         let Head { names: given, width, first_row, note } = match source.frame() {
             Some(frame) => {
-                let (names, width) = (frame.names.clone(), frame.columns.len());
+                let names = frame.names.clone();
+                let width = frame.columns.len();
                 Head { names, width, first_row: 0, note: None }
             }
             None => header::find(&mut sample, asked, source.has_header()),
@@ -62,7 +63,9 @@ impl Table {
         let decimal_mark = dialect::decimal_mark(&source, separator, &sample, &mut notes)?;
 
         let has_header = given.is_some();
-        let (mut names, mut kinds, mut is_leading) = (given.unwrap_or_default(), Vec::new(), true);
+        let mut names = given.unwrap_or_default();
+        let mut kinds = Vec::new();
+        let mut is_leading = true;
         for column in 0..width {
             kinds.push(kind(&sample, column, names.get(column).map(String::as_str), is_leading));
             is_leading &= !matches!(kinds[column], Kind::Numbers | Kind::Counter);

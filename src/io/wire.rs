@@ -192,7 +192,8 @@ impl Request {
                 (x, None) => Self::Predict { x },
             },
             "update" => {
-                let (y, losses) = (keys.get("y", "a number")?, keys.get("losses", list)?);
+                let y = keys.get("y", "a number")?;
+                let losses = keys.get("losses", list)?;
                 let drawn = keys.action()?.zip(keys.get("loss", "a number")?);
                 Self::Update(match (drawn, y, losses, keys.get("gradient", list)?) {
                     (Some((action, loss)), ..) => Feedback::Bandit { action, loss },

@@ -66,7 +66,8 @@ impl Args {
         setup: &mut Setup,
         context: &Context,
     ) -> Result<RoundFile, Failure> {
-        let (learner, linear) = (&target.learner, &self.options.linear);
+        let learner = &target.learner;
+        let linear = &self.options.linear;
         let refusal = match learner.setting() {
             Setting::Convex if self.bound.is_some() => Some(
                 "a column of losses does not hold the points that --bound needs; use hunt any"
@@ -86,8 +87,8 @@ impl Args {
         if learner.setting() == Setting::Experts {
             setup.loss.get_or_insert(learner.loss_on_data());
         }
-        (setup.gradient, setup.sleeping) =
-            (setup.gradient || usual.gradient, setup.sleeping || usual.sleeping);
+        setup.gradient |= usual.gradient;
+        setup.sleeping |= usual.sleeping;
         let columns =
             Columns { prediction: Some(self.prediction.clone()), ..self.table.columns(true) };
         let source = self.table.open(&self.file, context)?;
@@ -98,7 +99,8 @@ impl Args {
             &columns,
             linear.positive.as_deref(),
         )?;
-        (setup.size, setup.range) = (log.size(), self.table.range.clone());
+        setup.size = log.size();
+        setup.range = self.table.range.clone();
         Ok(log)
     }
 
@@ -118,7 +120,10 @@ impl Args {
         let mut data = OnData::new(Some(bound[0].learner()), setup, rounds, context).logged();
         data.claim_worst(bound, &chosen)?;
         let run = data.run()?;
-        let (setup, figures, checks, bits) = (setup.clone(), run.figures, run.checks, run.bits);
+        let setup = setup.clone();
+        let figures = run.figures;
+        let checks = run.checks;
+        let bits = run.bits;
         Ok((data, Played { setup, figures, eta: None, seed: None, checks, bits }))
     }
 
@@ -130,8 +135,8 @@ impl Args {
             context.any(self.setting, self.options.values()?.keys(), self.bound.as_ref())?;
         let Pins { mut setup, chosen } = self.options.pins(&target, context)?;
         let log = self.open(&target, &mut setup, context)?;
-        let (setup, bound) =
-            (target.learner.complete(&setup, log.count()?)?, [target.claims[0].clone()]);
+        let setup = target.learner.complete(&setup, log.count()?)?;
+        let bound = [target.claims[0].clone()];
         let (data, run) = self.judge_bound(&bound, (&setup, &log), &chosen, context)?;
         let notes = log.notes().to_vec();
         let report = RunReport { data: Data::new(&log, data.setting(), &run), run, notes };

@@ -155,7 +155,8 @@ pub(super) fn testable(word: &str, context: &Context) -> Result<Registered, Fail
 impl Args {
     fn plan(&self, context: &Context) -> Result<TestPlan, Failure> {
         let target = testable(&self.algorithm, context)?;
-        let (pins, name) = (self.options.pins(&target, context)?, target.learner.name());
+        let pins = self.options.pins(&target, context)?;
+        let name = target.learner.name();
         let is_about_files = |flag: &&str| ["passes", "positive", "comparator"].contains(flag);
         if let Some(flag) = context.given().find(is_about_files) {
             return Err(Failure::usage(format!("conform {name} has no option --{flag}")));
@@ -163,13 +164,23 @@ impl Args {
         for name in pins.chosen.keys() {
             context.note(format!("--set {name} has no effect: conform chooses it for each run"));
         }
-        let (mut plan, setup) = (TestPlan::from(&target), pins.setup);
-        (plan.seed, plan.size, plan.rounds) = (self.seed, self.size, self.rounds);
-        (plan.loss, plan.domain, plan.parameters) = (setup.loss, setup.domain, setup.parameters);
-        (plan.gradient, plan.sleeping) = (setup.gradient, setup.sleeping);
-        (plan.tie, plan.intercept, plan.signed) = (setup.tie, setup.intercept, setup.signed);
-        (plan.tolerance, plan.seconds) = (self.judging.tolerance, self.seconds);
-        (plan.quick, plan.accept) = (self.quick, self.accepting.accept.clone());
+        let mut plan = TestPlan::from(&target);
+        let setup = pins.setup;
+        plan.seed = self.seed;
+        plan.size = self.size;
+        plan.rounds = self.rounds;
+        plan.loss = setup.loss;
+        plan.domain = setup.domain;
+        plan.parameters = setup.parameters;
+        plan.gradient = setup.gradient;
+        plan.sleeping = setup.sleeping;
+        plan.tie = setup.tie;
+        plan.intercept = setup.intercept;
+        plan.signed = setup.signed;
+        plan.tolerance = self.judging.tolerance;
+        plan.seconds = self.seconds;
+        plan.quick = self.quick;
+        plan.accept = self.accepting.accept.clone();
         Ok(plan)
     }
 }

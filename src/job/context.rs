@@ -78,7 +78,8 @@ impl<'a> Context<'a> {
 
     /// See [`Host::wait_for`].
     pub(super) fn busy<R>(&self, stage: &'static str, work: impl FnOnce() -> R) -> R {
-        let (mut work, mut result) = (Some(work), None);
+        let mut work = Some(work);
+        let mut result = None;
         self.host
             .wait_for(stage, &mut || result = work.take().map(|work| work()).or(result.take()));
         // A host that never calls the work has still asked for the job.

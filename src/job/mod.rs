@@ -107,7 +107,9 @@ impl Job {
             };
             given.extend(known.filter(is_given).filter_map(|flag| flag.get_long().map(Into::into)));
         }
-        let (cli, learners, tables) = (Cli::from_arg_matches(&matches)?, Vec::new(), Vec::new());
+        let cli = Cli::from_arg_matches(&matches)?;
+        let learners = Vec::new();
+        let tables = Vec::new();
         Ok(Self {
             cli,
             given,

@@ -59,7 +59,8 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
 }
 
 fn read(args: &Args, context: &Context) -> Result<Lemma, Failure> {
-    let (word, path) = (args.lemma.as_str(), Path::new(&args.lemma));
+    let word = args.lemma.as_str();
+    let path = Path::new(&args.lemma);
     let has_ranges = !(args.ranges.is_empty() && args.assume.is_empty());
     if word.contains(['<', '=', '>', '≤', '≥', '≠']) && !path.is_file() {
         return Lemma::typed(word, &args.ranges, &args.assume).map_err(Failure::usage);
@@ -80,7 +81,8 @@ fn read(args: &Args, context: &Context) -> Result<Lemma, Failure> {
             ids.join(", ")
         )));
     }
-    let (source, mut bytes) = (context.open(path)?, Vec::new());
+    let source = context.open(path)?;
+    let mut bytes = Vec::new();
     // A few bytes past the limit are enough for the parser to refuse the file.
     let read = source.reader().take(FILE_BYTES as u64 + 4).read_to_end(&mut bytes);
     read.map_err(|cause| source.error(cause))?;

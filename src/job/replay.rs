@@ -86,7 +86,9 @@ fn with_values(json: String, values: &[(String, Value)]) -> Result<String, Strin
         return Ok(json);
     }
     let mut witness = Witness::read(&json)?;
-    values.iter().try_for_each(|(name, value)| witness.set(name, value))?;
+    for (name, value) in values.iter() {
+        witness.set(name, value)?;
+    }
     Ok(witness.to_string())
 }
 
@@ -104,7 +106,8 @@ pub(super) fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
         return Ok(Replay::new(replay_conjecture(json, scope)?, Verdict::Holds));
     }
     let trial = theorems::read_witness(json)?;
-    let (statement, outcome) = (trial.statement(), trial.decide(scope));
+    let statement = trial.statement();
+    let outcome = trial.decide(scope);
     let is_empty = || trial.size() <= SIZE && trial.witness().rounds() == Some(&[]);
     let needs_rounds = outcome.vacuous || !statement.learner.is_empty();
     let check = match outcome.verdict {
@@ -120,8 +123,9 @@ pub(super) fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
 pub(super) fn read_json(source: &Source) -> Result<String, InputError> {
     let mut text = String::new();
     let read = source.reader().take(WITNESS_BYTES + 1).read_to_string(&mut text);
-    match read.map_err(|cause| source.error(cause))? as u64 > WITNESS_BYTES {
-        true => Err(source.error(format!("is past the limit of {} MiB", WITNESS_BYTES >> 20))),
-        false => Ok(text),
+    if read.map_err(|cause| source.error(cause))? as u64 > WITNESS_BYTES {
+        Err(source.error(format!("is past the limit of {} MiB", WITNESS_BYTES >> 20)))
+    } else {
+        Ok(text)
     }
 }

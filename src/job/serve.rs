@@ -15,7 +15,8 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     context.no_effect(&["json"], "serve always speaks JSON");
-    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let mut input = io::stdin().lock();
+    let mut output = io::stdout().lock();
     let own = args.learners.iter().map(|word| context.player(word).map(Specification::from));
     let mut server = Server::new(own.collect::<Result<_, _>>()?);
     for number in 1.. {

@@ -43,11 +43,12 @@ impl Context<'_> {
     /// The same, for a command that needs its plays.
     pub(super) fn player(&self, word: &str) -> Result<Registered, Failure> {
         let known = self.learner(word)?;
-        match known.claims.iter().any(|claim| claim.most_rounds() == 0) {
-            true => Err(Failure::usage(format!(
+        if known.claims.iter().any(|claim| claim.most_rounds() == 0) {
+            Err(Failure::usage(format!(
                 "{word:.80} is a lemma, which has no learner; use prove, hunt or verify"
-            ))),
-            false => Ok(known),
+            )))
+        } else {
+            Ok(known)
         }
     }
 

@@ -86,11 +86,13 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let requested_cases = args.cases.map(|cases| cases as usize);
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
     let plan = Plan::new(args.seed).cases(requested_cases).shard(args.shard).scope(scope.clone());
-    let (mut checks, mut saved) = (Vec::<Verification>::new(), BTreeMap::new());
+    let mut checks = Vec::<Verification>::new();
+    let mut saved = BTreeMap::new();
     for claim in claims.iter().map(Named::entry) {
-        let result = match args.exhaustive {
-            true => exhausted(claim, args, &scope, context)?,
-            false => Some(verify(claim, &plan, context)),
+        let result = if args.exhaustive {
+            exhausted(claim, args, &scope, context)?
+        } else {
+            Some(verify(claim, &plan, context))
         };
         if context.is_cancelled() {
             return Err(Failure::usage("interrupted"));
@@ -247,7 +249,8 @@ fn exhausted(
     scope: &Scope,
     context: &Context,
 ) -> Result<Option<Verification>, Failure> {
-    let (statement, is_named) = (claim.about(), !args.ids.is_empty());
+    let statement = claim.about();
+    let is_named = !args.ids.is_empty();
     if !is_named && statement.expected() != Verdict::Holds {
         return Ok(None);
     }

@@ -61,7 +61,8 @@ fn order(end: &End) -> isize {
 
 impl BigBounds {
     pub(super) fn around(value: &RBig) -> Option<Self> {
-        let (numerator, denominator) = (value.numerator(), value.denominator());
+        let numerator = value.numerator();
+        let denominator = value.denominator();
         Some(Self {
             lo: end(down().div_int(numerator, denominator))?,
             hi: end(up().div_int(numerator, denominator))?,

@@ -30,9 +30,12 @@ fn min(a: f64, b: f64) -> f64 {
 #[inline]
 fn extreme(values: &[Interval], pick: impl Fn(f64, f64) -> f64) -> Interval {
     let Some(first) = values.first() else { return Interval::zero() };
-    let (mut lo, mut hi, mut is_undefined) = (first.lo(), first.hi(), false);
+    let mut lo = first.lo();
+    let mut hi = first.hi();
+    let mut is_undefined = false;
     for value in values {
-        (lo, hi) = (pick(lo, value.lo()), pick(hi, value.hi()));
+        lo = pick(lo, value.lo());
+        hi = pick(hi, value.hi());
         is_undefined |= value.lo().is_nan();
     }
     Interval::new(if is_undefined { f64::NAN } else { lo }, hi)
@@ -55,10 +58,15 @@ pub(super) fn smallest(values: &[Interval]) -> Interval {
 #[inline]
 fn sum_of_ends(ends: impl ExactSizeIterator<Item = (f64, f64)>) -> Option<Interval> {
     let count = Some(ends.len()).filter(|count| SUMMED_AT_ONCE.contains(count))?;
-    let (mut lo, mut hi, mut lo_size, mut hi_size) = (0.0, 0.0, 0.0, 0.0);
+    let mut lo = 0.0;
+    let mut hi = 0.0;
+    let mut lo_size = 0.0;
+    let mut hi_size = 0.0;
     for (low, high) in ends {
-        (lo, hi) = (lo + low, hi + high);
-        (lo_size, hi_size) = (lo_size + low.abs(), hi_size + high.abs());
+        lo += low;
+        hi += high;
+        lo_size += low.abs();
+        hi_size += high.abs();
     }
     let error = (count + 3) as f64 * U;
     (lo != hi && MODERATE.contains(&lo_size) && MODERATE.contains(&hi_size))
@@ -82,7 +90,8 @@ pub(super) fn centred_dot(
     let is_proper = |all, weight: &Interval| all & (weight.lo() >= 0.0) & (weight.hi() <= f64::MAX);
     weights.iter().fold(true, is_proper).then_some(())?;
     sum_of_ends(weights.iter().zip(values).map(|(weight, value)| {
-        let (low, high) = (value.lo() - centre.hi(), value.hi() - centre.lo());
+        let low = value.lo() - centre.hi();
+        let high = value.hi() - centre.lo();
         (min(low * weight.lo(), low * weight.hi()), max(high * weight.lo(), high * weight.hi()))
     }))
 }
@@ -101,14 +110,17 @@ pub(super) fn relative_exps(values: &[Interval], rate: &Interval) -> Vec<Interva
         return values.iter().map(stepwise).collect();
     }
     let term = |value: &Interval| {
-        let (least, most) = (max(top.lo() - value.hi(), 0.0), top.hi() - value.lo());
-        let (a, b) = (least * rate.lo(), most * rate.hi());
+        let least = max(top.lo() - value.hi(), 0.0);
+        let most = top.hi() - value.lo();
+        let a = least * rate.lo();
+        let b = most * rate.hi();
         if most == 0.0 {
             Interval::one()
         } else if a >= NEGLIGIBLE.0 && least.is_finite() {
             Interval::new(0.0, NEGLIGIBLE.1)
         } else if b - a <= NARROW {
-            let (w, slack) = (pxfm::f_exp(-a), 3.0 * U * b + 4.0 * U);
+            let w = pxfm::f_exp(-a);
+            let slack = 3.0 * U * b + 4.0 * U;
             Interval::new(w * (1.0 - ((b - a) + slack)), min(w * (1.0 + slack), 1.0))
         } else {
             stepwise(value)

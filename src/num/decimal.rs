@@ -74,7 +74,8 @@ pub(super) struct Digits {
 }
 
 const POWERS_OF_FIVE: [u64; 28] = {
-    let (mut powers, mut at) = ([1; 28], 1);
+    let mut powers = [1; 28];
+    let mut at = 1;
     while at < powers.len() {
         powers[at] = 5 * powers[at - 1];
         at += 1;
@@ -87,13 +88,15 @@ impl Digits {
     #[inline]
     pub(super) fn of(value: f64) -> Option<Self> {
         let bits = value.abs().to_bits();
-        let (power, mantissa) = ((bits >> 52) as i32 - 1023, bits & ((1 << 52) - 1) | 1 << 52);
+        let power = (bits >> 52) as i32 - 1023;
+        let mantissa = bits & ((1 << 52) - 1) | 1 << 52;
         let with = |places: i32| {
             // mantissa · 2^(power − 52) · 10^places = mantissa · 5^places / 2^shift
             let gap = u128::from(*POWERS_OF_FIVE.get(usize::try_from(places).ok()?)?);
             let shift = u32::try_from(52 - power - places).ok()?;
             let product = u128::from(mantissa) * gap;
-            let (digits, rest) = ((product >> shift) as u64, product & ((1 << shift) - 1));
+            let digits = (product >> shift) as u64;
+            let rest = product & ((1 << shift) - 1);
             Some(Self { digits, places: places as u32, rest, shift, gap })
         };
         // This is ⌊power · log₁₀ 2⌋, so the decimal order is it or the next.

@@ -14,7 +14,8 @@ fn step(value: f64) -> f64 {
 /// Bounds on the squares of all values from `least` ≥ 0 to `most`, with no branch. NaN stays NaN.
 #[inline]
 pub(super) fn squares(least: f64, most: f64) -> (f64, f64) {
-    let (low, high) = (least * least, most * most);
+    let low = least * least;
+    let high = most * most;
     let low = if low > f64::MAX { f64::MAX } else { low };
     let low = low - step(low);
     (if 0.0 > low { 0.0 } else { low }, high + step(high))

@@ -245,7 +245,8 @@ impl Field for Interval {
     #[inline]
     fn magnitude(&self) -> Self {
         // `max` hands on a NaN in its second place, and adding zero drops the sign of −0.
-        let (lo, hi) = (max(0.0, max(self.lo, -self.hi)), max(-self.lo, self.hi));
+        let lo = max(0.0, max(self.lo, -self.hi));
+        let hi = max(-self.lo, self.hi);
         Self { lo: lo + 0.0, hi: hi + 0.0 }
     }
 

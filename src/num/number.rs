@@ -74,7 +74,8 @@ impl Number {
     #[inline]
     pub(crate) fn decimal(mut digits: i64, mut places: i32) -> Self {
         while places > 0 && digits % 10 == 0 {
-            (digits, places) = (digits / 10, places - 1);
+            digits /= 10;
+            places -= 1;
         }
         Self(Spelling::Decimal { digits, exponent: -places })
     }
@@ -110,13 +111,15 @@ impl Number {
             }
             _ => return self.to_dashu().to_f64().value(),
         };
-        let (magnitude, places) = (u128::from(magnitude), exponent.unsigned_abs());
+        let magnitude = u128::from(magnitude);
+        let places = exponent.unsigned_abs();
         let nearest = match (magnitude, exponent) {
             (_, 0..=19) => (magnitude * 10u128.pow(places)) as f64,
             // 5²⁷ is below 2⁶³, so the quotient has 64 bits or more. With a last bit for the
             // remainder it rounds as the true one does, and the power of two is exact.
             (1.., -27..0) => {
-                let (shift, divisor) = (magnitude.leading_zeros(), u128::from(5u64.pow(places)));
+                let shift = magnitude.leading_zeros();
+                let divisor = u128::from(5u64.pow(places));
                 let scaled = magnitude << shift;
                 let quotient = (scaled / divisor) | u128::from(!scaled.is_multiple_of(divisor));
                 quotient as f64 * f64::from_bits(u64::from(1023 - shift - places) << 52)

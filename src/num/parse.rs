@@ -61,10 +61,12 @@ impl Number {
         // A power of two that has digits here is a decimal of at most 15, unless it is tiny.
         let is_regular = value.to_bits() << 12 != 0 || value.abs() > 1e-6;
         let quick = Digits::of(value).filter(|_| is_regular).and_then(|double| {
-            let (mut digits, mut places) = (double.shortest()? as i64, double.places as i32);
+            let mut digits = double.shortest()? as i64;
+            let mut places = double.places as i32;
             for (zeros, unit) in [(8, 100_000_000), (4, 10_000), (2, 100)] {
                 if digits % unit == 0 && places >= zeros {
-                    (digits, places) = (digits / unit, places - zeros);
+                    digits /= unit;
+                    places -= zeros;
                 }
             }
             Some(Self::decimal(if value < 0.0 { -digits } else { digits }, places))
@@ -93,14 +95,16 @@ impl Number {
 fn short_decimal(text: &[u8], point: u8) -> Option<Number> {
     let (negative, body) = split_sign(text);
     let (mut digits, mut rest) = more_digits(0, body);
-    let (whole, mut places) = (body.len() - rest.len(), 0);
+    let whole = body.len() - rest.len();
+    let mut places = 0;
     if let Some(mut decimals) = rest.strip_prefix(&[point]) {
         places = decimals.len();
         while digits < 100_000_000_000
             && let Some((word, tail)) = decimals.split_first_chunk()
             && let Some(value) = eight_digits(*word)
         {
-            (digits, decimals) = (digits * 100_000_000 + value, tail);
+            digits = digits * 100_000_000 + value;
+            decimals = tail;
         }
         (digits, rest) = more_digits(digits, decimals);
         places -= rest.len();
@@ -114,7 +118,8 @@ fn short_decimal(text: &[u8], point: u8) -> Option<Number> {
         exponent += power_of_ten(power).ok()?;
         // `%.18e`, the default of NumPy, pads short values with zeros.
         while digits % 10 == 0 && digits > 0 {
-            (digits, exponent) = (digits / 10, exponent + 1);
+            digits /= 10;
+            exponent += 1;
         }
         exponent = if digits == 0 { 0 } else { exponent };
     }
@@ -132,7 +137,8 @@ fn more_digits(mut digits: u64, mut text: &[u8]) -> (u64, &[u8]) {
     while let [byte @ b'0'..=b'9', rest @ ..] = text
         && digits < u64::MAX / 10
     {
-        (digits, text) = (digits * 10 + u64::from(byte - b'0'), rest);
+        digits = digits * 10 + u64::from(byte - b'0');
+        text = rest;
     }
     (digits, text)
 }

@@ -145,7 +145,8 @@ impl Quantity {
     }
 
     fn gap_above(&self, other: &Self) -> Option<RBig> {
-        let (lo, hi) = (self.lo()?, other.hi()?);
+        let lo = self.lo()?;
+        let hi = other.hi()?;
         (lo > hi).then(|| lo.to_dashu() - hi.to_dashu())
     }
 

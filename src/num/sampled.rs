@@ -42,7 +42,8 @@ impl Sampled {
         if lo == hi {
             return Self::of(lo);
         }
-        let (lo, hi) = (Interval::of(lo).lo(), Interval::of(hi).hi());
+        let lo = Interval::of(lo).lo();
+        let hi = Interval::of(hi).hi();
         let centre = Self { is_never_negative: lo >= 0.0, ..Self::exactly(lo.midpoint(hi)) };
         // The ends are a certain bound, which a sample need not come near.
         centre.moved((hi - lo) / 8.0 + TINY, mix(seed) ^ centre.key()).rounded(seed)
@@ -131,7 +132,8 @@ impl Sampled {
             return Self::zero();
         }
         let error = |at: usize| {
-            let (own, others) = (self.errors[at], other.errors[at]);
+            let own = self.errors[at];
+            let others = other.errors[at];
             self.value * others + other.value * own + own * others
         };
         let product = Self::new(value, self.is_nonnegative() && other.is_nonnegative(), error);
@@ -157,7 +159,8 @@ impl Sampled {
     /// Of each sample, the larger error of the two.
     fn either(&self, other: &Self, value: f64, is_never_negative: bool) -> Self {
         Self::new(value, is_never_negative, |at| {
-            let (own, others) = (self.errors[at], other.errors[at]);
+            let own = self.errors[at];
+            let others = other.errors[at];
             if own.abs() >= others.abs() { own } else { others }
         })
     }
@@ -270,7 +273,8 @@ impl Field for Sampled {
 
 impl Real for Sampled {
     fn exp(&self) -> Self {
-        let (value, radius) = (Real::exp(&self.value), self.radius());
+        let value = Real::exp(&self.value);
+        let radius = self.radius();
         if self.is_zero() {
             Self::one()
         } else if radius < LINEAR {

@@ -1,5 +1,7 @@
 //! Judges a recorded log as though it were one run of a subject.
 
+use std::ops::ControlFlow;
+
 use super::diagnose::Diagnoser;
 use super::guarantees::{Guarantees, mistake_bounds};
 use super::judge::{Allowance, Judge, Part, largest_magnitude};
@@ -78,7 +80,8 @@ struct Pass {
 
 impl Audit<'_> {
     pub(crate) fn judge(mut self, progress: &dyn Progress) -> Result<Report, Fault> {
-        let (learner, length) = (self.tested.learner(), self.rounds.count()?);
+        let learner = self.tested.learner();
+        let length = self.rounds.count()?;
         let setup = learner.complete(self.setup, length)?;
         let start = self.start(&setup);
         // A user who names the tie rule expects the ties of the data as it is written.
@@ -130,10 +133,13 @@ impl Audit<'_> {
 
     /// The message that would have started this run. A formula of time stays a formula in it.
     fn start(&self, setup: &Setup) -> Start {
-        let (learner, mut sent) = (self.tested.learner(), Setup { range: None, ..setup.clone() });
+        let learner = self.tested.learner();
+        let mut sent = Setup { range: None, ..setup.clone() };
         for (name, value) in &mut sent.parameters {
             let number = parameters::evaluated(name, value, learner, setup);
-            number.into_iter().for_each(|number| *value = number);
+            if let Ok(number) = number {
+                *value = number;
+            }
         }
         let tuning = self.tested.is_of_slides().then(|| Tuning::<f64>::new(setup));
         if let Some(eta) = tuning.and_then(|tuning| tuning.ok()?.eta) {
@@ -154,7 +160,8 @@ impl Audit<'_> {
         guarantees: &mut Guarantees,
         progress: &dyn Progress,
     ) -> Result<Pass, Fault> {
-        let (is_classifier, (offset, unit)) = (start.setting == Setting::Classifier, self.scale());
+        let is_classifier = start.setting == Setting::Classifier;
+        let (offset, unit) = self.scale();
         let onto_unit = |value: &Number| (value.to_f64() - offset) / unit;
         // The subject maps its prediction back to the data's unit, which rounds it once more.
         let mapping = match self.setup.range {
@@ -178,12 +185,13 @@ impl Audit<'_> {
                     exact.y.as_ref().map_or(0.0, onto_unit),
                 )
             };
-            let (play, t) = (Play::prediction(onto_unit(&prediction)), pass.record.rounds);
+            let play = Play::prediction(onto_unit(&prediction));
+            let t = pass.record.rounds;
             pass.mistakes.extend((is_classifier && play.prediction != Some(round.y)).then_some(t));
             match judge.open(&exact, &round) {
                 Err(Fault::Undecided(_)) => {
                     pass.lost = pass.lost.or(pass.record.departures.is_empty().then_some(t));
-                    return Ok(());
+                    return Ok(ControlFlow::Continue(()));
                 }
                 opened => opened?,
             }
@@ -193,7 +201,8 @@ impl Audit<'_> {
             let mut assessment = judge.observe(&exact, &round, &play, rounding + mapping);
             guarantees.observe(logged, (&play, &assessment.expected), own, assessment.excess);
             if let Some(gap) = assessment.gap.as_mut().filter(|gap| gap.part == Part::Prediction) {
-                (gap.expected, gap.received) = (offset + unit * gap.expected, prediction.to_f64());
+                gap.expected = offset + unit * gap.expected;
+                gap.received = prediction.to_f64();
                 gap.tolerance = gap.tolerance.map(|tolerance| tolerance * unit);
             }
             let turn = pass.record.count(play, assessment, judge.phase());
@@ -201,7 +210,7 @@ impl Audit<'_> {
             let is_lost = judge.classifier().is_some_and(|judge| judge.rules().is_none());
             pass.lost =
                 pass.lost.or((is_lost && pass.record.departures.is_empty()).then_some(t + 1));
-            Ok(())
+            Ok(ControlFlow::Continue(()))
         })?;
         Ok(pass)
     }
@@ -209,8 +218,8 @@ impl Audit<'_> {
     /// Turns the departures into findings.
     fn explain(&self, record: &mut Record, printing: f64, report: &mut Report) {
         let diagnoser = Diagnoser::new(self.tested, self.allowance.precision);
-        let (diagnoser, (offset, unit)) =
-            (Diagnoser { printing, command: "audit", ..diagnoser }, self.scale());
+        let diagnoser = Diagnoser { printing, command: "audit", ..diagnoser };
+        let (offset, unit) = self.scale();
         // Only a fault that is seen to reproduce the whole log can be accepted.
         let accept = if record.turns.len() == record.rounds { self.accept } else { &[] };
         for departure in &record.departures {
@@ -247,7 +256,7 @@ fn first_rounds(rounds: &dyn Rounds) -> Vec<setting::Round> {
         if kept.len() * (round.x.len() + 16) <= RUN_VALUES {
             kept.push(setting::Round { prediction: None, ..round.clone() });
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     });
     kept
 }

@@ -117,7 +117,8 @@ impl<'a> Connection<'a> {
         }
         record.sent.include_start(&start);
         let tested = self.tested.clone();
-        let (setup, inputs) = (tested.setup(&start)?, tested.inputs(&start.setup()));
+        let setup = tested.setup(&start)?;
+        let inputs = tested.inputs(&start.setup());
         let exact = |round: &Round| round.admitted(&start, &inputs);
         let data = || rounds.iter().map(exact).collect();
         let mut observers = Observers {
@@ -186,7 +187,8 @@ impl<'a> Connection<'a> {
         mut tactic: Tactic,
         draw: &mut Draw,
     ) -> Result<(), Halt> {
-        let (start, precision) = (&record.script.start.clone(), self.allowance.precision);
+        let start = &record.script.start.clone();
+        let precision = self.allowance.precision;
         let inputs = &self.tested.inputs(&start.setup());
         let opens = |judge: &mut Judge, round: &Round| {
             judge.open(&round.exact(start), round).is_ok() && !judge.is_undefined()

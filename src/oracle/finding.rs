@@ -188,7 +188,8 @@ impl Finding {
         if let Part::Label | Part::Score = part
             && let Some((score, weights)) = exact_score(tested, record, departure.round - 1)
         {
-            (self.score, self.weights) = (Some(score), weights);
+            self.score = Some(score);
+            self.weights = weights;
         }
         let Some(turns) = record.turns.get(..departure.round).filter(|turns| !turns.is_empty())
         else {
@@ -245,10 +246,14 @@ impl fmt::Display for Finding {
         if let Some(id) = &self.explanation {
             writeln!(out, "  Its explanation, as --accept takes it: {id}")?;
         }
-        self.line.iter().try_for_each(|line| writeln!(out, "  Its line: {}", tame(line)))?;
+        if let Some(line) = &self.line {
+            writeln!(out, "  Its line: {}", tame(line))?;
+        }
         if let Some(stderr) = &self.stderr {
             writeln!(out, "  The end of its standard error:")?;
-            stderr.lines().try_for_each(|line| writeln!(out, "    {}", tame(line)))?;
+            for line in stderr.lines() {
+                writeln!(out, "    {}", tame(line))?;
+            }
         }
         let Some(witness) = &self.witness else { return Ok(()) };
         let remark =

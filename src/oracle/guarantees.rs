@@ -1,5 +1,7 @@
 //! Judges a learner's claims on a subject's own plays, in certified arithmetic.
 
+use std::ops::ControlFlow;
+
 use super::reference::{followed, scored};
 use super::{Play, Specification};
 use crate::claim::game::{Checker, Effort, OnGames};
@@ -167,7 +169,7 @@ fn violation(
             driver.round(round)?;
             checker.observe(round, &driver);
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     });
     let check = Check::new(checker.statement.id, checker.finish());
     (check.verdict == Verdict::Violated).then_some(check)

@@ -27,7 +27,8 @@ pub(super) fn offers(
 ) -> Vec<Start> {
     if let Some(model) = widest(taken.iter()) {
         let mut offer = model.clone();
-        (offer.loss, offer.domain) = (rules.loss, rules.domain.clone());
+        offer.loss = rules.loss;
+        offer.domain = rules.domain.clone();
         return Vec::from_iter(tested.setup(&offer).is_ok().then_some(offer));
     }
     let values = [[None; 3]].into_iter().chain(VALUES.map(|values| values.map(Some)));
@@ -79,8 +80,10 @@ impl Narrowing {
 
     pub(super) fn applied(&self, plan: &TestPlan, rules: &Rules) -> TestPlan {
         let mut plan = plan.clone();
-        (plan.loss, plan.domain) = (rules.loss, rules.domain.clone());
-        (plan.size, plan.rounds) = (plan.size.or(self.size), plan.rounds.or(self.rounds));
+        plan.loss = rules.loss;
+        plan.domain = rules.domain.clone();
+        plan.size = plan.size.or(self.size);
+        plan.rounds = plan.rounds.or(self.rounds);
         plan.parameters.extend(self.parameters.iter().cloned());
         plan
     }

@@ -56,14 +56,24 @@ pub(super) fn confine(set: &Set, vector: &mut [f64]) {
         Set::Ball(radius) => {
             let excess = f64::dot(vector, vector).sqrt() / radius.to_f64();
             let factor = if excess > 1.0 { (-excess.log2().ceil()).exp2() } else { 1.0 };
-            vector.iter_mut().for_each(|x| *x *= factor);
+            for x in vector.iter_mut() {
+                *x *= factor;
+            }
         }
         Set::Simplex | Set::OpenSimplex => {
-            vector.iter_mut().for_each(|x| *x = x.abs() + 1.0 / 64.0);
+            for x in vector.iter_mut() {
+                *x = x.abs() + 1.0 / 64.0;
+            }
             let total = f64::sum(vector);
-            vector.iter_mut().for_each(|x| *x /= total);
+            for x in vector.iter_mut() {
+                *x /= total;
+            }
         }
-        _ => vector.iter_mut().for_each(|x| *x = nearest(set, *x)),
+        _ => {
+            for x in vector.iter_mut() {
+                *x = nearest(set, *x);
+            }
+        }
     }
 }
 
@@ -77,7 +87,8 @@ fn random_number(set: &Set, draw: &mut Draw) -> f64 {
             _ => 2.0 * draw.double() - 1.0,
         };
     };
-    let ((least, most), share) = (closed_ends(lo, hi), draw.double());
+    let (least, most) = closed_ends(lo, hi);
+    let share = draw.double();
     let step = NARROW * (-6.0 * share).exp2();
     match (least.is_finite(), most.is_finite()) {
         (true, _) if matches!(lo, Bound::Included(_)) && draw.one_in(5) => least,
@@ -122,7 +133,8 @@ pub(super) fn evaluated(
     learner: &Learner,
     setup: &Setup,
 ) -> Result<Value, String> {
-    let (size, range) = (setup.dimension(), learner.range(setup, name).unwrap_or(Set::Free));
+    let size = setup.dimension();
+    let range = learner.range(setup, name).unwrap_or(Set::Free);
     let number = match value {
         Value::Text(formula) if !matches!(range, Set::Words(_)) => {
             let lookup = |name: &str| match name {
@@ -197,9 +209,10 @@ pub(super) fn unrounded(range: &Set, value: &Value) -> Value {
         Set::Power(entries) => unrounded(entries, value),
         Set::Simplex | Set::OpenSimplex => {
             let total = Rational::total(value.numbers().iter().map(Number::to_rational));
-            match is_near(&Number::ONE, total.approx()) {
-                true => mapped(value, |entry| (entry.to_rational() / &total).into()),
-                false => value.clone(),
+            if is_near(&Number::ONE, total.approx()) {
+                mapped(value, |entry| (entry.to_rational() / &total).into())
+            } else {
+                value.clone()
             }
         }
         _ => value.clone(),

@@ -148,7 +148,8 @@ impl TestPlan {
     /// The pinned size, or else the nearest to `wanted` that the learner is stated for.
     pub(super) fn size_near(&self, tested: &Specification, wanted: usize) -> usize {
         // N counts the constant feature and the mirrored ones too.
-        let (copies, constant) = (1 + usize::from(self.signed), usize::from(self.intercept));
+        let copies = 1 + usize::from(self.signed);
+        let constant = usize::from(self.intercept);
         let (least, most) = tested.learner().sizes().into_inner();
         let least = least.div_ceil(copies).saturating_sub(constant);
         let most = (most / copies).saturating_sub(constant);

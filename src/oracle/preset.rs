@@ -84,8 +84,10 @@ impl TestPlan {
         rules: &Rules,
         precision: Precision,
     ) -> Result<Start, Fault> {
-        let (learner, pins) = (tested.learner(), self.pins());
-        let (mut setup, setting) = (self.bare_setup(tested, preset, rules)?, learner.setting());
+        let learner = tested.learner();
+        let pins = self.pins();
+        let mut setup = self.bare_setup(tested, preset, rules)?;
+        let setting = learner.setting();
         let is_declared = |name: &&String| learner.declaration().find(name).is_some();
         if let Some(name) = self.parameters.keys().find(|name| !is_declared(name)) {
             return Err(format!("{} has no parameter {name:.60}", learner.name()).into());
@@ -131,13 +133,16 @@ impl TestPlan {
             return Err(Fault::Invalid(limits));
         }
         let mut setup = Setup::new(tested.learner().name(), size);
-        (setup.horizon, setup.loss, setup.domain) =
-            (Some(rounds), rules.loss, rules.domain.clone());
+        setup.horizon = Some(rounds);
+        setup.loss = rules.loss;
+        setup.domain = rules.domain.clone();
         let usual = tested.learner().declaration();
-        (setup.gradient, setup.sleeping) =
-            (self.gradient || usual.gradient, self.sleeping || usual.sleeping);
+        setup.gradient = self.gradient || usual.gradient;
+        setup.sleeping = self.sleeping || usual.sleeping;
         if tested.learner().setting() == Setting::Classifier {
-            (setup.tie, setup.intercept, setup.signed) = (self.tie, self.intercept, self.signed);
+            setup.tie = self.tie;
+            setup.intercept = self.intercept;
+            setup.signed = self.signed;
         }
         Ok(setup)
     }
@@ -168,7 +173,8 @@ impl Preset {
         tested: &Specification,
         setup: &Setup,
     ) -> Option<Value> {
-        let (name, default) = (parameter.name.as_str(), parameter.default.as_ref());
+        let name = parameter.name.as_str();
+        let default = parameter.default.as_ref();
         let (wanted, is_varied) = match name {
             _ if parameter.is_option && default.is_some() && !self.varies_options => (None, false),
             "eta" if default.is_some() || tested.is_of_slides() => (self.eta, self.eta.is_some()),
@@ -191,7 +197,8 @@ impl Preset {
 
 /// Fills in the keys that follow from others, for the learners of the slides.
 fn derive_keys(start: &mut Start, precision: Precision) {
-    let (size, rounds) = (start.size as f64, start.rounds as f64);
+    let size = start.size as f64;
+    let rounds = start.rounds as f64;
     if let Some(Kernel::Gaussian(g)) = &mut start.kernel {
         *g = precision.nearest(*g);
     }

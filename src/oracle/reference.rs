@@ -74,7 +74,9 @@ pub(super) fn followed<T: Real>(
             let mut weights = weights.or_else(own).unwrap_or_else(|| vec![T::one(); round.x.len()]);
             // At a tie, or after a fault, the learner may have given the drawn action no sure weight.
             let drawn = weights.get_mut(round.action?).filter(|weight| !weight.is_positive());
-            drawn.into_iter().for_each(|weight| *weight = T::one());
+            if let Some(weight) = drawn {
+                *weight = T::one();
+            }
             Some(learner::Play::Bandit(Weights::new(weights)))
         }
         Setting::Classifier => None,
@@ -107,7 +109,8 @@ impl Reference {
         setup: &Setup,
         precision: Precision,
     ) -> Result<Self, Fault> {
-        let (setting, is_single) = (learner.setting(), precision == Precision::F32);
+        let setting = learner.setting();
+        let is_single = precision == Precision::F32;
         let is_classifier = setting == Setting::Classifier;
         let epsilon = precision.epsilon() * if is_classifier { CLASSIFIER_SLACK } else { SLACK };
         let model = Model { epsilon, tiny: precision.tiny(), is_single, ..Model::DOUBLES };
@@ -157,7 +160,9 @@ impl Reference {
         shown: &Play,
         printing: f64,
     ) -> Result<(), Fault> {
-        let (own, setting, model) = (self.own.take(), self.setting, self.model);
+        let own = self.own.take();
+        let setting = self.setting;
+        let model = self.model;
         // The subject may go on from more precise values than it shows.
         let lift =
             |value: f64| Rounded::around(value, 2.0 * model.epsilon * value.abs() + model.tiny);

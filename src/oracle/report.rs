@@ -211,17 +211,24 @@ impl fmt::Display for Report {
         let Self { algorithm, runs, rounds, .. } = self;
         let verdict = if self.conforms { "conforms" } else { "does not pass" };
         writeln!(out, "the subject {verdict} as {algorithm} (runs: {runs}, rounds: {rounds})")?;
-        self.findings.iter().try_for_each(|finding| write!(out, "\n{finding}"))?;
-        self.accepted.iter().try_for_each(|finding| write!(out, "\nAccepted: {finding}"))?;
+        for finding in &self.findings {
+            write!(out, "\n{finding}")?;
+        }
+        for finding in &self.accepted {
+            write!(out, "\nAccepted: {finding}")?;
+        }
         if !self.sent.is_empty() {
             writeln!(out, "\nSent: {}", self.sent)?;
         }
         if !self.untested.is_empty() {
             writeln!(out, "\nUntested: {}", self.untested.join("; "))?;
         }
-        self.checks
-            .iter()
-            .try_for_each(|check| write!(out, "\n{}: {}", check.id, check.verdict))?;
-        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}"))
+        for check in &self.checks {
+            write!(out, "\n{}: {}", check.id, check.verdict)?;
+        }
+        for note in &self.notes {
+            write!(out, "\nNote: {note}")?;
+        }
+        Ok(())
     }
 }

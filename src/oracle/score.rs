@@ -42,7 +42,8 @@ type Scored = Option<(Precise, Option<Vec<Precise>>)>;
 fn of_slides(setup: &linear::Setup, rounds: &[Round], updates: &[usize]) -> Scored {
     let instance = |round: &Round| setup.instance(&Vector::dense(numbers(&round.x)));
     let label = |round: &Round| if round.y > 0.0 { Label::Plus } else { Label::Minus };
-    let (x, mistakes) = (instance(rounds.last()?), updates.iter().filter_map(|t| rounds.get(*t)));
+    let x = instance(rounds.last()?);
+    let mistakes = updates.iter().filter_map(|t| rounds.get(*t));
     if let Algorithm::Kernel(kernel @ (KernelKind::Polynomial(_) | KernelKind::Gaussian(_))) =
         &setup.algorithm
     {
@@ -55,9 +56,12 @@ fn of_slides(setup: &linear::Setup, rounds: &[Round], updates: &[usize]) -> Scor
         Algorithm::Kernel(_) => Algorithm::Perceptron,
         other => other.clone(),
     };
-    let (size, plain) = (setup.dimension(), linear::Setup::new(algorithm, setup.dimension()));
+    let size = setup.dimension();
+    let plain = linear::Setup::new(algorithm, setup.dimension());
     let mut scorer = Reference::<Precise>::new(&Tuning::online(&plain, rounds.len()).ok()?);
-    mistakes.for_each(|round| scorer.update(&instance(round), label(round)));
+    for round in mistakes {
+        scorer.update(&instance(round), label(round));
+    }
     let weights = scorer.terms(&Vector::dense(vec![Number::ONE; size])).ok()?;
     let x: Vec<_> = x.to_dense(size).iter().map(Precise::of).collect();
     Some((Precise::dot(&weights, &x), Some(weights)))
@@ -65,18 +69,21 @@ fn of_slides(setup: &linear::Setup, rounds: &[Round], updates: &[usize]) -> Scor
 
 /// The weights are the scores of the unit vectors, if those add up to the score.
 fn of_any(tested: &Specification, setup: &Setup, record: &Record, rounds: &[Round]) -> Scored {
-    let (start, (last, past)) = (&record.script.start, rounds.split_last()?);
+    let start = &record.script.start;
+    let (last, past) = rounds.split_last()?;
     let mut driver = Driver::<Precise>::new(tested.learner(), setup, start.rounds).ok()?;
     let score = |driver: &mut Driver<Precise>, round: &Round| {
         driver.play(&round.exact(start)).ok().and_then(Play::scalar).cloned()
     };
     for (t, round) in past.iter().enumerate() {
-        let (own, exact) = (score(&mut driver, round)?, round.exact(start));
+        let own = score(&mut driver, round)?;
+        let exact = round.exact(start);
         driver.update(&exact, Some(scored(own, &exact, record.updates.contains(&t)))).ok()?;
     }
     let unit = |i| Round::new((0..start.size).map(|j| f64::from(i == j)).collect(), 1.0);
     let units = (0..start.size).take(MOST_WEIGHTS + 1).map(|i| score(&mut driver, &unit(i)));
-    let (weights, own) = (units.collect::<Option<Vec<_>>>(), score(&mut driver, last)?);
+    let weights = units.collect::<Option<Vec<_>>>();
+    let own = score(&mut driver, last)?;
     let x: Vec<_> = numbers(&last.x).iter().map(Precise::of).collect();
     let is_linear = |weights: &Vec<_>| {
         !start.intercept && Precise::dot(weights, &x).quantity().overlaps(&own.quantity())

@@ -35,7 +35,8 @@ impl Round {
     pub(super) fn exact(&self, start: &Start) -> setting::Round {
         let mut round = setting::Round::losses(numbers(&self.x));
         round.y = start.shows_x().then(|| exactly(self.y));
-        (round.action, round.awake) = (self.action, self.awake.as_deref().map(numbers));
+        round.action = self.action;
+        round.awake = self.awake.as_deref().map(numbers);
         round
     }
 
@@ -76,7 +77,9 @@ impl Round {
     }
 
     pub(super) fn fit(&mut self, precision: Precision) {
-        self.values_mut().for_each(|value| *value = precision.fit(*value));
+        for value in self.values_mut() {
+            *value = precision.fit(*value);
+        }
     }
 
     /// `declared` is the set of inputs that the learner's file states.
@@ -132,10 +135,11 @@ impl Script {
 
     pub(super) fn validate(&self, tested: &Specification) -> Result<(), String> {
         let declared = tested.declared_inputs(&tested.setup(&self.start)?);
-        self.rounds.iter().zip(1..).try_for_each(|(round, t)| {
+        for (round, t) in self.rounds.iter().zip(1..) {
             round
                 .validate(&self.start, declared.as_ref())
-                .map_err(|cause| format!("round {t} {cause}"))
-        })
+                .map_err(|cause| format!("round {t} {cause}"))?;
+        }
+        Ok(())
     }
 }

@@ -42,7 +42,8 @@ impl Link for Server {
     }
 
     fn start(&mut self, start: &Start) -> Result<bool, Halt> {
-        (self.run, self.open) = (None, None);
+        self.run = None;
+        self.open = None;
         let own = self.own.iter().find(|own| own.algorithm() == start.algorithm).cloned();
         let Some(tested) = own.or_else(|| Specification::named(start.algorithm).ok()) else {
             return Ok(false);
@@ -50,7 +51,8 @@ impl Link for Server {
         let mut start = start.clone();
         start.setting = tested.learner().setting();
         let setup = tested.setup(&start).map_err(refused)?;
-        (start.loss, start.domain) = (setup.loss, setup.domain.clone());
+        start.loss = setup.loss;
+        start.domain = setup.domain.clone();
         let driver = Driver::new(tested.learner(), &setup, start.rounds).map_err(Halt::Abort)?;
         self.run = Some((start, driver));
         Ok(true)

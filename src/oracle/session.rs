@@ -71,7 +71,8 @@ impl Launcher<'_> {
                 return Ok(report.finish(None));
             }
         };
-        (report.precision, connection.judges_claims) = (connection.allowance.precision, true);
+        report.precision = connection.allowance.precision;
+        connection.judges_claims = true;
         let record = connection.play_case(case)?;
         legality::vet(&case.tested, &case.start().algorithm.into(), &record)?;
         report.add("witness", &record);
@@ -131,7 +132,9 @@ impl<'a, 'p> Session<'a, 'p> {
         match self.launcher.connect(self.tested, self.plan.tolerance)? {
             Ok(mut new) => {
                 new.judges_claims = true;
-                kept.into_iter().for_each(|kept| (new.rules, new.has_tied, new.deadline) = kept);
+                if let Some(kept) = kept {
+                    (new.rules, new.has_tied, new.deadline) = kept;
+                }
                 self.connection = Some(new);
             }
             Err(breach) => self.outside = Some((AT_START, breach)),
@@ -146,7 +149,8 @@ impl<'a, 'p> Session<'a, 'p> {
         self.launcher.progress.begin("playing", rounds.sum());
         let mut refused = Vec::new();
         for scenario in scenarios {
-            let (id, rules) = (scenario.id(), Rules::of(&scenario.script.start));
+            let id = scenario.id();
+            let rules = Rules::of(&scenario.script.start);
             if self.connection.is_none() {
                 self.reach.unplayed += 1;
             } else if !self.play(scenario)? {
@@ -166,7 +170,9 @@ impl<'a, 'p> Session<'a, 'p> {
         rules: &Rules,
         mut refused: Vec<(&str, usize)>,
     ) -> Result<(), Fault> {
-        let (plan, tested, precision) = (&self.plan.clone(), self.tested, self.report.precision);
+        let plan = &self.plan.clone();
+        let tested = self.tested;
+        let precision = self.report.precision;
         let mut model = widest(self.taken.iter().filter(|run| Rules::of(run) == *rules)).cloned();
         let unknown =
             model.is_none().then(|| offers(plan, tested, (rules, precision), &self.taken));
@@ -201,13 +207,15 @@ impl<'a, 'p> Session<'a, 'p> {
     /// Plays one run, and tells whether the subject took it on.
     fn play(&mut self, scenario: Scenario) -> Result<bool, Fault> {
         let Some(connection) = &mut self.connection else { return Ok(false) };
-        let (name, length) = (scenario.name, scenario.script.rounds.len());
+        let name = scenario.name;
+        let length = scenario.script.rounds.len();
         self.launcher.progress.remark(name);
         let mut record = connection.play(scenario, &mut self.draw)?;
         legality::vet(self.tested, &self.plan, &record)?;
         self.launcher.progress.advance((length - record.rounds) as u64);
         self.reach.is_late = connection.is_late();
-        let (is_taken, is_broken) = (!record.is_unsupported, record.is_broken);
+        let is_taken = !record.is_unsupported;
+        let is_broken = record.is_broken;
         let has_hung = record.departures.iter().any(|one| one.symptom.0 == Kind::Hang);
         if is_taken && (length > 0 || is_broken) {
             let causes = self.accepted_causes(&record);
@@ -309,7 +317,9 @@ impl<'a, 'p> Session<'a, 'p> {
             && let Some(cause) =
                 nonzero_start(self.launcher, self.tested, &first.record.script.start)?
         {
-            unknown.into_iter().for_each(|suspect| suspect.diagnosis = cause.clone());
+            for suspect in unknown {
+                suspect.diagnosis = cause.clone();
+            }
         }
         Ok(())
     }

@@ -54,7 +54,8 @@ impl<'a, 's> Shrinker<'a, 's> {
         if is_about_values && !case.earlier.is_empty() && !is_random {
             let cause = "It goes wrong only after an earlier run in the same process, so \"start\" \
                          leaves some state behind";
-            let (id, cause) = (Some(STALE_STATE), Some(cause.to_owned()));
+            let id = Some(STALE_STATE);
+            let cause = Some(cause.to_owned());
             diagnosis = Diagnosis { blame: Some(Blame::Formula), id, cause };
         }
         let departure = record.departure(symptom).unwrap_or(&suspect.departure);
@@ -97,8 +98,10 @@ impl<'a, 's> Shrinker<'a, 's> {
         is_fresh: bool,
     ) -> Result<Shown, Fault> {
         let (attempts, rounds, seconds) = SHRINKING;
-        let (began, repeats) = (Instant::now(), if best.1.is_random() { REPEATS } else { 1 });
-        (self.attempts, self.rounds) = (0, 0);
+        let began = Instant::now();
+        let repeats = if best.1.is_random() { REPEATS } else { 1 };
+        self.attempts = 0;
+        self.rounds = 0;
         let mut from = 0;
         loop {
             let mut found = None;
@@ -118,7 +121,8 @@ impl<'a, 's> Shrinker<'a, 's> {
                 // A much shorter run has other edits, so the search begins anew.
                 Some((index, shown)) => {
                     let is_halved = 2 * shown.0.run.rounds.len() <= best.0.run.rounds.len();
-                    (from, best) = (if is_halved { 0 } else { index }, shown);
+                    from = if is_halved { 0 } else { index };
+                    best = shown;
                 }
                 None if from == 0 => return Ok(best),
                 None => from = 0,

@@ -104,23 +104,32 @@ impl Edit {
                 rounds.retain(|round| round.action.is_none_or(|action| !range.contains(&action)));
                 for round in rounds {
                     round.x.drain(range.clone());
-                    round.awake.iter_mut().for_each(|awake| drop(awake.drain(range.clone())));
-                    round
-                        .action
-                        .iter_mut()
-                        .filter(|i| **i >= range.end)
-                        .for_each(|i| *i -= range.len());
+                    if let Some(awake) = &mut round.awake {
+                        awake.drain(range.clone());
+                    }
+                    if let Some(action) = &mut round.action
+                        && *action >= range.end
+                    {
+                        *action -= range.len();
+                    }
                 }
             }
-            Self::Round(range, grid) => values(rounds)
-                .filter(|(at, _)| range.contains(at))
-                .for_each(|(_, value)| *value = (*value * grid).round() / grid + 0.0),
-            Self::Shorten(bits) => values(rounds).for_each(|(_, value)| {
-                *value =
-                    f64::from_bits(value.to_bits() & (u64::MAX << (f64::MANTISSA_DIGITS - bits)));
-            }),
+            Self::Round(range, grid) => {
+                for (_, value) in values(rounds).filter(|(at, _)| range.contains(at)) {
+                    *value = (*value * grid).round() / grid + 0.0;
+                }
+            }
+            Self::Shorten(bits) => {
+                for (_, value) in values(rounds) {
+                    *value = f64::from_bits(
+                        value.to_bits() & (u64::MAX << (f64::MANTISSA_DIGITS - bits)),
+                    );
+                }
+            }
             Self::Zero(position) => {
-                values(rounds).filter(|(at, _)| at == position).for_each(|(_, value)| *value = 0.0)
+                for (_, value) in values(rounds).filter(|(at, _)| at == position) {
+                    *value = 0.0;
+                }
             }
             Self::Parameter(name, new) => {
                 // A parameter that is as short as the candidates stays, so that edits cannot go in circles.
@@ -128,7 +137,9 @@ impl Edit {
                 start.set(name, &exactly(*new).into());
             }
             Self::Wake => {
-                rounds.iter_mut().flat_map(|round| &mut round.awake).for_each(|c| c.fill(1.0))
+                for c in rounds.iter_mut().flat_map(|round| &mut round.awake) {
+                    c.fill(1.0);
+                }
             }
             Self::Horizon => start.rounds = rounds.len().max(1),
         }
@@ -155,7 +166,8 @@ impl Case {
         let edited = scripts.take(3).flat_map(|(run, script)| {
             edits(script, plan).into_iter().map(move |edit| Ok((run, edit)))
         });
-        let (changes, case): (Vec<_>, _) = (dropped.chain(edited).collect(), self.clone());
+        let changes: Vec<_> = dropped.chain(edited).collect();
+        let case = self.clone();
         changes.into_iter().enumerate().skip(from).filter_map(move |(index, change)| {
             let mut simpler = case.clone();
             match change {

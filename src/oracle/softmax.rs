@@ -44,7 +44,8 @@ impl Softmax {
 
     /// What the last exponents put a program's arithmetic through.
     pub(super) fn phase(&self) -> Phase {
-        let (top, bottom) = (f64::largest(&self.exponents), f64::smallest(&self.exponents));
+        let top = f64::largest(&self.exponents);
+        let bottom = f64::smallest(&self.exponents);
         match self.precision.exp_range() {
             range if top - bottom > range => Phase::Underflow,
             range if top.abs() > range => Phase::Overflow,
@@ -62,7 +63,8 @@ impl Softmax {
         if before.len() != exponents.len() {
             let is_product = !matches!(flaw, Flaw::Power(_) | Flaw::Linear);
             let first = if is_product { 1.0 / exponents.len() as f64 } else { 0.0 };
-            (before, self.kept) = (vec![0.0; exponents.len()], vec![first; exponents.len()]);
+            before = vec![0.0; exponents.len()];
+            self.kept = vec![first; exponents.len()];
         }
         let held = |value: f64| self.precision.either(value, (value as f32).into());
         for ((kept, now), before) in self.kept.iter_mut().zip(exponents).zip(before) {

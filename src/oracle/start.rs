@@ -88,7 +88,9 @@ impl Start {
             sleeping: setup.sleeping,
             others: Values::new(),
         };
-        setup.parameters.iter().for_each(|(name, value)| start.set(name, value));
+        for (name, value) in &setup.parameters {
+            start.set(name, value);
+        }
         start
     }
 
@@ -96,7 +98,8 @@ impl Start {
     pub(crate) fn setup(&self) -> Setup {
         let Self { size, loss, tie, intercept, signed, gradient, sleeping, .. } = *self;
         let mut setup = Setup::new(self.algorithm.name(), size);
-        (setup.horizon, setup.parameters) = (Some(self.rounds), self.parameters());
+        setup.horizon = Some(self.rounds);
+        setup.parameters = self.parameters();
         if self.has_base() {
             setup.parameters.remove("beta");
         }
@@ -229,9 +232,12 @@ impl TryFrom<Map<String, Json>> for Start {
             serde_json::from_value(value).map_err(|cause| cause.to_string())
         }
         // Unknown keys are ignored, whatever they hold.
-        keys.retain(|key, value| match Setup::KEYS.contains(&key.as_str()) {
-            true => !value.is_null(),
-            false => key != "type" && Value::deserialize(&*value).is_ok(),
+        keys.retain(|key, value| {
+            if Setup::KEYS.contains(&key.as_str()) {
+                !value.is_null()
+            } else {
+                key != "type" && Value::deserialize(&*value).is_ok()
+            }
         });
         let stated = keys.remove("setting").and_then(|setting| read(setting).ok());
         let setup: Setup = read(keys.into())?;

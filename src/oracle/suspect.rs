@@ -40,7 +40,8 @@ impl Suspect {
 
     /// Whether the other one is best taken for a further sign of this one's fault.
     fn accounts_for(&self, other: &Self) -> bool {
-        let ((kind, phase), (other_kind, other_phase)) = (self.class(), other.class());
+        let (kind, phase) = self.class();
+        let (other_kind, other_phase) = other.class();
         let is_about_values = |kind| matches!(kind, Kind::Mismatch | Kind::NotFinite);
         let is_extreme = |(kind, phase): Symptom| {
             phase > Phase::Ordinary && (is_about_values(kind) || kind == Kind::Crash)
@@ -70,7 +71,8 @@ impl Suspect {
 pub(super) fn distinct(all: Vec<Suspect>) -> Vec<Suspect> {
     let mut ranked: Vec<_> = all.into_iter().enumerate().collect();
     ranked.sort_by_key(|(_, suspect)| {
-        let ((kind, phase), is_unknown) = (suspect.class(), suspect.diagnosis.id.is_none());
+        let (kind, phase) = suspect.class();
+        let is_unknown = suspect.diagnosis.id.is_none();
         let is_subtle = !suspect.departure.breaks_invariant();
         is_unknown.then_some((kind != Kind::Mismatch, phase > Phase::Ordinary, is_subtle, phase))
     });

@@ -53,8 +53,10 @@ struct Exchange {
 impl Vectors {
     pub(crate) fn of(learner: &Registered) -> Result<Self, Fault> {
         let mut plan = TestPlan::from(learner);
-        let (algorithm, tested) = (plan.algorithm, &plan.specification()?);
-        (plan.tie, plan.quick) = (Some(Tie::Mistake), true);
+        let algorithm = plan.algorithm;
+        let tested = &plan.specification()?;
+        plan.tie = Some(Tie::Mistake);
+        plan.quick = true;
         plan.kernel = Some(Kernel::Polynomial(2));
         let mut scenarios = scenario::all(&plan, tested, Precision::F64)?;
         scenarios.retain(|scenario| !scenario.is_left_out);
@@ -158,9 +160,9 @@ fn exposing(
         },
         update: round.feedback(&start),
     });
-    let (rounds, Description { id: exposes, words, .. }) =
-        (exchanges.collect(), variant.describe(&start));
-    let (id, description) =
-        (format!("{}/{exposes}", start.algorithm), format!("A play is wrong in {words}."));
+    let rounds = exchanges.collect();
+    let Description { id: exposes, words, .. } = variant.describe(&start);
+    let id = format!("{}/{exposes}", start.algorithm);
+    let description = format!("A play is wrong in {words}.");
     Ok((is_clear && shows).then_some(TestVector { id, exposes, description, start, rounds }))
 }

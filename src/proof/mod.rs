@@ -50,8 +50,10 @@ impl Lemma {
     ///
     /// `goes_on` is told the share of the work that is done, and ends the attempt if it says no.
     pub fn prove(&self, time: Duration, goes_on: &dyn Fn(f64) -> bool) -> Attempt {
-        let (started, count) = (Instant::now(), self.claims.len());
-        let (mut findings, mut proofs) = (Vec::new(), Vec::new());
+        let started = Instant::now();
+        let count = self.claims.len();
+        let mut findings = Vec::new();
+        let mut proofs = Vec::new();
         for (index, claim) in self.claims.iter().enumerate() {
             let end =
                 started.elapsed() + time.saturating_sub(started.elapsed()) / (count - index) as u32;
@@ -174,7 +176,8 @@ impl Lemma {
 }
 
 fn check(claim: &Claim, proof: &Proof, goes_on: &dyn Fn(f64) -> bool) -> Finding {
-    let (done, steps) = (std::cell::Cell::new(0.0), proof.steps());
+    let done = std::cell::Cell::new(0.0);
+    let steps = proof.steps();
     match proof.check(claim, &|| goes_on(done.replace(done.get() + 1.0) / steps as f64)) {
         Ok(checked) => Finding::Proved(checked),
         Err(fault) => Finding::Undecided(Remainder::unchecked(format!(

@@ -30,8 +30,8 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     fn title(&self) -> String {
-        let (first, names) =
-            (&self.runs[0], self.runs.iter().map(|run| run.setup.algorithm.clone()));
+        let first = &self.runs[0];
+        let names = self.runs.iter().map(|run| run.setup.algorithm.clone());
         let loss = first.setup.loss.map(|loss| format!("{loss} loss"));
         self.data.title(names.chain(loss).collect::<Vec<_>>().join(", "), first)
     }
@@ -39,9 +39,12 @@ impl Comparison {
     /// Every check, under the name of its learner.
     fn checks(&self) -> Vec<Check> {
         let named = |run: &Played| {
-            let name = |check: Check| match check.id.starts_with(&run.setup.algorithm) {
-                true => check,
-                false => Check { id: format!("{}: {}", run.setup.algorithm, check.id), ..check },
+            let name = |check: Check| {
+                if check.id.starts_with(&run.setup.algorithm) {
+                    check
+                } else {
+                    Check { id: format!("{}: {}", run.setup.algorithm, check.id), ..check }
+                }
             };
             run.checks().into_iter().map(name).collect::<Vec<_>>()
         };
@@ -95,7 +98,9 @@ impl Comparison {
         let checks = self.checks();
         let mut page = Page::of_run(&self.title(), &self.data.file, &self.losses(), &checks);
         let columns = self.data.columns.iter().map(ToString::to_string);
-        self.details().chain(columns).for_each(|text| _ = page.paragraph(&text));
+        for text in self.details().chain(columns) {
+            page.paragraph(&text);
+        }
         page.rivals(traces).tightness(&checks).notes(&self.notes);
         page
     }
@@ -114,7 +119,12 @@ impl Display for Comparison {
         if !checks.is_empty() {
             write!(out, "\n{}", Bounds(&checks))?;
         }
-        self.details().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
-        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+        for sentence in self.details() {
+            writeln!(out, "{sentence}")?;
+        }
+        for note in &self.notes {
+            write!(out, "\nNote: {note}\n")?;
+        }
+        Ok(())
     }
 }

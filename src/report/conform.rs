@@ -52,9 +52,12 @@ impl Conformance {
     }
 
     fn title(&self) -> String {
-        let (report, subject) = (&self.report, harmless(&self.subject));
-        let (runs, rounds) = (counted(report.runs, "run"), counted(report.rounds, "round"));
-        let (algorithm, precision) = (bold(report.algorithm), report.precision);
+        let report = &self.report;
+        let subject = harmless(&self.subject);
+        let runs = counted(report.runs, "run");
+        let rounds = counted(report.rounds, "round");
+        let algorithm = bold(report.algorithm);
+        let precision = report.precision;
         let title = format!("{algorithm} in {precision}, {subject}: {runs}, {rounds}");
         match report.unsupported {
             0 => title,
@@ -77,7 +80,8 @@ impl Conformance {
     }
 
     fn replay(&self) -> Option<String> {
-        let (path, subject) = (shell_word(self.witness_file.as_ref()?), harmless(&self.subject));
+        let path = shell_word(self.witness_file.as_ref()?);
+        let subject = harmless(&self.subject);
         Some(format!("Play it again: regretcheck replay {path} -- {subject}"))
     }
 
@@ -117,7 +121,8 @@ impl Conformance {
 
     /// The page of `conform`, or that of `audit` with the log's course and its experts' names.
     pub(crate) fn page(&self, log: Option<(&Trace, &[String])>) -> Page {
-        let (report, bounds) = (&self.report, Bounds(&self.report.checks));
+        let report = &self.report;
+        let bounds = Bounds(&self.report.checks);
         let mut page = Page::new(if log.is_some() { "audit" } else { "conform" }, &self.title());
         page.banner(report.conformance(), &format!("Conformance: {}.", self.verdict()));
         let least = if report.unjudged.is_empty() { Status::Passed } else { Status::Inconclusive };
@@ -125,9 +130,15 @@ impl Conformance {
             Status::of(&report.checks).max(least),
             &format!("Guarantees: {}", bounds.summary()),
         );
-        self.columns.iter().for_each(|columns| _ = page.paragraph(&columns.to_string()));
-        report.tie.iter().for_each(|rule| _ = page.paragraph(&format!("Tie rule: {rule}")));
-        self.scope().iter().for_each(|line| _ = page.paragraph(line));
+        if let Some(columns) = &self.columns {
+            page.paragraph(&columns.to_string());
+        }
+        if let Some(rule) = &report.tie {
+            page.paragraph(&format!("Tie rule: {rule}"));
+        }
+        for line in &self.scope() {
+            page.paragraph(line);
+        }
         for (finding, number) in report.findings.iter().zip(1..) {
             let text = finding.to_string();
             let (heading, detail) = text.split_once('\n').unwrap_or((&text, ""));
@@ -136,10 +147,14 @@ impl Conformance {
                 page.departure(trace, finding.round);
             }
         }
-        self.replay().iter().for_each(|replay| _ = page.block(replay));
+        if let Some(replay) = &self.replay() {
+            page.block(replay);
+        }
         if !report.checks.is_empty() {
             page.heading("Certified verdicts on these plays").table(&bounds.table());
-            self.allowance().iter().for_each(|allowance| _ = page.paragraph(allowance));
+            if let Some(allowance) = &self.allowance() {
+                page.paragraph(allowance);
+            }
         }
         if let Some((trace, names)) = log {
             page.course(trace, names, report.findings.iter().map(|finding| finding.round).min());
@@ -170,24 +185,36 @@ impl Display for Conformance {
             line(&self.columns),
             bold("Conformance:")
         )?;
-        report.tie.iter().try_for_each(|rule| writeln!(out, "Tie rule: {rule}"))?;
-        self.scope().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        if let Some(rule) = &report.tie {
+            writeln!(out, "Tie rule: {rule}")?;
+        }
+        for line in &self.scope() {
+            writeln!(out, "{line}")?;
+        }
         for (finding, number) in report.findings.iter().zip(1..) {
             write!(out, "\n{} {finding}", bold(format_args!("{number}.")))?;
         }
-        self.replay().iter().try_for_each(|replay| writeln!(out, "\n{replay}"))?;
+        if let Some(replay) = &self.replay() {
+            writeln!(out, "\n{replay}")?;
+        }
 
         write!(out, "\n{} ", bold("Guarantees:"))?;
-        match report.checks.is_empty() {
-            true => writeln!(out, "no bound was judged")?,
-            false => write!(
+        if report.checks.is_empty() {
+            writeln!(out, "no bound was judged")?
+        } else {
+            write!(
                 out,
                 "each bound on these plays, where it did worst\n{}",
                 Bounds(&report.checks)
-            )?,
+            )?
         }
-        self.allowance().iter().try_for_each(|allowance| writeln!(out, "{allowance}"))?;
-        report.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+        if let Some(allowance) = &self.allowance() {
+            writeln!(out, "{allowance}")?;
+        }
+        for note in &report.notes {
+            write!(out, "\nNote: {note}\n")?;
+        }
+        Ok(())
     }
 }
 

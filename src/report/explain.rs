@@ -34,9 +34,10 @@ impl Explanation {
     /// Of a claim with its tightest known input, if it has one.
     pub(crate) fn new(statement: Statement, tightest: Option<Trial>) -> Self {
         let check = |trial: &Trial| Check::new(statement.id, trial.decide(&Scope::default()));
-        let (witness, tightest) =
-            (tightest.as_ref().map(Trial::witness), tightest.as_ref().map(check));
-        let (expected, ratio) = (Some(statement.expected()), tightest.as_ref().map(|it| it.ratio));
+        let witness = tightest.as_ref().map(Trial::witness);
+        let tightest = tightest.as_ref().map(check);
+        let expected = Some(statement.expected());
+        let ratio = tightest.as_ref().map(|it| it.ratio);
         let slides = (!["", "Not in the slides"].contains(&statement.source)).then_some(SLIDES);
         Self { statement, expected, ratio, tightest, witness, slides }
     }
@@ -83,7 +84,9 @@ impl Explanation {
     pub(crate) fn page(&self) -> Page {
         let mut page = Page::new("explain", &self.title());
         page.table(&self.table());
-        self.case().iter().for_each(|(heading, text)| _ = page.heading(heading).block(text));
+        if let Some((heading, text)) = &self.case() {
+            page.heading(heading).block(text);
+        }
         page
     }
 }
@@ -97,9 +100,10 @@ impl Report for Explanation {
 impl Display for Explanation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}\n\n{}", self.title(), self.table())?;
-        self.case()
-            .iter()
-            .try_for_each(|(heading, text)| write!(out, "\n{}\n{text}", bold(heading)))
+        if let Some((heading, text)) = &self.case() {
+            write!(out, "\n{}\n{text}", bold(heading))?;
+        }
+        Ok(())
     }
 }
 
@@ -125,7 +129,9 @@ impl LearnerExplanation {
     pub(crate) fn page(&self) -> Page {
         let mut page = Page::new("explain", &self.title());
         page.block(&self.words());
-        self.claims.iter().for_each(|claim| _ = page.heading(&claim.title()).table(&claim.table()));
+        for claim in &self.claims {
+            page.heading(&claim.title()).table(&claim.table());
+        }
         page
     }
 }
@@ -142,7 +148,10 @@ impl Display for LearnerExplanation {
         if self.claims.is_empty() {
             writeln!(out, "\nNothing is claimed of it.")?;
         }
-        self.claims.iter().try_for_each(|claim| write!(out, "\n{claim}"))
+        for claim in &self.claims {
+            write!(out, "\n{claim}")?;
+        }
+        Ok(())
     }
 }
 
@@ -171,8 +180,9 @@ impl Display for FileText {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Only a comment can hold a control character, so escaping it changes nothing that runs.
         let lines = self.file.trim_start_matches('\u{feff}').lines();
-        lines
-            .into_iter()
-            .try_for_each(|line| writeln!(out, "{}", harmless(&line.replace('\t', " "))))
+        for line in lines {
+            writeln!(out, "{}", harmless(&line.replace('\t', " ")))?;
+        }
+        Ok(())
     }
 }

@@ -55,7 +55,8 @@ impl HuntReport {
     }
 
     fn summary(&self) -> String {
-        let (cases, ratio) = (counted(self.cases as usize, "case"), ratio(self.ratio));
+        let cases = counted(self.cases as usize, "case");
+        let ratio = ratio(self.ratio);
         match self.checks[0].verdict {
             Verdict::Violated if self.checks[0].evidence == Evidence::Statistical => {
                 format!("This is a statistical counterexample, found in {cases}. {CHANCE_OF_ERROR}")
@@ -101,7 +102,9 @@ impl HuntReport {
             page.course(trace, &[], check.sides.as_ref().and_then(|sides| sides.round));
         }
         page.tightness(&self.checks).heading("The case").block(&Excerpt(&self.witness).to_string());
-        self.replay().iter().for_each(|replay| _ = page.block(replay));
+        if let Some(replay) = &self.replay() {
+            page.block(replay);
+        }
         page.notes(&[self.coverage(), self.notes.clone()].concat());
         page
     }
@@ -122,13 +125,21 @@ impl Display for HuntReport {
         };
         write(out, &self.checks[0])?;
         writeln!(out, "{}", Excerpt(&self.witness))?;
-        self.checks[1..]
-            .iter()
-            .try_for_each(|check| write(out, check).and_then(|()| writeln!(out)))?;
+        for check in &self.checks[1..] {
+            write(out, check)?;
+            writeln!(out)?;
+        }
         writeln!(out, "{}", self.summary())?;
-        self.coverage().iter().try_for_each(|line| writeln!(out, "{}", harmless(line)))?;
-        self.replay().iter().try_for_each(|replay| writeln!(out, "{replay}"))?;
-        self.notes.iter().try_for_each(|note| writeln!(out, "Note: {}", harmless(note)))
+        for line in &self.coverage() {
+            writeln!(out, "{}", harmless(line))?;
+        }
+        if let Some(replay) = &self.replay() {
+            writeln!(out, "{replay}")?;
+        }
+        for note in &self.notes {
+            writeln!(out, "Note: {}", harmless(note))?;
+        }
+        Ok(())
     }
 }
 

@@ -31,7 +31,8 @@ pub(crate) fn merge(parts: Vec<(String, VerifyReport)>) -> Result<VerifyReport, 
         (shards, claims, cases, part.version.clone())
     };
     let (first_name, first) = parts.first().ok_or("there is no report")?;
-    let (expected, mut names) = (campaign(first), BTreeMap::new());
+    let expected = campaign(first);
+    let mut names = BTreeMap::new();
     for (name, part) in &parts {
         if campaign(part) != expected {
             return Err(format!(

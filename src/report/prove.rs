@@ -54,16 +54,19 @@ impl ProofReport {
         let mut page = Page::new("prove", &counted(self.checks.len(), "claim"));
         let proved = self.checks.iter().filter(|result| status(result) == Status::Passed).count();
         page.banner(self.status(), &format!("{proved} of {} proved.", self.checks.len()));
-        self.checks.iter().for_each(|result| _ = page.block(&Outcome(result).to_string()));
+        for result in &self.checks {
+            page.block(&Outcome(result).to_string());
+        }
         page
     }
 }
 
 impl Report for ProofReport {
     fn status(&self) -> Status {
-        match self.rejected {
-            true => Status::Failed,
-            false => self.checks.iter().map(status).max().unwrap_or(Status::Inconclusive),
+        if self.rejected {
+            Status::Failed
+        } else {
+            self.checks.iter().map(status).max().unwrap_or(Status::Inconclusive)
         }
     }
 }
@@ -73,7 +76,10 @@ impl Display for ProofReport {
         let outcomes: Vec<_> = self.checks.iter().map(|one| Outcome(one).to_string()).collect();
         out.write_str(&outcomes.join("\n"))?;
         let what = if self.witness.is_some() { "witness" } else { "certificate" };
-        self.out.iter().try_for_each(|path| writeln!(out, "The {what} is in {}.", harmless(path)))
+        if let Some(path) = &self.out {
+            writeln!(out, "The {what} is in {}.", harmless(path))?;
+        }
+        Ok(())
     }
 }
 
@@ -91,7 +97,8 @@ pub(super) fn table(results: &[LemmaCheck]) -> Table {
     let mut table = Table::with_header(&["lemma", "verdict", "steps", "for all values"]);
     for result in results {
         let steps = result.steps.map(|steps| steps.to_string()).unwrap_or_default();
-        let (id, claim) = (harmless(&result.check.id), harmless(&result.claim));
+        let id = harmless(&result.check.id);
+        let claim = harmless(&result.claim);
         table.judged_row(Some(status(result)), &[&id, &headline(result), &steps, &claim]);
     }
     table
@@ -104,7 +111,9 @@ impl Display for Outcome<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let LemmaCheck { check, claim, given, used_by, steps, remainder, witness } = self.0;
         writeln!(out, "{}: {}", headline(self.0), bold(harmless(claim)))?;
-        given.iter().try_for_each(|line| writeln!(out, "  {}", harmless(line)))?;
+        for line in given {
+            writeln!(out, "  {}", harmless(line))?;
+        }
         if let Some(steps) = steps {
             writeln!(out, "The checker accepted a proof of {}.", counted(*steps, "step"))?;
         }
@@ -117,7 +126,9 @@ impl Display for Outcome<'_> {
             let subject = if inequality == claim { "It".to_owned() } else { harmless(inequality) };
             writeln!(out, "{subject} fails{place}:\n  lhs  {lhs}\n  rhs  {rhs}")?;
         }
-        check.reason.iter().try_for_each(|why| writeln!(out, "Reason: {}.", harmless(why)))?;
+        if let Some(why) = &check.reason {
+            writeln!(out, "Reason: {}.", harmless(why))?;
+        }
         if let Some(left) = remainder.as_ref().filter(|left| !left.unproved.is_empty()) {
             let boxes = |count| format!("{count} box{}", if count == 1 { "" } else { "es" });
             writeln!(out, "The search settled {}, and left open:", boxes(left.proved_boxes))?;
@@ -137,9 +148,10 @@ impl Display for Outcome<'_> {
                 None => writeln!(out, "No bound on the margin is known.")?,
             }
         }
-        match used_by.is_empty() {
-            true => Ok(()),
-            false => writeln!(out, "Used by: {}", harmless(&used_by.join(", "))),
+        if used_by.is_empty() {
+            Ok(())
+        } else {
+            writeln!(out, "Used by: {}", harmless(&used_by.join(", ")))
         }
     }
 }

@@ -35,7 +35,8 @@ impl Replay {
     }
 
     pub(crate) fn page(&self, witness: &Witness, trace: Option<&Trace>) -> Page {
-        let (mut page, bounds) = (Page::new("replay", &self.check().id), Bounds(&self.checks));
+        let mut page = Page::new("replay", &self.check().id);
+        let bounds = Bounds(&self.checks);
         page.banner(self.status(), bounds.summary());
         page.heading(&verdicts_heading(&self.checks, "verdict")).table(&bounds.table());
         if let Some(warning) = self.warning() {

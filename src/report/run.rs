@@ -59,8 +59,8 @@ impl Data {
 
     /// Its size in words, after a heading.
     pub(super) fn title(&self, heading: impl Display, run: &Played) -> String {
-        let (rounds, size) =
-            (counted(run.figures.rounds, "round"), counted(run.setup.size, self.noun));
+        let rounds = counted(run.figures.rounds, "round");
+        let size = counted(run.setup.size, self.noun);
         let outcome = self.outcome.as_ref().map(|name| format!(", outcome {}", harmless(name)));
         format!(
             "{}: {rounds}, {size}{}",
@@ -191,7 +191,8 @@ impl RunReport {
     }
 
     fn figures(&self) -> Table {
-        let (figures, mut table) = (&self.run.figures, Table::default());
+        let figures = &self.run.figures;
+        let mut table = Table::default();
         if let Some(mistakes) = figures.mistakes {
             table.row(&[&"mistakes, M", &mistakes]);
             return table;
@@ -199,18 +200,24 @@ impl RunReport {
         let best = self.data.best_expert.iter().map(|name| format!(" ({})", harmless(name)));
         let best: String = best.collect();
         let mut add = |Totals { regret, loss, best_loss }: &Totals, unit: &str| {
-            regret.iter().for_each(|regret| _ = table.row(&[&format!("regret{unit}"), regret]));
+            if let Some(regret) = regret {
+                table.row(&[&format!("regret{unit}"), regret]);
+            }
             table.row(&[&format!("loss{unit}"), loss]);
             if let Some(loss) = best_loss {
                 table.row(&[&format!("{}{unit}", self.data.rival()), &format!("{loss}{best}")]);
             }
         };
         add(&figures.totals, "");
-        figures.own_unit.iter().for_each(|totals| add(totals, ", in the file's unit"));
+        if let Some(totals) = &figures.own_unit {
+            add(totals, ", in the file's unit");
+        }
         if let Some(prediction) = &figures.last_prediction {
             table.row(&[&"last prediction", prediction]);
         }
-        self.run.seed.iter().for_each(|seed| _ = table.row(&[&"seed of the draws", seed]));
+        if let Some(seed) = &self.run.seed {
+            table.row(&[&"seed of the draws", seed]);
+        }
         table
     }
 
@@ -218,7 +225,9 @@ impl RunReport {
         let checks = self.run.checks();
         let mut page = Page::of_run(&self.title(), &self.data.file, &self.figures(), &checks);
         let columns = self.data.columns.iter().map(ToString::to_string);
-        self.run.choices().into_iter().chain(columns).for_each(|text| _ = page.paragraph(&text));
+        for text in self.run.choices().into_iter().chain(columns) {
+            page.paragraph(&text);
+        }
         page.course(trace, &self.data.names, None).tightness(&checks).notes(&self.notes);
         page
     }
@@ -236,7 +245,12 @@ impl Display for RunReport {
         if !self.run.checks.is_empty() {
             write!(out, "\n{}", Bounds(&self.run.checks()))?;
         }
-        self.run.choices().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
-        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+        for sentence in &self.run.choices() {
+            writeln!(out, "{sentence}")?;
+        }
+        for note in &self.notes {
+            write!(out, "\nNote: {note}\n")?;
+        }
+        Ok(())
     }
 }

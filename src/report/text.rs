@@ -125,7 +125,9 @@ impl Bounds<'_> {
         let mut table =
             Table::with_header(&["bound", "verdict", "evidence", "lhs", "rhs", "claim"]);
         for check in self.0 {
-            let (id, verdict, status) = (&check.id, verdict(check), Some(Status::of([check])));
+            let id = &check.id;
+            let verdict = verdict(check);
+            let status = Some(Status::of([check]));
             match &check.sides {
                 Some(Sides { inequality, lhs, rhs, round, .. }) => {
                     let round = round.filter(|_| check.verdict != Verdict::Holds);
@@ -149,10 +151,9 @@ impl Display for Bounds<'_> {
         // The rounding belongs to the run, whose report names it once.
         for check in self.0.iter().map(|check| Check { rounded_from: None, ..check.clone() }) {
             let id = harmless(&check.id);
-            check
-                .caveats()
-                .iter()
-                .try_for_each(|caveat| writeln!(out, "Note on {id}: {caveat}"))?;
+            for caveat in &check.caveats() {
+                writeln!(out, "Note on {id}: {caveat}")?;
+            }
         }
         Ok(())
     }
@@ -192,8 +193,13 @@ impl Detail<'_> {
         if let Some(Sides { inequality, lhs, rhs, .. }) = &check.sides {
             writeln!(out, "  {}\n  lhs  {lhs}\n  rhs  {rhs}", harmless(inequality))?;
         }
-        check.reason.iter().try_for_each(|reason| writeln!(out, "  {}", harmless(reason)))?;
-        check.caveats().iter().try_for_each(|caveat| writeln!(out, "  Note: {caveat}"))
+        if let Some(reason) = &check.reason {
+            writeln!(out, "  {}", harmless(reason))?;
+        }
+        for caveat in &check.caveats() {
+            writeln!(out, "  Note: {caveat}")?;
+        }
+        Ok(())
     }
 }
 

@@ -64,7 +64,8 @@ impl VerifyReport {
         let header = ["claim", "verdict", "evidence", "cases", "vacuous", "undecided", "closest"];
         let mut table = Table::with_header(&header);
         for result in self.checks.iter().filter(|result| result.setting == *setting) {
-            let (check, held) = (&result.check, result.held);
+            let check = &result.check;
+            let held = result.held;
             let verdict = match (check.verdict, result.expected) {
                 (Verdict::Violated, Verdict::Violated) => "violated, as expected".to_owned(),
                 (Verdict::Holds, Verdict::Violated) => "not refuted".to_owned(),
@@ -128,7 +129,8 @@ impl VerifyReport {
         text.extend(result.witness.iter().map(|witness| Excerpt(witness).to_string()));
         if let Some(path) = self.saved.get(&result.check.id) {
             let scale = self.scale.as_ref().map(|scale| format!(" --scale={scale}"));
-            let (path, scale) = (shell_word(path), scale.unwrap_or_default());
+            let path = shell_word(path);
+            let scale = scale.unwrap_or_default();
             text += &format!("  Replay it: regretcheck replay {path}{scale}\n");
         }
         text
@@ -139,7 +141,8 @@ impl VerifyReport {
         let expected = self.checks.len() - self.unexpected().count();
         let part = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
         let claims = format!("{expected} of {} as expected", counted(self.checks.len(), "claim"));
-        let (claims, cases) = (painted(self.status(), claims), counted(cases, "case"));
+        let claims = painted(self.status(), claims);
+        let cases = counted(cases, "case");
         format!("{claims} on {cases} (seed {}{part}).", self.seed)
     }
 
@@ -159,7 +162,9 @@ impl VerifyReport {
         page.banner(self.status(), &self.summary());
         if self.unexpected().next().is_some() {
             page.heading("Not as expected");
-            self.unexpected().for_each(|result| _ = page.block(&self.detail(result)));
+            for result in self.unexpected() {
+                page.block(&self.detail(result));
+            }
         }
         page.tightness(self.checks.iter().map(|result| &result.check));
         let heading = verdicts_heading(self.checks.iter().map(|result| &result.check), "verdicts");
@@ -197,10 +202,16 @@ impl Display for VerifyReport {
         }
         if !self.lemmas.is_empty() {
             writeln!(out, "{}", prove::table(&self.lemmas))?;
-            self.unproved().try_for_each(|lemma| writeln!(out, "{}", prove::Outcome(lemma)))?;
+            for lemma in self.unproved() {
+                writeln!(out, "{}", prove::Outcome(lemma))?;
+            }
         }
-        self.unexpected().try_for_each(|result| writeln!(out, "{}", self.detail(result)))?;
-        self.caveats().iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
+        for result in self.unexpected() {
+            writeln!(out, "{}", self.detail(result))?;
+        }
+        for caveat in &self.caveats() {
+            writeln!(out, "{caveat}")?;
+        }
         if !self.lemmas.is_empty() {
             writeln!(out, "{}", self.lemma_summary())?;
             if self.checks.is_empty() {

@@ -32,7 +32,8 @@ impl<'a> Games<'a> {
             words += &format!(", {values}");
         }
         let mut game = Game::new(setup.clone(), Vec::new());
-        (game.file, game.chosen) = (claim.file().map(str::to_owned), claim.pinned_choices());
+        game.file = claim.file().map(str::to_owned);
+        game.chosen = claim.pinned_choices();
         let mut games = vec![game];
         for (name, set) in claim.choices(&setup) {
             if games[0].chosen.contains_key(&name) {
@@ -80,7 +81,8 @@ impl<'a> Games<'a> {
 
 /// Every round of extreme values for a claim about any learner, and the same in words.
 fn rounds_of(claim: &OnGames, setup: &Setup) -> (Vec<Round>, String) {
-    let (inputs, size) = (claim.inputs(setup), setup.size);
+    let inputs = claim.inputs(setup);
+    let size = setup.size;
     let points = || extreme_points(&inputs, size).into_iter().map(Round::losses);
     let words = |what: &str| format!("{what} at the extreme points of {inputs}");
     let with_each = |count: usize, fill: &dyn Fn(Round, usize) -> Round| -> Vec<Round> {
@@ -144,8 +146,9 @@ fn extreme_points(set: &Set, size: usize) -> Vec<Vec<Number>> {
 }
 
 fn extreme_values(set: &Set, size: usize) -> Vec<Value> {
-    match set.has_vectors() {
-        true => extreme_points(set, size).into_iter().map(Value::List).collect(),
-        false => extreme_points(set, 1).into_iter().flatten().map(Value::Number).collect(),
+    if set.has_vectors() {
+        extreme_points(set, size).into_iter().map(Value::List).collect()
+    } else {
+        extreme_points(set, 1).into_iter().flatten().map(Value::Number).collect()
     }
 }

@@ -51,7 +51,8 @@ impl<'a> Walk<'a> {
         scope: &'a Scope,
         progress: &'a dyn Progress,
     ) -> Self {
-        let (statement, work) = (games.claim.words(), AtomicU64::new(0));
+        let statement = games.claim.words();
+        let work = AtomicU64::new(0);
         Self { games, start, statement, rounds, scope, progress, work }
     }
 
@@ -78,7 +79,8 @@ impl<'a> Walk<'a> {
 
     /// The game with this index. Games are numbered by length, and then by their letters.
     fn letters(&self, mut index: usize) -> Vec<usize> {
-        let (mut letters, alphabet) = (Vec::new(), self.games.alphabet.len());
+        let mut letters = Vec::new();
+        let alphabet = self.games.alphabet.len();
         while index > 0 && letters.len() < self.rounds {
             letters.insert(0, (index - 1) % alphabet);
             index = (index - 1) / alphabet;
@@ -88,24 +90,29 @@ impl<'a> Walk<'a> {
 
     /// All games that go on from this one.
     fn below(&self, letters: &[usize], state: &State, index: usize) -> Verification {
-        let (id, expected) = (self.statement.id, self.statement.expected());
-        let (empty, alphabet) = (|| Verification::empty(id, expected), self.games.alphabet.len());
+        let id = self.statement.id;
+        let expected = self.statement.expected();
+        let empty = || Verification::empty(id, expected);
+        let alphabet = self.games.alphabet.len();
         let branch = |letter: usize| {
-            let (letters, index) = ([letters, &[letter]].concat(), index * alphabet + letter + 1);
+            let letters = [letters, &[letter]].concat();
+            let index = index * alphabet + letter + 1;
             let mut state = state.clone();
             let (check, goes_on) = self.step(&letters, &mut state);
             let here = Verification::of(check, index, expected);
             if letters.len() <= SHARED_DEPTH {
                 self.progress.advance(1);
             }
-            match letters.len() < self.rounds && goes_on && !self.progress.is_cancelled() {
-                true => here.merge(self.below(&letters, &state, index)),
-                false => here,
+            if letters.len() < self.rounds && goes_on && !self.progress.is_cancelled() {
+                here.merge(self.below(&letters, &state, index))
+            } else {
+                here
             }
         };
-        match letters.len() < SHARED_DEPTH {
-            true => parallel::map(alphabet, &branch).into_iter().fold(empty(), Verification::merge),
-            false => (0..alphabet).map(branch).reduce(Verification::merge).unwrap_or_else(empty),
+        if letters.len() < SHARED_DEPTH {
+            parallel::map(alphabet, &branch).into_iter().fold(empty(), Verification::merge)
+        } else {
+            (0..alphabet).map(branch).reduce(Verification::merge).unwrap_or_else(empty)
         }
     }
 

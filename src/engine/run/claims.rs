@@ -1,5 +1,7 @@
 //! The claims of a run, and the values that their adversary chooses once.
 
+use std::ops::ControlFlow;
+
 use serde::Serialize;
 
 use super::OnData;
@@ -91,7 +93,8 @@ impl<'a> OnData<'a> {
             let rounds = game.rounds.len();
             let origin = (!names.is_empty()).then_some(Chosen::Searched { names, rounds });
             if claim.is_about_draws(&game) {
-                let (check, chosen) = (self.check_of_draws(claim, &game), game.chosen.clone());
+                let check = self.check_of_draws(claim, &game);
+                let chosen = game.chosen.clone();
                 judged.push(Judged {
                     check,
                     chosen,
@@ -187,13 +190,12 @@ impl<'a> OnData<'a> {
     fn first_rounds(&self) -> Result<Vec<Round>, Fault> {
         let most = (HELD_FOR_CLAIMS / self.setup.size.max(1)).max(1);
         let mut rounds = Vec::new();
-        let ended = self.rounds.each(&mut |round| {
+        self.rounds.each(&mut |round| {
             let prediction = round.prediction.clone().filter(|_| !self.has_learner());
             rounds.push(Round { prediction, ..round.clone() });
-            // `Rounds` can only be stopped by an error.
-            if rounds.len() < most { Ok(()) } else { Err(Fault::Undecided(String::new())) }
-        });
-        if rounds.len() < most { ended.map(|()| rounds) } else { Ok(rounds) }
+            Ok(if rounds.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        Ok(rounds)
     }
 }
 

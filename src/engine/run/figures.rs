@@ -52,7 +52,8 @@ pub(crate) struct Totals {
 impl Figures {
     /// After the rounds that the driver has played.
     pub(super) fn of<T: Real>(driver: &Driver<T>) -> Self {
-        let (step, setup) = (driver.step(), driver.setup());
+        let step = driver.step();
+        let setup = driver.setup();
         let (ledger, prediction, is_in_range) = match &step {
             Step::Experts(step) => {
                 (Some(step.ledger), step.play.prediction.as_ref(), step.is_in_range)
@@ -70,7 +71,8 @@ impl Figures {
             best_loss: best_loss.clone().map(|best| (best * factor + shift).quantity()),
         };
         let own_unit = setup.range.as_ref().and_then(|range| {
-            let (loss, (offset, width)) = (setup.expert_loss(), range.offset_and_width::<T>());
+            let loss = setup.expert_loss();
+            let (offset, width) = range.offset_and_width::<T>();
             // The distance between advice and an outcome has no offset, but a given loss has.
             let shift = if loss.has_advice() { T::zero() } else { offset * T::count(step.round()) };
             Some(totals(&loss.unit(&width)?, &shift))

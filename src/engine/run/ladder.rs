@@ -36,7 +36,7 @@ impl OnData<'_> {
     /// depends on.
     pub(crate) fn run(&self) -> Result<Run, Fault> {
         let pass = if self.values() <= SMALL_GAME {
-            let figures = Err(Fault::Undecided(String::new()));
+            let figures = Err(Fault::Undecided("no round has been played yet".to_owned()));
             let claims = vec![None; self.claims.len()];
             self.climb(self.length, Pass { figures, bits: None, stray: None, claims })?
         } else {
@@ -153,7 +153,8 @@ impl Pass {
             || self.figures.is_err()
             || (later.figures.is_ok() && !self.has_good_figures());
         if takes_figures && is_better {
-            (self.figures, self.bits) = (later.figures, later.bits);
+            self.figures = later.figures;
+            self.bits = later.bits;
         }
         for (known, found) in self.claims.iter_mut().zip(later.claims) {
             let Some(mut found) = found else { continue };
@@ -214,7 +215,8 @@ fn joined(prefix: Finding, rest: Finding, is_costly: bool) -> Finding {
     let mut whole = if takes_prefix { prefix } else { rest };
     whole.outcome.ties = ties;
     if whole.outcome.verdict == Verdict::Holds && rounded_from.is_some() {
-        (whole.outcome.rounded_from, whole.outcome.evidence) = (rounded_from, Evidence::Rounded);
+        whole.outcome.rounded_from = rounded_from;
+        whole.outcome.evidence = Evidence::Rounded;
     }
     Finding { is_open, first_doubt, ..whole }
 }

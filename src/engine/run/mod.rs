@@ -15,7 +15,7 @@ pub(crate) use claims::{Chosen, Judged};
 pub(crate) use figures::{Figures, Totals};
 
 pub use plays::Played;
-pub use rounds::Rounds;
+pub use rounds::{Rounds, Visit};
 
 use super::Progress;
 use crate::claim::game::{OnGames, UNROUNDED_ROUNDS};
@@ -46,7 +46,8 @@ pub(crate) struct OnData<'a> {
 }
 
 /// Looks at each finished round, and may end the pass.
-type Visit<'a, T> = &'a mut dyn FnMut(&Round, &mut Driver<T>) -> Result<ControlFlow<()>, Fault>;
+type VisitPlayed<'a, T> =
+    &'a mut dyn FnMut(&Round, &mut Driver<T>) -> Result<ControlFlow<()>, Fault>;
 
 impl<'a> OnData<'a> {
     /// With no claim yet.
@@ -57,7 +58,8 @@ impl<'a> OnData<'a> {
         progress: &'a dyn Progress,
     ) -> Self {
         let setting = learner.map_or(Setting::Experts, Learner::setting);
-        let (claims, prepared) = (Vec::new(), BTreeMap::new());
+        let claims = Vec::new();
+        let prepared = BTreeMap::new();
         Self { learner, setting, setup, claims, prepared, rounds, length, seed: 0, progress }
     }
 
@@ -97,11 +99,13 @@ impl<'a> OnData<'a> {
         &self,
         stage: &str,
         driver: &mut Driver<T>,
-        visit: Visit<'_, T>,
+        visit: VisitPlayed<'_, T>,
     ) -> Result<(), Fault> {
-        let (mut random, mut played, mut is_done) = (random_stream(self.seed, 0), 0usize, false);
+        let mut random = random_stream(self.seed, 0);
+        let mut played = 0usize;
+
         self.progress.begin(stage, self.length as u64);
-        let ended = self.rounds.each(&mut |round| {
+        self.rounds.each(&mut |round| {
             // A log's prediction is no part of the learner's game, even if it is out of range.
             let is_logged = self.learner.is_some() && round.prediction.is_some();
             let mut own = is_logged.then(|| Round { prediction: None, ..round.clone() });
@@ -118,10 +122,7 @@ impl<'a> OnData<'a> {
             if self.progress.is_cancelled() {
                 return Err(Fault::Invalid("interrupted".to_owned()));
             }
-            // `Rounds` can only be stopped by an error.
-            is_done = visit(round, driver)?.is_break();
-            if is_done { Err(Fault::Undecided(String::new())) } else { Ok(()) }
-        });
-        if is_done { Ok(()) } else { ended }
+            visit(round, driver)
+        })
     }
 }

@@ -24,12 +24,14 @@ pub struct Played {
 
 impl Played {
     fn of<T: Real>(driver: &Driver<T>, wants_weights: bool) -> Self {
-        let (step, setup) = (&driver.step(), driver.setup());
+        let step = &driver.step();
+        let setup = driver.setup();
         let doubles = |values: &[T]| values.iter().map(T::approx).collect();
         let shares = |weights: &Weights<T>| doubles(&weights.normalised());
         let (prediction, weights) = match step {
             Step::Experts(step) => {
-                let (prediction, weights) = (step.play.prediction.as_ref(), &step.play.weights);
+                let prediction = step.play.prediction.as_ref();
+                let weights = &step.play.weights;
                 let weights = weights.as_ref().filter(|_| wants_weights || prediction.is_none());
                 let prediction = setup.in_own_unit(prediction.unwrap_or(&step.losses.own));
                 (prediction, weights.map(shares).unwrap_or_default())

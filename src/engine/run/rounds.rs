@@ -1,5 +1,10 @@
+use std::ops::ControlFlow;
+
 use crate::learner::Fault;
 use crate::setting::experts::Round;
+
+/// Looks at one round, and says whether to go on to the next.
+pub type Visit<'a> = &'a mut dyn FnMut(&Round) -> Result<ControlFlow<()>, Fault>;
 
 /// Rounds that can be gone through more than once, such as a vector or a file.
 pub trait Rounds {
@@ -9,11 +14,11 @@ pub trait Rounds {
     /// If they cannot be read.
     fn count(&self) -> Result<usize, Fault>;
 
-    /// Hands each round to `visit`, in order.
+    /// Hands each round to `visit`, in order, until it breaks.
     ///
     /// # Errors
     /// If they cannot be read, or `visit` fails.
-    fn each(&self, visit: &mut dyn FnMut(&Round) -> Result<(), Fault>) -> Result<(), Fault>;
+    fn each(&self, visit: Visit<'_>) -> Result<(), Fault>;
 }
 
 impl Rounds for Vec<Round> {
@@ -21,7 +26,12 @@ impl Rounds for Vec<Round> {
         Ok(self.len())
     }
 
-    fn each(&self, visit: &mut dyn FnMut(&Round) -> Result<(), Fault>) -> Result<(), Fault> {
-        self.iter().try_for_each(visit)
+    fn each(&self, visit: Visit<'_>) -> Result<(), Fault> {
+        for round in self {
+            if visit(round)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 }

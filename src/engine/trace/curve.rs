@@ -34,13 +34,16 @@ impl Curve {
     /// A value for each round from `start` on.
     pub(crate) fn of(start: usize, values: impl ExactSizeIterator<Item = f64>) -> Self {
         let mut curve = Self::new(start, start + values.len());
-        values.zip(start..).for_each(|(value, round)| curve.push(round, value));
+        for (value, round) in values.zip(start..) {
+            curve.push(round, value);
+        }
         curve
     }
 
     /// How many of the `events` have happened after each round. They are rounds, counted from 0.
     pub(crate) fn counting(rounds: usize, events: impl IntoIterator<Item = usize>) -> Self {
-        let (mut curve, mut count) = (Self::new(0, rounds), 0.0);
+        let mut curve = Self::new(0, rounds);
+        let mut count = 0.0;
         curve.push(0, count);
         for round in events {
             curve.push(round, count);
@@ -53,7 +56,8 @@ impl Curve {
 
     pub(crate) fn push(&mut self, round: usize, value: f64) {
         let at = round.saturating_sub(self.start) / self.stretch_length;
-        let (stretch, point) = (&mut self.stretches[at.min(STRETCHES - 1)], (round, value));
+        let stretch = &mut self.stretches[at.min(STRETCHES - 1)];
+        let point = (round, value);
         if !value.is_finite() {
             stretch.hole.get_or_insert(round);
             return;

@@ -29,10 +29,7 @@ impl Trace {
     /// The learner on these rounds, beside the predictions that they may hold.
     pub(crate) fn of_data(data: &OnData) -> Result<Self, Fault> {
         let is_short = data.length.saturating_mul(data.setup.size) <= SHORT_GAME;
-        match is_short {
-            true => Self::of_run(data, Some(PRECISION_BITS.0)),
-            false => Self::of_run(data, None),
-        }
+        if is_short { Self::of_run(data, Some(PRECISION_BITS.0)) } else { Self::of_run(data, None) }
     }
 
     /// The game of a witness.
@@ -61,11 +58,14 @@ fn pass<T: Real>(data: &OnData, shares: &mut Shares) -> Result<Trace, Fault> {
     let mut recorders: Vec<_> = data.claims.iter().filter_map(start).collect();
     let mut own = Curve::new(0, data.length);
     own.push(0, 0.0);
-    let (blank, mut logged, mut logged_loss) = (own.clone(), None, 0.0);
+    let blank = own.clone();
+    let mut logged = None;
+    let mut logged_loss = 0.0;
 
     data.pass("plotting", &mut driver, &mut |round, driver| {
         let step = driver.step();
-        let (t, (_, value)) = (step.round(), measure(&step));
+        let t = step.round();
+        let (_, value) = measure(&step);
         own.push(t, value);
         let weights = match &step {
             Step::Experts(step) => step.play.weights.as_ref(),
@@ -92,10 +92,7 @@ fn pass<T: Real>(data: &OnData, shares: &mut Shares) -> Result<Trace, Fault> {
     for Recorder { id, inequalities, .. } in recorders {
         for Inequality { label, lhs, rhs, is_about_measure } in inequalities {
             let side = Side { name: format!("{id}: {label}"), curve: rhs };
-            match is_about_measure {
-                true => trace.bounds.push(side),
-                false => trace.others.push((lhs, side)),
-            }
+            if is_about_measure { trace.bounds.push(side) } else { trace.others.push((lhs, side)) }
         }
     }
     Ok(trace)
@@ -119,7 +116,8 @@ struct Inequality {
 
 impl<T: Real> Recorder<T> {
     fn new(claim: &OnGames, chosen: &Values, driver: &Driver<T>, length: usize) -> Option<Self> {
-        let (id, watch) = (claim.words().id, claim.watch(driver.setup(), chosen).ok()?);
+        let id = claim.words().id;
+        let watch = claim.watch(driver.setup(), chosen).ok()?;
         Some(Self { id, length, watch, judge: Judge::recording(None), inequalities: Vec::new() })
     }
 
@@ -143,7 +141,8 @@ impl<T: Real> Recorder<T> {
                 self.inequalities.push(Inequality { label, lhs, rhs, is_about_measure: true });
                 self.inequalities.len() - 1
             });
-            let (inequality, t) = (&mut self.inequalities[at], driver.step().round());
+            let inequality = &mut self.inequalities[at];
+            let t = driver.step().round();
             inequality.lhs.push(t, lhs);
             inequality.rhs.push(t, rhs);
             inequality.is_about_measure &= (lhs - measure).abs() <= 1e-9 * measure.abs().max(1.0);

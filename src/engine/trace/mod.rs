@@ -42,7 +42,8 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub(crate) fn empty(measure: Measure) -> Self {
-        let (bounds, others) = (Vec::new(), Vec::new());
+        let bounds = Vec::new();
+        let others = Vec::new();
         Self { measure, reference: None, logged: None, bounds, others, weights: None }
     }
 

@@ -47,7 +47,9 @@ impl Shares {
         }
         self.rest.push(round, rest.clamp(0.0, 1.0));
         if sum.is_normal() {
-            self.totals.iter_mut().zip(weights).for_each(|(total, weight)| *total += weight / sum);
+            for (total, weight) in self.totals.iter_mut().zip(weights) {
+                *total += weight / sum;
+            }
         }
     }
 

@@ -24,7 +24,8 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Result<Found, Bre
     };
     context.no_effect(&["only"], "--bound is the only claim");
     context.no_effect(&["passes"], "the search repeats examples by itself");
-    let (setting, limits) = (target.learner.setting(), args.limits_within_sets()?);
+    let setting = target.learner.setting();
+    let limits = args.limits_within_sets()?;
     let has_rounds = context.given().any(|flag| flag == "rounds");
     let limits = if has_rounds { limits } else { limits.rounds(USUAL_ROUNDS) };
     let plan = target::plan(&target, limits, args, context)?;
@@ -105,7 +106,9 @@ impl Program for Subject<'_> {
         let mut told = setup.clone();
         for (name, value) in &mut told.parameters {
             let number = setup.value(name).ok().and_then(Number::from_f64);
-            number.into_iter().for_each(|number| *value = Value::Number(number));
+            if let Some(number) = number {
+                *value = Value::Number(number);
+            }
         }
         let start = Start::of(&told, self.setting);
         self.shows_x = start.shows_x();
@@ -117,8 +120,8 @@ impl Program for Subject<'_> {
     }
 
     fn play(&mut self, round: &Round) -> Option<Vec<Number>> {
-        let (x, awake) =
-            (self.shows_x.then(|| doubles(&round.x)), round.awake.as_deref().map(doubles));
+        let x = self.shows_x.then(|| doubles(&round.x));
+        let awake = round.awake.as_deref().map(doubles);
         let play = self.link.predict(x.as_deref(), awake.as_deref());
         let play = self.unless_halted(play)?;
         let (values, key) = match (self.shows_x, self.setting) {
@@ -151,7 +154,8 @@ impl Program for Subject<'_> {
     }
 
     fn reject(&mut self, cause: Fault) {
-        let (message, traces) = (format!("its play cannot be judged: {cause}"), self.link.traces());
+        let message = format!("its play cannot be judged: {cause}");
+        let traces = self.link.traces();
         self.halt = Some(Halt::Breach(Breach { kind: Kind::Protocol, message, traces }));
     }
 }

@@ -1,10 +1,12 @@
 //! The file of a `run`, and each learner as it is set up to play it.
 
+use std::ops::ControlFlow;
+
 use super::Args;
 use super::for_lines::require_for_lines;
 use crate::claim::game::{OnGames, Registered};
 use crate::engine::Rounds;
-use crate::engine::run::OnData;
+use crate::engine::run::{OnData, Visit};
 use crate::io::{RoundFile, Source};
 use crate::job::options::Pins;
 use crate::job::{Context, Failure};
@@ -13,7 +15,7 @@ use crate::learner::{Driver, Fault, Learner};
 use crate::limits::PASSED_ROUNDS;
 use crate::report::run::Played;
 use crate::setting::experts::Range;
-use crate::setting::{Round, Setting, Setup, Values};
+use crate::setting::{Setting, Setup, Values};
 use crate::theorems;
 
 /// The rounds of a file, as often as `--passes` says.
@@ -36,8 +38,18 @@ impl Rounds for Table {
         Ok(self.length)
     }
 
-    fn each(&self, visit: &mut dyn FnMut(&Round) -> Result<(), Fault>) -> Result<(), Fault> {
-        (0..self.passes).try_for_each(|_| self.file.each(visit))
+    fn each(&self, visit: Visit<'_>) -> Result<(), Fault> {
+        let mut flow = ControlFlow::Continue(());
+        for _ in 0..self.passes {
+            self.file.each(&mut |round| {
+                flow = visit(round)?;
+                Ok(flow)
+            })?;
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 

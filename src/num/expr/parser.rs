@@ -107,7 +107,8 @@ impl<'a> Parser<'a> {
 
     /// A name, in its Latin spelling.
     pub(crate) fn name(&mut self) -> Option<(String, Span)> {
-        let (start, word) = (self.place(), self.next_word());
+        let start = self.place();
+        let word = self.next_word();
         let is_name = word.starts_with(|c: char| !c.is_ascii_digit()) && self.symbol(word);
         is_name.then(|| (latin(word), start..self.at))
     }
@@ -160,7 +161,8 @@ impl<'a> Parser<'a> {
         join: fn(Vec<Node>) -> Kind,
         part: fn(&mut Self) -> Result<Node, Flaw>,
     ) -> Result<Node, Flaw> {
-        let (start, first) = (self.place(), part(self)?);
+        let start = self.place();
+        let first = part(self)?;
         if self.next_word() != word {
             return Ok(first);
         }
@@ -173,10 +175,12 @@ impl<'a> Parser<'a> {
     }
 
     fn comparison(&mut self) -> Result<Node, Flaw> {
-        let (start, mut left) = (self.place(), self.sum()?);
+        let start = self.place();
+        let mut left = self.sum()?;
         let mut links = Vec::new();
         while let Some(relation) = self.one_of(&RELATIONS) {
-            let (from, right) = (left.span.start, self.expression()?);
+            let from = left.span.start;
+            let right = self.expression()?;
             let sides = Box::new([value(left)?, right.clone()]);
             let compare = |relation| self.node(from, Kind::Compare(relation, sides.clone()));
             links.push(relation.map_or_else(
@@ -211,7 +215,8 @@ impl<'a> Parser<'a> {
         operators: &[(&str, Operator)],
         operand: fn(&mut Self) -> Result<Node, Flaw>,
     ) -> Result<Node, Flaw> {
-        let (start, first) = (self.place(), operand(self)?);
+        let start = self.place();
+        let first = operand(self)?;
         let mut rest = Vec::new();
         while let Some(operator) = self.one_of(operators) {
             rest.push((operator, value(operand(self)?)?));
@@ -243,7 +248,8 @@ impl<'a> Parser<'a> {
     }
 
     fn indexed(&mut self) -> Result<Node, Flaw> {
-        let (start, atom) = (self.place(), self.atom()?);
+        let start = self.place();
+        let atom = self.atom()?;
         // The bracket must touch the vector, since `[0, 1[` is no index either.
         if self.place() != self.at || matches!(atom.kind, Kind::Number(_)) || !self.symbol("[") {
             return Ok(atom);
@@ -265,12 +271,12 @@ impl<'a> Parser<'a> {
             Kind::List(self.list("]")?)
         } else {
             let (name, _) = self.name().ok_or_else(|| self.expected("a number, a name or '('"))?;
-            match self.symbol("(") {
-                true => self.call(&name, start)?,
-                false if ["sqrt", "ln", "exp", "min", "max", "if"].contains(&name.as_str()) => {
-                    return Err(self.expected(&format!("'(' after {name}")));
-                }
-                false => Kind::Name(name),
+            if self.symbol("(") {
+                self.call(&name, start)?
+            } else if ["sqrt", "ln", "exp", "min", "max", "if"].contains(&name.as_str()) {
+                return Err(self.expected(&format!("'(' after {name}")));
+            } else {
+                Kind::Name(name)
             }
         };
         Ok(self.node(start, kind))
@@ -346,9 +352,10 @@ impl<'a> Parser<'a> {
                 }
                 is_power = true;
             }
-            match is_power {
-                true => SetKind::Power(Box::new(SetNode { kind, span: start..self.at })),
-                false => kind,
+            if is_power {
+                SetKind::Power(Box::new(SetNode { kind, span: start..self.at }))
+            } else {
+                kind
             }
         };
         Ok(SetNode { kind, span: start..self.at })
@@ -393,9 +400,10 @@ impl<'a> Parser<'a> {
 }
 
 fn value(node: Node) -> Result<Node, Flaw> {
-    match node.is_condition() {
-        true => Err((node.span.start, "a condition has no value; write if(…, 1, 0)".to_owned())),
-        false => Ok(node),
+    if node.is_condition() {
+        Err((node.span.start, "a condition has no value; write if(…, 1, 0)".to_owned()))
+    } else {
+        Ok(node)
     }
 }
 

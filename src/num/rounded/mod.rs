@@ -64,14 +64,17 @@ impl Rounded {
         if error > 0.0 {
             self.range = Interval::new(self.range.lo() - error, self.range.hi() + error);
             let noise = model::noise();
-            (0..SAMPLES).for_each(|at| self.samples[at] += error * noise[at]);
+            for (sample, noise) in self.samples.iter_mut().zip(noise) {
+                *sample += error * noise;
+            }
         }
         self
     }
 
     /// The result of an operation on `operands`, rounded as a number of size `scale` is.
     fn round(mut self, operands: [&Self; 2], scale: f64) -> Self {
-        let (model, exact) = (Model::current(), self.range);
+        let model = Model::current();
+        let exact = self.range;
         let is_held = !model.is_single || f64::from(self.value as f32) == self.value;
         if exact.is_exact() && is_held && !(operands[0].is_input && operands[1].is_input) {
             let is_input = operands[0].is_input || operands[1].is_input;
@@ -139,7 +142,8 @@ impl Rounded {
     }
 
     fn times(&self, other: &Self) -> Self {
-        let (range, operands) = (self.range * other.range, [self, other]);
+        let range = self.range * other.range;
+        let operands = [self, other];
         if range.is_zero() {
             return Self::zero();
         }
@@ -152,7 +156,8 @@ impl Rounded {
     }
 
     fn over(&self, other: &Self) -> Self {
-        let (range, value) = (self.range / other.range, self.value / other.value);
+        let range = self.range / other.range;
+        let value = self.value / other.value;
         // A divisor that may have underflowed, such as a tiny weight, is still no zero.
         if range.is_zero() || (self.is_zero() && !other.is_zero()) {
             return Self::zero();
@@ -214,7 +219,8 @@ impl Field for Rounded {
                 range: self.range.larger(&other.range),
                 value: self.value.larger(&other.value),
                 samples: std::array::from_fn(|at| {
-                    let (own, other) = (self.samples[at], other.samples[at]);
+                    let own = self.samples[at];
+                    let other = other.samples[at];
                     if own.abs() >= other.abs() { own } else { other }
                 }),
                 is_input: false,
@@ -276,7 +282,8 @@ impl Real for Rounded {
     }
 
     fn hull(&self, other: &Self) -> Self {
-        let (range, value) = (self.range.hull(&other.range), self.value.midpoint(other.value));
+        let range = self.range.hull(&other.range);
+        let value = self.value.midpoint(other.value);
         Self { value, ..Self::constant(range) }.renewed()
     }
 
@@ -311,7 +318,8 @@ mod tests {
 
     #[test]
     fn feedback_leaves_the_range_narrow_where_intervals_explode() {
-        let (plain, range) = (fixed_share::<f64>(2_000), fixed_share::<Rounded>(2_000).range());
+        let plain = fixed_share::<f64>(2_000);
+        let range = fixed_share::<Rounded>(2_000).range();
         assert!(range.lo() < plain && plain < range.hi() && range.hi() - range.lo() < 1e-10);
         let wide = fixed_share::<Interval>(2_000);
         assert!(wide.hi() - wide.lo() > 0.1);

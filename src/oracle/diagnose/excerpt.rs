@@ -37,7 +37,8 @@ pub(in crate::oracle) fn distance(start: &Start, x: &[f64], shown: &Play, other:
         (false, false) => 0.0,
         _ => f64::INFINITY,
     };
-    let (own, others) = (shown.vector(), other.vector());
+    let own = shown.vector();
+    let others = other.vector();
     match (shown.prediction, shown.action) {
         (Some(_), _) if start.setting == Setting::Classifier => {
             f64::from(shown.prediction != other.prediction)
@@ -107,7 +108,9 @@ impl<'a> Excerpt<'a> {
         let plays = self.plays(variant, tie)?;
         let Diagnoser { precision, printing, .. } = self.diagnoser;
         let noise = precision.either(1e-9, 1e-3) + 4.0 * printing + self.error().min(1.0) / 1e6;
-        let (mut worst, mut on_ties, mut open) = (0.0, None, 0);
+        let mut worst = 0.0;
+        let mut on_ties = None;
+        let mut open = 0;
         for (t, ((round, turn), mut other)) in self.turns().zip(plays).enumerate() {
             // A classifier may show anything on a tie, if it is always the same.
             if self.start().setting == Setting::Classifier && other.prediction == Some(0.0) {

@@ -64,7 +64,8 @@ impl<'a> Diagnoser<'a> {
 
     /// The likely cause of a departure.
     pub(super) fn diagnose(&self, record: &Record, departure: &Departure) -> Diagnosis {
-        let (start, (kind, phase)) = (&record.script.start, departure.symptom);
+        let start = &record.script.start;
+        let (kind, phase) = departure.symptom;
         match kind {
             Kind::Mismatch | Kind::NotFinite => {}
             Kind::Crash if phase > Phase::Ordinary => return self.unexplained(phase, kind, 1.0),

@@ -72,18 +72,20 @@ impl ClassifierJudge {
 
     /// The score of an instance in one of the possible histories, unless rounding may change its sign.
     pub(in crate::oracle) fn clear_score(&mut self, round: &Round) -> Option<Rounded> {
-        let (history, allowance) = (self.histories.first_mut()?, self.allowance);
+        let history = self.histories.first_mut()?;
+        let allowance = self.allowance;
         let score = history.reference.score(round).ok()?;
         let allowed = allowed(&score, &history.reference, &self.start, allowance);
         (allowed.lo > 0.0 || allowed.hi < 0.0).then_some(score)
     }
 
     pub(super) fn observe(&mut self, round: &Round, play: &Play) -> Assessment {
-        let (y, shown) =
-            (round.y.as_ref().map_or(0.0, |y| y.to_f64()), play.prediction.unwrap_or(0.0));
+        let y = round.y.as_ref().map_or(0.0, |y| y.to_f64());
+        let shown = play.prediction.unwrap_or(0.0);
         let mut assessment =
             Assessment { is_sharp: !self.histories.is_empty(), ..Default::default() };
-        let (mut gap, mut is_lost) = (None, false);
+        let mut gap = None;
+        let mut is_lost = false;
         for mut history in std::mem::take(&mut self.histories) {
             let Ok(score) = history.reference.score(round) else {
                 is_lost = true;
@@ -112,14 +114,16 @@ impl ClassifierJudge {
                 _ => is_explained(rule) && shown != y,
             });
             let resting = history.rules.only(|rule| is_explained(rule) && shown == y);
-            let wrong = match updating.or(resting).is_empty() {
-                true => Target::around(sign, 0.0)
+            let wrong = if updating.or(resting).is_empty() {
+                Target::around(sign, 0.0)
                     .gap(Part::Label, shown)
-                    .map(|gap| Gap { tolerance: None, ..gap }),
-                false => play.score.and_then(|score| self.score_gap(&mut history, allowed, score)),
+                    .map(|gap| Gap { tolerance: None, ..gap })
+            } else {
+                play.score.and_then(|score| self.score_gap(&mut history, allowed, score))
             };
             if wrong.is_some() {
-                (gap, self.mistakes) = (wrong, history.mistakes);
+                gap = wrong;
+                self.mistakes = history.mistakes;
                 continue;
             }
             let fork = (!updating.is_empty() && !resting.is_empty()).then(|| history.clone());

@@ -38,7 +38,8 @@ pub(super) struct Draws {
 impl Draws {
     /// Adds a draw, and describes the bias once it is beyond chance.
     pub(super) fn observe(&mut self, weights: &[f64], action: usize) -> Option<String> {
-        let (size, total) = (weights.len(), weights.iter().sum::<f64>());
+        let size = weights.len();
+        let total = weights.iter().sum::<f64>();
         let by_weight = |a: &usize, b: &usize| weights[*a].total_cmp(&weights[*b]);
         let only = |i: usize| i..i + 1;
         let shares: Vec<f64> = weights.iter().map(|weight| weight / total).collect();
@@ -55,7 +56,9 @@ impl Draws {
             only((self.previous + 1) % size),
             risen.map_or(0..0, |(i, _)| only(i)),
         ];
-        (self.rounds, self.previous, self.previous_shares) = (self.rounds + 1, action, shares);
+        self.rounds += 1;
+        self.previous = action;
+        self.previous_shares = shares;
         let threshold = ((EVENTS.len() * STAKES.len()) as f64 / FALSE_ALARM).ln();
         let mut bias = None;
         for ((bets, event), name) in self.bets.iter_mut().zip(events).zip(EVENTS) {

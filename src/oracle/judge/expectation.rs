@@ -93,15 +93,20 @@ impl Expectation {
     /// Puts the user's tolerance in place of the derived ones. The scalar has this `scale`.
     pub(super) fn overridden(mut self, fixed: f64, scale: f64) -> Self {
         let replace = |target: &mut Target, by: f64| *target = Target::around(target.value, by);
-        self.scalar.iter_mut().for_each(|target| replace(target, fixed * scale));
-        self.vector.iter_mut().for_each(|target| replace(target, fixed));
+        if let Some(target) = &mut self.scalar {
+            replace(target, fixed * scale);
+        }
+        for target in &mut self.vector {
+            replace(target, fixed);
+        }
         self.total = self.total.map(|total| total + fixed * self.vector.len() as f64);
         self
     }
 
     /// What is wrong with a play. The plain rules of a distribution come first.
     pub(super) fn gap(&self, play: &Play) -> Option<Gap> {
-        let (values, sum) = (play.vector(), play.vector().iter().sum::<f64>());
+        let values = play.vector();
+        let sum = play.vector().iter().sum::<f64>();
         // Weights beside a prediction need not be normalised.
         let unit = if play.prediction.is_some() && sum > 0.0 { sum } else { 1.0 };
         let total = self.total.filter(|_| play.weights.is_some());

@@ -219,7 +219,8 @@ pub(super) fn largest_magnitude(values: &[f64]) -> f64 {
 
 /// Drops the keys that mean nothing in this setting, and says why the rest is no play, if it is none.
 pub(crate) fn flaw(start: &Start, play: &mut Play) -> Option<(Kind, String)> {
-    let (setting, size) = (start.setting, start.size);
+    let setting = start.setting;
+    let size = start.size;
     play.prediction.take_if(|_| !start.shows_x());
     play.weights.take_if(|_| matches!(setting, Setting::Classifier | Setting::Convex));
     play.point.take_if(|_| setting != Setting::Convex);
@@ -235,8 +236,8 @@ pub(crate) fn flaw(start: &Start, play: &mut Play) -> Option<(Kind, String)> {
     if let Some(missing) = missing {
         return broken(format!("the play has no {missing}"));
     }
-    let (vector, name) =
-        (play.vector(), if play.point.is_some() { "point has" } else { "weights have" });
+    let vector = play.vector();
+    let name = if play.point.is_some() { "point has" } else { "weights have" };
     if (play.weights.is_some() || play.point.is_some()) && vector.len() != size {
         return broken(format!("the {name} length {}, but the size is {size}", vector.len()));
     }

@@ -29,7 +29,9 @@ pub(in crate::oracle) struct ValueJudge {
 
 impl ValueJudge {
     pub(super) fn new(reference: Reference, start: &Start, allowance: Allowance) -> Self {
-        let (start, draws, phase) = (start.clone(), Draws::default(), Phase::Ordinary);
+        let start = start.clone();
+        let draws = Draws::default();
+        let phase = Phase::Ordinary;
         Self { reference, start, allowance, rounds: 0.0, mass: 0.0, draws, own: None, phase }
     }
 
@@ -55,7 +57,8 @@ impl ValueJudge {
         if let Some(fixed) = self.allowance.fixed {
             expectation = expectation.overridden(fixed, scale.max(1.0));
         }
-        let (expected, widest) = (expectation.play(), expectation.widest());
+        let expected = expectation.play();
+        let widest = expectation.widest();
         let (tolerance, is_sharp) = match expectation.scalar.map(|target| target.tolerance()) {
             Some(tolerance) => {
                 let spread = f64::largest(&round.x) - f64::smallest(&round.x);
@@ -112,7 +115,8 @@ impl ValueJudge {
         printing: f64,
     ) -> Result<(), Fault> {
         let term = self.largest_term(round, play);
-        (self.rounds, self.mass) = (self.rounds + 1.0, self.mass + term.max(1.0));
+        self.rounds += 1.0;
+        self.mass += term.max(1.0);
         self.reference.model.loss_error =
             self.allowance.precision.epsilon() * (self.mass + 8.0 * term);
         self.reference.follow(exact, play, printing)
@@ -133,7 +137,8 @@ impl ValueJudge {
     }
 
     fn expectation(&mut self, round: &Round, has_scalar: bool, printing: f64) -> Expectation {
-        let (epsilon, size) = (self.allowance.precision.epsilon(), self.start.size);
+        let epsilon = self.allowance.precision.epsilon();
+        let size = self.start.size;
         let floor = epsilon * (size + 8) as f64;
         let own = self.own.take();
         let (mut vector, total) = match (&own, self.start.setting) {
@@ -153,7 +158,8 @@ impl ValueJudge {
                 (shares.unwrap_or_else(any), Some(2.0 * floor + common))
             }
         };
-        let (drift, common) = (self.drift(), total.unwrap_or(0.0));
+        let drift = self.drift();
+        let common = total.unwrap_or(0.0);
         let scalar = has_scalar.then(|| {
             let target = match own.as_ref().and_then(learner::Play::scalar).map(Target::of) {
                 Some(target) if target.tolerance().is_finite() => target,
@@ -181,7 +187,8 @@ impl ValueJudge {
     /// The relative error of a weight from what the learner's own code does not do: normalising in
     /// every round, raising a rounded base to a power, or adding 1 to each estimated gain.
     fn drift(&self) -> f64 {
-        let (t, lambda) = (self.rounds, (self.start.size as f64).ln());
+        let t = self.rounds;
+        let lambda = (self.start.size as f64).ln();
         let shifted = if self.start.setting == Setting::Bandit { self.rate() * t * t } else { 0.0 };
         2.0 * self.allowance.precision.epsilon() * (t * (lambda + 4.0) + self.mass + shifted)
     }

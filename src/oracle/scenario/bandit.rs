@@ -28,7 +28,8 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
         let preset = Preset { gamma: Some(gamma), ..maker.preset_at(3, 60, eta) };
         maker.add(name, preset, Tactic::Plain, random)?;
     }
-    let (preset, scale) = (maker.preset(3, 20), 0.5f64.powi(maker.precision.reach() / 2));
+    let preset = maker.preset(3, 20);
+    let scale = 0.5f64.powi(maker.precision.reach() / 2);
     maker.add("tiny scale", preset, Tactic::Plain, |start, draw, _| {
         Round::new(values(start, || scale * (1.0 + draw.double())), 0.0)
     })?;

@@ -28,7 +28,8 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
 }
 
 fn add_for_learner(maker: &mut Maker) -> Result<(), Fault> {
-    let (tested, precision) = (maker.tested, maker.precision);
+    let tested = maker.tested;
+    let precision = maker.precision;
     let declared = |start: &Start| tested.declared_inputs(&start.setup());
     let Some(set) = declared(&maker.model) else { return Ok(()) };
     // The other scenarios of these settings already have every sign and scale.
@@ -58,7 +59,8 @@ fn add_for_learner(maker: &mut Maker) -> Result<(), Fault> {
 
 /// A claim with a `for` clause of its own would apply to few of the other runs, or to none.
 fn add_for_claims(maker: &mut Maker) -> Result<(), Fault> {
-    let (tested, precision) = (maker.tested, maker.precision);
+    let tested = maker.tested;
+    let precision = maker.precision;
     let setup = maker.model.setup();
     let allowed = tested.allowed_inputs(&setup);
     for claim in tested.claims_of_user().filter(|claim| claim.inputs(&setup) != allowed) {

@@ -13,7 +13,11 @@ pub(super) fn under_loss(start: &Start, Round { mut x, y, .. }: Round, edge: i32
     let edge = 0.5f64.powi(edge);
     match start.loss {
         Some(Loss::Linear) => return Round::new(x.iter().map(|x| (x - y).abs()).collect(), 0.0),
-        Some(Loss::Entropy) => x.iter_mut().for_each(|x| *x = x.clamp(edge, 1.0 - edge)),
+        Some(Loss::Entropy) => {
+            for x in x.iter_mut() {
+                *x = x.clamp(edge, 1.0 - edge);
+            }
+        }
         _ => {}
     }
     Round::new(x, y)
@@ -73,18 +77,21 @@ fn add_coincidences(maker: &mut Maker) -> Result<(), Fault> {
     }
     let preset = maker.preset(4, 30);
     maker.add("identical experts", preset, Tactic::Plain, |start, draw, _| {
-        let (first, rest) = (draw.double(), draw.double());
+        let first = draw.double();
+        let rest = draw.double();
         round(start, first_and_rest(start, first, rest), draw.double())
     })?;
     let preset = maker.preset(3, 60);
     maker.add("a perfect expert", preset, Tactic::Plain, |start, draw, _| {
-        let (mut x, y) = (values(start, || draw.double()), bit(draw));
+        let mut x = values(start, || draw.double());
+        let y = bit(draw);
         x[start.size - 1] = y;
         round(start, x, y)
     })?;
     if !maker.has_softmax {
         // Two experts share the weight, and then their average beats both by far.
-        let (preset, opening) = (maker.preset(3, 8), [[0.53125, 0.546875, 1.0], [0.0, 1.0, 1.0]]);
+        let preset = maker.preset(3, 8);
+        let opening = [[0.53125, 0.546875, 1.0], [0.0, 1.0, 1.0]];
         maker.add("regrets that all turn negative", preset, Tactic::Plain, |start, draw, t| {
             let Some(x) = opening.get(t) else { return random(start, draw, t) };
             round(start, (0..start.size).map(|i| x[i.min(2)]).collect(), 0.5)
@@ -93,7 +100,8 @@ fn add_coincidences(maker: &mut Maker) -> Result<(), Fault> {
     // The average beats every expert, so that no regret stays positive.
     let preset = maker.preset(2, 40);
     maker.add("advice on both sides", preset, Tactic::Plain, |start, draw, t| {
-        let (below, above) = (0.2 * draw.double(), 1.0 - 0.2 * draw.double());
+        let below = 0.2 * draw.double();
+        let above = 1.0 - 0.2 * draw.double();
         round(start, first_and_rest(start, below, above), if t == 0 { 0.45 } else { 0.5 })
     })
 }
@@ -121,7 +129,8 @@ fn add_deficits(maker: &mut Maker) -> Result<(), Fault> {
 }
 
 fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
-    let (precision, reach) = (maker.precision, maker.precision.reach());
+    let precision = maker.precision;
+    let reach = maker.precision.reach();
     if maker.rules.loss == Some(Loss::Entropy) {
         let preset = maker.preset(3, 20);
         return maker.add("advice near 0 and 1", preset, Tactic::Plain, |start, draw, _| {

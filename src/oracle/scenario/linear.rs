@@ -39,7 +39,8 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     maker.add_repeats(random)?;
     let has_softmax = maker.has_softmax;
     for (run, size) in [1, 2, 2, 3, 3, 4, 6, 6].into_iter().enumerate() {
-        let (preset, least) = (maker.preset(size, 40), if run < 6 { -1 } else { 0 });
+        let preset = maker.preset(size, 40);
+        let least = if run < 6 { -1 } else { 0 };
         maker.add("exact ties", preset, Tactic::Plain, |start, draw, t| match t {
             // The second time shows whether the tie was learned from.
             0 | 1 => Round::new(first_tie(start, has_softmax), [1.0, -1.0][run % 2]),
@@ -84,16 +85,16 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     maker.add("hostile", preset, Tactic::Probe { from: 1_100 }, random)?;
     // A kernel machine's time grows with its mistakes, so the labels are mostly right.
     let preset = maker.preset_at(3, maker.plan.rounds.unwrap_or(2_500), 0.125);
-    maker.add("long run", preset, Tactic::Plain, |start, draw, t| match draw.one_in(12) {
-        true => random(start, draw, t),
-        false => separable(start, draw, t),
+    maker.add("long run", preset, Tactic::Plain, |start, draw, t| {
+        if draw.one_in(12) { random(start, draw, t) } else { separable(start, draw, t) }
     })?;
     add_scales(maker)?;
     if has_softmax { add_deficits(maker) } else { Ok(()) }
 }
 
 fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
-    let (precision, reach) = (maker.precision, maker.precision.reach());
+    let precision = maker.precision;
+    let reach = maker.precision.reach();
     let exponents = [-reach / 3, -reach * 2 / 3, 3 - reach, reach / 3, reach - 2];
     let count = match maker.inputs {
         None => exponents.len(),
@@ -110,7 +111,9 @@ fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
             };
             let exponent = exponent_within(precision, wanted.abs(), degree) * wanted.signum();
             let mut round = random(start, draw, t);
-            round.x.iter_mut().for_each(|x| *x *= 2f64.powi(exponent));
+            for x in &mut round.x {
+                *x *= 2f64.powi(exponent);
+            }
             round
         })?;
     }

@@ -48,7 +48,8 @@ pub(super) struct Scenario {
 impl Scenario {
     /// Exactly these rounds.
     pub(super) fn fixed(script: &Script) -> Self {
-        let (script, tactic) = (script.clone(), Tactic::Fixed);
+        let script = script.clone();
+        let tactic = Tactic::Fixed;
         Self { name: "witness", index: 0, script, tactic, is_left_out: false }
     }
 
@@ -64,7 +65,8 @@ pub(super) fn all(
     tested: &Specification,
     precision: Precision,
 ) -> Result<Vec<Scenario>, Fault> {
-    let (mut draw, mut all) = (Draw::seeded(plan.seed, "conform", 0), Vec::new());
+    let mut draw = Draw::seeded(plan.seed, "conform", 0);
+    let mut all = Vec::new();
     for rules in plan.rules(tested) {
         let mut maker = Maker::new(plan, tested, rules, precision, draw)?;
         match tested.learner().setting() {
@@ -89,11 +91,14 @@ pub(super) fn sample(
 ) -> Result<Script, Fault> {
     let rules = draw.pick(&plan.rules(tested));
     let mut maker = Maker::new(plan, tested, rules, Precision::F32, draw)?;
-    let (size, rounds) = (maker.draw.between(2..=6), maker.draw.between(1..=40));
-    let (preset, steps) = (maker.preset(size, rounds), maker.draw.pick(&[1, 4, 1 << 20]));
+    let size = maker.draw.between(2..=6);
+    let rounds = maker.draw.between(1..=40);
+    let preset = maker.preset(size, rounds);
+    let steps = maker.draw.pick(&[1, 4, 1 << 20]);
     maker.add("sample", preset, Tactic::Fixed, |start, draw, _| {
         let value = |draw: &mut Draw| draw.grid(steps).to_f64();
-        let (x, y) = (values(start, || value(draw)), value(draw));
+        let x = values(start, || value(draw));
+        let y = value(draw);
         let centred = || x.iter().map(|x| 2.0 * x - 1.0).collect();
         match start.setting {
             Setting::Classifier => Round::new(centred(), label(draw)),
@@ -131,7 +136,9 @@ impl<'a> Maker<'a> {
         precision: Precision,
         draw: Draw<'a>,
     ) -> Result<Self, Fault> {
-        let (eta, gamma, p) = (Some(1.0), Some(0.5), Some(2.0));
+        let eta = Some(1.0);
+        let gamma = Some(0.5);
+        let p = Some(2.0);
         let preset = Preset {
             size: 3,
             rounds: USUAL_ROUNDS,
@@ -143,7 +150,8 @@ impl<'a> Maker<'a> {
         };
         let start = plan.start(tested, preset, &rules, precision)?;
         let has_softmax = start.kernel.is_none() && has_softmax(tested.learner(), &start);
-        let (explores, inputs) = (start.gamma.is_some(), tested.inputs(&start.setup()));
+        let explores = start.gamma.is_some();
+        let inputs = tested.inputs(&start.setup());
         Ok(Self {
             plan,
             tested,
@@ -215,7 +223,8 @@ impl<'a> Maker<'a> {
         tactic: Tactic,
         mut round: impl FnMut(&Start, &mut Draw, usize) -> Round,
     ) -> Result<(), Fault> {
-        let (tested, inputs) = (self.tested, OnceCell::new());
+        let tested = self.tested;
+        let inputs = OnceCell::new();
         self.add_within(name, preset, tactic, |start, draw, t| {
             let mut round = round(start, draw, t);
             stretch(&mut round.x, start, inputs.get_or_init(|| tested.inputs(&start.setup())));
@@ -265,11 +274,13 @@ impl<'a> Maker<'a> {
         &mut self,
         round: impl Fn(&Start, &mut Draw, usize) -> Round,
     ) -> Result<(), Fault> {
-        let (same, other) = (self.preset(3, 12), self.preset(3, 12));
+        let same = self.preset(3, 12);
+        let other = self.preset(3, 12);
         let name = "several runs in one process";
-        [same, same, other]
-            .into_iter()
-            .try_for_each(|preset| self.add(name, preset, Tactic::Plain, &round))
+        for preset in [same, same, other] {
+            self.add(name, preset, Tactic::Plain, &round)?;
+        }
+        Ok(())
     }
 }
 
@@ -283,8 +294,16 @@ fn stretch(x: &mut [f64], start: &Start, inputs: &Option<Set>) {
 /// Moves a round into the learner's `inputs` and the loss's domain, and rounds it to the precision.
 fn confine(round: &mut Round, start: &Start, inputs: &Option<Set>, precision: Precision) {
     match (start.loss.map(|loss| loss.facts().advice), inputs) {
-        (Some(Advice::Bits), _) => round.values_mut().for_each(|v| *v = f64::from(*v >= 0.5)),
-        (Some(Advice::Closed), Some(_)) => round.values_mut().for_each(|v| *v = v.clamp(0.0, 1.0)),
+        (Some(Advice::Bits), _) => {
+            for v in round.values_mut() {
+                *v = f64::from(*v >= 0.5);
+            }
+        }
+        (Some(Advice::Closed), Some(_)) => {
+            for v in round.values_mut() {
+                *v = v.clamp(0.0, 1.0);
+            }
+        }
         (None | Some(Advice::None), Some(set)) => {
             return inputs::confine(set, &mut round.x, precision);
         }

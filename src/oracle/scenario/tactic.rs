@@ -71,8 +71,8 @@ impl Tactic {
         let own = is_hidden.then(|| {
             view.judge.own_play().map_or_else(|| Play::weights(vec![1.0; start.size]), plain)
         });
-        let (vector, shown) =
-            (own.as_ref().unwrap_or(play).vector(), play.prediction.unwrap_or(0.0));
+        let vector = own.as_ref().unwrap_or(play).vector();
+        let shown = play.prediction.unwrap_or(0.0);
         if start.setting == Setting::Bandit {
             self.settle_bandit(round, (vector, play.action), view, draw);
         }
@@ -102,9 +102,10 @@ impl Tactic {
         if start.gradient && start.shows_x() && (round.y - shown).abs() <= 1e-6 * shown.abs() {
             round.y = f64::from(shown < 0.5);
         }
-        match start.shows_x() {
-            true => round.y = view.precision.fit(round.y),
-            false => confine(round, start, view.inputs, view.precision),
+        if start.shows_x() {
+            round.y = view.precision.fit(round.y);
+        } else {
+            confine(round, start, view.inputs, view.precision)
         }
     }
 

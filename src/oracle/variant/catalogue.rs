@@ -127,7 +127,8 @@ impl Variant {
     }
 
     pub(in crate::oracle) fn suits(&self, start: &Start) -> bool {
-        let (setting, is_plain) = (start.setting, !start.sleeping);
+        let setting = start.setting;
+        let is_plain = !start.sleeping;
         let has_rate = setting == Experts && start.eta.is_some();
         match self {
             Faithful | Other(..) | Ignored(_) | Scaled(..) | NeverLearns => true,
@@ -154,7 +155,8 @@ impl Variant {
 
     pub(in crate::oracle) fn describe(&self, start: &Start) -> Description {
         let (id, blame, words) = self.words(start);
-        let (name, title) = (start.algorithm.name(), start.algorithm.title());
+        let name = start.algorithm.name();
+        let title = start.algorithm.title();
         let arguments = match self {
             Other(other, gradient) => {
                 let p = if id == "plain-regret-matching" { " --p 2" } else { "" };

@@ -10,9 +10,14 @@ impl Wrapper {
     /// The instance that the wrapped learner is shown. A feature √s acts as an intercept with step s.
     fn instance(&self, round: &Round) -> Round {
         let mut round = round.clone();
-        let (length, size) = (f64::dot(&round.x, &round.x).sqrt(), round.x.len() as f64);
+        let length = f64::dot(&round.x, &round.x).sqrt();
+        let size = round.x.len() as f64;
         match self.variant {
-            Variant::UnitInstances if length > 0.0 => round.x.iter_mut().for_each(|x| *x /= length),
+            Variant::UnitInstances if length > 0.0 => {
+                for x in &mut round.x {
+                    *x /= length;
+                }
+            }
             Variant::Intercept(step) => round.x.push(step.sqrt()),
             Variant::InterceptPerFeature => round.x.push(size.sqrt()),
             _ => {}
@@ -28,7 +33,9 @@ impl Wrapper {
     pub(super) fn classify(&mut self, round: &Round) -> Play {
         let mut round = self.instance(round);
         if let Variant::LostSigns = self.variant {
-            round.x.iter_mut().zip(&self.sums).for_each(|(x, sum)| *x *= sum.signum());
+            for (x, sum) in round.x.iter_mut().zip(&self.sums) {
+                *x *= sum.signum();
+            }
         }
         self.score = match self.variant {
             Variant::Threshold { share, base } => {
@@ -64,6 +71,8 @@ impl Wrapper {
         // A variant that cannot follow the subject stops learning, and so stops matching it.
         let _ = self.reference.learn(&round.exact(&self.start), score, updates);
         let entries = self.sums.iter_mut().zip(&round.x).filter(|_| updates);
-        entries.for_each(|(sum, x)| *sum += round.y * x);
+        for (sum, x) in entries {
+            *sum += round.y * x;
+        }
     }
 }

@@ -88,10 +88,12 @@ impl Variant {
             }
             Self::OtherLoss => setup.loss = Some(Loss::Square),
             Self::Intercept(_) | Self::InterceptPerFeature => {
-                (setup.intercept, setup.size) = (false, setup.size + 1);
+                setup.intercept = false;
+                setup.size += 1;
             }
             Self::Other(other, gradient) => {
-                (setup.algorithm, setup.gradient) = (other.name().to_owned(), *gradient);
+                setup.algorithm = other.name().to_owned();
+                setup.gradient = *gradient;
                 setup.parameters.retain(|name, _| other.declaration().find(name).is_some());
             }
             _ => {}
@@ -124,8 +126,10 @@ impl Wrapper {
 
     /// The weights that the variant plays in place of the learner's `own`, if they differ.
     fn weights(&self, own: &[f64]) -> Option<Vec<f64>> {
-        let (size, softmax) = (own.len() as f64, &self.reference.softmax);
-        let (gamma, top) = (self.start.gamma.unwrap_or(0.0), f64::largest(own));
+        let size = own.len() as f64;
+        let softmax = &self.reference.softmax;
+        let gamma = self.start.gamma.unwrap_or(0.0);
+        let top = f64::largest(own);
         let each = |change: &dyn Fn(usize, f64) -> f64| {
             own.iter().enumerate().map(|(i, weight)| change(i, *weight)).collect::<Vec<_>>()
         };
@@ -142,7 +146,8 @@ impl Wrapper {
             Variant::FollowTheLeader => normalised(&each(&|_, weight| f64::from(weight == top))),
             Variant::NoExploration => each(&|_, weight| (weight - gamma / size) / (1.0 - gamma)),
             Variant::ExploreOne { is_last, is_whole } => {
-                let (chosen, share) = (if is_last { own.len() - 1 } else { 0 }, gamma / size);
+                let chosen = if is_last { own.len() - 1 } else { 0 };
+                let share = gamma / size;
                 let added = if is_whole { gamma } else { share };
                 normalised(&each(&|i, weight| {
                     weight - share + if i == chosen { added } else { 0.0 }
@@ -177,7 +182,9 @@ impl Wrapper {
             let floor = if let Variant::ClippedRegrets = self.variant { 0.0 } else { f64::MIN };
             let regrets = step.fed.losses.regrets();
             let regrets = self.sums.iter_mut().zip(regrets.iter().map(Rounded::approx));
-            regrets.for_each(|(sum, regret)| *sum = (*sum + regret).max(floor));
+            for (sum, regret) in regrets {
+                *sum = (*sum + regret).max(floor);
+            }
         }
     }
 
@@ -194,7 +201,9 @@ impl Wrapper {
             (Variant::OtherEstimate, _) => loss + 2.0 * origin - 1.0,
             _ => loss,
         };
-        round.x.iter_mut().for_each(|loss| *loss = change(*loss));
+        for loss in &mut round.x {
+            *loss = change(*loss);
+        }
         round
     }
 }

@@ -40,7 +40,9 @@ fn atom(term: Term, exponent: RBig) -> Sum {
 }
 
 fn add_multiple(total: &mut Sum, factor: &RBig, sum: &Sum) {
-    sum.iter().for_each(|(monomial, coefficient)| add_to(total, monomial, &(factor * coefficient)));
+    for (monomial, coefficient) in sum.iter() {
+        add_to(total, monomial, &(factor * coefficient));
+    }
 }
 
 /// The absolute value of a number other than 0, as powers of whole numbers.
@@ -63,7 +65,8 @@ fn factors(value: &RBig) -> Monomial {
 
 fn monomial_term(monomial: &Monomial) -> Term {
     // One exponential has narrower bounds than a product of several.
-    let (mut product, mut logarithm) = (Term::number(1), Term::number(0));
+    let mut product = Term::number(1);
+    let mut logarithm = Term::number(0);
     for (atom, exponent) in monomial {
         match atom.kind() {
             Kind::Exp(inner) => {
@@ -130,7 +133,8 @@ impl Algebra {
                 total
             }
             Kind::Product(a, b) => {
-                let (a, b) = (self.sum(a)?, self.sum(b)?);
+                let a = self.sum(a)?;
+                let b = self.sum(b)?;
                 self.times(&a, &b)?
             }
             Kind::Power(base, exponent) => self.power_of(base, &exponent.to_dashu())?,
@@ -148,7 +152,9 @@ impl Algebra {
         for (first, a) in left {
             for (second, b) in right {
                 let mut product = first.clone();
-                second.iter().for_each(|(atom, exponent)| add_to(&mut product, atom, exponent));
+                for (atom, exponent) in second.iter() {
+                    add_to(&mut product, atom, exponent);
+                }
                 let scale = raised(&(a * b), &RBig::ONE)?;
                 add_multiple(&mut total, &scale, &self.multiplied_out(product)?);
             }
@@ -185,9 +191,10 @@ impl Algebra {
             return (1..count).try_fold(base.clone(), |power, _| self.times(&power, &base));
         }
         let (scale, monomial) = self.as_product(base)?;
-        let (scale, monomial) = match exponent.is_int() {
-            true => (raised(&scale, exponent)?, monomial),
-            false => (RBig::ONE, self.nonnegative_factors(&scale, monomial)),
+        let (scale, monomial) = if exponent.is_int() {
+            (raised(&scale, exponent)?, monomial)
+        } else {
+            (RBig::ONE, self.nonnegative_factors(&scale, monomial))
         };
         let powers = monomial.into_iter().map(|(atom, own)| (atom, own * exponent)).collect();
         self.times(&single(scale, powers), &single(RBig::ONE, Monomial::new()))
@@ -226,7 +233,8 @@ impl Algebra {
     /// The atoms that are always positive come out. What remains has the product's sign, and so has
     /// its atom, if it is a single one without an even power. Otherwise it becomes one atom.
     fn nonnegative_factors(&self, scale: &RBig, monomial: Monomial) -> Monomial {
-        let (mut powers, mut rest) = (factors(scale), Monomial::new());
+        let mut powers = factors(scale);
+        let mut rest = Monomial::new();
         for (atom, exponent) in &monomial {
             let is_positive = match atom.kind() {
                 Kind::Exp(_) | Kind::Pi => true,
@@ -242,7 +250,9 @@ impl Algebra {
         } else if rest.len() > 1 || rest.values().any(is_even) {
             add_to(&mut powers, &monomial_term(&rest), &RBig::ONE);
         } else {
-            rest.iter().for_each(|(atom, exponent)| add_to(&mut powers, atom, exponent));
+            for (atom, exponent) in rest.iter() {
+                add_to(&mut powers, atom, exponent);
+            }
         }
         powers
     }
@@ -252,11 +262,15 @@ impl Algebra {
         let (mut monomial, mut rest) = self.split_common(sum)?;
         let (first, leading) = rest.first_key_value()?;
         if rest.len() == 1 {
-            first.iter().for_each(|(atom, exponent)| add_to(&mut monomial, atom, exponent));
+            for (atom, exponent) in first.iter() {
+                add_to(&mut monomial, atom, exponent);
+            }
             return Some((leading.clone(), monomial));
         }
         let scale = leading.clone().abs();
-        rest.values_mut().for_each(|coefficient| *coefficient /= &scale);
+        for coefficient in rest.values_mut() {
+            *coefficient /= &scale;
+        }
         add_to(&mut monomial, &sum_term(&rest), &RBig::ONE);
         Some((scale, monomial))
     }
@@ -280,7 +294,9 @@ impl Algebra {
             if inverse.is_empty() {
                 return self.cancelled(common, sum);
             }
-            inverse.iter().for_each(|(atom, exponent)| add_to(&mut common, atom, &-exponent));
+            for (atom, exponent) in inverse.iter() {
+                add_to(&mut common, atom, &-exponent);
+            }
             sum = self.times(&sum, &single(RBig::ONE, inverse))?;
         }
     }
@@ -303,7 +319,9 @@ impl Algebra {
     fn quotient(&mut self, sum: &Sum, divisor: &Sum) -> Option<Sum> {
         let over = |a: &Monomial, b: &Monomial| {
             let mut ratio = a.clone();
-            b.iter().for_each(|(atom, exponent)| add_to(&mut ratio, atom, &-exponent));
+            for (atom, exponent) in b.iter() {
+                add_to(&mut ratio, atom, &-exponent);
+            }
             ratio
         };
         let leading = |sum: &Sum| {
@@ -314,7 +332,9 @@ impl Algebra {
                 .max_by(|a, b| order(a.0, b.0))
                 .map(|(monomial, scale)| (monomial.clone(), scale.clone()))
         };
-        let ((head, scale), mut rest, mut quotient) = (leading(divisor)?, sum.clone(), Sum::new());
+        let (head, scale) = leading(divisor)?;
+        let mut rest = sum.clone();
+        let mut quotient = Sum::new();
         while let Some((monomial, coefficient)) = leading(&rest) {
             let ratio = Some(over(&monomial, &head))
                 .filter(|ratio| ratio.values().all(|power| *power > RBig::ZERO))?;

@@ -72,7 +72,8 @@ impl Case {
 
     /// The part where the inequality holds, unless that is plainly empty.
     pub(super) fn and(&self, inequality: Inequality) -> Option<Self> {
-        let (decided, mut case) = (self.decides(&inequality), self.clone());
+        let decided = self.decides(&inequality);
+        let mut case = self.clone();
         case.given.extend(decided.is_none().then_some(inequality));
         (decided != Some(false)).then_some(case)
     }
@@ -123,7 +124,8 @@ impl Reader<'_> {
             let limits = format!("{LEMMA_SYMBOLS} symbols and {} levels", TERM_SIZE.1);
             Err((node.span.start, format!("written out, the lemma passes the limits of {limits}")))
         };
-        (self.symbols, self.depth) = (self.symbols + 1, self.depth + 1);
+        self.symbols += 1;
+        self.depth += 1;
         if self.symbols > LEMMA_SYMBOLS || self.depth > TERM_SIZE.1 / 3 {
             return too_long();
         }
@@ -191,7 +193,8 @@ impl Reader<'_> {
         rest: impl Iterator<Item = (Operator, &'n Node)>,
         case: Case,
     ) -> Cases<Term> {
-        let (at, mut cases) = (whole.span.start, self.value(first, case)?);
+        let at = whole.span.start;
+        let mut cases = self.value(first, case)?;
         for (operator, next) in rest {
             cases = each(cases, at, |case, a| {
                 each(self.value(next, case)?, at, |case, b| {
@@ -312,9 +315,12 @@ impl Reader<'_> {
             Kind::And(parts) | Kind::Or(parts) => {
                 let goes_on_if = matches!(node.kind, Kind::And(_));
                 parts[1..].iter().try_fold(self.truth(&parts[0], case)?, |cases, part| {
-                    each(cases, at, |case, truth| match truth.is_ok() == goes_on_if {
-                        true => self.truth(part, case),
-                        false => Ok(vec![(case, truth)]),
+                    each(cases, at, |case, truth| {
+                        if truth.is_ok() == goes_on_if {
+                            self.truth(part, case)
+                        } else {
+                            Ok(vec![(case, truth)])
+                        }
                     })
                 })
             }

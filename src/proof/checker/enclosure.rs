@@ -61,7 +61,8 @@ impl<T: Real> Enclosure<T> {
 
     fn plus(&self, other: &Self) -> Self {
         let add = |a: &Option<Bound<T>>, b: &Option<Bound<T>>| {
-            let (a, b) = (a.as_ref()?, b.as_ref()?);
+            let a = a.as_ref()?;
+            let b = b.as_ref()?;
             Some(Bound { value: a.value.clone() + &b.value, is_open: a.is_open || b.is_open })
         };
         Self { lo: add(&self.lo, &other.lo), hi: add(&self.hi, &other.hi) }
@@ -99,7 +100,8 @@ impl<T: Real> Enclosure<T> {
         {
             // An open end stays open unless the other factor may be 0.
             let end = |x: &Option<Bound<T>>, y: &Option<Bound<T>>| {
-                let (x, y) = (x.as_ref()?, y.as_ref()?);
+                let x = x.as_ref()?;
+                let y = y.as_ref()?;
                 let is_open = (x.is_open && (y.is_open || y.value.is_positive()))
                     || (y.is_open && x.value.is_positive());
                 Some(Bound { value: x.value.clone() * &y.value, is_open })
@@ -107,11 +109,13 @@ impl<T: Real> Enclosure<T> {
             let size = Self { lo: end(&a.lo, &b.lo), hi: end(&a.hi, &b.hi) };
             return if is_a_negative == is_b_negative { size } else { size.negated() };
         }
-        let product =
-            |a: &Option<T>, b: &Option<T>| match [a, b].into_iter().flatten().any(T::is_zero) {
-                true => Some(T::zero()),
-                false => Some(a.clone()? * b.as_ref()?),
-            };
+        let product = |a: &Option<T>, b: &Option<T>| {
+            if [a, b].into_iter().flatten().any(T::is_zero) {
+                Some(T::zero())
+            } else {
+                Some(a.clone()? * b.as_ref()?)
+            }
+        };
         let larger = |a: Option<T>, b: Option<T>| Some(a?.larger(&b?));
         let [(a, minus_a), (b, minus_b)] = [self, other].map(|x| (x.top(), x.negated().top()));
         Self::around_zero(
@@ -222,7 +226,8 @@ impl<T: Real> Encloser<T> {
     /// gᵢdᵢ + h·dᵢ²/2 is least at |dᵢ| = rᵢ, or at |gᵢ|/h if h is positive and that is nearer.
     pub(crate) fn taylor_bound(&mut self, term: &Term) -> Option<T> {
         let used = term.variables();
-        let (mut centre, mut radii) = (vec![T::zero(); self.variables.len()], HashMap::new());
+        let mut centre = vec![T::zero(); self.variables.len()];
+        let mut radii = HashMap::new();
         for &i in &used {
             let Enclosure { lo: Some(lo), hi: Some(hi) } = self.variables.get(i)?.clone() else {
                 return None;
@@ -237,9 +242,10 @@ impl<T: Real> Encloser<T> {
             let derivative = term.derivative(i);
             let slope = derivative.remembered_value(&centre, known).magnitude();
             let curvature = self.enclose(&derivative.derivative(i)).lo?.value;
-            let (curvature, reach) = match curvature.is_positive() {
-                true => (curvature.clone(), radii[&i].smaller(&(slope.clone() / curvature))),
-                false => (curvature.smaller(&T::zero()), radii[&i].clone()),
+            let (curvature, reach) = if curvature.is_positive() {
+                (curvature.clone(), radii[&i].smaller(&(slope.clone() / curvature)))
+            } else {
+                (curvature.smaller(&T::zero()), radii[&i].clone())
             };
             bound = bound + (curvature * &reach / T::int(2) - slope) * reach;
             for &j in used.iter().filter(|&&j| j < i) {

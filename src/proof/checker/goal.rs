@@ -194,8 +194,8 @@ impl fmt::Display for Range {
             Some(End { at, is_open }) => (at.to_string(), if *is_open { open } else { closed }),
             None => (infinite.to_owned(), open),
         };
-        let ((lo, left), (hi, right)) =
-            (end(&self.lo, "-inf", ['[', '(']), end(&self.hi, "inf", [']', ')']));
+        let (lo, left) = end(&self.lo, "-inf", ['[', '(']);
+        let (hi, right) = end(&self.hi, "inf", [']', ')']);
         match self.as_point() {
             Some(at) => write!(out, "{{{at}}}"),
             None if self.is_whole && left == '[' && (right == ']' || self.hi.is_none()) => {

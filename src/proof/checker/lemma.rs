@@ -145,8 +145,9 @@ fn read(file: &File) -> Result<(Vec<String>, Vec<Claim>), Flaw> {
         symbols: 0,
         depth: 0,
     };
-    let (mut variables, mut cases, mut stated) =
-        (Vec::new(), vec![(Case::default(), ())], Vec::new());
+    let mut variables = Vec::new();
+    let mut cases = vec![(Case::default(), ())];
+    let mut stated = Vec::new();
     for Line { statement, span, .. } in &file.lines {
         match statement {
             Statement::For(name, _) if variables.len() == LEMMA_VARIABLES => {
@@ -180,7 +181,8 @@ fn read(file: &File) -> Result<(Vec<String>, Vec<Claim>), Flaw> {
             }
         }
     }
-    let (common, mut claims) = (reader.obligations.clone(), Vec::<Claim>::new());
+    let common = reader.obligations.clone();
+    let mut claims = Vec::<Claim>::new();
     for (claim, span) in stated {
         let unnamed = || format!("{}:{}", file.source.stem(), file.source.line(span.start));
         let id = claim.id.as_ref().map_or_else(unnamed, |id| id.text.clone());
@@ -197,9 +199,10 @@ fn read(file: &File) -> Result<(Vec<String>, Vec<Claim>), Flaw> {
             obligations: std::mem::take(&mut reader.obligations),
         });
     }
-    match claims.is_empty() {
-        true => Err((0, "there is no 'claim' line".to_owned())),
-        false => Ok((variables, claims)),
+    if claims.is_empty() {
+        Err((0, "there is no 'claim' line".to_owned()))
+    } else {
+        Ok((variables, claims))
     }
 }
 
@@ -241,12 +244,13 @@ impl Reader<'_> {
                 }
             }
         }
-        match self.obligations.len() > LEMMA_CASES {
-            true => Err((
+        if self.obligations.len() > LEMMA_CASES {
+            Err((
                 claim.condition.span.start,
                 format!("this has more than the limit of {LEMMA_CASES} cases"),
-            )),
-            false => Ok(cases.iter().map(|(case, ())| case.is_empty()).collect()),
+            ))
+        } else {
+            Ok(cases.iter().map(|(case, ())| case.is_empty()).collect())
         }
     }
 
@@ -284,9 +288,10 @@ impl Reader<'_> {
     fn end(&mut self, node: Option<&Node>, is_open: bool, case: Case) -> Cases<Option<End>> {
         let Some(node) = node else { return Ok(vec![(case, None)]) };
         each(self.value(node, case)?, node.span.start, |case, at| {
-            match at.is_constant() && !is_number(&at) {
-                true => Err((node.span.start, "this end of the range has no value".to_owned())),
-                false => Ok(vec![(case, End::new(&at, is_open))]),
+            if at.is_constant() && !is_number(&at) {
+                Err((node.span.start, "this end of the range has no value".to_owned()))
+            } else {
+                Ok(vec![(case, End::new(&at, is_open))])
             }
         })
     }

@@ -230,9 +230,11 @@ fn regularity(
 /// Goals which show that the term is smooth inside a range, that it has a limit at each of these
 /// ends, and that those limits are at least 0, or above 0 if `is_strict` is set.
 fn limits(goal: &Goal, variable: usize, sides: &[Side], is_strict: bool) -> Option<Vec<Goal>> {
-    let (term, region) = (&only(goal)?.term, &goal.region);
+    let term = &only(goal)?.term;
+    let region = &goal.region;
     let range = region.0.get(variable)?;
-    let (inside, mut premises) = (range.with_ends([true; 2]), Vec::new());
+    let inside = range.with_ends([true; 2]);
+    let mut premises = Vec::new();
     for side in sides {
         let at = &if *side == Side::Lo { &range.lo } else { &range.hi }.as_ref()?.at;
         let tame = without_vanishing_logarithms(term, variable, at);
@@ -286,7 +288,8 @@ fn without_vanishing_logarithms(term: &Term, variable: usize, at: &Term) -> Term
 
 /// By the mean value theorem. If the slope is never 0, the term is above its limit at an open end.
 fn monotone(goal: &Goal, variable: usize, from: Side, strictly: bool) -> Option<Vec<Goal>> {
-    let (Inequality { term, is_strict }, range) = (only(goal)?, goal.region.0.get(variable)?);
+    let Inequality { term, is_strict } = only(goal)?;
+    let range = goal.region.0.get(variable)?;
     let (start, slope) = match from {
         Side::Lo => (&range.lo, term.derivative(variable)),
         Side::Hi => (&range.hi, -term.derivative(variable)),
@@ -316,7 +319,8 @@ fn convex<T: Real>(
     curvature: &Term,
     is_curved: bool,
 ) -> Option<Vec<Goal>> {
-    let (Inequality { term, is_strict }, m) = (only(goal)?, curvature.clone());
+    let Inequality { term, is_strict } = only(goal)?;
+    let m = curvature.clone();
     admit::<T>(at, &goal.region, variable)?;
     admit::<T>(curvature, &goal.region, variable)?;
     let range = Range { is_whole: false, ..goal.region.0[variable].clone() };

@@ -81,11 +81,14 @@ impl Term {
             Kind::Ln(_) => (8, 0, 0),
         };
         let mix = |a: u64, b: u64| (a ^ b).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-        let (mut fingerprint, mut size, mut depth) = (mix(mix(tag, 0), detail), 1usize, 0);
+        let mut fingerprint = mix(mix(tag, 0), detail);
+        let mut size = 1usize;
+        let mut depth = 0;
         for Self(child) in kind.children() {
             fingerprint = mix(fingerprint, child.fingerprint);
             variables |= child.variables;
-            (size, depth) = (size.saturating_add(child.size), depth.max(child.depth + 1));
+            size = size.saturating_add(child.size);
+            depth = depth.max(child.depth + 1);
         }
         let derivatives = Default::default();
         Self(Arc::new(Node { kind, fingerprint, variables, size, depth, derivatives }))
@@ -171,7 +174,9 @@ impl Term {
     pub(crate) fn parts(&self) -> Vec<&Self> {
         fn visit<'a>(term: &'a Term, seen: &mut HashSet<&'a Term>, parts: &mut Vec<&'a Term>) {
             if seen.insert(term) {
-                term.kind().children().for_each(|child| visit(child, seen, parts));
+                for child in term.kind().children() {
+                    visit(child, seen, parts);
+                }
                 parts.push(term);
             }
         }
@@ -184,7 +189,8 @@ impl Term {
     pub(crate) fn as_difference(&self) -> (Self, Self) {
         match self.kind() {
             Kind::Sum(a, b) => {
-                let ((p, q), (more_p, more_q)) = (a.as_difference(), b.as_difference());
+                let (p, q) = a.as_difference();
+                let (more_p, more_q) = b.as_difference();
                 (p + more_p, q + more_q)
             }
             Kind::Product(scale, inner) if let Some(number) = scale.as_number() => {

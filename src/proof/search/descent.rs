@@ -129,12 +129,13 @@ impl Descent<'_> {
             return self.reason(goal, history, limit);
         }
         let share = self.effort + limit.saturating_sub(self.effort) * 3 / 4;
-        let steps = match tactics::is_hard(goal, samples) || history.is_factored || touch.is_some()
-        {
-            true if is_line && touch.is_some() => None,
-            true => self.reason(goal, history, share),
-            false => tactics::plain_descent(goal)
-                .and_then(|rule| self.apply(goal, &rule, history, share)),
+        let is_hard = tactics::is_hard(goal, samples) || history.is_factored || touch.is_some();
+        let steps = if is_line && touch.is_some() {
+            None
+        } else if is_hard {
+            self.reason(goal, history, share)
+        } else {
+            tactics::plain_descent(goal).and_then(|rule| self.apply(goal, &rule, history, share))
         };
         steps.or_else(|| {
             let cut = touch.or_else(|| tactics::bisection(goal, &history.cuts))?;

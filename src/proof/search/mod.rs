@@ -67,7 +67,8 @@ pub(super) struct Search {
 impl Search {
     pub(super) fn new<'a>(goals: impl Iterator<Item = &'a Goal>) -> Self {
         let goals: Vec<_> = goals.cloned().collect();
-        let (count, history) = (goals.len(), History::default());
+        let count = goals.len();
+        let history = History::default();
         let open = |(root, goal): (usize, &Goal)| Open {
             node: root,
             root,
@@ -113,8 +114,8 @@ impl Search {
     /// Tries the goals whole again with more effort, since cuts can spoil an argument that fits all.
     fn retry(&mut self, goes_on: &dyn Fn(f64) -> bool) {
         let roots: BTreeSet<_> = self.unproved().map(|(root, _)| root).collect();
-        let (proved, limit) =
-            (self.proved.1, self.effort.0.min(PROOF_STEPS / 20) / roots.len().max(1));
+        let proved = self.proved.1;
+        let limit = self.effort.0.min(PROOF_STEPS / 20) / roots.len().max(1);
         for root in roots {
             let mut descent = Descent { effort: 0, goes_on: &|| goes_on(proved) };
             if let Some(steps) = descent.reason(&self.goals[root], History::default(), limit) {
@@ -134,7 +135,8 @@ impl Search {
             self.close(&open, vec![Step::new(goal, rule)]);
             return None;
         }
-        let (variables, cuts) = (points::variables(goal), history.cuts.iter().sum::<usize>());
+        let variables = points::variables(goal);
+        let cuts = history.cuts.iter().sum::<usize>();
         let count = if node == root { FIRST_SAMPLES } else { SAMPLES / variables.len().max(1) };
         let samples = points::samples(&goal.region, &variables, count);
         let is_hard = tactics::is_hard(goal, &samples);
@@ -149,12 +151,15 @@ impl Search {
             .max(EFFORT.1);
         // A goal may also be tight where no sample shows it, so a few boxes try their luck.
         let is_lucky = cuts % 6 == 0 && self.open.len() < 20;
-        let steps = match () {
-            () if variables.len() == 1 && touch.is_some() => None,
-            () if is_hard || touch.is_some() => descent.reason(goal, *history, limit),
-            () if is_lucky => descent.reason(goal, *history, limit / 10),
-            () => tactics::plain_descent(goal)
-                .and_then(|rule| descent.apply(goal, &rule, *history, EFFORT.1)),
+        let steps = if variables.len() == 1 && touch.is_some() {
+            None
+        } else if is_hard || touch.is_some() {
+            descent.reason(goal, *history, limit)
+        } else if is_lucky {
+            descent.reason(goal, *history, limit / 10)
+        } else {
+            tactics::plain_descent(goal)
+                .and_then(|rule| descent.apply(goal, &rule, *history, EFFORT.1))
         };
         self.effort.0 += 1 + descent.effort;
         if let Some(steps) = steps {
@@ -172,7 +177,8 @@ impl Search {
         let first = self.nodes.len();
         self.nodes[*node] =
             Node { steps: vec![Step::new(goal, rule.clone())], parts: first..first + parts.len() };
-        let (history, share) = (history.after(&rule), share / parts.len() as f64);
+        let history = history.after(&rule);
+        let share = share / parts.len() as f64;
         for (goal, node) in parts.into_iter().zip(first..) {
             self.nodes.push(Node::default());
             self.open.push_back(Open { node, root: *root, goal, history, share });
@@ -189,7 +195,8 @@ impl Search {
 
     /// The steps of a goal that is proved, each before those of its premises.
     pub(super) fn take_steps(&mut self, root: usize) -> Vec<Step> {
-        let (mut steps, mut pending) = (Vec::new(), vec![root]);
+        let mut steps = Vec::new();
+        let mut pending = vec![root];
         while let Some(node) = pending.pop() {
             steps.append(&mut self.nodes[node].steps);
             pending.extend(self.nodes[node].parts.clone().rev());
@@ -239,7 +246,8 @@ pub(super) fn hull(mut regions: impl Iterator<Item = Region>) -> Option<Region> 
     let first = regions.next()?;
     Some(regions.fold(first, |mut all, next| {
         for (all, next) in all.0.iter_mut().zip(next.0) {
-            let ((lo, hi), (next_lo, next_hi)) = (points::ends(all), points::ends(&next));
+            let (lo, hi) = points::ends(all);
+            let (next_lo, next_hi) = points::ends(&next);
             if next_lo < lo {
                 all.lo = next.lo;
             }

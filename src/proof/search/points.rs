@@ -98,15 +98,20 @@ pub(super) fn seems_false(goal: &Goal, point: &Point) -> bool {
 /// The simplest number between two doubles, either of which may be infinite.
 pub(super) fn simplest_between(lo: f64, hi: f64) -> Option<Term> {
     let exact = |end: f64| RBig::try_from(end).ok();
-    let simplest = match () {
-        () if lo < 0.0 && hi > 0.0 => RBig::ZERO,
-        () if hi <= 0.0 && lo < hi => return simplest_between(-hi, -lo).map(|term| -term),
-        () if lo.floor() + 1.0 < hi => RBig::from(exact(lo)?.floor()) + RBig::ONE,
-        () if lo < hi => RBig::simplest_in(exact(lo.abs())?, exact(hi)?),
-        () => return None,
+    let simplest = if lo < 0.0 && hi > 0.0 {
+        RBig::ZERO
+    } else if hi <= 0.0 && lo < hi {
+        return simplest_between(-hi, -lo).map(|term| -term);
+    } else if lo.floor() + 1.0 < hi {
+        RBig::from(exact(lo)?.floor()) + RBig::ONE
+    } else if lo < hi {
+        RBig::simplest_in(exact(lo.abs())?, exact(hi)?)
+    } else {
+        return None;
     };
     // A long fraction is no touching point that anyone meant, and a decimal may be shorter.
-    let (fraction, middle) = (Number::from_dashu(simplest), lo.midpoint(hi.min(2.0 * lo.max(1.0))));
+    let fraction = Number::from_dashu(simplest);
+    let middle = lo.midpoint(hi.min(2.0 * lo.max(1.0)));
     let decimals = (0..17).take_while(|_| fraction.to_string().len() > 9);
     let mut decimals =
         decimals.filter_map(|digits| format!("{middle:.digits$e}").parse::<Number>().ok());
@@ -151,17 +156,18 @@ pub(super) fn middle(range: &Range) -> Option<Term> {
         }
     }
     let (lo, hi) = ends(range);
-    let (from, to) = match () {
-        () if lo >= 0.0 => of_positive(lo, hi),
-        () if hi <= 0.0 => Some(of_positive(-hi, -lo)).map(|(from, to)| (-to, -from))?,
-        () => return Some(Term::number(0)),
+    let (from, to) = if lo >= 0.0 {
+        of_positive(lo, hi)
+    } else if hi <= 0.0 {
+        Some(of_positive(-hi, -lo)).map(|(from, to)| (-to, -from))?
+    } else {
+        return Some(Term::number(0));
     };
     let is_resolved = to - from > 1e-14 * to.abs() && (1e-100..1e100).contains(&to.abs());
-    match range.is_whole {
-        true => Number::from_f64(from.floor().max(lo))
-            .filter(|_| hi > lo && to < 1e15)
-            .map(Term::number),
-        false => simplest_between(from, to).filter(|_| is_resolved),
+    if range.is_whole {
+        Number::from_f64(from.floor().max(lo)).filter(|_| hi > lo && to < 1e15).map(Term::number)
+    } else {
+        simplest_between(from, to).filter(|_| is_resolved)
     }
 }
 
@@ -189,9 +195,12 @@ pub(super) fn touching(goal: &Goal, variable: usize) -> Option<Term> {
         simplest_between(forward(&lo), forward(&hi)).filter(|simple| simple.to_string().len() < 6)
     };
     let images = [
-        preimage(|end| end * end.abs()).map(|square| match enclosure(&square).is_negative() {
-            true => -(-square).power(Number::ratio(1, 2)),
-            false => square.power(Number::ratio(1, 2)),
+        preimage(|end| end * end.abs()).map(|square| {
+            if enclosure(&square).is_negative() {
+                -(-square).power(Number::ratio(1, 2))
+            } else {
+                square.power(Number::ratio(1, 2))
+            }
         }),
         preimage(Real::exp).map(|power| power.ln()),
         preimage(Real::ln).map(|logarithm| logarithm.exp()),

@@ -14,12 +14,15 @@ pub(super) fn closing(goal: &Goal) -> Option<Rule> {
     let plain =
         alternatives().find(|(_, one)| encloser.enclose(&one.term).is_above_zero(one.is_strict));
     plain.map(|(alternative, _)| Rule::Interval { alternative }).or_else(|| {
-        alternatives().find_map(|(alternative, one)| match one.term.is_constant() {
-            true => one.holds_at(&[])?.then_some(Rule::Exact { alternative }),
-            false => encloser
-                .taylor_bound(&one.term)?
-                .is_positive()
-                .then_some(Rule::Taylor { alternative }),
+        alternatives().find_map(|(alternative, one)| {
+            if one.term.is_constant() {
+                one.holds_at(&[])?.then_some(Rule::Exact { alternative })
+            } else {
+                encloser
+                    .taylor_bound(&one.term)?
+                    .is_positive()
+                    .then_some(Rule::Taylor { alternative })
+            }
         })
     })
 }
@@ -54,14 +57,16 @@ pub(super) fn bisection(goal: &Goal, cuts: &[usize]) -> Option<Rule> {
     let mut candidates: Vec<_> = points::variables(goal).into_iter().filter_map(middle).collect();
     let fewest = candidates.iter().map(|(variable, _)| cuts[*variable]).min()?;
     candidates.retain(|(variable, _)| cuts[*variable] < fewest + LEAD);
-    let (mut encloser, is_alone) = (Encloser::<Interval>::new(&goal.region), candidates.len() == 1);
+    let mut encloser = Encloser::<Interval>::new(&goal.region);
+    let is_alone = candidates.len() == 1;
     let mut effect = |variable: usize| {
         let (lo, hi) = points::ends(&goal.region.0[variable]);
         let terms = goal.alternatives.iter().filter(|one| !is_alone && one.term.uses(variable));
         let spreads = terms.map(|one| {
             let slope = encloser.enclose(&one.term.derivative(variable));
             let Some((lo, hi)) = slope.lo.zip(slope.hi) else { return f64::INFINITY };
-            let (lo, hi) = (lo.value.lo(), hi.value.hi());
+            let lo = lo.value.lo();
+            let hi = hi.value.hi();
             if goal.alternatives.len() == 1 { hi - lo + 0.1 * hi.max(-lo) } else { hi.max(-lo) }
         });
         // `min` turns the NaN of 0 × ∞ into the largest effect.
@@ -157,7 +162,8 @@ fn by_sides(term: &Term, samples: &[Point]) -> Option<Rule> {
 fn by_slope(goal: &Goal, one: &Inequality, samples: &[Point]) -> Vec<Rule> {
     let mut rules = Vec::new();
     for variable in one.term.variables() {
-        let (slope, range) = (one.term.derivative(variable), &goal.region.0[variable]);
+        let slope = one.term.derivative(variable);
+        let range = &goal.region.0[variable];
         for (from, end, slope) in
             [(Side::Lo, &range.lo, slope.clone()), (Side::Hi, &range.hi, -slope)]
         {
@@ -176,10 +182,11 @@ fn by_slope(goal: &Goal, one: &Inequality, samples: &[Point]) -> Vec<Rule> {
 }
 
 fn by_curvature(goal: &Goal, term: &Term, samples: &[Point]) -> Vec<Rule> {
-    let (variables, mut rules) = (term.variables(), Vec::new());
+    let variables = term.variables();
+    let mut rules = Vec::new();
     for &variable in &variables {
-        let (second, range) =
-            (term.derivative(variable).derivative(variable), &goal.region.0[variable]);
+        let second = term.derivative(variable).derivative(variable);
+        let range = &goal.region.0[variable];
         if range.lo.is_some() && range.hi.is_some() && seems_nonnegative(&-second.clone(), samples)
         {
             rules.push(Rule::Concave { variable });
@@ -229,7 +236,8 @@ fn closed_end(goal: &Goal, samples: &[Point]) -> Option<Rule> {
     variables.iter().find_map(|&variable| {
         let range = &goal.region.0[variable];
         let is_awkward = |at: &Term, one: &Inequality| {
-            let (term, mut point) = (&one.term, samples.last().cloned().unwrap_or_default());
+            let term = &one.term;
+            let mut point = samples.last().cloned().unwrap_or_default();
             point[variable] = enclosure(at);
             let is_rough = term.derivative(variable).value(&point).lo().is_nan();
             term.uses(variable) && (is_rough || (!is_plain && is_critical(&term.value(&point))))

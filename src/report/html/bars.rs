@@ -59,13 +59,16 @@ impl Plot for Bars<'_> {
                 Verdict::Holds => (GREY, ""),
                 _ => (GREY, " ?"),
             };
-            let (y, length) = (-0.5 - f64::from(row), check.ratio.clamp(0.0, end));
+            let y = -0.5 - f64::from(row);
+            let length = check.ratio.clamp(0.0, end);
             chart.draw_series([Rectangle::new(
                 [(0.0, y + 0.3), (length, y - 0.3)],
                 colour.filled(),
             )])?;
-            let (left, right) = (chart.backend_coord(&(0.0, y)), chart.backend_coord(&(end, y)));
-            let (name, value) = (clipped(&check.id, NAME), brief(check.ratio) + sign);
+            let left = chart.backend_coord(&(0.0, y));
+            let right = chart.backend_coord(&(end, y));
+            let name = clipped(&check.id, NAME);
+            let value = brief(check.ratio) + sign;
             area.draw_text(&name, &anchored(HPos::Right), (left.0 - 6 * UNIT, left.1))?;
             area.draw_text(&value, &anchored(HPos::Left), (right.0 + 6 * UNIT, right.1))?;
         }

@@ -36,7 +36,8 @@ pub(super) trait Plot {
 /// The plot as an element that is also a whole SVG file.
 pub(super) fn svg(plot: &dyn Plot, width: u32) -> Markup {
     let height = plot.height(width as i32) as u32;
-    let (size, mut drawing) = ((width * UNIT as u32, height * UNIT as u32), String::new());
+    let size = (width * UNIT as u32, height * UNIT as u32);
+    let mut drawing = String::new();
     let drawn = {
         let area = SVGBackend::with_string(&mut drawing, size).into_drawing_area();
         area.fill(&WHITE)

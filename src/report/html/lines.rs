@@ -25,7 +25,8 @@ pub(super) struct Line {
 
 impl Line {
     pub(super) fn new(name: impl Into<String>, curve: &Curve, colour: RGBColor) -> Self {
-        let (points, holes) = (curve.points(), curve.holes().collect());
+        let points = curve.points();
+        let holes = curve.holes().collect();
         Self { name: name.into(), colour, points, holes, dash: None }
     }
 
@@ -65,12 +66,14 @@ impl Lines {
 
     /// Each line's name, with its left edge and its row.
     fn legend(&self, width: i32) -> Vec<(String, i32, i32)> {
-        let (mut left, mut row) = (0, 0);
+        let mut left = 0;
+        let mut row = 0;
         let place = |line: &Line| {
             let name = clipped(&line.name, ((width - SAMPLE) / (LETTER - 1) - 2) as usize);
             let length = SAMPLE + LETTER * name.chars().count() as i32 + 10;
             if left > 0 && left + length > width {
-                (left, row) = (0, row + 1);
+                left = 0;
+                row += 1;
             }
             left += length;
             (name, left - length + 4, row)
@@ -82,7 +85,8 @@ impl Lines {
         let kept = self.lines.iter().flat_map(|line| line.points.iter().map(|point| point.0));
         let holes = self.lines.iter().flat_map(|line| line.holes.iter().copied());
         let rounds = kept.chain(holes).chain(self.marked).map(|round| round as i64);
-        let (first, last) = (rounds.clone().min().unwrap_or(0), rounds.max().unwrap_or(1));
+        let first = rounds.clone().min().unwrap_or(0);
+        let last = rounds.max().unwrap_or(1);
         if first < last { first..last } else { first - 1..last + 1 }
     }
 }
@@ -99,7 +103,8 @@ impl Plot for Lines {
 
     fn draw(&self, area: &Area, width: i32) -> Drawn {
         let values = self.lines.iter().flat_map(|line| line.points.iter().map(|point| point.1));
-        let (axis, height) = (Axis::around(values), Self::plot_height(width));
+        let axis = Axis::around(values);
+        let height = Self::plot_height(width);
         let (upper, _) = area.split_vertically(height * UNIT);
         let mut chart = ChartBuilder::on(&upper)
             .margin_top(28 * UNIT)

@@ -58,7 +58,8 @@ impl Page {
 
     /// The top of the page of a `run`: how it came out, its figures and its verdicts.
     pub(crate) fn of_run(title: &str, file: &str, figures: &Table, checks: &[Check]) -> Self {
-        let (mut page, bounds) = (Self::new("run", title), Bounds(checks));
+        let mut page = Self::new("run", title);
+        let bounds = Bounds(checks);
         page.banner(Status::of(checks), bounds.summary()).paragraph(&format!("On {file}:"));
         page.table(figures);
         if !checks.is_empty() {
@@ -87,7 +88,8 @@ impl Page {
     }
 
     pub(crate) fn table(&mut self, table: &Table) -> &mut Self {
-        let (header, is_listing) = (&table.header, !table.header.is_empty());
+        let header = &table.header;
+        let is_listing = !table.header.is_empty();
         self.add(html! {
             div.table { table.listing[is_listing] {
                 @if is_listing { thead { tr { @for name in header { th { (name) } } } } }

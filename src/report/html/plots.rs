@@ -61,14 +61,18 @@ impl Page {
         let least = trace.bounds.iter().map(|bound| peak(&bound.curve)).fold(f64::MAX, f64::min);
 
         let mut caption = format!("The {quantity} after each round.");
-        let (mut has_dashes, mut has_rings, mut beyond) = (false, false, Vec::new());
+        let mut has_dashes = false;
+        let mut has_rings = false;
+        let mut beyond = Vec::new();
         for (at, Side { name, curve }) in trace.bounds.iter().enumerate() {
-            let (is_lone, peak) = (curve.points().len() == 1, peak(curve));
+            let is_lone = curve.points().len() == 1;
+            let peak = peak(curve);
             if peak > reach && (is_lone || peak > 4.0 * least) {
                 beyond.push(format!("{name} reaches {}", brief(peak)));
                 continue;
             }
-            (has_dashes, has_rings) = (has_dashes || !is_lone, has_rings || is_lone);
+            has_dashes |= !is_lone;
+            has_rings |= is_lone;
             let colour = COLOURS[1 + at % (COLOURS.len() - 1)];
             lines.push(Line::new(name, curve, colour).dashed([14, 7, 22][at % 3]));
         }
@@ -81,7 +85,9 @@ impl Page {
         if !beyond.is_empty() {
             caption += &format!(" Too high to draw: {}.", beyond.join("; "));
         }
-        marked.iter().for_each(|round| caption += &format!(" The upright line is round {round}."));
+        if let Some(round) = marked {
+            caption += &format!(" The upright line is round {round}.");
+        }
         self.heading(heading)
             .figure(&Lines { quantity: quantity.to_owned(), lines, marked }, &caption);
     }

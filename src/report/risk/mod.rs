@@ -56,10 +56,13 @@ impl Chosen {
         let mut sums = Coordinates::<Rational>::new();
         for example in chosen.updates().iter().map(|&round| &sample.rounds[round]) {
             let x = sample.setup.instance(&example.x);
-            x.entries().for_each(|(at, value)| sums.add(at, example.y.times(value.to_rational())));
+            for (at, value) in x.entries() {
+                sums.add(at, example.y.times(value.to_rational()));
+            }
         }
         let sums = sums.entries().into_iter().map(|(at, sum)| (at + first_index, sum.into()));
-        let (risk_bound, algorithm) = (chosen.risk_bound::<Precise>(), &sample.setup.algorithm);
+        let risk_bound = chosen.risk_bound::<Precise>();
+        let algorithm = &sample.setup.algorithm;
         Self {
             round: chosen.round(),
             updates: chosen.updates().iter().map(|round| round + 1).collect(),
@@ -95,7 +98,8 @@ impl SelectReport {
     }
 
     fn table(&self) -> Table {
-        let (chosen, mut table) = (&self.selection, Table::default());
+        let chosen = &self.selection;
+        let mut table = Table::default();
         let updates = counted(chosen.updates.len(), "update");
         table.row(&[
             &"hypothesis",
@@ -114,7 +118,8 @@ impl SelectReport {
             &"errors",
             &format_args!("{} in {}", chosen.errors, counted(chosen.tests, "later row")),
         ]);
-        let (bound, remark) = (&chosen.risk_bound, if chosen.vacuous { " (vacuous)" } else { "" });
+        let bound = &chosen.risk_bound;
+        let remark = if chosen.vacuous { " (vacuous)" } else { "" };
         table.row(&[
             &"risk bound",
             &format_args!("{bound}, with probability ≥ 1 − {}{remark}", chosen.delta),
