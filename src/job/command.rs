@@ -1,6 +1,6 @@
 //! The commands, each of which has its flags and its work in a module of its own.
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
     Context, Ended, audit, completions, conform, explain, game, hunt, list, merge, prove, replay,
@@ -78,6 +78,6 @@ pub(super) fn execute(command: &Command, context: &Context) -> Ended {
         Command::Show(args) => show::execute(args, context),
         Command::Witness(args) => witness::execute(args, context),
         Command::Game(args) => game::execute(args, context),
-        Command::Completions(args) => completions::execute(args, context),
+        Command::Completions(args) => completions::execute(args, Cli::command(), context),
     }
 }

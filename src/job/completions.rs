@@ -1,7 +1,6 @@
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 
-use super::command::Cli;
 use super::{Context, Ended};
 use crate::report::completions::Completions;
 
@@ -15,10 +14,10 @@ pub(super) struct Args {
     shell: Shell,
 }
 
-pub(super) fn execute(args: &Args, context: &Context) -> Ended {
+pub(super) fn execute(args: &Args, mut command: Command, context: &Context) -> Ended {
     // Given standard output itself, `generate` would panic on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "regretcheck", &mut script);
+    clap_complete::generate(args.shell, &mut command, "regretcheck", &mut script);
     let script = String::from_utf8_lossy(&script).into_owned();
     context.report(Completions { shell: args.shell.to_string(), script })
 }

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use super::case::Case;
 use super::guarantees::{Guarantees, mistake_bounds};
-use super::judge::{Allowance, ClassifierJudge, Judge, Phase, TieRules, flaw};
+use super::judge::{Allowance, ClassifierJudge, Judge, TieRules, flaw};
+use super::phase::Phase;
 use super::record::{Record, Turn};
 use super::scenario::{Scenario, Tactic, View};
 use super::script::{Round, Script, numbers};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::judge::Phase;
+use super::phase::Phase;
 use super::record::Record;
 use super::scenario::Scenario;
 use super::variant::has_softmax;

@@ -53,6 +53,7 @@ mod legality;
 mod names;
 mod narrowing;
 mod parameters;
+mod phase;
 mod plan;
 mod preset;
 mod record;

@@ -1,6 +1,7 @@
 //! A run as it went.
 
-use super::judge::{Assessment, Gap, Part, Phase};
+use super::judge::{Assessment, Gap, Part};
+use super::phase::Phase;
 use super::script::{Round, Script};
 use super::{Breach, Kind, Play, Sent, Traces};
 use crate::engine::Check;

@@ -1,7 +1,7 @@
 //! Watches a learner's exponential weights, and computes them as a faulty program would.
 
 use super::Precision;
-use super::judge::Phase;
+use super::phase::Phase;
 use crate::num::Field;
 
 /// A known way to get exponential weights wrong.

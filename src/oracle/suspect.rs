@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Kind;
 use super::diagnose::Diagnosis;
-use super::judge::Phase;
+use super::phase::Phase;
 use super::record::{Departure, Record, Symptom};
 use super::script::Script;
 

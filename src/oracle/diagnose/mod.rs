@@ -6,7 +6,7 @@ mod start;
 pub(super) use excerpt::distance;
 pub(super) use start::{NONZERO_START, nonzero_start};
 
-use super::judge::Phase;
+use super::phase::Phase;
 use super::record::{Departure, Record};
 use super::variant::{Description, Variant};
 use super::{Blame, Kind, Precision, Specification};

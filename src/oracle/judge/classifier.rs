@@ -7,9 +7,10 @@ use std::cmp::Ordering;
 
 use super::expectation::Target;
 use super::ties::TieRules;
-use super::{Allowance, Assessment, Gap, Part, Phase};
+use super::{Allowance, Assessment, Gap, Part};
 use crate::limits::wire::HISTORIES;
 use crate::num::{Field, Interval, Rounded};
+use crate::oracle::phase::Phase;
 use crate::oracle::reference::{Reference, ScoreScale};
 use crate::oracle::{Play, Start};
 use crate::setting::Round;

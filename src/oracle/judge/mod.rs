@@ -11,6 +11,7 @@ mod values;
 pub(super) use classifier::ClassifierJudge;
 pub(super) use ties::TieRules;
 
+use super::phase::Phase;
 use super::reference::Reference;
 use super::script::Round;
 use super::{Kind, Play, Precision, Start};
@@ -27,20 +28,6 @@ pub(crate) struct Allowance {
     pub(crate) fixed: Option<f64>,
     /// Whether a classifier must take steps of exactly 1, so that whole inputs give exact ties.
     pub(crate) has_unit_step: bool,
-}
-
-/// What a run has put the subject's arithmetic through. Findings are told apart by it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Phase {
-    FirstRound,
-    #[default]
-    Ordinary,
-    /// The inputs are far from 1 in magnitude.
-    Scale,
-    /// Even the leader's exponential is out of range, unless it is shifted.
-    Overflow,
-    /// Some weight has been too small for the precision.
-    Underflow,
 }
 
 /// The part of a play that is wrong.

@@ -2,9 +2,10 @@
 
 use super::draws::Draws;
 use super::expectation::{Expectation, Target, shares};
-use super::{Allowance, Assessment, Gap, Part, Phase, largest_magnitude};
+use super::{Allowance, Assessment, Gap, Part, largest_magnitude};
 use crate::learner::{self, Fault};
 use crate::num::{Field, Rounded};
+use crate::oracle::phase::Phase;
 use crate::oracle::reference::Reference;
 use crate::oracle::script::Round;
 use crate::oracle::{Play, Start};
