@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -29,14 +31,20 @@ fn for_cases(
 #[test]
 fn every_claim_holds_on_cases_that_meet_its_hypotheses() {
     for claim in theorems::all().filter(|claim| claim.about().expected() == Verdict::Holds) {
-        for_cases(claim, 40, |trial| {
+        let cases = claim.usual_trials().min(40);
+        let held = Cell::new(0);
+        for_cases(claim, cases, |trial| {
             let mut scope = Scope::default();
             scope.checks_slacks = true;
             let outcome = trial.decide(&scope);
             let holds = outcome.verdict == Verdict::Holds || outcome.is_tie();
             prop_assert!(holds, "{:?}\n{:?}", outcome, trial);
+            held.set(held.get() + usize::from(outcome.verdict == Verdict::Holds));
             Ok(())
         });
+        // A tie verifies nothing, so a claim cannot pass on ties alone.
+        let held = held.get();
+        assert!(held >= cases.div_ceil(4), "{}: {held} of {cases} held", claim.about().id);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Every claim refutes a wrong learner or a wrong formula, on the cases of a default `verify`.
 
+use std::collections::BTreeSet;
+
 use regretcheck::claim::{Draw, Entry, Mutation, Scope, Trial, Verdict};
 use regretcheck::theorems;
 use serde_json::{Value, json};
@@ -103,12 +105,18 @@ fn every_claim_with_a_confidence_generates_several() {
         let keys = value.as_object()?;
         keys.get("delta").map(Value::to_string).or_else(|| keys.values().find_map(delta))
     }
-    for claim in theorems::all().filter(|claim| claim.about().expected() == Verdict::Holds) {
-        let cases = generated(claim).take(20);
-        let mut deltas: Vec<_> = cases
+    let has_confidence = |claim: &&dyn Entry| {
+        let statement = claim.about();
+        let names_delta = statement.claim.contains('δ') || statement.claim.contains("delta");
+        names_delta && statement.expected() == Verdict::Holds
+    };
+    let claims: Vec<_> = theorems::all().filter(has_confidence).collect();
+    assert!(claims.len() >= 9, "only {} claims have a confidence", claims.len());
+    for claim in claims {
+        let deltas: BTreeSet<_> = generated(claim)
+            .take(20)
             .filter_map(|trial| delta(&serde_json::to_value(trial.witness()).unwrap()))
             .collect();
-        deltas.dedup();
-        assert_ne!(deltas.len(), 1, "{}", claim.about().id);
+        assert!(deltas.len() >= 2, "{}: {deltas:?}", claim.about().id);
     }
 }

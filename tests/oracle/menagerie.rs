@@ -86,21 +86,3 @@ fn each_faulty_learner_is_caught_with_a_witness_that_replays() {
         zoo::faulty().par_iter().map(caught).collect::<String>()
     );
 }
-
-/// Prints the reports of the subjects whose names hold one of the words in `ZOO`, separated by
-/// commas, on the seeds from 0 to below `SEEDS`.
-#[test]
-#[ignore = "a tool for work on the oracle"]
-fn show() {
-    let words = std::env::var("ZOO").unwrap_or("hedge f64 Totals".to_owned());
-    let seeds = std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
-    let is_wanted = |animal: &&Animal| words.split(',').any(|word| animal.name.contains(word));
-    for animal in zoo::correct().iter().chain(&zoo::faulty()).filter(is_wanted) {
-        for seed in 0..seeds {
-            let began = std::time::Instant::now();
-            let report = animal.test(seed);
-            let (sharp, time) = (report.sharp_rounds, began.elapsed());
-            println!("== {} on seed {seed}, {sharp} sharp, {time:.1?}: {report}", animal.name);
-        }
-    }
-}
