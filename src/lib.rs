@@ -48,6 +48,7 @@ pub mod io;
 pub mod job;
 pub mod language;
 pub mod learner;
+#[doc(hidden)]
 pub mod limits;
 pub mod num;
 pub mod oracle;

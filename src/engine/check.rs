@@ -42,7 +42,7 @@ pub(super) fn is_zero(count: &usize) -> bool {
 
 impl Check {
     /// The outcome of the claim with this id.
-    pub fn new(id: &str, outcome: Outcome) -> Self {
+    pub(crate) fn new(id: &str, outcome: Outcome) -> Self {
         Self {
             id: id.to_owned(),
             only_ties: outcome.is_tie(),
@@ -59,7 +59,7 @@ impl Check {
     }
 
     /// A claim whose hypotheses are not met.
-    pub fn not_applicable(id: &str, reason: &str) -> Self {
+    pub(crate) fn not_applicable(id: &str, reason: &str) -> Self {
         Self {
             id: id.to_owned(),
             verdict: Verdict::NotApplicable,
@@ -76,7 +76,7 @@ impl Check {
     }
 
     /// What the verdict leaves out, as sentences without their full stops.
-    pub fn caveats(&self) -> Vec<String> {
+    pub(crate) fn caveats(&self) -> Vec<String> {
         let plural = |count: usize| if count == 1 { "" } else { "s" };
         let Self { ties, undefined_rounds, .. } = *self;
         let caveats = [
@@ -111,13 +111,13 @@ pub enum Status {
 
 impl Status {
     /// Of checks that are expected to hold wherever they apply. One of them must apply.
-    pub fn of<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Self {
+    pub(crate) fn of<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Self {
         let applies = |check: &&Check| check.verdict != Verdict::NotApplicable;
         Self::of_required(checks.into_iter().filter(applies))
     }
 
     /// Of checks that were each asked for, so that none can stand in for another.
-    pub fn of_required<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Self {
+    pub(crate) fn of_required<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Self {
         let status = |check: &Check| match check.verdict {
             Verdict::Holds => Self::Passed,
             Verdict::Undecided | Verdict::NotApplicable => Self::Inconclusive,

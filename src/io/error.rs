@@ -16,24 +16,24 @@ pub struct InputError {
 
 impl InputError {
     /// A fault of the file as a whole.
-    pub fn new(file: &str, cause: impl Display) -> Self {
+    pub(crate) fn new(file: &str, cause: impl Display) -> Self {
         Self { file: harmless(file), row: None, column: None, cause: harmless(&cause.to_string()) }
     }
 
     /// A fault of one cell.
-    pub fn at(file: &str, row: u64, column: &str, cause: impl Display) -> Self {
+    pub(crate) fn at(file: &str, row: u64, column: &str, cause: impl Display) -> Self {
         Self::new(file, cause).in_row(row).in_column(column)
     }
 
     /// Adds the row, as a line number of the file, from 1.
     #[must_use]
-    pub fn in_row(self, row: u64) -> Self {
+    pub(crate) fn in_row(self, row: u64) -> Self {
         Self { row: Some(row), ..self }
     }
 
     /// Adds the name of the column.
     #[must_use]
-    pub fn in_column(self, column: &str) -> Self {
+    pub(crate) fn in_column(self, column: &str) -> Self {
         Self { column: Some(quoted(column)), ..self }
     }
 

@@ -58,12 +58,12 @@ impl Forecasts {
     }
 
     /// The name of the file.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.source().name()
     }
 
     /// The file.
-    pub fn source(&self) -> &Source {
+    pub(crate) fn source(&self) -> &Source {
         &self.selection.table.source
     }
 

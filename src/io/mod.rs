@@ -50,7 +50,9 @@ pub(crate) use predictions::write_predictions;
 #[cfg(feature = "cli")]
 pub(crate) use predictions::{predictions_header, write_side_by_side};
 pub use round_file::RoundFile;
-pub use source::{Encoding, Source};
+#[cfg(feature = "cli")]
+pub(crate) use source::Encoding;
+pub use source::Source;
 #[cfg(feature = "cli")]
 pub(crate) use subject::Program;
 pub(crate) use table::{Kind, Table};

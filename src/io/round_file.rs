@@ -72,7 +72,7 @@ impl RoundFile {
     }
 
     /// The file.
-    pub fn source(&self) -> &Source {
+    pub(crate) fn source(&self) -> &Source {
         match self {
             Self::Table(table) => table.source(),
             Self::Labelled(data) => &data.source,
@@ -88,12 +88,12 @@ impl RoundFile {
     }
 
     /// Their names. A LIBSVM file has none.
-    pub fn names(&self) -> &[String] {
+    pub(crate) fn names(&self) -> &[String] {
         self.columns().map_or(&[], |columns| &columns.inputs)
     }
 
     /// What the user should know about how the file was read, such as columns left out.
-    pub fn notes(&self) -> &[String] {
+    pub(crate) fn notes(&self) -> &[String] {
         match self {
             Self::Table(table) => table.notes(),
             Self::Labelled(data) => &data.notes,

@@ -31,7 +31,7 @@ enum Content {
 
 /// A character encoding, parsed from a name such as `windows-1252`, `gbk` or `shift_jis`.
 #[derive(Clone, Copy, Debug)]
-pub struct Encoding(&'static encoding_rs::Encoding);
+pub(crate) struct Encoding(&'static encoding_rs::Encoding);
 
 impl FromStr for Encoding {
     type Err = &'static str;
@@ -92,7 +92,7 @@ impl Source {
 
     /// Reads the text in this encoding, unless it starts with a byte-order mark. `None` is UTF-8.
     #[must_use]
-    pub fn with_encoding(self, encoding: Option<Encoding>) -> Self {
+    pub(crate) fn with_encoding(self, encoding: Option<Encoding>) -> Self {
         Self { encoding, ..self }
     }
 
@@ -114,12 +114,12 @@ impl Source {
     }
 
     /// The path as it was given, or `standard input`.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
     /// The text from its start, in UTF-8 and without a byte-order mark. A frame has none.
-    pub fn reader(&self) -> impl Read + Send + use<> {
+    pub(crate) fn reader(&self) -> impl Read + Send + use<> {
         let pass = Pass { content: self.content.clone(), position: 0 }.take(self.length);
         let encoding = self.encoding.map(|encoding| encoding.0);
         let mut decoder = DecodeReaderBytesBuilder::new();

@@ -20,7 +20,7 @@ use super::quoted;
 use crate::oracle::{Feedback, Play, Precision, Start};
 
 /// The version of the protocol that this release speaks.
-pub const PROTOCOL: u64 = 1;
+pub(crate) const PROTOCOL: u64 = 1;
 
 /// A message to a subject.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -5,14 +5,14 @@ pub const ROW_BYTES: usize = 16 << 20;
 /// Columns in a table, with those that are left out.
 pub const COLUMNS: usize = 100_100;
 /// Bytes taken from standard input or a pipe, which are kept in a temporary file.
-pub const SPOOLED_BYTES: u64 = 8 << 30;
+pub(crate) const SPOOLED_BYTES: u64 = 8 << 30;
 /// Rows, and bytes, at the top of a table from which its layout is worked out.
-pub const SAMPLE: (usize, usize) = (200, 256 << 10);
+pub(crate) const SAMPLE: (usize, usize) = (200, 256 << 10);
 /// Features in a LIBSVM file. For the Perceptrons and Winnow, only those that occur take memory.
-pub const FEATURES: usize = 1_073_741_824;
+pub(crate) const FEATURES: usize = 1_073_741_824;
 /// Values other than zero in a labelled file, which is kept in memory; each row counts as one more.
-pub const NON_ZEROS: usize = 200_000_000;
+pub(crate) const NON_ZEROS: usize = 200_000_000;
 /// Rounds of a classifier: examples times passes.
-pub const CLASSIFIER_ROUNDS: usize = 100_000_000;
+pub(crate) const CLASSIFIER_ROUNDS: usize = 100_000_000;
 /// The degree of a polynomial kernel.
-pub const KERNEL_DEGREE: u32 = 100;
+pub(crate) const KERNEL_DEGREE: u32 = 100;

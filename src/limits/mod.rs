@@ -2,43 +2,43 @@
 //!
 //! The modules hold every other limit, and `docs/limits.md` lists them all for users.
 
-pub mod games;
+pub(crate) mod games;
 pub mod input;
-pub mod language;
-pub mod proof;
-pub mod wire;
+pub(crate) mod language;
+pub(crate) mod proof;
+pub(crate) mod wire;
 
 /// Characters in one number.
-pub const NUMBER_LENGTH: usize = 2_500;
+pub(crate) const NUMBER_LENGTH: usize = 2_500;
 /// Magnitude of the power of ten in a number such as `1e-300`.
-pub const DECIMAL_EXPONENT: i32 = 1_000;
+pub(crate) const DECIMAL_EXPONENT: i32 = 1_000;
 /// Characters in an expression.
-pub const EXPRESSION_LENGTH: usize = 1_000;
+pub(crate) const EXPRESSION_LENGTH: usize = 1_000;
 /// Levels of brackets, calls, signs and powers in an expression.
-pub const EXPRESSION_DEPTH: usize = 32;
+pub(crate) const EXPRESSION_DEPTH: usize = 32;
 /// Bits of precision, least and greatest, with which a comparison is tried again when intervals of
 /// doubles cannot decide it.
-pub const PRECISION_BITS: (usize, usize) = (128, 4_096);
+pub(crate) const PRECISION_BITS: (usize, usize) = (128, 4_096);
 
 /// Bits to which two values that still overlap must agree, to count as a tie.
 pub(crate) const TIE_BITS: usize = 2_048;
 /// Bits in an exact fraction, beyond which it becomes an interval.
-pub const EXACT_BITS: usize = 16_384;
+pub(crate) const EXACT_BITS: usize = 16_384;
 /// Bytes in a witness file.
-pub const WITNESS_BYTES: u64 = 256 << 20;
+pub(crate) const WITNESS_BYTES: u64 = 256 << 20;
 /// Experts, actions, coordinates or dense features in one game.
-pub const SIZE: usize = 100_000;
+pub(crate) const SIZE: usize = 100_000;
 /// Rounds, and experts, in a case of the claim `lower-bound`.
-pub const LOWER_BOUND: (usize, usize) = (2_000, 4_096);
+pub(crate) const LOWER_BOUND: (usize, usize) = (2_000, 4_096);
 /// Rounds in a run that goes through its file more than once.
-pub const PASSED_ROUNDS: usize = 100_000_000;
+pub(crate) const PASSED_ROUNDS: usize = 100_000_000;
 /// Generated cases per claim in one verification.
-pub const CASES: u64 = 1_000_000_000;
+pub(crate) const CASES: u64 = 1_000_000_000;
 /// Rounds in a game that a search tries.
-pub const HUNTED_ROUNDS: usize = 1_000_000;
+pub(crate) const HUNTED_ROUNDS: usize = 1_000_000;
 /// Rounds times experts in a game that a search tries.
-pub const HUNTED_VALUES: usize = 2_000_000;
+pub(crate) const HUNTED_VALUES: usize = 2_000_000;
 /// Games in the exhaustive check of one claim.
-pub const ENUMERATED_GAMES: u64 = 2_000_000_000;
+pub(crate) const ENUMERATED_GAMES: u64 = 2_000_000_000;
 /// Experts in the games of an exhaustive check.
-pub const ENUMERATED_EXPERTS: usize = 16;
+pub(crate) const ENUMERATED_EXPERTS: usize = 16;

@@ -29,10 +29,10 @@ pub enum NumberError {
     /// A fraction such as `1/0`.
     #[error("divides by zero")]
     ZeroDenominator,
-    /// The exponent is past [`DECIMAL_EXPONENT`].
+    /// The exponent is past `DECIMAL_EXPONENT`.
     #[error("has an exponent beyond the limit of ±{DECIMAL_EXPONENT}")]
     ExponentTooLarge,
-    /// The text is longer than [`NUMBER_LENGTH`].
+    /// The text is longer than `NUMBER_LENGTH`.
     #[error("is longer than the limit of {NUMBER_LENGTH} characters")]
     TooLong,
 }

@@ -25,7 +25,7 @@ const LINEAR: f64 = 0.25;
 ///
 /// Like an interval, it has no sign within its error of 0.
 #[derive(Clone, Copy, Debug)]
-pub struct Sampled {
+pub(crate) struct Sampled {
     value: f64,
     /// Samples of the exact value less `value`.
     errors: [f64; SAMPLES],

@@ -64,7 +64,7 @@ impl Case {
     ///
     /// # Errors
     /// As [`from_witness`](Self::from_witness).
-    pub fn read(json: &str, own: &[Registered]) -> Result<Self, String> {
+    pub(crate) fn read(json: &str, own: &[Registered]) -> Result<Self, String> {
         if Witness::claim_in(json)? != CLAIM {
             return Err(format!("its claim is not {CLAIM:?}"));
         }

@@ -38,7 +38,7 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// Those that have a variant of their own.
-    pub const ALL: &[Self] = &[
+    pub(crate) const ALL: &[Self] = &[
         Self::Hedge,
         Self::Polynomial,
         Self::Greedy,

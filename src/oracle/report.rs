@@ -189,7 +189,7 @@ impl Report {
     }
 
     /// How conformance alone came out.
-    pub fn conformance(&self) -> Status {
+    pub(crate) fn conformance(&self) -> Status {
         match (self.conforms, self.findings.is_empty()) {
             (true, _) => Status::Passed,
             (_, true) => Status::Inconclusive,

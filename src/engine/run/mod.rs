@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 pub(crate) use claims::{Chosen, Judged};
 pub(crate) use figures::{Figures, Totals};
 
-pub use plays::Played;
+pub(crate) use plays::Played;
 pub use rounds::{Rounds, Visit};
 
 use super::Progress;

@@ -9,17 +9,16 @@ use crate::setting::experts::Weights;
 
 /// One round's play.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Played {
+pub(crate) struct Played {
     /// The round, from 1.
-    pub round: usize,
+    pub(crate) round: usize,
     /// The prediction in the data's own unit. Without advice it is the play's loss, for a bandit
     /// the action drawn (from 0), and for a classifier the label (0 on a tie that is a mistake).
-    pub prediction: Quantity,
+    pub(crate) prediction: Quantity,
     /// The weights or the point, rounded to doubles. With advice they are given only on request.
-    pub weights: Vec<f64>,
+    pub(crate) weights: Vec<f64>,
     /// Whether the play was rounded, so that `prediction` does not enclose the learner's own.
-    pub is_rounded: bool,
+    pub(crate) is_rounded: bool,
 }
 
 impl Played {

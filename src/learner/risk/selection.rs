@@ -41,7 +41,7 @@ impl Selection {
     ///
     /// # Errors
     /// If δ is outside (0,1), the classifier looks ahead or makes several passes, there is no
-    /// example, the work is past [`SELECTION_STEPS`], or a sign cannot be told.
+    /// example, the work is past `SELECTION_STEPS`, or a sign cannot be told.
     pub fn new(sample: &Sequence, delta: &Number) -> Result<Self, Fault> {
         Self::with_progress(sample, delta, &mut |_| {})
     }

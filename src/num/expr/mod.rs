@@ -106,7 +106,7 @@ impl Expr {
     }
 
     /// Whether the two are written alike, apart from spaces.
-    pub fn is_written(&self, text: &str) -> bool {
+    pub(crate) fn is_written(&self, text: &str) -> bool {
         let visible = |c: &char| !c.is_whitespace();
         self.text.chars().filter(visible).eq(text.chars().filter(visible))
     }

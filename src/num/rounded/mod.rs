@@ -38,7 +38,7 @@ pub struct Rounded {
 
 impl Rounded {
     /// The values that the program may hold.
-    pub fn range(&self) -> Interval {
+    pub(crate) fn range(&self) -> Interval {
         self.range
     }
 

@@ -144,7 +144,7 @@ impl Certificate {
     }
 
     /// Whether a JSON text is meant as a certificate, and not as a witness.
-    pub fn is_in(json: &str) -> bool {
+    pub(crate) fn is_in(json: &str) -> bool {
         #[derive(Deserialize)]
         struct Head {
             claim: String,
@@ -176,7 +176,7 @@ impl Certificate {
     ///
     /// # Errors
     /// If its text is no lemma.
-    pub fn lemma(&self) -> Result<Lemma, String> {
+    pub(crate) fn lemma(&self) -> Result<Lemma, String> {
         Lemma::parse(&self.name, &self.lemma).map_err(|cause| cause.to_string())
     }
 

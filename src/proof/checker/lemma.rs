@@ -102,7 +102,7 @@ impl Lemma {
     }
 
     /// Its claims as they were written, in the order of their ids.
-    pub fn statements(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn statements(&self) -> impl Iterator<Item = &str> {
         self.claims.iter().map(|claim| claim.text.as_str())
     }
 
@@ -114,7 +114,7 @@ impl Lemma {
     }
 
     /// Its `for`, `let` and `assume` lines.
-    pub fn hypotheses(&self) -> Vec<String> {
+    pub(crate) fn hypotheses(&self) -> Vec<String> {
         let is_hypothesis = |line: &&Line| {
             matches!(line.statement, Statement::For(..) | Statement::Let(..) | Statement::Assume(_))
         };

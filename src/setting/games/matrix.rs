@@ -15,10 +15,10 @@ pub enum GameError {
     /// No cells, or rows of different lengths.
     #[error("a matrix needs at least one cell, and rows of one length")]
     NotRectangular,
-    /// More than [`GAME_CELLS`] cells.
+    /// More than `GAME_CELLS` cells.
     #[error("the game has more than the limit of {GAME_CELLS} cells")]
     TooManyCells,
-    /// Past [`GAME_EFFORT`](crate::limits::games::GAME_EFFORT).
+    /// Past `GAME_EFFORT`.
     #[error(
         "the game is past the limit for an exact solution at its size and number of digits; \
          round the payoffs or remove actions"
@@ -27,7 +27,7 @@ pub enum GameError {
     /// The loss and feedback matrices differ in shape.
     #[error("the losses and the signals must have the same actions and outcomes")]
     ShapesDiffer,
-    /// Past [`MONITORED_ACTIONS`] or [`MONITORED_OUTCOMES`].
+    /// Past `MONITORED_ACTIONS` or `MONITORED_OUTCOMES`.
     #[error(
         "partial monitoring is limited to {MONITORED_ACTIONS} actions and {MONITORED_OUTCOMES} \
          distinct outcomes"

@@ -14,8 +14,8 @@ impl Matrix {
     /// The exact value and optimal strategies of the game in which these are the row player's losses.
     ///
     /// # Errors
-    /// If the game is past [`GAME_CELLS`](crate::limits::games::GAME_CELLS) or
-    /// [`GAME_EFFORT`](crate::limits::games::GAME_EFFORT).
+    /// If the game is past `GAME_CELLS` or
+    /// `GAME_EFFORT`.
     pub fn solve(&self) -> Result<Solution, GameError> {
         self.solve_with_progress(&mut |_| {})
     }
