@@ -65,7 +65,13 @@ pub(super) fn check_beside_others(
             Err(refusal) => missed(&refusal.to_string()),
         }
     };
-    Ok(Some(Judged { check, chosen: Values::new(), origin: None, is_required: false }))
+    Ok(Some(Judged {
+        check,
+        chosen: Values::new(),
+        origin: None,
+        one_path: false,
+        is_required: false,
+    }))
 }
 
 /// What the flags give of the parameters that the learner declares.
