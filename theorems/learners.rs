@@ -7,8 +7,8 @@ use crate::claim::Verdict;
 use crate::claim::game::{OnGames, Registered};
 use crate::learner::Learner;
 use crate::learner::experts::{GreedyForecaster, Hedge, PolynomialForecaster};
-use crate::learner::games::Exp3Form;
 use crate::learner::linear::MistakeDriven;
+use crate::learner::matrix::Exp3Form;
 use crate::setting::Setting;
 
 /// The learners that are written in Rust.

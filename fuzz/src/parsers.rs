@@ -1,7 +1,7 @@
 //! No input may panic, and whatever is accepted must mean the same when it is written out again.
 
 use regretcheck::claim::{Draw, Entry, Scope};
-use regretcheck::io::games::GameFile;
+use regretcheck::io::matrix::GameFile;
 use regretcheck::io::wire::{Reply, Request};
 use regretcheck::io::{Columns, Dataset, Forecasts, Source};
 use regretcheck::language::TheoremFile;

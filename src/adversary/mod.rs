@@ -2,9 +2,9 @@
 
 mod draw;
 pub(crate) mod game;
-pub mod games;
 pub mod linear;
 pub mod lower_bound;
+pub mod matrix;
 pub(crate) mod members;
 mod nudge;
 pub mod risk;

@@ -3,10 +3,10 @@
 mod check;
 pub mod exhaustive;
 
-#[cfg(feature = "cli")]
-pub(crate) mod games;
 pub mod hunt;
 pub mod linear;
+#[cfg(feature = "cli")]
+pub(crate) mod matrix;
 mod progress;
 #[cfg(feature = "cli")]
 pub(crate) mod prove;

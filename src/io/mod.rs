@@ -13,11 +13,11 @@ mod dialect;
 mod error;
 mod forecasts;
 mod frame;
-pub mod games;
 mod header;
 mod labelled;
 mod libsvm;
 mod lines;
+pub mod matrix;
 #[cfg(feature = "cli")]
 mod output;
 mod predictions;

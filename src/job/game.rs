@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use super::options::FileFormat;
 use super::{Context, Ended, Failure};
-use crate::engine::games::Solved;
-use crate::io::games::GameFile;
-use crate::learner::games::most_self_play;
-use crate::report::games::GameReport;
+use crate::engine::matrix::Solved;
+use crate::io::matrix::GameFile;
+use crate::learner::matrix::most_self_play;
+use crate::report::matrix::GameReport;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -17,8 +17,8 @@ pub mod convex;
 mod definition;
 mod driver;
 pub mod experts;
-pub mod games;
 pub mod linear;
+pub mod matrix;
 pub mod potential;
 pub mod risk;
 

@@ -5,8 +5,8 @@
 mod domain;
 pub mod experts;
 mod game;
-pub mod games;
 pub mod linear;
+pub mod matrix;
 pub(crate) mod random;
 pub mod risk;
 mod set;

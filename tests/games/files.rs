@@ -1,5 +1,5 @@
 use regretcheck::io::Source;
-use regretcheck::io::games::GameFile;
+use regretcheck::io::matrix::GameFile;
 
 use crate::{matrix, number};
 

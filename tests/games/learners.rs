@@ -1,8 +1,8 @@
 //! Expected probabilities are worked out by hand from the update rules.
 
-use regretcheck::learner::games::*;
+use regretcheck::learner::matrix::*;
 use regretcheck::num::{Field, Precise, Real};
-use regretcheck::setting::games::{Monitoring, Outcome, Player};
+use regretcheck::setting::matrix::{Monitoring, Outcome, Player};
 
 use crate::matrix;
 

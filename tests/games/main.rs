@@ -10,7 +10,7 @@ mod selection;
 mod solver;
 
 use regretcheck::num::Number;
-use regretcheck::setting::games::Matrix;
+use regretcheck::setting::matrix::Matrix;
 
 fn number(text: &str) -> Number {
     text.parse().unwrap()

@@ -1,6 +1,6 @@
 use regretcheck::claim::Draw;
 use regretcheck::num::{Field, Number, Rational};
-use regretcheck::setting::games::{GameError, Matrix, Monitoring};
+use regretcheck::setting::matrix::{GameError, Matrix, Monitoring};
 
 use crate::{matrix, number};
 

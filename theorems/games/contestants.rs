@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use super::{exp3, exp3_auer, exp3p, label_efficient, partial_monitoring};
 use crate::claim::Trial;
-use crate::claim::games::Contestant;
-use crate::learner::games::Exp3Form;
+use crate::claim::matrix::Contestant;
+use crate::learner::matrix::Exp3Form;
 use crate::learner::{Declaration, Definition, Parameter};
 use crate::limits::games::CASE_ROUNDS;
 use crate::setting::{Set, Setting};

@@ -44,14 +44,14 @@ pub(super) const ALL: &[Stated] = &[
 
 /// What nearly every file here uses.
 mod prelude {
-    pub(super) use crate::adversary::games::*;
+    pub(super) use crate::adversary::matrix::*;
     pub(super) use crate::claim::confidence::runs_for_tail;
-    pub(super) use crate::claim::games::*;
+    pub(super) use crate::claim::matrix::*;
     pub(super) use crate::claim::{Case, Claim, Draw, Judge, Origin, Statement, Stop};
     pub(super) use crate::claim::{at_most, equal};
-    pub(super) use crate::learner::games::*;
+    pub(super) use crate::learner::matrix::*;
     pub(super) use crate::num::{Field, Number, Rational, Real};
-    pub(super) use crate::setting::games::*;
+    pub(super) use crate::setting::matrix::*;
     pub(super) use crate::theorems::sources;
 
     /// How many contests a claim generates unless the user says.

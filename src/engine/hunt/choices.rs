@@ -8,7 +8,7 @@ use crate::engine::Progress;
 use crate::learner::Fault;
 use crate::num::{Expr, Number};
 use crate::setting::Game;
-use crate::setting::games::{Contest, Parameters};
+use crate::setting::matrix::{Contest, Parameters};
 use crate::setting::risk::Training;
 
 /// Bytes of choices in a plan.

@@ -6,18 +6,18 @@ use std::str::FromStr;
 
 use super::Args;
 use crate::claim::Case;
-use crate::claim::games::Contestant;
+use crate::claim::matrix::Contestant;
 use crate::engine::Check;
-use crate::engine::games::check_on_sequence;
+use crate::engine::matrix::check_on_sequence;
 use crate::engine::run::Judged;
 use crate::io::RoundFile;
-use crate::io::games::LossTable;
+use crate::io::matrix::LossTable;
 use crate::job::options::feedback::probability;
 use crate::job::{Context, Failure};
 use crate::learner::Learner;
 use crate::num::Number;
 use crate::setting::Values;
-use crate::setting::games::{Contest, Method, Parameters};
+use crate::setting::matrix::{Contest, Method, Parameters};
 use crate::theorems;
 
 #[derive(clap::Args)]

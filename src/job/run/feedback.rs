@@ -6,17 +6,17 @@ use super::Args;
 use super::contest::{contest_of, judge, parameters};
 use super::registered::typed_bound;
 use crate::claim::Verdict;
-use crate::claim::games::Contestant;
+use crate::claim::matrix::Contestant;
 use crate::engine::Progress;
-use crate::engine::games::{Playthrough, promised};
+use crate::engine::matrix::{Playthrough, promised};
 use crate::engine::trace::{Curve, Measure, Shares, Trace};
-use crate::io::games::LossTable;
+use crate::io::matrix::LossTable;
 use crate::io::{Forecasts, predictions_header, write_whole};
 use crate::job::{Context, Ended, Failure, Plays};
 use crate::num::Number;
-use crate::report::games::FeedbackReport;
+use crate::report::matrix::FeedbackReport;
 use crate::setting::experts::Loss;
-use crate::setting::games::Contest;
+use crate::setting::matrix::Contest;
 
 /// Scripts pass these flags to every learner here, so one that is of no use gets only a note.
 const TUNING: [&str; 3] = ["eta", "gamma", "delta"];

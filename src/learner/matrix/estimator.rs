@@ -1,0 +1,52 @@
+use std::sync::Arc;
+
+use crate::num::Field;
+use crate::setting::matrix::Monitoring;
+
+/// Importance-weighted estimates of all the losses from the signal of the one action drawn.
+///
+/// They need only a field, so their means can be computed exactly.
+#[derive(Clone, Debug)]
+pub(crate) enum Estimator<T> {
+    /// `ℓ_i·1{I=i}/p_i`, with mean `ℓ_i`.
+    Loss,
+    /// `−((1−ℓ_i)·1{I=i} + β)/p_i`, an estimated gain negated, with mean `ℓ_i − 1 − β/p_i`.
+    Gain { beta: T },
+    /// `k(i,I)·h(I,y)/p_I`, with mean `(KH)(i,y)`. It holds the columns of `K`.
+    Linear(Arc<[Vec<T>]>),
+}
+
+impl<T: Field> Estimator<T> {
+    pub(crate) fn monitoring(monitoring: &Monitoring) -> Self {
+        monitoring.factor().map_or(Self::Loss, |factor| Self::Linear(factor.columns_in().into()))
+    }
+
+    /// Adds the estimates of a round in which `action` was drawn from `p` and shown `signal`.
+    pub(crate) fn add(&self, sums: &mut [T], p: &[T], action: usize, signal: &T) {
+        let mut add = |i: usize, estimate: T| sums[i] = estimate + &sums[i];
+        match self {
+            Self::Loss => add(action, signal.clone() / &p[action]),
+            Self::Gain { beta } => {
+                add(action, (signal.clone() - T::one()) / &p[action]);
+                if !beta.is_zero() {
+                    p.iter().enumerate().for_each(|(i, p)| add(i, -beta.clone() / p));
+                }
+            }
+            Self::Linear(columns) => {
+                let weighted = signal.clone() / &p[action];
+                columns[action].iter().enumerate().for_each(|(i, k)| add(i, weighted.clone() * k));
+            }
+        }
+    }
+
+    /// The mean of the estimates over the draw from `p`.
+    pub(crate) fn mean(&self, p: &[T], signals: &[T]) -> Vec<T> {
+        let mut mean = vec![T::zero(); p.len()];
+        for (action, signal) in signals.iter().enumerate() {
+            let mut estimates = vec![T::zero(); p.len()];
+            self.add(&mut estimates, p, action, signal);
+            mean = estimates.into_iter().zip(mean).map(|(e, sum)| e * &p[action] + sum).collect();
+        }
+        mean
+    }
+}

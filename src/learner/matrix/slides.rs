@@ -1,0 +1,94 @@
+//! The three forms of Exp3 as registered learners.
+
+use super::Exp3;
+use crate::learner::bandit::Step;
+use crate::learner::{BanditLearner, Declaration, Definition, Fault, Parameter, State};
+use crate::num::Real;
+use crate::setting::experts::Weights;
+use crate::setting::matrix::Player;
+use crate::setting::{Set, Setting, Setup};
+
+/// A form of [`Exp3`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exp3Form {
+    /// On estimated losses, with no exploration.
+    Losses,
+    /// Auer's form: on estimated gains, with exploration.
+    Gains,
+    /// Exp3.P: on optimistic estimates of the gains.
+    Optimistic,
+}
+
+impl Exp3Form {
+    /// The learner before the first round, for a setup with its defaults.
+    pub(crate) fn player<T: Real>(self, setup: &Setup) -> Result<Exp3<T>, Fault> {
+        let (size, value) = (setup.size, |name| setup.value::<T>(name));
+        Ok(match self {
+            Self::Losses => Exp3::new(size, value("eta")?),
+            Self::Gains => Exp3::auer(size, value("gamma")?),
+            Self::Optimistic => {
+                let beta = match setup.parameters.contains_key("beta") {
+                    true => value("beta")?,
+                    false => usual_optimism(size, setup.rounds(), &value("delta")?),
+                };
+                Exp3::optimistic(size, value("eta")?, value("gamma")?, beta)
+            }
+        })
+    }
+}
+
+/// The β of Exp3.P, √(ln(N/δ)/(nN)).
+pub(crate) fn usual_optimism<T: Real>(size: usize, rounds: usize, delta: &T) -> T {
+    ((T::count(size) / delta).ln() / T::count(rounds) / T::count(size)).sqrt()
+}
+
+impl Definition for Exp3Form {
+    fn declaration(&self) -> Declaration {
+        let named = |name, summary| Declaration::new(name, Setting::Bandit, summary);
+        let within = |name, set: &str| Parameter::new(name, set.parse().unwrap_or(Set::above(0)));
+        let eta = within("eta", "(0,inf)").help("The learning rate");
+        let gamma = within("gamma", "(0,1]").help("The share of uniform exploration");
+        match self {
+            Self::Losses => named("exp3", "Exp3 on estimated losses")
+                .parameter(eta.default("sqrt(2*ln(N)/(n*N))")),
+            Self::Gains => named("exp3-auer", "Exp3 on estimated gains, with exploration")
+                .parameter(gamma.default("min(1,sqrt(N*ln(N)/((e-1)*n)))")),
+            Self::Optimistic => named("exp3p", "Exp3.P, whose bound holds with high probability")
+                .parameter(eta.default("0.95*sqrt(ln(N)/(n*N))"))
+                .parameter(gamma.default("min(1,1.05*sqrt(N*ln(N)/n))"))
+                .parameter(
+                    within("beta", "[0,inf)")
+                        .help("The optimism. By default sqrt(ln(N/delta)/(n*N))"),
+                )
+                .parameter(
+                    within("delta", "(0,1)")
+                        .default("1/20")
+                        .help("The probability with which the bound may fail"),
+                ),
+        }
+    }
+
+    fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
+        Ok(State::Bandit(Box::new(self.player(setup)?)))
+    }
+
+    fn sees_horizon(&self, setup: &Setup) -> bool {
+        setup.has_formula_of_horizon()
+            || (*self == Self::Optimistic && !setup.parameters.contains_key("beta"))
+    }
+}
+
+impl<T: Real> BanditLearner<T> for Exp3<T> {
+    fn play(&mut self) -> Result<Weights<T>, Fault> {
+        if T::IS_ROUNDED {
+            self.weights.refresh_in_view();
+        }
+        Ok(Weights::new(self.distribution().to_vec()))
+    }
+
+    fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault> {
+        self.update_drawn_from(&step.weights.normalised(), step.action, step.loss);
+        Ok(())
+    }
+}
