@@ -1,14 +1,13 @@
 //! The learners of the registry whose bound is judged on a contest.
 
-use std::ops::Bound::{Excluded, Included};
+use std::ops::Bound::{Included, Unbounded};
 use std::sync::LazyLock;
 
 use super::{exp3, exp3_auer, exp3p, label_efficient, partial_monitoring};
 use crate::claim::Trial;
 use crate::claim::matrix::Contestant;
-use crate::learner::matrix::Exp3Form;
+use crate::learner::matrix::{Exp3Form, delta_parameter, gamma_parameter};
 use crate::learner::{Declaration, Definition, Parameter};
-use crate::limits::games::CASE_ROUNDS;
 use crate::setting::{Set, Setting};
 
 static ALL: LazyLock<[Contestant; 5]> = LazyLock::new(|| {
@@ -63,27 +62,20 @@ pub(crate) fn contestant(name: &str) -> Option<&'static Contestant> {
 
 fn label_efficient_declaration() -> Declaration {
     let summary = "Hedge on a budget of labels. Only run plays it";
-    let budget = Parameter::new("budget", Set::Whole(1, CASE_ROUNDS as i64))
-        .help("The most rounds whose losses it sees. By default a tenth of them");
+    let budget = Parameter::new("budget", Set::Interval(Included(1.into()), Unbounded))
+        .help("The most rounds whose losses it sees, up to n. By default a tenth of them");
     Declaration::new("label-efficient", Setting::Bandit, summary)
         .parameter(budget)
-        .parameter(delta())
+        .parameter(delta_parameter())
 }
 
 fn partial_monitoring_declaration() -> Declaration {
     let summary = "Hedge on losses that are estimated from signals. Only run plays it";
     let eta =
         Parameter::new("eta", Set::above(0)).help("The learning rate. By default it is tuned");
-    let gamma = Parameter::new("gamma", Set::Interval(Excluded(0.into()), Included(1.into())))
-        .help("The share of uniform exploration. By default it is tuned");
+    let gamma = gamma_parameter().help("The share of uniform exploration. By default it is tuned");
     Declaration::new("partial-monitoring", Setting::Bandit, summary)
         .parameter(eta)
         .parameter(gamma)
-        .parameter(delta())
-}
-
-fn delta() -> Parameter {
-    Parameter::new("delta", Set::Interval(Excluded(0.into()), Excluded(1.into())))
-        .default("1/20")
-        .help("The probability with which the bound may fail")
+        .parameter(delta_parameter())
 }

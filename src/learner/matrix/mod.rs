@@ -29,3 +29,5 @@ pub use partial_monitoring::PartialMonitor;
 pub use randomised::Randomised;
 pub(crate) use self_play::{Checkpoint, most_self_play, self_play};
 pub use slides::Exp3Form;
+#[cfg(feature = "cli")]
+pub(crate) use slides::{delta_parameter, gamma_parameter};

@@ -1,5 +1,7 @@
 //! The three forms of Exp3 as registered learners.
 
+use std::ops::Bound::{Excluded, Included, Unbounded};
+
 use super::Exp3;
 use crate::learner::bandit::Step;
 use crate::learner::{BanditLearner, Declaration, Definition, Fault, Parameter, State};
@@ -43,12 +45,23 @@ pub(crate) fn usual_optimism<T: Real>(size: usize, rounds: usize, delta: &T) -> 
     ((T::count(size) / delta).ln() / T::count(rounds) / T::count(size)).sqrt()
 }
 
+/// The share γ of uniform exploration, with no help or default yet.
+pub(crate) fn gamma_parameter() -> Parameter {
+    Parameter::new("gamma", Set::Interval(Excluded(0.into()), Included(1.into())))
+}
+
+/// The δ of a bound that holds with high probability.
+pub(crate) fn delta_parameter() -> Parameter {
+    Parameter::new("delta", Set::Interval(Excluded(0.into()), Excluded(1.into())))
+        .default("1/20")
+        .help("The probability with which the bound may fail")
+}
+
 impl Definition for Exp3Form {
     fn declaration(&self) -> Declaration {
         let named = |name, summary| Declaration::new(name, Setting::Bandit, summary);
-        let within = |name, set: &str| Parameter::new(name, set.parse().unwrap_or(Set::above(0)));
-        let eta = within("eta", "(0,inf)").help("The learning rate");
-        let gamma = within("gamma", "(0,1]").help("The share of uniform exploration");
+        let eta = Parameter::new("eta", Set::above(0)).help("The learning rate");
+        let gamma = gamma_parameter().help("The share of uniform exploration");
         match self {
             Self::Losses => named("exp3", "Exp3 on estimated losses")
                 .parameter(eta.default("sqrt(2*ln(N)/(n*N))")),
@@ -58,14 +71,10 @@ impl Definition for Exp3Form {
                 .parameter(eta.default("0.95*sqrt(ln(N)/(n*N))"))
                 .parameter(gamma.default("min(1,1.05*sqrt(N*ln(N)/n))"))
                 .parameter(
-                    within("beta", "[0,inf)")
+                    Parameter::new("beta", Set::Interval(Included(0.into()), Unbounded))
                         .help("The optimism. By default sqrt(ln(N/delta)/(n*N))"),
                 )
-                .parameter(
-                    within("delta", "(0,1)")
-                        .default("1/20")
-                        .help("The probability with which the bound may fail"),
-                ),
+                .parameter(delta_parameter()),
         }
     }
 
