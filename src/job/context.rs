@@ -1,6 +1,7 @@
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -18,11 +19,19 @@ pub(super) struct Context<'a> {
     host: &'a dyn Host,
     extras: Mutex<Extras>,
     files: Mutex<Files>,
+    /// What has been opened so far, because a stream cannot be opened twice.
+    sources: Mutex<BTreeMap<PathBuf, Source>>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(job: &'a Job, host: &'a dyn Host) -> Self {
-        Self { job, host, extras: Mutex::default(), files: Mutex::default() }
+        Self {
+            job,
+            host,
+            extras: Mutex::default(),
+            files: Mutex::default(),
+            sources: Mutex::default(),
+        }
     }
 
     fn extras(&self) -> MutexGuard<'_, Extras> {
@@ -56,7 +65,13 @@ impl<'a> Context<'a> {
     /// The table that the job was given under this name, or else the file.
     pub(super) fn open(&self, path: &Path) -> Result<Source, InputError> {
         let given = self.job.tables.iter().find(|table| Path::new(table.name()) == path);
-        given.cloned().map_or_else(|| Source::open(path), Ok)
+        let mut sources = self.sources.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = given.or(sources.get(path)) {
+            return Ok(known.clone());
+        }
+        let source = Source::open(path)?;
+        sources.insert(path.to_owned(), source.clone());
+        Ok(source)
     }
 
     /// Starts the subject that the job was given, or else the command.

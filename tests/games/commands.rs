@@ -107,6 +107,15 @@ fn every_listed_learner_runs_and_takes_its_listed_parameters() {
 }
 
 #[test]
+fn a_typed_bound_is_judged_on_standard_input_too() {
+    // Whatever is drawn, the regret lies from 0 to n.
+    for (bound, code, verdict) in [("n", 0, "holds"), ("-1", 1, "violated")] {
+        let (found, run) = report(&["run exp3 - --bound", bound], &losses(4));
+        assert_eq!((found, &run["checks"][1]["verdict"]), (code, &json!(verdict)), "{run}");
+    }
+}
+
+#[test]
 fn predictions_add_up_to_the_regret_and_follow_the_seed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.csv");
