@@ -70,7 +70,9 @@ fn is_schedule(value: &Value) -> bool {
 /// Whether two values are written alike, or exact arithmetic shows them equal in this game.
 fn are_equal(left: &Value, right: &Value, setup: &Setup) -> bool {
     let exactly = |value: &Value| setup.clone().with("", value.clone()).value::<Precise>("").ok();
-    left == right || exactly(left).zip(exactly(right)).is_some_and(|(a, b)| (a - b).is_zero())
+    left == right
+        || formula(left).is_some_and(|left| Some(left) == formula(right))
+        || exactly(left).zip(exactly(right)).is_some_and(|(a, b)| (a - b).is_zero())
 }
 
 impl Theorem for Attached {

@@ -114,3 +114,16 @@ fn greek_letters_are_their_latin_names() {
     let lookup = |name: &str| ["eta0", "Delta"].contains(&name).then_some(1.0);
     assert_eq!(formula.evaluate(&lookup), Ok(std::f64::consts::PI));
 }
+
+#[test]
+fn formulas_are_equal_up_to_spelling() {
+    let parsed = |text: &str| text.parse::<Expr>().unwrap();
+    assert_eq!(parsed("sqrt(((2*ln(N))/n))"), parsed("sqrt(2 * log(N) / n)"));
+    for (left, right) in [
+        ("a - (b - c)", "a - b - c"),
+        ("min(a, max(b, c))", "min(max(a, b, c))"),
+        ("-a^2", "(-a)^2"),
+    ] {
+        assert_ne!(parsed(left), parsed(right));
+    }
+}

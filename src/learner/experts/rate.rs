@@ -116,7 +116,8 @@ impl FromStr for Rate {
     fn from_str(text: &str) -> Result<Self, ExprError> {
         let formula: Expr = text.parse()?;
         let is_meant = |named: &Named| {
-            formula.is_written(named.formula()) || text.trim().eq_ignore_ascii_case(named.word())
+            named.formula().parse().is_ok_and(|own: Expr| own == formula)
+                || text.trim().eq_ignore_ascii_case(named.word())
         };
         match Named::ALL.into_iter().find(is_meant) {
             Some(named) => Ok(Self::Named(named)),

@@ -104,12 +104,6 @@ impl Expr {
     pub fn uses(&self, variable: &str) -> bool {
         variable != "e" && self.root.uses(&latin(variable))
     }
-
-    /// Whether the two are written alike, apart from spaces.
-    pub(crate) fn is_written(&self, text: &str) -> bool {
-        let visible = |c: &char| !c.is_whitespace();
-        self.text.chars().filter(visible).eq(text.chars().filter(visible))
-    }
 }
 
 impl Node {
@@ -215,9 +209,10 @@ impl From<Number> for Expr {
     }
 }
 
+/// Formulas are equal if they differ only in spelling, such as spaces and needless brackets.
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
-        self.is_written(&other.text)
+        self.root.postfix() == other.root.postfix()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The syntax tree of expressions, conditions and sets.
 
+use std::mem::{Discriminant, discriminant};
 use std::ops::Range;
 
 use crate::num::Number;
@@ -127,7 +128,40 @@ impl Function {
     }
 }
 
+/// One symbol of a formula that is written with each operation after its arguments.
+#[derive(PartialEq)]
+pub(super) enum Symbol<'a> {
+    Number(&'a Number),
+    Name(&'a str),
+    Operator(Operator),
+    Relation(Relation),
+    /// With the number of its arguments.
+    Call(Function, usize),
+    Other(Discriminant<Kind>, usize),
+}
+
 impl Node {
+    /// Its symbols in postfix order, which needs no brackets.
+    pub(super) fn postfix(&self) -> Vec<Symbol<'_>> {
+        let children = self.children();
+        let last = match &self.kind {
+            Kind::Chain(first, rest) => {
+                let mut symbols = first.postfix();
+                for (operator, operand) in rest {
+                    symbols.extend(operand.postfix());
+                    symbols.push(Symbol::Operator(*operator));
+                }
+                return symbols;
+            }
+            Kind::Number(number) => Symbol::Number(number),
+            Kind::Name(name) => Symbol::Name(name),
+            Kind::Compare(relation, _) => Symbol::Relation(*relation),
+            Kind::Call(function, _) => Symbol::Call(*function, children.len()),
+            other => Symbol::Other(discriminant(other), children.len()),
+        };
+        children.into_iter().flat_map(Self::postfix).chain([last]).collect()
+    }
+
     pub(crate) fn is_condition(&self) -> bool {
         matches!(self.kind, Kind::Compare(..) | Kind::And(_) | Kind::Or(_))
     }
