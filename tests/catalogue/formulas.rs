@@ -64,11 +64,14 @@ fn mistake_bounds() {
     let p_norms = 337f64.powf(0.25) * (0.3f64.powf(4.0 / 3.0) + 0.4f64.powf(4.0 / 3.0)).powf(0.75);
     let winnow = (hinge + 0.7 * log / 0.1) / (1.0 - 0.1 * 0.7 * 16.0 / 2.0);
     let a = 0.49 * 16.0 * log;
+    // The closer of two inequalities is shown, and these weights leave the first one far from tight.
+    let mut against_poor_weights = run("p-norm", "p", "4");
+    against_poor_weights["comparator"] = json!([-1, 0, 0]);
     for (claim, case, bound) in [
         ("perceptron-mistakes", run("perceptron", "tie", "mistake"), by_root(5.0 * 0.5)),
         ("p-norm-mistakes", run("p-norm", "p", "4"), by_root(3f64.sqrt() * p_norms)),
         ("p-norm-mistakes-as-printed", run("p-norm", "p", "4"), by_root(1.5f64.sqrt() * p_norms)),
-        ("p-norm-potential", run("p-norm", "p", "4"), 3.0 * 337f64.sqrt() * 3.0),
+        ("p-norm-potential", against_poor_weights, 3.0 * 337f64.sqrt() * 3.0),
         ("p-norm-potential-as-printed", run("p-norm", "p", "4"), 1.5 * 337f64.sqrt() * 3.0),
         ("winnow-mistakes", run("winnow", "eta", "0.1"), winnow),
         ("winnow-mistakes-as-printed", run("winnow", "eta", "0.1"), winnow),

@@ -146,9 +146,11 @@ fn every_claim_fails_once_its_right_side_is_cut() {
             assert_eq!(verdict, Verdict::Violated, "{}", claim.about().id);
         }
     }
-    let needless_update = r#"{"format": 1, "claim": "linear-blackwell", "setup": {"algorithm": "perceptron", "size": 1},
-        "rounds": [{"x": ["1"], "y": "1"}, {"x": {"0": "1"}, "y": 1}], "mistakes": [1, 2]}"#;
-    let outcome = theorems::read_witness(needless_update).unwrap().decide(&Scope::default());
+    // A learner that never learns errs again where the Perceptron's score is 1.
+    let twice = r#"{"format": 1, "claim": "linear-blackwell", "setup": {"algorithm": "perceptron", "size": 1},
+        "rounds": [{"x": ["1"], "y": "1"}, {"x": {"0": "1"}, "y": 1}]}"#;
+    let wrong = Scope::mutated(regretcheck::claim::Mutation::NeverLearns);
+    let outcome = theorems::read_witness(twice).unwrap().decide(&wrong);
     assert_eq!((outcome.verdict, outcome.sides.unwrap().round), (Verdict::Violated, Some(2)));
 }
 

@@ -9,6 +9,7 @@ mod hunt;
 mod parts;
 mod real_data;
 mod signs;
+mod upgrade;
 
 use regretcheck::setting::linear::{Algorithm, Example, Label, Sequence, Setup, Vector};
 

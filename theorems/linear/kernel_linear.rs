@@ -1,9 +1,14 @@
-use super::prelude::*;
-use crate::learner::linear::Run;
+use super::rounds::*;
+use crate::learner::linear::Classifier;
 use crate::num::{Field, Rational};
+use crate::setting::linear::{self, KernelKind, Label, Tie, Vector};
 
-/// `kernel-linear`
-pub struct KernelLinear;
+struct KernelLinear;
+
+pub(super) fn forms() -> Vec<OnGames> {
+    let perceptron = Learner::new(MistakeDriven::Perceptron);
+    vec![OnGames::new(perceptron, KernelLinear).tried_with(Vec::new(), &[])]
+}
 
 impl Theorem for KernelLinear {
     fn statement(&self) -> Statement {
@@ -14,52 +19,61 @@ impl Theorem for KernelLinear {
             .given("The Perceptron")
             .claims("The linear kernel reproduces its predictions, and rotating the instances changes none of them. Winnow's do change")
             .note("The rotation is the reflection along u, and then along the first axis.")
+            .step()
     }
 
-    fn generate(&self, draw: &mut Draw) -> Sequence {
-        let mut case = cases::perceptron(draw);
-        case.rounds.truncate(20);
-        case
+    fn choices(&self, _: &Setup) -> Vec<(String, Set)> {
+        vec![("u".to_owned(), Set::Free)]
     }
 
-    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (u, Setup { tie, passes, .. }) = (run.comparator()?, run.case.setup.clone());
-        let u: Vec<Rational> = run.dense(&u)?;
+    fn inputs(&self, _: &Setup) -> Option<Set> {
+        Some(Set::Free)
+    }
+
+    /// Every round is an equality, so a longer game comes no closer.
+    fn most_rounds(&self) -> usize {
+        20
+    }
+
+    fn monitor<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let size = setup.dimension();
+        let u = chosen.get("u").map(|u| u.numbers()).unwrap_or_default();
+        let u: Vec<Rational> = u.iter().cycle().take(size).map(Number::to_rational).collect();
         Stop::unless(u.iter().any(|weight| !weight.is_zero()), "u must not be zero")?;
-        let plain = Setup { tie, passes, ..Setup::new(Algorithm::Perceptron, u.len()) };
-        let play = |algorithm, rounds| {
-            Run::certified(&Sequence::new(Setup { algorithm, ..plain.clone() }, rounds))
-        };
-        let perceptron = play(Algorithm::Perceptron, run.instances.clone())?;
-        let kernel = play(Algorithm::Kernel(KernelKind::Linear), run.instances.clone())?;
-        let turned =
-            play(Algorithm::Perceptron, run.instances.iter().map(|e| rotated(e, &u)).collect())?;
-        if run.case.setup.algorithm == Algorithm::Perceptron {
-            let is_same = run.mistakes == kernel.mistakes();
-            judge.check_that("the run errs where the linear kernel does", is_same)?;
-        }
-        for (label, other) in [
-            ("rounds in which the linear kernel agrees = n", kernel),
-            ("rounds in which the rotated run agrees = n", turned),
-        ] {
-            let agreeing =
-                perceptron.predictions().zip(other.predictions()).filter(|(a, b)| a == b);
-            judge.check(equal(label, T::count(agreeing.count()), T::count(run.case.horizon())))?;
-        }
-
-        let example = Example { x: Vector::dense([Number::ONE]), y: Label::Plus };
-        let winnow = |example| {
-            Run::certified(&Sequence::new(
-                Setup::new(Algorithm::Winnow(Number::ONE.into()), 2),
-                vec![example],
-            ))
-        };
-        let turned = winnow(rotated(&example, &[Rational::int(1), Rational::int(2)]))?;
-        judge.check_that(
-            "a rotation of (1,0) changes Winnow's prediction",
-            winnow(example)? != turned,
-        )
+        let tie = setup.tie.unwrap_or_default();
+        let mut kernel = classifier(Algorithm::Kernel(KernelKind::Linear), size, tie)?;
+        let mut turned = classifier(Algorithm::Perceptron, size, tie)?;
+        let winnow_changes = rotation_changes_winnow()?;
+        Ok(each_example::<T>(move |example, step, judge| {
+            for (label, prediction) in [
+                ("the linear kernel predicts alike", kernel.play(example)?),
+                ("the rotated run predicts alike", turned.play(&rotated(example, &u))?),
+            ] {
+                judge.check(equal(
+                    label,
+                    T::int((prediction == step.prediction).into()),
+                    T::one(),
+                ))?;
+            }
+            judge.check_that("a rotation of (1,0) changes Winnow's prediction", winnow_changes)
+        }))
     }
+}
+
+fn classifier(algorithm: Algorithm, size: usize, tie: Tie) -> Result<Classifier, Stop> {
+    let setup = linear::Setup { tie, ..linear::Setup::new(algorithm, size) };
+    Ok(Classifier::new(Tuning::online(&setup, 1)?))
+}
+
+fn rotation_changes_winnow() -> Result<bool, Stop> {
+    let mut winnow = classifier(Algorithm::Winnow(Number::ONE.into()), 2, Tie::Mistake)?;
+    let example = Example { x: Vector::dense([Number::ONE]), y: Label::Plus };
+    let turned = rotated(&example, &[Rational::int(1), Rational::int(2)]);
+    Ok(winnow.predict(&example.x)? != winnow.predict(&turned.x)?)
 }
 
 fn rotated(example: &Example, u: &[Rational]) -> Example {

@@ -1,10 +1,24 @@
-use super::prelude::*;
+use super::rounds::*;
 use crate::claim::Mutation;
-use crate::learner::linear::*;
-use crate::learner::potential::Polynomial;
+use crate::learner::linear::{
+    HalfSquaredNorm, Incremental, Legendre, Link, Mirrored, Positive, Scorer, SumOfExponentials,
+};
+use crate::learner::potential::{Exponential, Polynomial};
 
-/// `legendre-update`
-pub struct LegendreUpdate;
+struct LegendreUpdate;
+
+pub(super) fn forms() -> Vec<OnGames> {
+    let form = |learner, parameter| {
+        OnGames::new(Learner::new(learner), LegendreUpdate)
+            .tried_with(vec![parameter], &[])
+            .tried_on(Set::Whole(-1, 1).power())
+    };
+    vec![
+        form(MistakeDriven::PNorm, Parameter::new("p", Set::Whole(2, 4)).default("3")),
+        form(MistakeDriven::Winnow, Parameter::fixed("eta", "ln(2)")),
+        form(MistakeDriven::Winnow, Parameter::fixed("eta", "ln(3/2)")),
+    ]
+}
 
 impl Theorem for LegendreUpdate {
     fn statement(&self) -> Statement {
@@ -14,60 +28,64 @@ impl Theorem for LegendreUpdate {
             .source("Incremental formulation")
             .given("The p-norm Perceptron, or Winnow")
             .claims("∇½‖·‖_q² inverts ∇½‖·‖ₚ², and the incremental rules give wₜ = ∇Φ(Rₜ)")
-            .note("Only exact arithmetic confirms an equality, so the cases have a whole p, or whole instances and η the logarithm of a rational.")
+            .note("Only exact arithmetic confirms an equality, so the cases have whole instances, and a whole p or η the logarithm of a rational.")
+            .step()
     }
 
-    fn generate(&self, draw: &mut Draw) -> Sequence {
-        let (size, rounds) = (draw.between(1..=4), draw.between(0..=8));
-        let mut data = cases::separable(draw, (size, size), rounds, 1, true);
-        data.examples.iter_mut().filter(|_| draw.one_in(3)).for_each(|e| e.y = -e.y);
-        let algorithm = match draw.pick(&["ln(2)", "ln(3/2)"]).parse() {
-            Ok(eta) if draw.one_in(3) => Algorithm::Winnow(eta),
-            _ => Algorithm::PNorm(Number::from(draw.pick(&[3, 2, 4])).into()),
-        };
-        data.for_classifier(algorithm)
+    fn inputs(&self, _: &Setup) -> Option<Set> {
+        Some(Set::Free)
     }
 
-    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
-        if let Ok(eta) = run.winnow_eta::<T>() {
-            return compare(run, judge, SumOfExponentials, eta.clone(), Positive(Exponential(eta)));
+    /// Every round is an equality, so a longer game comes no closer.
+    fn most_rounds(&self) -> usize {
+        8
+    }
+
+    fn monitor<T: Real>(&self, setup: &Setup, _: &Values) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let tuning = tuning(setup)?;
+        let size = setup.dimension();
+        match (&tuning.setup().algorithm, tuning.parameter::<T>()) {
+            (Algorithm::Winnow(_), Some(eta)) => {
+                Ok(both_forms(SumOfExponentials, eta.clone(), Positive(Exponential(eta)), size))
+            }
+            (Algorithm::PNorm(_), Some(p)) => {
+                Stop::unless(T::int(2).at_most(&p), "p must be at least 2")?;
+                Ok(both_forms(HalfSquaredNorm(p.clone()), T::one(), Mirrored(Polynomial(p)), size))
+            }
+            _ => Err(Stop::OtherLearner("it speaks of the p-norm Perceptron and of Winnow")),
         }
-        let p = Measures::<T>::of(run)?.p()?;
-        let (R, Phi) = (run.sums()?, HalfSquaredNorm(p.clone()));
-        for (back, sum) in Phi.dual().gradient(&Phi.gradient(&R)).into_iter().zip(R) {
-            judge.check(equal("∇½‖·‖_q²(∇½‖R‖ₚ²) = R", back, sum))?;
-        }
-        compare(run, judge, Phi, T::one(), Mirrored(Polynomial(p)))
     }
 }
 
-/// After each mistake, both forms have the same weights in units of the largest.
-fn compare<T: Real>(
-    run: &Transcript,
-    judge: &mut Judge<T>,
-    potential: impl Legendre<T>,
+/// Requires of both forms the same weights, in units of the largest.
+fn both_forms<T: Real>(
+    potential: impl Legendre<T> + Clone + Sync + 'static,
     eta: T,
-    link: impl Link<T>,
-) -> Result<(), Stop> {
-    let mut R: Vec<T> = run.dense(&Vector::default())?;
-    let mut incremental = Incremental::new(potential, eta, R.len());
-    let start = incremental.weights().iter().zip(link.weights(&R)?);
-    start
-        .into_iter()
-        .try_for_each(|(w, gradient)| judge.check(equal("w₀ = ∇Φ(0)", w.clone(), gradient)))?;
-    for (round, Example { x, y }) in run.updates() {
-        match judge.wrong_learner() {
-            Some(Mutation::WrongSign) => incremental.update(x, -*y),
-            Some(_) => {}
-            None => incremental.update(x, *y),
+    link: impl Link<T> + Clone + Sync + 'static,
+    size: usize,
+) -> Box<dyn Monitor<T>> {
+    let mut R = vec![T::zero(); size];
+    let mut incremental = Incremental::new(potential.clone(), eta.clone(), size);
+    each_example::<T>(move |Example { x, y }, step, judge| {
+        if step.is_mistake() {
+            match judge.wrong_learner() {
+                Some(Mutation::WrongSign) => incremental.update(x, -*y),
+                Some(_) => {}
+                None => incremental.update(x, *y),
+            }
+            for (i, value) in x.entries() {
+                R[i] = y.times(T::of(value)) + &R[i];
+            }
         }
-        x.entries().for_each(|(i, value)| R[i] = y.times(T::of(value)) + &R[i]);
+        let scaled: Vec<T> = R.iter().map(|sum| sum.clone() * &eta).collect();
+        for (back, sum) in potential.inverse(&potential.gradient(&scaled)).into_iter().zip(scaled) {
+            judge.check(equal("(∇Φ)⁻¹(∇Φ(R)) = R", back, sum))?;
+        }
         let w = incremental.weights();
         let top = w.iter().fold(T::zero(), |top, weight| top.larger(&weight.magnitude()));
-        judge.at_round(round + 1);
         for (weight, share) in w.iter().zip(link.weights(&R)?) {
             judge.check(equal("wₜ = ∇Φ(Rₜ)", weight.clone(), share * &top))?;
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }

@@ -1,9 +1,30 @@
-use super::prelude::*;
-use crate::claim::Comparison;
+use super::rounds::*;
 use crate::claim::linear::Hypothesis;
+use crate::claim::{Comparison, at_most};
 
-/// `linear-blackwell`
-pub struct LinearBlackwell;
+#[derive(Clone, Copy)]
+struct LinearBlackwell;
+
+pub(super) fn forms() -> Vec<OnGames> {
+    of_each_classifier(LinearBlackwell)
+}
+
+pub(super) fn of_each_classifier(theorem: impl Theorem + Copy) -> Vec<OnGames> {
+    let form = |learner, parameters| {
+        OnGames::new(Learner::new(learner), theorem).tried_with(parameters, &[])
+    };
+    let exponent = Parameter::new("p", Set::closed(2, 12)).default("3");
+    let rate = Parameter::new("eta", Set::closed(Number::ratio(1, 1000), 10)).default("1/2");
+    let kernel = |name| form(MistakeDriven::Kernel, vec![Parameter::fixed("kernel", name)]);
+    vec![
+        form(MistakeDriven::Perceptron, Vec::new()),
+        form(MistakeDriven::PNorm, vec![exponent]),
+        form(MistakeDriven::Winnow, vec![rate]),
+        kernel("linear"),
+        kernel("poly:2"),
+        kernel("gaussian:1/2"),
+    ]
+}
 
 impl Theorem for LinearBlackwell {
     fn statement(&self) -> Statement {
@@ -14,34 +35,43 @@ impl Theorem for LinearBlackwell {
             .given("Any of the classifiers. rₜ = yₜxₜ on a mistake, and 0 otherwise")
             .claims("wₜ₋₁·rₜ ≤ 0")
             .note("An equality on every tie, and in every round without a mistake. w is ∇Φ(R), computed apart from the classifier.")
+            .step()
     }
 
-    fn generate(&self, draw: &mut Draw) -> Sequence {
-        cases::any_classifier(draw)
+    fn inputs(&self, _: &Setup) -> Option<Set> {
+        Some(Set::Free)
     }
 
-    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
-        if run.mistakes.is_empty() {
-            return judge.check(at_most("w·r ≤ 0", T::zero(), T::zero()).vacuous_from(T::zero()));
-        }
-        for_each_mistake(run, judge, |margin| at_most("w·r ≤ 0", margin, T::zero()))
+    /// With a kernel, each round meets every earlier mistake in exact arithmetic.
+    fn most_rounds(&self) -> usize {
+        40
+    }
+
+    fn monitor<T: Real>(&self, setup: &Setup, _: &Values) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let condition = |margin| at_most("w·r ≤ 0", margin, T::zero());
+        each_mistake(setup, condition, Some(condition(T::zero()).vacuous_from(T::zero())))
     }
 }
 
-/// Judges `claim(w·r)` on each mistake, with w up to a positive factor.
-pub(super) fn for_each_mistake<T: Real>(
-    run: &Transcript,
-    judge: &mut Judge<T>,
-    claim: impl Fn(T) -> Comparison<T>,
-) -> Result<(), Stop> {
-    let mut w = Hypothesis::<T>::new(&run.tuning);
-    for (round, example) in run.updates() {
+/// Judges `condition(w·r)` on each mistake, with w up to a positive factor, and `at_first` in each
+/// round before the first one.
+pub(super) fn each_mistake<T: Real>(
+    setup: &Setup,
+    condition: fn(T) -> Comparison<T>,
+    at_first: Option<Comparison<T>>,
+) -> Result<Box<dyn Monitor<T>>, Stop> {
+    let mut w = Hypothesis::<T>::new(&tuning(setup)?);
+    Ok(each_example::<T>(move |example, step, judge| {
+        if let Some(comparison) = at_first.as_ref().filter(|_| step.mistakes == 0) {
+            judge.check(comparison.clone())?;
+        }
+        if !step.is_mistake() {
+            return Ok(());
+        }
         let margin = example.y.times(w.score(&example.x));
-        let is_tie = margin.is_zero();
-        let comparison = claim(margin);
-        judge.at_round(round + 1);
-        judge.check(if is_tie { comparison.ratio_of(&T::one(), &T::one()) } else { comparison })?;
         w.update(example);
-    }
-    Ok(())
+        let is_tie = margin.is_zero();
+        let comparison = condition(margin);
+        judge.check(if is_tie { comparison.ratio_of(&T::one(), &T::one()) } else { comparison })
+    }))
 }

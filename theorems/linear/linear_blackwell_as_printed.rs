@@ -1,9 +1,13 @@
-use super::linear_blackwell::for_each_mistake;
-use super::prelude::*;
+use super::linear_blackwell::{each_mistake, of_each_classifier};
+use super::rounds::*;
 use crate::claim::below;
 
-/// `linear-blackwell-as-printed`
-pub struct LinearBlackwellAsPrinted;
+#[derive(Clone, Copy)]
+struct LinearBlackwellAsPrinted;
+
+pub(super) fn forms() -> Vec<OnGames> {
+    of_each_classifier(LinearBlackwellAsPrinted)
+}
 
 impl Theorem for LinearBlackwellAsPrinted {
     fn statement(&self) -> Statement {
@@ -17,12 +21,15 @@ impl Theorem for LinearBlackwellAsPrinted {
             .note("The Perceptron's first mistake is made at w = 0.")
     }
 
-    fn generate(&self, draw: &mut Draw) -> Sequence {
-        let size = draw.between(1..=6);
-        cases::orthonormal(draw, size).for_classifier(Algorithm::Perceptron)
+    fn inputs(&self, _: &Setup) -> Option<Set> {
+        Some(Set::Free)
     }
 
-    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
-        for_each_mistake(run, judge, |margin| below("w·r < 0", margin, T::zero()))
+    fn most_rounds(&self) -> usize {
+        8
+    }
+
+    fn monitor<T: Real>(&self, setup: &Setup, _: &Values) -> Result<Box<dyn Monitor<T>>, Stop> {
+        each_mistake(setup, |margin| below("w·r < 0", margin, T::zero()), None)
     }
 }

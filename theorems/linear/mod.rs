@@ -6,27 +6,17 @@
 #![expect(non_snake_case, reason = "the names are those of the mathematics")]
 
 mod dense_target;
-mod dual_norms;
-mod hinge_dominates;
-mod hinge_dominates_as_printed;
 mod kernel_linear;
 mod kernel_mistakes;
 mod legendre_update;
 mod linear_blackwell;
 mod linear_blackwell_as_printed;
-mod log_sum;
-mod log_sum_as_printed;
 mod p_norm_mistakes;
-mod p_norm_mistakes_as_printed;
-mod p_norm_potential;
-mod p_norm_potential_as_printed;
 mod perceptron_convergence;
 mod perceptron_mistakes;
+mod rounds;
 mod sparse_target;
 mod winnow_mistakes;
-mod winnow_mistakes_as_printed;
-mod winnow_potential;
-mod winnow_potential_as_printed;
 mod winnow_tuned;
 
 pub use kernel_mistakes::KernelMistakes;
@@ -37,43 +27,41 @@ pub use sparse_target::SparseTarget;
 pub use winnow_mistakes::WinnowMistakes;
 pub use winnow_tuned::WinnowTuned;
 
-use super::slides::Stated;
+use super::slides::{Stated, files};
 use crate::claim::linear::OnMistakes;
 
 /// On data, the first mistake bound that speaks of a classifier steers the search for a comparator.
 pub(super) const ALL: &[Stated] = &[
-    Stated::Claim(&OnMistakes(linear_blackwell::LinearBlackwell)),
-    Stated::Claim(&OnMistakes(hinge_dominates::HingeDominates)),
-    Stated::Claim(&OnMistakes(legendre_update::LegendreUpdate)),
-    Stated::Claim(&OnMistakes(p_norm_potential::PNormPotential)),
+    Stated::Theorem(linear_blackwell::forms),
+    files!("hinge-dominates"),
+    Stated::Theorem(legendre_update::forms),
+    files!("p-norm-potential"),
     Stated::Claim(&OnMistakes(PerceptronMistakes)),
     Stated::Claim(&OnMistakes(PNormMistakes)),
     Stated::Claim(&OnMistakes(PerceptronConvergence)),
-    Stated::Claim(&OnMistakes(log_sum::LogSum)),
-    Stated::Claim(&OnMistakes(winnow_potential::WinnowPotential)),
+    files!("log-sum"),
+    files!("winnow-potential"),
     Stated::Claim(&OnMistakes(WinnowTuned)),
     Stated::Claim(&OnMistakes(WinnowMistakes)),
     Stated::Claim(&OnMistakes(SparseTarget)),
     Stated::Claim(&OnMistakes(dense_target::DenseTarget)),
-    Stated::Claim(&OnMistakes(dual_norms::DualNorms)),
+    files!("dual-norms"),
     Stated::Claim(&OnMistakes(KernelMistakes)),
-    Stated::Claim(&OnMistakes(kernel_linear::KernelLinear)),
-    Stated::Claim(&OnMistakes(linear_blackwell_as_printed::LinearBlackwellAsPrinted)),
-    Stated::Claim(&OnMistakes(hinge_dominates_as_printed::HingeDominatesAsPrinted)),
-    Stated::Claim(&OnMistakes(p_norm_potential_as_printed::PNormPotentialAsPrinted)),
-    Stated::Claim(&OnMistakes(p_norm_mistakes_as_printed::PNormMistakesAsPrinted)),
-    Stated::Claim(&OnMistakes(log_sum_as_printed::LogSumAsPrinted)),
-    Stated::Claim(&OnMistakes(winnow_potential_as_printed::WinnowPotentialAsPrinted)),
-    Stated::Claim(&OnMistakes(winnow_mistakes_as_printed::WinnowMistakesAsPrinted)),
+    Stated::Theorem(kernel_linear::forms),
+    Stated::Theorem(linear_blackwell_as_printed::forms),
+    files!("hinge-dominates-as-printed"),
+    files!("p-norm-potential-as-printed"),
+    files!("p-norm-mistakes-as-printed"),
+    files!("log-sum-as-printed"),
+    files!("winnow-potential-as-printed"),
+    files!("winnow-mistakes-as-printed"),
 ];
 
-/// What nearly every file here uses.
+/// What the mistake bounds use.
 mod prelude {
     pub(super) use crate::adversary::linear as cases;
     pub(super) use crate::claim::linear::{Bound, Measures, Theorem, Transcript};
     pub(super) use crate::claim::{Draw, Judge, Origin, Statement, Stop, at_most, equal};
-    pub(super) use crate::learner::linear::norm;
-    pub(super) use crate::learner::potential::Exponential;
     pub(super) use crate::num::{Number, Real};
     pub(super) use crate::setting::linear::*;
     pub(super) use crate::theorems::sources;

@@ -22,6 +22,7 @@ use super::members::Members;
 use crate::learner::{Learner, Parameter};
 use crate::limits::HUNTED_VALUES;
 use crate::setting::experts::{Advice, Loss};
+use crate::setting::linear::Tie;
 use crate::setting::{Game, Round, Set, Setting, Setup, Values};
 use phase::Entries;
 
@@ -46,6 +47,11 @@ pub(crate) trait Terms: Sync {
     /// The parameters to vary, if not all that the learner declares.
     fn parameters(&self) -> Option<Vec<Parameter>> {
         None
+    }
+
+    /// Whether a classifier is tried under every tie rule, unless one is pinned.
+    fn varies_tie(&self) -> bool {
+        false
     }
 
     /// The losses to play under, if not those that the learner declares.
@@ -147,6 +153,15 @@ impl<'a> Strategies<'a> {
         }
         let others = losses.into_iter().filter(|loss| first.loss != Some(*loss));
         self.setups.extend(others.map(|loss| Setup { loss: Some(loss), ..first.clone() }));
+    }
+
+    /// Plays under each tie rule, if the terms ask for that.
+    pub(crate) fn vary_tie(&mut self) {
+        let first = self.setups[0].clone();
+        if self.setting == Setting::Classifier && first.tie.is_none() && self.terms.varies_tie() {
+            let others = [Tie::Plus, Tie::Minus];
+            self.setups.extend(others.map(|tie| Setup { tie: Some(tie), ..first.clone() }));
+        }
     }
 
     /// Whether a game keeps to the sizes, the pinned values and the sets.

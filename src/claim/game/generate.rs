@@ -30,7 +30,12 @@ impl Terms for OnGames {
     }
 
     fn inputs(&self, setup: &Setup) -> Set {
-        self.inputs(setup)
+        let tried = self.tried.as_ref().and_then(|tried| tried.inputs.clone());
+        tried.unwrap_or_else(|| self.inputs(setup))
+    }
+
+    fn varies_tie(&self) -> bool {
+        self.tried.is_some()
     }
 
     fn parameters(&self) -> Option<Vec<Parameter>> {
@@ -115,6 +120,7 @@ impl OnGames {
         if self.pins.as_ref().is_none_or(|pins| pins.setup.loss.is_none()) {
             strategies.vary_loss();
         }
+        strategies.vary_tie();
         strategies
     }
 

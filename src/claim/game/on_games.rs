@@ -46,9 +46,11 @@ pub struct OnGames {
 }
 
 /// What searches keep to, where a claim speaks of less than its learner declares.
+#[derive(Clone, Default)]
 pub(super) struct Tried {
     pub(super) parameters: Vec<Parameter>,
     pub(super) losses: Vec<Loss>,
+    pub(super) inputs: Option<Set>,
 }
 
 impl OnGames {
@@ -69,7 +71,15 @@ impl OnGames {
     /// refuses other values.
     #[must_use]
     pub(crate) fn tried_with(self, parameters: Vec<Parameter>, losses: &[Loss]) -> Self {
-        Self { tried: Some(Arc::new(Tried { parameters, losses: losses.to_vec() })), ..self }
+        let tried = Tried { parameters, losses: losses.to_vec(), inputs: None };
+        Self { tried: Some(Arc::new(tried)), ..self }
+    }
+
+    /// The same claim, whose searches take each round's input from this set. It is no hypothesis.
+    #[must_use]
+    pub(crate) fn tried_on(mut self, inputs: Set) -> Self {
+        Arc::make_mut(self.tried.get_or_insert_default()).inputs = Some(inputs);
+        self
     }
 
     /// The learner that it speaks of.

@@ -5,6 +5,7 @@
 use serde_json::{Map, Value};
 
 mod experts;
+mod linear;
 
 /// The keys of a witness beside `format` and `claim`.
 type Keys = Map<String, Value>;
@@ -14,6 +15,6 @@ type Upgrade = fn(&str, &mut Keys) -> Result<(), String>;
 
 /// The upgrade for the witnesses of a claim, if they ever had another shape.
 pub(super) fn of(claim: &str) -> Option<Upgrade> {
-    let parts = [experts::of];
+    let parts = [experts::of, linear::of];
     parts.into_iter().find_map(|part| part(claim))
 }

@@ -72,6 +72,7 @@ impl<'a> Games<'a> {
             strategies.varies_domain = false;
         } else if limits.setup.loss.is_none() {
             strategies.vary_loss();
+            strategies.vary_tie();
         }
         let plainest = strategies.game(&strategies.fresh(&mut Draw::from_bytes(&[])));
         let cost = if claim.is_about_draws(&plainest) { SIMULATED_RUNS } else { 1 };

@@ -12,8 +12,8 @@ impl Trace {
     /// The run of one learner. The cases of other claims are no single run.
     pub(crate) fn of_witness(witness: &Witness, check: &Check) -> Option<Self> {
         let json = witness.to_string();
-        let is_of_file = witness.get("file").is_some();
-        if let (Ok(case), false) = (serde_json::from_str::<linear::Sequence>(&json), is_of_file) {
+        let is_game = witness.get("file").is_some() || witness.get("for").is_some();
+        if let (Ok(case), false) = (serde_json::from_str::<linear::Sequence>(&json), is_game) {
             let run = Run::certified(&case).ok()?;
             let mistakes = case.mistakes.as_deref().unwrap_or(run.mistakes());
             let trace = Self::of_mistakes(run.rounds(), mistakes.iter().copied());

@@ -3,9 +3,9 @@
 use super::{Classifier, Reference, Scorer, Tuning};
 use crate::learner::classifier::{Instance, Score, Step};
 use crate::learner::{ClassifierLearner, Declaration, Definition, Fault, Parameter, State};
-use crate::num::Real;
+use crate::num::{Expr, Real};
 use crate::setting::linear::{self, Algorithm, Eta};
-use crate::setting::{Set, Setting, Setup};
+use crate::setting::{Set, Setting, Setup, Value, Values};
 
 /// A classifier that changes only after a mistake. R is the sum of y·x over its mistakes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,8 @@ impl MistakeDriven {
             name: &str,
             default: &str,
         ) -> Result<V, String> {
-            let text = setup.parameters.get(name).map_or(default.to_owned(), ToString::to_string);
+            let text = setup.parameters.get(name).map(|value| renamed(value, ["N", "d"]));
+            let text = text.unwrap_or(default.to_owned());
             text.parse().map_err(|cause| format!("{name}: {cause}"))
         }
         Ok(match self {
@@ -50,6 +51,15 @@ impl MistakeDriven {
             Self::Winnow => Algorithm::Winnow(read::<Eta>(setup, "eta", "tuned")?),
             Self::Kernel => Algorithm::Kernel(read(setup, "kernel", "linear")?),
         })
+    }
+}
+
+/// The text of a value with a variable renamed. The dimension is d on the slides, and N in a file.
+fn renamed(value: &Value, [old, new]: [&str; 2]) -> String {
+    let text = value.to_string();
+    match text.parse::<Expr>() {
+        Ok(formula) => formula.rewritten(&|name| (name == old).then(|| new.to_owned())),
+        Err(_) => text,
     }
 }
 
@@ -84,6 +94,14 @@ impl Definition for MistakeDriven {
         let tuning = Tuning::online(&plain, setup.rounds())?;
         let (scores, signs) = (Reference::new(&tuning), Classifier::new(tuning));
         Ok(State::Classifier(Box::new(Signed { scores, signs })))
+    }
+
+    fn spelled_out(&self, setup: &Setup) -> Values {
+        let mut values = setup.parameters.clone();
+        for value in values.values_mut().filter(|value| matches!(value, Value::Text(_))) {
+            *value = renamed(value, ["d", "N"]).as_str().into();
+        }
+        values
     }
 
     fn has_feedback(&self, _: &Setup) -> bool {

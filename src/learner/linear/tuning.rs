@@ -117,6 +117,15 @@ impl Tuning {
         self.formula.as_ref()
     }
 
+    /// The formula for p or η as one of N alone, with the values of this run put in.
+    pub(crate) fn formula_in_advance(&self) -> Option<String> {
+        let text = |name: &str| match name {
+            "d" => Some("N".to_owned()),
+            _ => self.value(name).map(|value| format!("({value})")),
+        };
+        Some(self.formula.as_ref()?.rewritten(&text))
+    }
+
     /// The value of a name in the formula.
     pub(crate) fn value(&self, name: &str) -> Option<&Number> {
         self.values.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)

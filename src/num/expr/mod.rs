@@ -100,6 +100,25 @@ impl Expr {
         })
     }
 
+    /// Its text, with each name for which `replacement` has a text replaced by that.
+    pub(crate) fn rewritten(&self, replacement: &dyn Fn(&str) -> Option<String>) -> String {
+        // A chained comparison holds its middle term twice, and the map keeps it once.
+        let mut changes = std::collections::BTreeMap::new();
+        let mut nodes = vec![&self.root];
+        while let Some(node) = nodes.pop() {
+            if let syntax::Kind::Name(name) = &node.kind {
+                changes
+                    .extend(replacement(name).map(|new| (node.span.start, (node.span.end, new))));
+            }
+            nodes.extend(node.children());
+        }
+        let mut text = self.text.clone();
+        for (start, (end, new)) in changes.into_iter().rev() {
+            text.replace_range(start..end, &new);
+        }
+        text
+    }
+
     /// Whether the formula has this variable.
     pub fn uses(&self, variable: &str) -> bool {
         variable != "e" && self.root.uses(&latin(variable))

@@ -112,7 +112,8 @@ fn text(witness: &Witness, check: Option<&Check>) -> String {
 
 /// The case as a run of the Perceptron or one of its relatives, if it is one.
 fn classifier_run(witness: &Witness) -> Option<linear::Sequence> {
-    serde_json::from_str(&witness.to_string()).ok().filter(|_| witness.get("file").is_none())
+    let is_game = witness.get("file").is_some() || witness.get("for").is_some();
+    serde_json::from_str(&witness.to_string()).ok().filter(|_| !is_game)
 }
 
 /// Every round with all its coordinates, if the case is a game.

@@ -16,18 +16,13 @@ use crate::setting::{Game, Setting, Setup, Value};
 use crate::theorems;
 
 /// The bounds of the slides that speak of one run. A mistake bound is judged in the last round.
-const BOUNDS: [(&str, &str); 8] = [
+const BOUNDS: [(&str, &str); 6] = [
     ("mixable-square", "regret <= ln(N) / eta"),
     ("mixable-entropy", "regret <= ln(N) / eta"),
     ("perceptron-mistakes", "M - D <= (X * U)^2 + X * U * sqrt(D)"),
     ("p-norm-mistakes", "M - D <= (p - 1) * (X * U)^2 + X * U * sqrt((p - 1) * D)"),
-    (
-        "p-norm-mistakes-as-printed",
-        "M - D <= (p - 1) * (X * U)^2 / 2 + X * U * sqrt((p - 1) * D / 2)",
-    ),
     ("perceptron-convergence", "M <= (X * U / margin)^2"),
     ("winnow-mistakes", "M <= (D + U * ln(d) / eta) / (1 - eta * U * X^2 / 2)"),
-    ("winnow-mistakes-as-printed", "M <= (D + U * ln(d) / eta) / (1 - eta * U * X^2 / 2)"),
 ];
 
 /// Who makes the plays.
@@ -84,7 +79,7 @@ impl Stated {
         let (name, horizon) = (game.setup.algorithm.clone(), game.horizon());
         let file = match &game.file {
             Some(text) => TheoremFile::parse(&format!("{name}.regret"), text).ok(),
-            None => theorems::file(&name).cloned(),
+            None => theorems::file(&name).or_else(|| classifier_file(id, &name)).cloned(),
         };
         let plays = witness.get("plays").and_then(|plays| Vec::deserialize(plays).ok());
         let (mut setting, mut sees_horizon) = (Some(recorded_setting(&game)), true);
@@ -186,6 +181,13 @@ fn attached_bound(id: &str) -> Option<&'static str> {
     let [file] = theorems::files_of_claim(id) else { return None };
     let is_own = |line: &Line| matches!(line.statement, Statement::Let(..) | Statement::State(..));
     (!file.linked().file.lines.iter().any(is_own)).then_some(statement.claim)
+}
+
+/// The file of a claim about this classifier in Rust. It has the classifier's parameter as its own.
+fn classifier_file(id: &str, learner: &str) -> Option<&'static TheoremFile> {
+    let is_classifier = linear::Algorithm::NAMES.contains(&learner);
+    let mut files = theorems::files_of_claim(id).iter();
+    files.find(|file| is_classifier && file.parent_name() == Some(learner))
 }
 
 fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> Bound {

@@ -1,0 +1,71 @@
+//! Witnesses in the shapes of earlier releases, against values worked out by hand.
+
+use regretcheck::claim::{Outcome, Scope, Verdict};
+use regretcheck::theorems;
+use serde_json::{Value, json};
+
+fn replay(claim: &str, mut case: Value) -> Result<Outcome, String> {
+    case["format"] = json!(1);
+    case["claim"] = json!(claim);
+    Ok(theorems::read_witness(&case.to_string())?.decide(&Scope::final_bounds()))
+}
+
+#[track_caller]
+fn assert_sides(claim: &str, case: Value, verdict: Verdict, [lhs, rhs]: [f64; 2]) {
+    let outcome = replay(claim, case).unwrap();
+    assert_eq!(outcome.verdict, verdict, "{outcome:?}");
+    let sides = outcome.sides.unwrap();
+    assert!((sides.lhs.approx() - lhs).abs() < 1e-12, "{sides:?}");
+    assert!((sides.rhs.approx() - rhs).abs() < 1e-12, "{sides:?}");
+}
+
+#[test]
+fn passes_an_intercept_and_doubling_are_kept() {
+    // The instances are (1,1,−1,−1) with either label, so all four rounds are mistakes. The weights
+    // (1,0) become (1/2,0,−1/2,0), whose hinge loss is 2 in each pass. So a = √(1/2)·2·√(1/2) = 1.
+    let setup = json!({"algorithm": "perceptron", "size": 1, "intercept": true, "signed": true, "passes": 2});
+    let rounds = json!([{"x": [1], "y": -1}, {"x": {"0": 1}, "y": 1}]);
+    let case = json!({"setup": setup, "rounds": rounds, "comparator": [1, 0]});
+    assert_sides("p-norm-mistakes-as-printed", case, Verdict::Holds, [4.0, 7.0]);
+}
+
+#[test]
+fn a_rate_with_hindsight_keeps_its_value() {
+    // X = 2, U = 1 and d = 2 give η = 1, and so the bound (0 + ln 2)/(1 − 2).
+    let setup = json!({"algorithm": "winnow", "size": 2, "eta": "(X)*U/d"});
+    let case = json!({"setup": setup, "rounds": [{"x": [2, -2], "y": 1}], "comparator": [1, 0]});
+    assert_sides("winnow-mistakes-as-printed", case, Verdict::Violated, [1.0, -2f64.ln()]);
+}
+
+#[test]
+fn recorded_mistakes_give_the_sums_of_a_lemma_and_no_game() {
+    let setup = json!({"algorithm": "winnow", "size": 2, "eta": "1/d"});
+    let rounds = json!([{"x": [5, 0], "y": 1}, {"x": [0, 2], "y": -1}]);
+    let case = json!({"setup": setup, "rounds": rounds, "comparator": [3, 3], "mistakes": [2]});
+    let sides = [2.0 * 2f64.ln() - 1.0, 2.0 * (-1f64).exp().ln_1p()];
+    assert_sides("log-sum", case.clone(), Verdict::Holds, sides);
+    assert!(replay("winnow-potential", case).unwrap_err().contains("takes no \"mistakes\""));
+}
+
+#[test]
+fn the_example_that_refutes_a_lemma_is_the_one_that_is_kept() {
+    let rounds = json!([{"x": [1], "y": -1}, {"x": ["1/4"], "y": 1}, {"x": [-1], "y": -1}]);
+    let setup = json!({"algorithm": "perceptron", "size": 1});
+    let case = json!({"setup": setup, "rounds": rounds, "comparator": [1]});
+    assert_sides("hinge-dominates-as-printed", case, Verdict::Violated, [1.0, 0.75]);
+}
+
+#[test]
+fn a_case_without_rounds_keeps_its_sides() {
+    let setup =
+        json!({"algorithm": "winnow", "size": 1, "eta": "1", "signed": true, "tie": "plus"});
+    let case = json!({"setup": setup, "rounds": [], "comparator": [-2]});
+    assert_sides("winnow-potential-as-printed", case, Verdict::Violated, [0.0, 2f64.ln().ln()]);
+}
+
+#[test]
+fn a_case_that_is_too_large_to_write_out_is_refused() {
+    let setup = json!({"algorithm": "perceptron", "size": 1_000_000_000});
+    let case = json!({"setup": setup, "rounds": [], "comparator": {"0": 1}});
+    assert!(replay("p-norm-potential", case).unwrap_err().contains("limit"));
+}
