@@ -53,6 +53,31 @@ fn predictions_are_written_and_a_comparator_is_read() {
 }
 
 #[test]
+fn side_by_side_each_classifier_has_the_bounds_that_it_has_alone() {
+    let data = include_str!("../../examples/labelled.libsvm");
+    let figures = |run: &Value| {
+        let checks = run["checks"].as_array().unwrap().iter();
+        let check =
+            |it: &Value| json!([it["id"], it["verdict"], it["lhs"], it["rhs"], it["ratio"]]);
+        (run["mistakes"].clone(), Vec::from_iter(checks.map(check)))
+    };
+    for options in [
+        &["perceptron"][..],
+        &["p-norm", "--p", "2*ln(d)", "--passes", "2"],
+        &["winnow", "--signed"],
+        &["winnow", "--eta", "1/(4*X)", "--intercept"],
+        &["kernel-perceptron", "--kernel", "poly:2", "--tie", "plus"],
+    ] {
+        let alone = figures(&report(options, data));
+        assert!(!alone.1.is_empty(), "{options:?}");
+        // A given u spares the search for the comparator of pa-1.
+        let compared = report(&[&["pa-1", "--set", "u=0"], options].concat(), data);
+        assert_eq!(figures(&compared["runs"][1]), alone, "{options:?}");
+        assert_eq!(compared["runs"][0]["checks"][0]["id"], "pa-1");
+    }
+}
+
+#[test]
 fn a_billion_features_cost_nothing() {
     let data = "1 1:1 1000000000:1\n0 500000000:1\n".repeat(20);
     for algorithm in [

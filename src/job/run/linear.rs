@@ -2,14 +2,16 @@ use std::io::{self, Write};
 
 use super::Args;
 use super::registered::typed_bound;
-use crate::engine::Progress;
 use crate::engine::linear::assess;
-use crate::io::{Dataset, write_whole};
+use crate::engine::run::{Chosen, Judged};
+use crate::engine::{Check, Progress};
+use crate::io::{Dataset, Source, write_whole};
 use crate::job::options::Name;
 use crate::job::{Context, Ended, Failure, Plays};
-use crate::learner::linear::Run;
+use crate::learner::linear::{MistakeDriven, Run};
 use crate::report::linear::RunReport;
-use crate::setting::linear::Sequence;
+use crate::setting::linear::{Comparator, Sequence};
+use crate::setting::{Setup, Value, Values};
 
 /// The setup and examples that the arguments name, and what else is known of the file.
 pub(super) fn load(
@@ -51,6 +53,45 @@ pub(super) fn report(
     let mut report = RunReport::new(data, assessment);
     report.checks.extend(bound);
     Ok(report)
+}
+
+/// The mistake bounds of a classifier of the slides that is compared with others, as it has them
+/// alone. A rate that needs hindsight is replaced by its value, so that the setup can be played.
+pub(super) fn mistake_bounds(
+    setup: &mut Setup,
+    data: &Dataset,
+    args: &Args,
+    context: &Context,
+) -> Result<Vec<Judged>, Failure> {
+    let Some(typed) = MistakeDriven::typed(setup) else { return Ok(Vec::new()) };
+    let options = &args.options.linear;
+    let mut typed = typed.map_err(Failure::usage)?;
+    typed.passes = options.passes.unwrap_or(1);
+    let mut case = Sequence::new(typed.clone(), data.examples.clone());
+    if let Some(path) = &options.comparator {
+        case.comparator = Some(data.comparator(&Source::open(path)?, &typed)?);
+    }
+    let is_searched = case.comparator.is_none();
+    let assessment = context.busy("playing, and seeking a comparator", || assess(case))?;
+    if let Some(eta) = assessment.tuning.formula_in_advance()
+        && typed.algorithm.looks_ahead()
+    {
+        setup.parameters.insert("eta".to_owned(), eta.as_str().into());
+        context.note("the η of winnow was tuned with hindsight; --eta fixes one".to_owned());
+    }
+    let mut checks = Vec::new();
+    for bound in assessment.bounds {
+        let mut chosen = Values::new();
+        if let Some(Comparator::Weights(u)) = &bound.comparator {
+            chosen.insert("u".to_owned(), Value::List(typed.lifted(u).to_dense(typed.dimension())));
+        }
+        let names = Vec::from_iter(chosen.keys().cloned());
+        let origin = (is_searched && !names.is_empty())
+            .then(|| Chosen::Searched { names, rounds: assessment.run.rounds() });
+        let check = Check::new(bound.statement.id, bound.outcome);
+        checks.push(Judged { check, chosen, origin, is_required: false, one_path: false });
+    }
+    Ok(checks)
 }
 
 /// Each prediction is −1, 1, or 0 on a tie that counts as a mistake. It is exact.

@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use super::Args;
 use super::for_lines::require_for_lines;
+use super::linear::mistake_bounds;
 use crate::claim::game::{OnGames, Registered};
 use crate::engine::Rounds;
-use crate::engine::run::{OnData, Visit};
+use crate::engine::run::{Judged, OnData, Visit};
 use crate::io::{RoundFile, Source};
 use crate::job::options::Pins;
 use crate::job::{Context, Failure};
@@ -29,8 +30,12 @@ pub(super) struct Table {
 pub(super) struct Entrant {
     pub(super) learner: Learner,
     pub(super) setup: Setup,
+    /// The same, before a rate that needs hindsight was given its value.
+    given: Setup,
     claims: Vec<OnGames>,
     chosen: Values,
+    /// The bounds that were judged on the whole file beforehand.
+    judged: Vec<Judged>,
 }
 
 impl Rounds for Table {
@@ -90,10 +95,11 @@ impl Table {
             )));
         }
         let table = Self { file, passes, length };
+        let is_comparison = targets.len() > 1;
         let entrants = targets
             .into_iter()
             .zip(pins)
-            .map(|(target, pins)| table.entrant(target, pins, args, context));
+            .map(|(target, pins)| table.entrant(target, pins, is_comparison, args, context));
         let entrants = entrants.collect::<Result<_, _>>()?;
         Ok((table, entrants))
     }
@@ -102,6 +108,7 @@ impl Table {
         &self,
         target: Registered,
         pins: Pins,
+        is_comparison: bool,
         args: &Args,
         context: &Context,
     ) -> Result<Entrant, Failure> {
@@ -117,6 +124,17 @@ impl Table {
         setup = learner.with_defaults(&setup);
         if learner.file().is_none() {
             setup = with_rate_named(setup);
+        }
+        let given = setup.clone();
+        let mut judged = Vec::new();
+        if let RoundFile::Labelled(data) = &self.file
+            && is_comparison
+            && theorems::learner(learner.name())
+                .is_ok_and(|known| std::ptr::eq(known.learner.declaration(), learner.declaration()))
+        {
+            // A file that is too wide to be played is refused before any search.
+            learner.complete(&setup, self.length)?;
+            judged = mistake_bounds(&mut setup, data, args, context)?;
         }
         Driver::<f64>::new(&learner, &setup, self.length)?;
         if claims.is_empty() && learner.file().is_some() {
@@ -137,7 +155,7 @@ impl Table {
         {
             chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, &setup)?);
         }
-        Ok(Entrant { learner, setup, claims, chosen })
+        Ok(Entrant { learner, setup, given, claims, chosen, judged })
     }
 
     /// The learner on this file, with no claim yet.
@@ -159,16 +177,16 @@ impl Table {
         args: &Args,
         context: &'a Context,
     ) -> Result<(OnData<'a>, Played), Failure> {
-        let Entrant { learner, setup, claims, chosen } = entrant;
+        let Entrant { learner, setup, given, claims, chosen, judged } = entrant;
         let mut data = self.game((learner, setup), args, context);
         let of_draws = data.claim_worst(claims, chosen)?;
         let run = data.run()?;
         let played = Played {
-            setup: setup.clone(),
+            setup: given.clone(),
             figures: run.figures,
             eta: fixed_rate(setup, self.length).filter(|_| learner.file().is_none()),
             seed: (learner.setting() == Setting::Bandit).then_some(args.seed),
-            checks: [run.checks, of_draws].concat(),
+            checks: [judged.clone(), run.checks, of_draws].concat(),
             bits: run.bits,
         };
         Ok((data, played))
