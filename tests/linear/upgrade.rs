@@ -69,3 +69,21 @@ fn a_case_that_is_too_large_to_write_out_is_refused() {
     let case = json!({"setup": setup, "rounds": [], "comparator": {"0": 1}});
     assert!(replay("p-norm-potential", case).unwrap_err().contains("limit"));
 }
+
+#[test]
+fn a_script_reads_the_dimension_under_either_name() {
+    let script = |p: &str| {
+        let witness = json!({
+            "format": 1, "claim": "p-norm-mistakes-as-printed",
+            "setup": {"algorithm": "p-norm", "size": 2, "p": p},
+            "for": {"u": [1, 0]}, "rounds": [{"x": [1, 1], "y": 1}],
+        });
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("case.json");
+        std::fs::write(&path, witness.to_string()).unwrap();
+        let mut command = assert_cmd::cargo::cargo_bin_cmd!("regretcheck");
+        let shown = command.arg("show").arg(path).args(["--as", "python"]).assert().success();
+        shown.get_output().stdout.clone()
+    };
+    assert_eq!(script("d+1"), script("N+1"));
+}

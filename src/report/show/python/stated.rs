@@ -77,9 +77,14 @@ impl Stated {
         }
         let mut game: Game = serde_json::from_str(&witness.to_string()).map_err(|_| no_script())?;
         let (name, horizon) = (game.setup.algorithm.clone(), game.horizon());
+        let attached = classifier_file(id, &name).filter(|_| game.file.is_none());
+        if let (Some(_), Ok(native)) = (attached, theorems::learner(&name)) {
+            // The file calls the dimension N, where the classifier's formula may call it d.
+            game.setup.parameters = native.learner.spelled_out(&game.setup);
+        }
         let file = match &game.file {
             Some(text) => TheoremFile::parse(&format!("{name}.regret"), text).ok(),
-            None => theorems::file(&name).or_else(|| classifier_file(id, &name)).cloned(),
+            None => theorems::file(&name).or(attached).cloned(),
         };
         let plays = witness.get("plays").and_then(|plays| Vec::deserialize(plays).ok());
         let (mut setting, mut sees_horizon) = (Some(recorded_setting(&game)), true);
