@@ -1,52 +1,52 @@
 //! Limits on games, probability trees, dynamic programmes and simulations.
 
 /// Cells in the matrix of a game.
-pub const GAME_CELLS: usize = 250_000;
+pub(crate) const GAME_CELLS: usize = 250_000;
 /// Bytes in an `.nfg` file.
-pub const GAME_BYTES: u64 = 64 << 20;
+pub(crate) const GAME_BYTES: u64 = 64 << 20;
 /// Work to solve a game exactly, counted as `cells × k × (k × w + 16)²`, where `k` is the shorter side and
 /// `w` the length in 64-bit words of the payoffs over a common denominator.
-pub const GAME_EFFORT: f64 = 1e11;
+pub(crate) const GAME_EFFORT: f64 = 1e11;
 /// Rounds times `cells + 20 × (rows + columns)` in self-play.
-pub const SELF_PLAY_STEPS: f64 = 1e10;
+pub(crate) const SELF_PLAY_STEPS: f64 = 1e10;
 /// Actions in partial monitoring with a feedback matrix.
-pub const MONITORED_ACTIONS: usize = 100;
+pub(crate) const MONITORED_ACTIONS: usize = 100;
 /// Distinct outcomes in partial monitoring with a feedback matrix.
-pub const MONITORED_OUTCOMES: usize = 1_000;
+pub(crate) const MONITORED_OUTCOMES: usize = 1_000;
 /// Rounds in a case of a probabilistic theorem.
-pub const CASE_ROUNDS: usize = 1_000_000;
+pub(crate) const CASE_ROUNDS: usize = 1_000_000;
 /// Sequences of random draws that are listed to compute a probability exactly. Each counts once for
 /// every ten actions.
-pub const TREE_LEAVES: f64 = 2e6;
+pub(crate) const TREE_LEAVES: f64 = 2e6;
 /// Paths in the probability tree of a theorem file's claim. A longer game is simulated.
-pub const FILE_TREE_LEAVES: f64 = 4096.0;
+pub(crate) const FILE_TREE_LEAVES: f64 = 4096.0;
 /// Runs times rounds times actions in the simulation of a theorem file's claim.
-pub const FILE_SIMULATION_STEPS: f64 = 4e7;
+pub(crate) const FILE_SIMULATION_STEPS: f64 = 4e7;
 /// The same steps, where intervals of doubles leave runs open and they are played again exactly.
-pub const FILE_EXACT_STEPS: f64 = 2e6;
+pub(crate) const FILE_EXACT_STEPS: f64 = 2e6;
 /// The same steps, where the runs are played once more, at twice the first precision.
-pub const FILE_PRECISE_STEPS: f64 = 2e4;
+pub(crate) const FILE_PRECISE_STEPS: f64 = 2e4;
 /// Steps of a dynamic programme that computes a probability.
-pub const PROGRAMME_STEPS: f64 = 2e9;
+pub(crate) const PROGRAMME_STEPS: f64 = 2e9;
 /// Runs in a simulation.
-pub const RUNS: usize = 1_000_000;
+pub(crate) const RUNS: usize = 1_000_000;
 /// Runs times actions in a simulation, each of which keeps a regret.
-pub const SAMPLED_REGRETS: usize = 50_000_000;
+pub(crate) const SAMPLED_REGRETS: usize = 50_000_000;
 /// Runs times rounds times actions in a simulation.
-pub const SIMULATION_STEPS: f64 = 1e10;
+pub(crate) const SIMULATION_STEPS: f64 = 1e10;
 /// Runs times rounds times actions in a simulation that `run` starts without `--runs`.
-pub const USUAL_SIMULATION_STEPS: f64 = 1e9;
+pub(crate) const USUAL_SIMULATION_STEPS: f64 = 1e9;
 /// Cells of a table of losses that `run` keeps for a simulation.
-pub const HELD_CELLS: usize = 5_000_000;
+pub(crate) const HELD_CELLS: usize = 5_000_000;
 /// Hypotheses times rows times features in `run --select`.
-pub const SELECTION_STEPS: f64 = 2e10;
+pub(crate) const SELECTION_STEPS: f64 = 2e10;
 /// States that a dynamic programme keeps.
-pub const PROGRAMME_STATES: f64 = 5e6;
+pub(crate) const PROGRAMME_STATES: f64 = 5e6;
 /// Points in the distribution of examples in a case of a risk bound.
-pub const SUPPORT: usize = 100;
+pub(crate) const SUPPORT: usize = 100;
 /// Hypotheses times points times the features of all the points, in a case of a risk bound.
-pub const TRAINING_STEPS: f64 = 1e9;
+pub(crate) const TRAINING_STEPS: f64 = 1e9;
 /// Values of a file that `run` holds to seek a claim's worst comparator, or to simulate its draws.
-pub const HELD_FOR_CLAIMS: usize = 1_000_000;
+pub(crate) const HELD_FOR_CLAIMS: usize = 1_000_000;
 /// Members of a finite `for` set that `run` judges one by one. A larger set is searched.
-pub const CHOICES_TRIED: usize = 10_000;
+pub(crate) const CHOICES_TRIED: usize = 10_000;

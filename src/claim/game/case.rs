@@ -20,10 +20,13 @@ impl Case for Game {
         if self.horizon() < self.rounds.len() {
             return Err(format!("the setup has {} rounds, but more follow", self.horizon()));
         }
-        match self.rounds.iter().position(|round| round.x.len() != self.setup.size) {
-            Some(at) => Err(format!("round {} needs {} values", at + 1, self.setup.size)),
-            None => Ok(()),
+        let size = self.setup.size;
+        for (t, round) in (1..).zip(&self.rounds) {
+            if round.x.len() != size {
+                return Err(format!("round {t} has {} values, not {size}", round.x.len()));
+            }
         }
+        Ok(())
     }
 
     fn up_to(&self, round: usize) -> Option<Self> {
