@@ -20,7 +20,7 @@ fn altered(claim: &str, path: &str, value: Value) -> Result<Trial<'static>, Stri
 #[test]
 fn each_missed_hypothesis_is_noticed() {
     for (claim, path, value, cause) in [
-        ("absolute-not-mixable", "eta", json!("0"), "(0, inf)"),
+        ("absolute-not-mixable", "eta", json!("0"), "eta must lie in (0,inf)"),
         ("dense-target", "comparator/0", json!("1/2"), "each unit vector once"),
         ("dense-target", "rounds/0/x/1", json!("1"), "each unit vector once"),
         ("dual-norms", "comparator/0", json!("0"), "it assumes 0 < outer"),
