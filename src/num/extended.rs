@@ -111,7 +111,7 @@ impl<T: Real> Extended<T> {
                 Operator::Subtract => self.plus(other.negated()),
                 Operator::Multiply => self.times(other),
                 Operator::Divide => self.over(other),
-                Operator::Power => self.to_the(other),
+                Operator::Power => self.power(other),
                 Operator::Larger => self.larger(other),
                 Operator::Smaller => self.smaller(other),
             },
@@ -149,7 +149,7 @@ impl<T: Real> Extended<T> {
         }
     }
 
-    fn to_the(self, exponent: Self) -> Self {
+    fn power(self, exponent: Self) -> Self {
         match (self, exponent) {
             (Finite(a), Finite(b)) if a.is_zero() && b.is_negative() => Infinite(Plus),
             (Finite(a), Finite(b)) if a.is_negative() && is_fractional(&b) => Undefined,
@@ -157,7 +157,7 @@ impl<T: Real> Extended<T> {
             (Infinite(Minus), Finite(b)) if is_fractional(&b) => Undefined,
             (Infinite(Minus), Finite(b)) => {
                 let sign = Finite((-T::one()).pow(&b));
-                Infinite(Plus).to_the(Finite(b)).combine(Operator::Multiply, sign)
+                Infinite(Plus).power(Finite(b)).combine(Operator::Multiply, sign)
             }
             (base, exponent) => {
                 base.map(Function::Ln).combine(Operator::Multiply, exponent).map(Function::Exp)

@@ -85,7 +85,7 @@ fn true_bounds_survive_and_are_approached() {
     for (arguments, least) in [
         ("perceptron --bound D+(X*U)^2+X*U*sqrt(D)", 0.999),
         ("p-norm --p 3 --tie minus --bound D+(p-1)*(X*U)^2+sqrt((p-1)*D)*X*U", 0.85),
-        ("winnow --eta 1/4 --bound (D+U*ln(d)/eta)/max(0,1-eta*U*X^2/2)", 0.7),
+        ("winnow --eta 1/4 --bound if(eta*U*X^2<2,(D+U*ln(d)/eta)/(1-eta*U*X^2/2),1/0)", 0.7),
         ("kernel-mistakes --kernel poly:2", 0.999),
         ("winnow-tuned", 0.8),
         ("sparse-target --size 16", 1.0),

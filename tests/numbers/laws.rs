@@ -148,7 +148,7 @@ fn an_undefined_value_stays_undefined() {
         let result: T = value(formula);
         result.sign().is_none() && !result.is_nonnegative() && result.quantity().hi().is_none()
     }
-    let sources = ["-1/0", "0/0", "ln(0)", "ln(-1)", "sqrt(-1)", "(-8)^(1/3)", "0^-1", "0^-0.5"];
+    let sources = ["0/0", "1/0+ln(0)", "ln(-1)", "sqrt(-1)", "(-8)^(1/3)"];
     let uses =
         "x|-x|0*x|x*0|x+0|x-x|x/x|0/x|x^0|x^2|1^x|0^x|exp(x)|sqrt(x)|max(x,1)|max(1,x)|min(x,1)";
     for source in sources {
@@ -159,6 +159,13 @@ fn an_undefined_value_stays_undefined() {
         }
         assert_eq!(value::<Interval>(source).power(0).sign(), None);
         assert_eq!(value::<Precise>(source).power(0).sign(), None);
+    }
+    // An infinity has rules of its own inside a formula, and is no number outside one.
+    for infinity in ["-1/0", "ln(0)", "0^-1", "0^-0.5"] {
+        assert!(has_no_sign::<Interval>(infinity) && has_no_sign::<Precise>(infinity));
+        assert_eq!((value::<Interval>(infinity) * Interval::zero()).sign(), None);
+        assert_eq!((value::<Precise>(infinity) * Precise::zero()).sign(), None);
+        assert!(value::<Precise>(&format!("0 * ({infinity})")).is_zero(), "{infinity}");
     }
     for (lo, hi) in [(2.0, 1.0), (f64::NAN, 1.0), (f64::INFINITY, f64::INFINITY)] {
         assert!(Interval::new(lo, hi).lo().is_nan());

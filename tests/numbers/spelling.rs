@@ -110,7 +110,7 @@ fn every_stored_quantity_opens_again() {
         let opened: Quantity = serde_json::from_str(&json).unwrap();
         assert_eq!(opened.to_strings(), quantity.to_strings(), "{formula}");
     }
-    for (lo, hi) in [("1/0", "1"), ("x", "1"), ("inf", "inf"), ("2", "1")] {
+    for (lo, hi) in [("1/0", "1"), ("x", "1"), ("inf", "1"), ("inf", "-inf"), ("2", "1")] {
         let json = format!(r#"{{"lo": "{lo}", "hi": "{hi}"}}"#);
         assert!(serde_json::from_str::<Quantity>(&json).is_err(), "{json}");
     }

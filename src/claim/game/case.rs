@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::claim::Case;
 use crate::claim::case::{simpler_numbers, simpler_values};
 use crate::claim::phases::{cuts, plainer_lists, with_simpler_rounds};
+use crate::limits::SIZE;
 use crate::num::Number;
 use crate::setting::{Game, Round, Value, Values};
 
@@ -21,6 +22,9 @@ impl Case for Game {
             return Err(format!("the setup has {} rounds, but more follow", self.horizon()));
         }
         let size = self.setup.size;
+        if !(1..=SIZE).contains(&size) {
+            return Err(format!("the size must be from 1 to {SIZE}"));
+        }
         for (t, round) in (1..).zip(&self.rounds) {
             if round.x.len() != size {
                 return Err(format!("round {t} has {} values, not {size}", round.x.len()));
