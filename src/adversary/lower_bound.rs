@@ -46,7 +46,8 @@ impl LowerBound {
         let length = self.lengths.get(self.block).copied().unwrap_or(1);
         let later = length - self.played - 1;
         // |x + 1| − |x − 1| = 2·sign(x) on the integers, so y = 1 is best when 2p − 1 ≤ E sign(s + S).
-        let (mut ways, mut signed_ways) = (BigInt::from(1), BigInt::from(0));
+        let mut ways = BigInt::from(1);
+        let mut signed_ways = BigInt::from(0);
         for heads in 0..=later {
             signed_ways += &ways * (self.lead + 2 * heads as i64 - later as i64).signum();
             ways = ways * (later - heads) / (heads + 1);
@@ -56,7 +57,9 @@ impl LowerBound {
         self.lead += if is_one { 1 } else { -1 };
         self.played += 1;
         if self.played == length {
-            (self.block, self.played, self.lead) = ((self.block + 1) % usize::BITS as usize, 0, 0);
+            self.block = (self.block + 1) % usize::BITS as usize;
+            self.played = 0;
+            self.lead = 0;
         }
         Number::from(i64::from(is_one))
     }
@@ -68,7 +71,9 @@ fn two_to(exponent: usize) -> BigInt {
 
 /// G = n/2 − Σⱼ P(Bin(n, ½) ≥ j)ᴺ: any forecaster's mean regret on fair-coin advice and outcomes.
 pub fn fair_coin_regret<T: Field>(size: usize, rounds: usize) -> T {
-    let (mut ways, mut tail, mut best_loss) = (BigInt::from(1), BigInt::from(0), T::zero());
+    let mut ways = BigInt::from(1);
+    let mut tail = BigInt::from(0);
+    let mut best_loss = T::zero();
     for j in (1..=rounds).rev() {
         tail += &ways;
         let chance = T::of(&Rational::new(tail.clone(), two_to(rounds)).into());

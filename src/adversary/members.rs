@@ -38,7 +38,8 @@ impl<'a> Members<'a> {
             _ => [None, None],
         };
         let limit = |end: &Option<Number>, none: f64| end.as_ref().map_or(none, Number::to_f64);
-        let (lo, hi) = (limit(&ends[0], f64::NEG_INFINITY), limit(&ends[1], f64::INFINITY));
+        let lo = limit(&ends[0], f64::NEG_INFINITY);
+        let hi = limit(&ends[1], f64::INFINITY);
         let limits = [
             lo.max(-HUGE * hi.abs().clamp(1.0, HUGE)).min(hi),
             hi.min(HUGE * lo.abs().clamp(1.0, HUGE)).max(lo),
@@ -117,9 +118,10 @@ impl<'a> Members<'a> {
         }
         let scaled = values.iter().map(|value| value / length.max(radius) * radius);
         let on_sphere: Vec<Number> = scaled.clone().map(|x| self.entry_near(x, digits)).collect();
-        match is_inside(&on_sphere) {
-            true => on_sphere,
-            false => scaled.map(|x| decimal(x * (1.0 - 1e-14), digits, f64::trunc)).collect(),
+        if is_inside(&on_sphere) {
+            on_sphere
+        } else {
+            scaled.map(|x| decimal(x * (1.0 - 1e-14), digits, f64::trunc)).collect()
         }
     }
 
@@ -240,9 +242,11 @@ pub(crate) fn decimal(value: f64, digits: u32, round: fn(f64) -> f64) -> Number 
     } else if value.abs() < 1e15 && (value.abs() >= least || value == (value as i64) as f64) {
         return Number::from(round(value) as i64);
     }
-    let (mut power, mut places) = (1.0, 0);
+    let mut power = 1.0;
+    let mut places = 0;
     while (value * power).abs() < least && places <= 22 {
-        (power, places) = (power * 10.0, places + 1);
+        power *= 10.0;
+        places += 1;
     }
     match places {
         1..=22 => Number::decimal(round(value * power) as i64, places),
@@ -261,7 +265,9 @@ fn in_simplex(values: &[f64], digits: u32, least: i64) -> Vec<Number> {
     let units = values.iter().map(|value| (value.max(0.0) / total * whole as f64).round() as i64);
     let mut units: Vec<i64> = units.map(|units| units.max(least)).collect();
     let missing = whole - units.iter().sum::<i64>();
-    units.iter_mut().max().into_iter().for_each(|largest| *largest += missing);
+    if let Some(largest) = units.iter_mut().max() {
+        *largest += missing;
+    }
     units.into_iter().map(|units| Number::decimal(units, places as i32)).collect()
 }
 
@@ -274,7 +280,8 @@ mod tests {
         let sets = "(0,10] [1/3,2/3) [2,inf) (-inf,0) -3..7 {1/3,2} (0,1)^N {0,1}^N [-1,1]^N ball(1) \
                     ball(1/3) simplex opensimplex free";
         for set in sets.split_whitespace().map(|text| text.parse::<Set>().unwrap()) {
-            let (members, draw) = (Members::of(&set), &mut Draw::seeded(0, "members", 0));
+            let members = Members::of(&set);
+            let draw = &mut Draw::seeded(0, "members", 0);
             for size in [1, 2, 3, 50].repeat(20) {
                 let mut row = members.any_row(size, draw);
                 for _ in 0..10 {

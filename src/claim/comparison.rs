@@ -240,7 +240,9 @@ impl<T: Field> Comparison<T> {
     pub(super) fn weighted(self, probability: &T) -> Self {
         let form = self.form_times(probability);
         let part = |value: T| value * probability;
-        let (lhs, rhs, trivial) = (part(self.lhs), part(self.rhs), self.trivial.map(part));
+        let lhs = part(self.lhs);
+        let rhs = part(self.rhs);
+        let trivial = self.trivial.map(part);
         Self { lhs, rhs, trivial, slack: None, shifted: None, form, ..self }
     }
 
@@ -334,7 +336,8 @@ impl Comparison<Rational> {
     pub(crate) fn rounded<T: Field>(self) -> Comparison<T> {
         let round = |value: Rational| T::of(&value.into());
         let Self { label, lhs, rhs, relation, trivial, shifted, is_step, .. } = self;
-        let (slack, trivial) = (Some(round(&rhs - &lhs)), trivial.map(round));
+        let slack = Some(round(&rhs - &lhs));
+        let trivial = trivial.map(round);
         Comparison {
             label,
             lhs: round(lhs),

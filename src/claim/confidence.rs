@@ -23,7 +23,8 @@ pub(crate) fn runs_for_mean(spread: f64, bound: f64) -> usize {
 fn binomial_tails(runs: usize, p: Interval) -> impl Iterator<Item = Interval> {
     let q = Interval::one() - p;
     // The first terms of a long binomial underflow, so each is carried as its logarithm.
-    let (mut log_term, mut tail) = (Interval::count(runs) * q.ln(), Interval::zero());
+    let mut log_term = Interval::count(runs) * q.ln();
+    let mut tail = Interval::zero();
     (0..runs).map(move |count| {
         tail = tail + log_term.exp();
         log_term =
@@ -43,7 +44,8 @@ fn rare_count(runs: usize, p: Interval) -> Option<usize> {
 
 /// The upper (Clopper–Pearson) limit on the chance of what was `seen` in so many of the runs.
 pub(crate) fn chance_at_most(runs: usize, seen: usize) -> f64 {
-    let (mut possible, mut excluded) = (seen as f64 / runs as f64, 1.0);
+    let mut possible = seen as f64 / runs as f64;
+    let mut excluded = 1.0;
     for _ in 0..BISECTIONS {
         let middle = possible.midpoint(excluded);
         let tail = binomial_tails(runs, Interval::new(middle, middle)).nth(seen);
@@ -80,10 +82,13 @@ impl Limits {
     /// (Clopper–Pearson) upper limit on the probability of exceeding that bound is within `δ`, and
     /// likewise the lower one. Unlike a count of failures they also show how close the bound is.
     pub(crate) fn of_quantile(mut samples: Vec<f64>, delta: &Number) -> Result<Self, Stop> {
-        let (runs, delta) = (samples.len(), Interval::of(delta));
+        let runs = samples.len();
+        let delta = Interval::of(delta);
         let too_few = || Stop::Undecided(format!("{runs} runs are too few for this δ"));
         let failures = rare_count(runs, delta).ok_or_else(too_few)?;
-        samples.iter().try_for_each(|&sample| sampled::<f64>(sample).map(drop))?;
+        for &sample in samples.iter() {
+            sampled::<f64>(sample).map(drop)?;
+        }
         samples.sort_by(f64::total_cmp);
         let successes = rare_count(runs, Interval::one() - delta);
         Ok(Self {
@@ -173,7 +178,9 @@ mod tests {
         for (runs, odds) in [(19, 2), (20, 2), (60, 2), (269, 20), (270, 20), (300, 4)] {
             let p = Rational::ratio(1, odds);
             let q = Rational::one() - &p;
-            let (mut term, mut tail, mut rare) = (q.power(runs as u64), Rational::zero(), None);
+            let mut term = q.power(runs as u64);
+            let mut tail = Rational::zero();
+            let mut rare = None;
             for count in 0..runs {
                 tail += &term;
                 if tail > Rational::ratio(1, ODDS) {
@@ -207,7 +214,9 @@ mod tests {
     fn limits_on_a_mean_allow_for_a_value_that_was_never_seen() {
         // A coin of this bias shows no head in 1,000 tosses with probability 10⁻⁶.
         let mut tosses = Moments::default();
-        (0..1000).for_each(|_| tosses.add(0.0));
+        for _ in 0..1000 {
+            tosses.add(0.0);
+        }
         let (lower, upper) = tosses.limits(1.0, 1);
         assert!(lower <= 0.0 && (0.01373..0.04).contains(&upper));
     }

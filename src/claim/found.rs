@@ -245,7 +245,8 @@ impl<T: Field> Seen<T> {
         if self.ruling.is_equality() {
             // They are one number, so the narrower enclosure serves both.
             let narrower = if lhs.width() <= rhs.width() { lhs } else { rhs };
-            (lhs, rhs) = (narrower.clone(), narrower);
+            lhs = narrower.clone();
+            rhs = narrower;
         } else if self.ruling.is_true == Some(false) {
             lhs.tell_apart(&mut rhs);
         }

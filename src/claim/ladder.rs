@@ -114,7 +114,8 @@ pub(super) fn climb(check: &dyn Checkable, size: usize, scope: &Scope) -> Outcom
 
     let slack_bits = (SLACK_WORK / size.max(1)).clamp(2 * PRECISION_BITS.0, PRECISION_BITS.1);
     for (bits, patience) in precisions() {
-        let (is_first, unsettled) = (bits == PRECISION_BITS.0, outcome.unsettled);
+        let is_first = bits == PRECISION_BITS.0;
+        let unsettled = outcome.unsettled;
         let is_worth_it = match unsettled {
             Unsettled::Verdict => true,
             Unsettled::Slack => 2 * bits > slack_bits,

@@ -92,7 +92,9 @@ fn abridged<T: Copy>(
     width: usize,
     noun: &str,
 ) -> String {
-    let (mut head, mut tail, mut used) = (Vec::new(), Vec::new(), 0);
+    let mut head = Vec::new();
+    let mut tail = Vec::new();
+    let mut used = 0;
     let mut rest = &items[..];
     while let (Some(first), Some(last)) = (rest.first(), rest.last()) {
         let is_last = tail.len() < head.len();

@@ -26,7 +26,8 @@ impl<T> Phase<'_, T> {
 /// The rounds as phases. At each place the block that saves most writing is taken, and a round that
 /// starts no repetition is a phase of its own.
 pub(crate) fn phases<T: PartialEq>(mut rounds: &[T]) -> Vec<Phase<'_, T>> {
-    let (mut phases, mut irregular) = (Vec::new(), 0usize);
+    let mut phases = Vec::new();
+    let mut irregular = 0usize;
     while !rounds.is_empty() {
         let mut best = Phase { block: &rounds[..1], repeats: 1 };
         let is_thorough = irregular < LONGEST_BLOCK || irregular.is_multiple_of(STRIDE);
@@ -81,7 +82,9 @@ pub(crate) fn plainer_lists<T: Clone + PartialEq>(
             let block = &rounds[first.start..end.min(first.start + period)];
             let mut list = rounds.to_vec();
             let places = list[first.start..end].iter_mut();
-            places.zip(block.iter().cycle()).for_each(|(place, round)| place.clone_from(round));
+            for (place, round) in places.zip(block.iter().cycle()) {
+                place.clone_from(round);
+            }
             list
         };
         let periods = [first.period, 2].into_iter().filter(move |_| end > first.end);
@@ -117,7 +120,9 @@ pub(crate) fn with_simpler_rounds<'a, T: Clone + PartialEq, I: Iterator<Item = T
     places.flat_map(move |(span, first)| {
         simpler(&rounds[first]).map(move |round| {
             let mut list = rounds.to_vec();
-            (first..span.end).step_by(span.period).for_each(|t| list[t] = round.clone());
+            for t in (first..span.end).step_by(span.period) {
+                list[t] = round.clone();
+            }
             list
         })
     })

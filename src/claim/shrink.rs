@@ -32,7 +32,10 @@ pub(crate) fn shrink<C: Case>(
         });
         let found = { affordable }.find(|(_, candidate)| fails(candidate));
         match found {
-            Some((at, simpler)) => (resume, case) = (at, simpler),
+            Some((at, simpler)) => {
+                resume = at;
+                case = simpler;
+            }
             None if resume > 0 && !is_spent => resume = 0,
             None => return case,
         }

@@ -64,7 +64,8 @@ impl Estimate {
             return;
         }
         let [lhs, rhs] = comparison.approx();
-        let (ratio, is_equation) = (comparison.closeness(), comparison.is_equation());
+        let ratio = comparison.closeness();
+        let is_equation = comparison.is_equation();
         let excess = if is_equation { (lhs - rhs).abs() } else { lhs - rhs };
         self.has_compared = true;
         let size = lhs.abs().max(rhs.abs()).max(1.0);
@@ -82,14 +83,16 @@ impl Estimate {
         };
         let Some(ratio) = ratio else { return };
         if self.ratio.is_none_or(|largest| ratio > largest) {
-            (self.ratio, self.round) = (Some(ratio), round);
+            self.ratio = Some(ratio);
+            self.round = round;
         }
         if self.last < Some((round, ratio)) {
             self.last = Some((round, ratio));
         }
         let span = round.map_or(0, usize::ilog2);
         if span != self.span {
-            (self.span, self.late) = (span, [self.late[1], None]);
+            self.span = span;
+            self.late = [self.late[1], None];
         }
         let [most_ratio, most_excess] = self.late[1].unwrap_or([f64::MIN; 2]);
         self.late[1] = Some([most_ratio.max(ratio), most_excess.max(excess)]);

@@ -83,11 +83,12 @@ impl<'a> Trial<'a> {
         let shrunk = |fails: &Fails| self.0.shrunk(admits, fails, budget, scope.deadline);
         let is_certified = |trial: &Self| fails(&*trial.0, trial.size());
         // Where doubles see the violation too, only their last case needs to be certified.
-        let simplest = match scope.is_as_stated() && seems_to_fail(&*self.0, 0) {
-            true => Some(shrunk(&seems_to_fail)).filter(is_certified).unwrap_or_else(|| {
+        let simplest = if scope.is_as_stated() && seems_to_fail(&*self.0, 0) {
+            Some(shrunk(&seems_to_fail)).filter(is_certified).unwrap_or_else(|| {
                 shrunk(&|check, size| seems_to_fail(check, size) && fails(check, size))
-            }),
-            false => shrunk(&fails),
+            })
+        } else {
+            shrunk(&fails)
         };
         // The rounds after the first violation go last, as they leave room to merge phases.
         let round = simplest.decide(scope).sides.and_then(|sides| sides.round);

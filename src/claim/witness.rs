@@ -193,7 +193,9 @@ impl StoredPhase {
 
 /// The text with quotes around each bare number that a JSON reader would round to a double.
 fn with_quoted_numbers(json: &str) -> Cow<'_, str> {
-    let (mut quoted, mut copied, mut at) = (String::new(), 0, 0);
+    let mut quoted = String::new();
+    let mut copied = 0;
+    let mut at = 0;
     let bytes = json.as_bytes();
     while let Some(&byte) = bytes.get(at) {
         let start = at;

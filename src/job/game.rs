@@ -25,7 +25,8 @@ pub(super) struct Args {
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let source = args.format.open(&args.file, context)?;
     let game = GameFile::read(source.clone())?;
-    let (rounds, most) = (args.play.unwrap_or(0), most_self_play(&game.losses));
+    let rounds = args.play.unwrap_or(0);
+    let most = most_self_play(&game.losses);
     if rounds > most as u64 {
         return Err(Failure::usage(format!(
             "--play is past the limit of {most} rounds for this game"

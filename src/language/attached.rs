@@ -6,7 +6,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::theorem::{Compiled, FileClaim};
+use super::compiled::Compiled;
+use super::theorem::FileClaim;
 use crate::claim::game::{Monitor, OnGames, Theorem};
 use crate::claim::{Statement, Stop, intern};
 use crate::learner::Learner;

@@ -100,7 +100,8 @@ impl Checker {
 
     /// The same, from the names that are known already.
     pub(super) fn with(linked: &Linked, mut lowering: Lowering) -> Result<Self, Flaw> {
-        let (file, is_lemma) = (&linked.file, lowering.setting.is_none());
+        let file = &linked.file;
+        let is_lemma = lowering.setting.is_none();
         if is_lemma && !file.has_vectors() {
             lowering.free_word = Some("N");
         }
@@ -131,9 +132,9 @@ impl Checker {
             }
         }
         let mut ranges = std::mem::take(&mut checker.ranges);
-        narrowed
-            .into_iter()
-            .try_for_each(|(name, set)| checker.restrict(&mut ranges, name, set))?;
+        for (name, set) in narrowed {
+            checker.restrict(&mut ranges, name, set)?;
+        }
         ranges.fit(checker.lowering.listed_size)?;
         checker.ranges = ranges;
         if is_lemma {
@@ -148,7 +149,8 @@ impl Checker {
 
     /// A line that belongs to the learner, here or in a file that a `learner` line names.
     pub(super) fn rule(&mut self, linked: &Linked, line: &Line) -> Result<(), Flaw> {
-        let (file, at) = (&linked.file, line.span.start);
+        let file = &linked.file;
+        let at = line.span.start;
         let (name, value, role) = match &line.statement {
             Statement::Param(param) => return self.declare(file, param, &line.comment),
             Statement::Domain(sets) => return self.domain(sets, at),
@@ -207,7 +209,9 @@ impl Checker {
         self.kept.push(next);
         let bindings =
             self.lowering.scope.iter_mut().filter(|binding| binding.role == Role::State(state));
-        bindings.for_each(|binding| binding.value = next);
+        for binding in bindings {
+            binding.value = next;
+        }
         Ok(next)
     }
 
@@ -216,19 +220,19 @@ impl Checker {
             Some(Setting::Classifier) => self.lowering.scalar(play, "a classifier's score")?,
             _ => self.lowering.value(play).map(|value| self.lowering.graph.stretched(value))?,
         };
-        (self.play, self.play_at, self.lowering.has_played) = (Some(value), Some(at), true);
+        self.play = Some(value);
+        self.play_at = Some(at);
+        self.lowering.has_played = true;
         Ok(())
     }
 
     /// A set that the learner knows, and so may not depend on the adversary.
     pub(super) fn own_range(&mut self, set: &SetNode) -> Result<Range, Flaw> {
         let range = self.lowering.range(set)?;
-        match range.uses_choices {
-            true => Err((
-                set.span.start,
-                "this set may not depend on what the adversary chooses".into(),
-            )),
-            false => Ok(range),
+        if range.uses_choices {
+            Err((set.span.start, "this set may not depend on what the adversary chooses".into()))
+        } else {
+            Ok(range)
         }
     }
 
@@ -254,12 +258,14 @@ impl Checker {
             &name.text,
             shown.unwrap_or(if range.has_vectors() { Set::Free } else { ALL_NUMBERS }),
         );
-        (parameter.help, parameter.is_option) = (help.to_owned(), *is_option);
+        parameter.help = help.to_owned();
+        parameter.is_option = *is_option;
         let default = default
             .as_ref()
             .map(|node| self.default_of(file, node, &range, &mut parameter))
             .transpose()?;
-        let (index, is_vector) = (self.parameters.len(), range.has_vectors());
+        let index = self.parameters.len();
+        let is_vector = range.has_vectors();
         self.parameters.push(Declared { parameter, range: Some(range), default });
         let value = self.lowering.parameter(index, is_vector);
         self.lowering.define(name, value, Role::Parameter(index))
@@ -275,7 +281,8 @@ impl Checker {
         if !range.has_vectors() {
             self.lowering.scalar(node, "this parameter")?;
         }
-        let (id, at) = (self.lowering.constant(node, "a default")?, node.span.start);
+        let id = self.lowering.constant(node, "a default")?;
+        let at = node.span.start;
         let formula = Formula::new(&self.lowering.graph, id);
         if formula
             .program
@@ -310,12 +317,13 @@ impl Checker {
         }
         let domain = |set: &SetNode| {
             let range = self.own_range(set)?;
-            match range.has_vectors() && range.fixed().is_none_or(Set::is_domain) {
-                true => Ok(range),
-                false => Err((
+            if range.has_vectors() && range.fixed().is_none_or(Set::is_domain) {
+                Ok(range)
+            } else {
+                Err((
                     set.span.start,
                     "expected a ball, a closed box such as [-1, 1]^N, simplex or free".into(),
-                )),
+                ))
             }
         };
         self.domains = sets.iter().map(domain).collect::<Result<_, Flaw>>()?;
@@ -402,7 +410,8 @@ impl Checker {
         name: &Name,
         set: &SetNode,
     ) -> Result<(), Flaw> {
-        let (text, at) = (name.text.as_str(), set.span.start);
+        let text = name.text.as_str();
+        let at = set.span.start;
         let wrong_shape = |is_vector: bool| {
             let (kind, example) =
                 if is_vector { ("vectors", "[0, 1]^N or ball(1)") } else { ("numbers", "[0, 1]") };
@@ -429,7 +438,8 @@ impl Checker {
         } else if let Some(index) =
             self.parameters.iter().position(|declared| declared.name() == text)
         {
-            let (range, is_vector) = (self.own_range(set)?, self.parameters[index].is_vector());
+            let range = self.own_range(set)?;
+            let is_vector = self.parameters[index].is_vector();
             if range.has_vectors() != is_vector {
                 return wrong_shape(is_vector);
             }

@@ -28,7 +28,8 @@ enum Form {
 
 impl Lowering {
     pub(super) fn condition(&mut self, file: &File, node: &Node) -> Result<Condition, Flaw> {
-        let (truth, mut text) = (self.value(node)?, file.quote(&node.span));
+        let truth = self.value(node)?;
+        let mut text = file.quote(&node.span);
         let mut parts = |parts: &[Node]| {
             parts.iter().map(|part| self.condition(file, part)).collect::<Result<_, _>>()
         };
@@ -36,8 +37,8 @@ impl Lowering {
             Kind::And(all) => Form::All(parts(all)?),
             Kind::Or(any) => Form::Any(parts(any)?),
             Kind::Compare(relation, sides) => {
-                let (left, right) =
-                    (self.graph[truth].arguments[0], self.graph[truth].arguments[1]);
+                let left = self.graph[truth].arguments[0];
+                let right = self.graph[truth].arguments[1];
                 let mut exchanged = |relation, sign| {
                     text = format!(
                         "{} {sign} {}",

@@ -17,11 +17,14 @@ impl Checker {
 
     /// Refuses a learner that peeks, and any other use of a value before it is revealed.
     pub(super) fn refuse_peeking(&self) -> Result<(), Flaw> {
-        let (graph, at) = (&self.lowering.graph, self.play_at.unwrap_or(0));
+        let graph = &self.lowering.graph;
+        let at = self.play_at.unwrap_or(0);
         // The search is breadth first, so that the chain which it shows is a shortest one.
         let mut pending: VecDeque<Id> = self.play_roots().into();
         let mut needed_by: Vec<Option<Id>> = vec![None; graph.vertices.len()];
-        pending.iter().for_each(|root| needed_by[*root] = Some(*root));
+        for root in pending.iter() {
+            needed_by[*root] = Some(*root);
+        }
         while let Some(id) = pending.pop_front() {
             if let Some(secret) = self.secret(id) {
                 let path =

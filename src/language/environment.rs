@@ -89,9 +89,12 @@ fn compile(parameters: &[Declared], text: &str) -> Result<Formula, String> {
         let value = lowering.parameter(index, declared.is_vector());
         lowering.bind(declared.name(), value, Role::Parameter(index));
     }
-    let root = Parser::whole_expression(text).and_then(|node| match node.uses("t") {
-        true => Err((0, "it is fixed for a run, so it cannot use t".to_owned())),
-        false => lowering.value(&node),
+    let root = Parser::whole_expression(text).and_then(|node| {
+        if node.uses("t") {
+            Err((0, "it is fixed for a run, so it cannot use t".to_owned()))
+        } else {
+            lowering.value(&node)
+        }
     });
     let root = root.map_err(|flaw| ExprError::new(text, flaw).to_string())?;
     Ok(Formula::new(&lowering.graph, root))
@@ -211,7 +214,9 @@ impl<T: Real> Environment<T> {
             Input::Parameter(index) => all(self.parameters.get(index), out),
             Input::Choice(index) => all(self.choices.get(index), out),
             Input::Index => {
-                out.iter_mut().zip(1..).for_each(|(out, index)| *out = T::count(index));
+                for (out, index) in out.iter_mut().zip(1..) {
+                    *out = T::count(index);
+                }
                 true
             }
             _ => false,

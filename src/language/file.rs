@@ -55,7 +55,8 @@ impl TheoremFile {
     }
 
     pub(crate) fn from_path(path: &Path, library: Library) -> Result<Self, FileError> {
-        let (name, text) = (path.display().to_string(), link::read(path)?);
+        let name = path.display().to_string();
+        let text = link::read(path)?;
         Self::check(Linked::new(&name, &text, Some(path), library)?, library, false)
     }
 
@@ -119,7 +120,8 @@ impl TheoremFile {
     /// If one is malformed, or does not fit the file.
     pub fn with_lines(&self, lines: &[impl AsRef<str>]) -> Result<Self, FileError> {
         let file = &self.0.linked.file;
-        let (mut edits, mut added): (Vec<(Span, String)>, _) = (Vec::new(), String::new());
+        let mut edits: Vec<(Span, String)> = Vec::new();
+        let mut added = String::new();
         for line in lines {
             let line = on_one_line(line.as_ref()).replace('#', " ");
             let mut parser = Parser::new(&line);
@@ -152,7 +154,9 @@ impl TheoremFile {
         }
         let mut text = file.source.text.clone();
         edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-        edits.into_iter().for_each(|(span, set)| text.replace_range(span, &set));
+        for (span, set) in edits {
+            text.replace_range(span, &set);
+        }
         let text = self.0.linked.bundle(&format!("{}{added}\n", text.trim_end()));
         Self::from_text(&file.source.name, &text, self.0.library, false)
     }
@@ -176,7 +180,8 @@ pub fn set(text: &str) -> Result<Set, ExprError> {
 
 /// `text` is what a witness needs, and a built-in file has none.
 fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<(Registered, Vec<OnGames>), Flaw> {
-    let (file, mut checker) = (&linked.file, Checker::new(linked)?);
+    let file = &linked.file;
+    let mut checker = Checker::new(linked)?;
     let mut rule = checker.rule_named(file.source.stem(), &file.summary());
     rule.declaration.file.clone_from(&text);
     let learner = Learner::new(rule.within(&checker.ranges, &checker.lowering.graph));

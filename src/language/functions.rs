@@ -17,12 +17,15 @@ impl Lowering {
     ) -> Result<Id, Flaw> {
         let name =
             Function::NAMED.iter().find(|(_, own)| *own == function).map_or("", |(name, _)| name);
-        let (first, takes) = (&arguments[0], format!("{name} takes"));
-        let only_in =
-            |settings: &[Setting]| match self.setting.is_some_and(|own| settings.contains(&own)) {
-                true => Ok(()),
-                false => Err((at, format!("{name} needs 'setting {}'", settings[0]))),
-            };
+        let first = &arguments[0];
+        let takes = format!("{name} takes");
+        let only_in = |settings: &[Setting]| {
+            if self.setting.is_some_and(|own| settings.contains(&own)) {
+                Ok(())
+            } else {
+                Err((at, format!("{name} needs 'setting {}'", settings[0])))
+            }
+        };
         Ok(match function {
             Function::Min | Function::Max if arguments.len() > 1 => {
                 let operator = if function == Function::Min { Smaller } else { Larger };
@@ -31,7 +34,8 @@ impl Lowering {
                 })?
             }
             Function::Dot => {
-                let (left, right) = (self.value(first)?, self.value(&arguments[1])?);
+                let left = self.value(first)?;
+                let right = self.value(&arguments[1])?;
                 if !self.graph[left].is_vector {
                     self.vector(&arguments[1], &takes)?;
                 }
@@ -78,8 +82,8 @@ impl Lowering {
                 self.graph.entrywise(Op::Loss, &[prediction, outcome?])
             }
             Function::MixLoss => {
-                let (weights, losses) =
-                    (self.vector(first, &takes)?, self.vector(&arguments[1], &takes)?);
+                let weights = self.vector(first, &takes)?;
+                let losses = self.vector(&arguments[1], &takes)?;
                 let rate = self.scalar(&arguments[2], "the rate")?;
                 self.graph.add(Op::MixLoss, &[weights, losses, rate], false)
             }
@@ -116,7 +120,8 @@ impl Graph {
     }
 
     pub(super) fn dot(&mut self, left: Id, right: Id) -> Id {
-        let (left, right) = (self.stretched(left), self.stretched(right));
+        let left = self.stretched(left);
+        let right = self.stretched(right);
         if left != right {
             return self.add(Op::Dot, &[left, right], false);
         }
@@ -129,13 +134,16 @@ impl Graph {
             let square = self.dot(vector, vector);
             return self.map(Function::Sqrt, square);
         }
-        let (sizes, one) = (self.map(Function::Abs, vector), self.number(1));
-        let (largest, infinity) = (self.add(Op::Max, &[sizes], false), self.infinity());
+        let sizes = self.map(Function::Abs, vector);
+        let one = self.number(1);
+        let largest = self.add(Op::Max, &[sizes], false);
+        let infinity = self.infinity();
         if exponent == infinity {
             return largest;
         }
         let powers = self.binary(sizes, Power, exponent);
-        let (sum, root) = (self.sum(powers), self.binary(one, Divide, exponent));
+        let sum = self.sum(powers);
+        let root = self.binary(one, Divide, exponent);
         let norm = self.binary(sum, Power, root);
         if self.as_number(exponent).is_some() {
             return norm;
@@ -168,7 +176,8 @@ impl Graph {
                 self.add(Op::Leaders, &[negated], true)
             }
             Function::Mean => {
-                let (sum, size) = (self.sum(vector), self.scalar(Input::Size));
+                let sum = self.sum(vector);
+                let size = self.scalar(Input::Size);
                 self.binary(sum, Divide, size)
             }
             Function::Softmax => {
@@ -183,8 +192,8 @@ impl Graph {
                 let terms = self.add(Op::Exponentials(scaling), &[one, vector], true);
                 let total = self.sum(terms);
                 let total = self.binary(total, Larger, one);
-                let (top, rest) =
-                    (self.add(Op::Max, &[vector], false), self.map(Function::Ln, total));
+                let top = self.add(Op::Max, &[vector], false);
+                let rest = self.map(Function::Ln, total);
                 self.binary(top, Add, rest)
             }
             _ => self.sum(vector),

@@ -245,7 +245,8 @@ impl Graph {
 
     /// For each vertex, whether the roots need it: in this round, or also `through_states`.
     pub(super) fn needed(&self, roots: &[Id], through_states: bool) -> Vec<bool> {
-        let (mut is_needed, mut pending) = (vec![false; self.vertices.len()], roots.to_vec());
+        let mut is_needed = vec![false; self.vertices.len()];
+        let mut pending = roots.to_vec();
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut is_needed[id], true) {
                 pending.extend(if through_states {

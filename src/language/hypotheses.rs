@@ -2,10 +2,10 @@
 
 use std::ops::Bound::{Excluded, Included};
 
+use super::compiled::Compiled;
 use super::environment::Environment;
 use super::native::Native;
 use super::sets::{holds, roughly};
-use super::theorem::Compiled;
 use crate::claim::{Origin, Stop, intern};
 use crate::num::syntax::Relation;
 use crate::num::{Real, Truth};
@@ -27,7 +27,8 @@ impl Compiled {
         setup: &Setup,
         chosen: &Values,
     ) -> Result<Environment<T>, Stop> {
-        let (parameters, declared) = (&self.rule.parameters, &self.rule.declaration);
+        let parameters = &self.rule.parameters;
+        let declared = &self.rule.declaration;
         let differs = |(name, own): &(String, _)| {
             declared.find(name).is_none()
                 && setup
@@ -71,7 +72,8 @@ impl Compiled {
             }
         }
         for (choice, is_vector) in self.choices.iter().zip(&self.are_vectors) {
-            let (name, mut entries) = (&choice.name, None);
+            let name = &choice.name;
+            let mut entries = None;
             if let Some(range) = choice.range.as_ref().filter(|_| choice.is_used) {
                 let value = chosen
                     .get(name)
@@ -97,7 +99,8 @@ impl Compiled {
         setup: &Setup,
         inputs: Option<&Set>,
     ) -> Option<FedLosses<T>> {
-        let (setting, loss) = (self.rule.declaration.setting, setup.expert_loss());
+        let setting = self.rule.declaration.setting;
+        let loss = setup.expert_loss();
         let has_losses = matches!(setting, Setting::Experts | Setting::Bandit) && !self.is_lemma;
         if !has_losses || !(loss.has_advice() || setup.sleeping || setup.range.is_some()) {
             return None;

@@ -75,8 +75,10 @@ impl Checker {
             given.push((text.clone(), value));
         }
 
-        let (outer, names) = (std::mem::take(&mut self.lowering.scope), self.names.len());
-        let (domains, losses) = (self.domains.clone(), self.losses.clone());
+        let outer = std::mem::take(&mut self.lowering.scope);
+        let names = self.names.len();
+        let domains = self.domains.clone();
+        let losses = self.losses.clone();
         let source = self.lowering.source.clone();
         self.lowering.depth += 1;
         let inherited = match parent {
@@ -86,11 +88,13 @@ impl Checker {
         self.lowering.source = source;
         self.lowering.depth -= 1;
         inherited.map_err(|(_, cause)| (name.at, format!("in {}: {cause}", name.text)))?;
-        self.names[names..]
-            .iter_mut()
-            .for_each(|(_, text)| *text = text.replace(')', &format!(" of {})", name.text)));
+        for (_, text) in &mut self.names[names..] {
+            *text = text.replace(')', &format!(" of {})", name.text));
+        }
         // What this file says itself prevails.
-        self.lowering.scope.iter_mut().for_each(|binding| binding.is_inherited = true);
+        for binding in &mut self.lowering.scope {
+            binding.is_inherited = true;
+        }
         self.lowering.scope.extend(outer);
         if !domains.is_empty() {
             self.domains = domains;
@@ -98,7 +102,8 @@ impl Checker {
         if !losses.is_empty() {
             self.losses = losses;
         }
-        (self.play_at, self.lowering.has_played) = (Some(name.at), true);
+        self.play_at = Some(name.at);
+        self.lowering.has_played = true;
         Ok(())
     }
 

@@ -44,7 +44,8 @@ pub(crate) enum Parent {
 
 /// The text of a file, in UTF-8 or, after its byte-order mark, UTF-16.
 pub(super) fn read(path: &Path) -> Result<String, FileError> {
-    let (mut bytes, limit) = (Vec::new(), (2 * FILE_BYTES * LEARNER_DEPTH) as u64);
+    let mut bytes = Vec::new();
+    let limit = (2 * FILE_BYTES * LEARNER_DEPTH) as u64;
     let read = fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
     read.map_err(|cause| FileError(format!("cannot read {}: {cause}", path.display())))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
@@ -104,7 +105,8 @@ impl Linked {
             Statement::Setting(word) => Some(word),
             _ => None,
         });
-        let (stated, at) = (words.next(), self.file.learner().map_or(0, |name| name.at));
+        let stated = words.next();
+        let at = self.file.learner().map_or(0, |name| name.at);
         if let Some(second) = words.next() {
             return Err((second.at, "a file has only one 'setting' line".to_owned()));
         }

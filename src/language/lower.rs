@@ -188,20 +188,22 @@ impl Lowering {
     pub(super) fn scalar(&mut self, node: &Node, what: &str) -> Result<Id, Flaw> {
         let id = self.value(node)?;
         let hint = "sum, max, dot or norm turn a vector into one";
-        match self.graph[id].is_vector {
-            true => Err((
+        if self.graph[id].is_vector {
+            Err((
                 node.span.start,
                 format!("expected a scalar for {what}, but this is a vector; {hint}"),
-            )),
-            false => Ok(id),
+            ))
+        } else {
+            Ok(id)
         }
     }
 
     pub(super) fn vector(&mut self, node: &Node, what: &str) -> Result<Id, Flaw> {
         let id = self.value(node)?;
-        match self.graph[id].is_vector {
-            true => Ok(id),
-            false => Err((node.span.start, format!("{what} a vector, but this is a scalar"))),
+        if self.graph[id].is_vector {
+            Ok(id)
+        } else {
+            Err((node.span.start, format!("{what} a vector, but this is a scalar")))
         }
     }
 

@@ -14,6 +14,7 @@
 
 mod attached;
 mod check;
+mod compiled;
 mod condition;
 mod dependence;
 mod draws;

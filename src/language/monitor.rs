@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::compiled::{Compiled, Part, Variant};
 use super::condition::{Computed, Condition};
 use super::environment::Environment;
 use super::graph::Input;
@@ -10,7 +11,6 @@ use super::machine::{Cause, Machine};
 use super::rounds::{self, put};
 use super::sets::holds;
 use super::syntax;
-use super::theorem::{Compiled, Part, Variant};
 use crate::claim::game::{Draws, Monitor};
 use crate::claim::{Comparison, Judge, Stop, at_most};
 use crate::learner::experts::Tuning;
@@ -41,7 +41,8 @@ impl<T: Real> Watcher<T> {
         chosen: &Values,
         inputs: &Option<Set>,
     ) -> Result<Self, Stop> {
-        let (mut given, mut schedule) = (claim.environment::<T>(setup, chosen)?, None);
+        let mut given = claim.environment::<T>(setup, chosen)?;
+        let mut schedule = None;
         let reads_rate = [Some(&claim.right), claim.wrong.as_ref()]
             .into_iter()
             .flatten()
@@ -72,7 +73,8 @@ impl<T: Real> Watcher<T> {
     }
 
     fn compute(&mut self, step: &Step<'_, T>) {
-        let (program, loss) = (&self.variant.program, self.given.loss);
+        let program = &self.variant.program;
+        let loss = self.given.loss;
         let rate = self.schedule.as_ref().map_or(&self.given.rate, |schedule| &schedule.1);
         let load = |input, out: &mut [T]| match (input, step) {
             (Input::Horizon, _) => put(T::count(self.horizon.unwrap_or(step.round())), out),
@@ -192,15 +194,18 @@ impl<T: Real> Watcher<T> {
     ) -> Result<(), Stop> {
         let computed = Computed(&self.machine, &self.variant.program);
         let selectors = self.variant.when.as_ref().map_or(1, |when| computed.entries(when));
-        self.variant.parts.iter().try_for_each(|part| {
-            (0..computed.entries(&part.condition).max(selectors))
-                .try_for_each(|entry| visit(&part.condition, self.entry(part, entry, round)))
-        })
+        for part in &self.variant.parts {
+            for entry in 0..computed.entries(&part.condition).max(selectors) {
+                visit(&part.condition, self.entry(part, entry, round))?;
+            }
+        }
+        Ok(())
     }
 
     /// Hands over the worst entry, and every other one that is not certainly true.
     fn judge_worst(&self, round: usize, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (mut worst, mut doubtful) = (None, 0);
+        let mut worst = None;
+        let mut doubtful = 0;
         let mut missing: Option<(&str, Cause)> = None;
         self.each_entry(round, |part, entry| {
             match entry {
@@ -229,14 +234,15 @@ impl<T: Real> Watcher<T> {
         if is_false || is_true {
             judge.check(worst)?;
         }
-        match doubtful > usize::from(is_false) {
-            true => self.each_entry(round, |_, entry| match entry {
+        if doubtful > usize::from(is_false) {
+            self.each_entry(round, |_, entry| match entry {
                 Entry::Claimed(comparison, truth) if truth != Truth::True => {
                     judge.check(comparison)
                 }
                 _ => Ok(()),
-            }),
-            false => Ok(()),
+            })
+        } else {
+            Ok(())
         }
     }
 

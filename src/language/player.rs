@@ -70,12 +70,14 @@ impl<T: Real> Player<T> {
         }
         self.machine.run(&self.program.closing, load, &self.program);
         self.machine.advance(&self.program);
-        (self.round, self.is_open) = (self.round + 1, false);
+        self.round += 1;
+        self.is_open = false;
         Ok(())
     }
 
     fn weights(&mut self, advice: Option<&[T]>) -> Result<Weights<T>, Fault> {
-        let (round, size) = (self.round, self.machine.size);
+        let round = self.round;
+        let size = self.machine.size;
         let mut weights = match self.open(advice).map(<[T]>::to_vec) {
             // A rate with ln(N) in it has no value for one expert, who needs none.
             Err(_) if size == 1 && self.has_missing_term() => return Ok(Weights::uniform(1)),
@@ -85,7 +87,8 @@ impl<T: Real> Player<T> {
             if weights.iter().any(|weight| weight.approx().is_nan()) {
                 return Err(no_value::<T>(round));
             }
-            let (least, most) = (T::smallest(&weights), T::largest(&weights));
+            let least = T::smallest(&weights);
+            let most = T::largest(&weights);
             let is_rounded_zero =
                 !knows_its_error::<T>() && -least.approx() <= ROUNDED_ZERO * most.approx();
             if least.is_negative() && !is_rounded_zero {
@@ -98,7 +101,9 @@ impl<T: Real> Player<T> {
                     "cannot tell whether a weight of round {round} is negative"
                 )));
             }
-            weights.iter_mut().for_each(|weight| *weight = weight.positive_part());
+            for weight in weights.iter_mut() {
+                *weight = weight.positive_part();
+            }
         }
         let weights = Weights::new(weights);
         match weights.total().sign() {
@@ -113,11 +118,10 @@ impl<T: Real> Player<T> {
 
 /// A NaN is undefined among doubles, and in an enclosure it only may be.
 fn no_value<T: 'static>(round: usize) -> Fault {
-    match std::any::TypeId::of::<T>() == std::any::TypeId::of::<f64>() {
-        true => Fault::Illegal(format!("the play of round {round} has no value")),
-        false => {
-            Fault::Undecided(format!("cannot tell whether the play of round {round} has a value"))
-        }
+    if std::any::TypeId::of::<T>() == std::any::TypeId::of::<f64>() {
+        Fault::Illegal(format!("the play of round {round} has no value"))
+    } else {
+        Fault::Undecided(format!("cannot tell whether the play of round {round} has a value"))
     }
 }
 
@@ -148,7 +152,8 @@ impl<T: Real> BanditLearner<T> for Player<T> {
 
 impl<T: Real> ConvexLearner<T> for Player<T> {
     fn play(&mut self) -> Result<Vec<T>, Fault> {
-        let (round, point) = (self.round, self.open(None)?.to_vec());
+        let round = self.round;
+        let point = self.open(None)?.to_vec();
         let domain = self.machine.domain();
         if point.iter().any(|value| value.approx().is_nan()) {
             return Err(no_value::<T>(round));
@@ -172,7 +177,8 @@ impl<T: Real> ConvexLearner<T> for Player<T> {
 
 impl<T: Real> ClassifierLearner<T> for Player<T> {
     fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
-        let (round, score) = (self.round, self.open(Some(&x.values))?[0].clone());
+        let round = self.round;
+        let score = self.open(Some(&x.values))?[0].clone();
         if score.approx().is_nan() { Err(no_value::<T>(round)) } else { Score::new(score) }
     }
 

@@ -27,7 +27,9 @@ fn of_weights<T: Real>(
     match (input, weights) {
         (Input::Weights, Some(weights)) if weights.relative().len() == out.len() => {
             let shares = weights.relative().iter().map(|weight| weight.clone() / weights.total());
-            out.iter_mut().zip(shares).for_each(|(out, share)| *out = share);
+            for (out, share) in out.iter_mut().zip(shares) {
+                *out = share;
+            }
         }
         (Input::Regrets, _) => losses.write_regrets(out),
         (Input::TotalRegrets, _) => ledger.write_regrets(out),
@@ -62,7 +64,9 @@ pub(super) fn of_experts<T: Real>(
             step.awake.is_none_or(|awake| copy(awake, out))
         }
         Input::TrueLosses => {
-            out.iter_mut().zip(step.x).for_each(|(out, value)| *out = loss.of(value, step.y));
+            for (out, value) in out.iter_mut().zip(step.x) {
+                *out = loss.of(value, step.y);
+            }
             true
         }
         _ => of_weights((step.fed.weights, step.fed.losses, step.fed.ledger), input, out),

@@ -57,7 +57,8 @@ impl Checker {
         let mut declaration = Declaration::new(name, setting, summary);
         declaration.parameters = self.parameters.iter().map(|it| it.parameter.clone()).collect();
         declaration.losses.clone_from(&self.losses);
-        (declaration.gradient, declaration.sleeping) = (self.gradient, self.sleeping);
+        declaration.gradient = self.gradient;
+        declaration.sleeping = self.sleeping;
         let constants =
             self.fixed.iter().filter(|fixed| graph[fixed.value].varies != Varies::EachRound);
         let fixed = constants
@@ -240,13 +241,10 @@ impl Definition for Rule {
     }
 
     fn domains(&self, setup: &Setup) -> Vec<Set> {
-        match self.domains.is_empty() {
-            true => vec![Set::Ball(1.into()), Set::closed(-1, 1).power(), Set::Simplex],
-            false => self
-                .domains
-                .iter()
-                .filter_map(|it| it.resolve(&self.parameters, setup, &[]))
-                .collect(),
+        if self.domains.is_empty() {
+            vec![Set::Ball(1.into()), Set::closed(-1, 1).power(), Set::Simplex]
+        } else {
+            self.domains.iter().filter_map(|it| it.resolve(&self.parameters, setup, &[])).collect()
         }
     }
 

@@ -205,9 +205,10 @@ impl Range {
                     value.lo()
                 })
             };
-            match value.is_exact() && value.lo().fract() == 0.0 && value.lo().abs() < 1e15 {
-                true => Some(Number::from(value.lo() as i64)),
-                false => exactly().or_else(rounded),
+            if value.is_exact() && value.lo().fract() == 0.0 && value.lo().abs() < 1e15 {
+                Some(Number::from(value.lo() as i64))
+            } else {
+                exactly().or_else(rounded)
             }
         };
         let is_unbounded = |limit: &Limit, is_upper: bool| {
@@ -233,7 +234,8 @@ impl Shape {
                     let own = number(limit, is_upper).map(|number| end.as_ref().map(|_| number));
                     own.or_else(|| is_unbounded(limit, is_upper).then_some(Unbounded))
                 };
-                let (lo, hi) = (end(lo, false)?, end(hi, true)?);
+                let lo = end(lo, false)?;
+                let hi = end(hi, true)?;
                 match (&lo, &hi) {
                     (Included(a), Included(b)) if a == b => Set::Interval(lo, hi),
                     (Included(a) | Excluded(a), Included(b) | Excluded(b)) if a >= b => {
@@ -283,7 +285,8 @@ pub(super) fn sizes(set: &Set) -> Option<RangeInclusive<usize>> {
         }
         _ => return None,
     };
-    let (least, most) = (usize::try_from(least).ok()?, usize::try_from(most).ok()?);
+    let least = usize::try_from(least).ok()?;
+    let most = usize::try_from(most).ok()?;
     (1..=SIZE).contains(&least).then(|| least..=most.min(SIZE))
 }
 
@@ -320,7 +323,8 @@ pub(super) fn roughly<T: Real>(small: &T, relation: Relation, large: &T) -> Trut
     if truth != Truth::False || is_strict || knows_its_error::<T>() {
         return truth;
     }
-    let (small, large) = (small.approx(), large.approx());
+    let small = small.approx();
+    let large = large.approx();
     if (small - large).abs() <= ROUNDING * small.abs().max(large.abs()).max(1.0) {
         Truth::True
     } else {

@@ -56,7 +56,9 @@ impl Source {
         let column = before.chars().count();
         let shown = before.chars().skip(column.saturating_sub(SHOWN));
         let shown: String = shown.chain(after.chars().take(SHOWN)).map(printable).collect();
-        let (name, line, indent) = (&self.name, self.line(at), " ".repeat(column.min(SHOWN)));
+        let name = &self.name;
+        let line = self.line(at);
+        let indent = " ".repeat(column.min(SHOWN));
         let heading = format!("{name}:{line}:{}: {message}", column + 1);
         let heading = heading.replace(|c: char| c.is_control() && c != '\n', " ");
         FileError(format!("{heading}\n  {shown}\n  {indent}^"))

@@ -173,7 +173,9 @@ impl File {
 fn lines(text: &str) -> Result<Vec<Line>, Flaw> {
     // Comments become spaces, so that every offset stays that of the user's text.
     let mut code = String::with_capacity(text.len());
-    let (mut lines, mut comments, mut brackets) = (Vec::new(), Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut comments = Vec::new();
+    let mut brackets = Vec::new();
     let mut start = 0;
     let unclosed = |at: &usize| (*at, "this bracket is never closed".to_owned());
     for row in text.split_inclusive('\n') {
@@ -217,10 +219,12 @@ fn statement(parser: &mut Parser) -> Result<Statement, Flaw> {
         "setting" => Statement::Setting(setting(parser)?),
         "param" | "option" => {
             let (name, set) = membership(parser)?;
-            let default = match parser.keyword("optional") {
-                true => None,
-                false if parser.keyword("default") => Some(parser.expression()?),
-                false => return Err(parser.expected("'default' and a value, or 'optional'")),
+            let default = if parser.keyword("optional") {
+                None
+            } else if parser.keyword("default") {
+                Some(parser.expression()?)
+            } else {
+                return Err(parser.expected("'default' and a value, or 'optional'"));
             };
             Statement::Param(Param { name, set, default, is_option: word.text == "option" })
         }
@@ -261,7 +265,8 @@ fn name(parser: &mut Parser, what: &str) -> Result<Name, Flaw> {
 
 /// The text up to the first such character, or all that is left.
 fn up_to(parser: &mut Parser, is_end: fn(char) -> bool) -> Name {
-    let (at, text) = (parser.place(), parser.rest().split(is_end).next().unwrap_or_default());
+    let at = parser.place();
+    let text = parser.rest().split(is_end).next().unwrap_or_default();
     parser.symbol(text);
     Name { text: text.trim_end().to_owned(), at }
 }
@@ -326,16 +331,20 @@ fn learner(parser: &mut Parser) -> Result<Statement, Flaw> {
     let option = |parser: &mut Parser| {
         let name = name(parser, "'NAME = value', 'gradient' or 'sleeping'")?;
         let is_wrapper = ["gradient", "sleeping"].contains(&name.text.as_str());
-        match parser.symbol("=") {
-            true => Ok((name, Some(parser.expression()?))),
-            false if is_wrapper => Ok((name, None)),
-            false => Err(parser.expected("'=' and a value, unless it is gradient or sleeping")),
+        if parser.symbol("=") {
+            Ok((name, Some(parser.expression()?)))
+        } else if is_wrapper {
+            Ok((name, None))
+        } else {
+            Err(parser.expected("'=' and a value, unless it is gradient or sleeping"))
         }
     };
-    match parser.keyword("with") {
-        true => Ok(Statement::Learner(learner, separated(parser, option)?)),
-        false if parser.rest().is_empty() => Ok(Statement::Learner(learner, Vec::new())),
-        false => Err(parser.expected("'with' and options")),
+    if parser.keyword("with") {
+        Ok(Statement::Learner(learner, separated(parser, option)?))
+    } else if parser.rest().is_empty() {
+        Ok(Statement::Learner(learner, Vec::new()))
+    } else {
+        Err(parser.expected("'with' and options"))
     }
 }
 
@@ -350,10 +359,14 @@ fn claim(parser: &mut Parser) -> Result<Claim, Flaw> {
     }
     let condition = parser.condition()?;
     let mut when = guard(parser)?;
-    let mut words = |words: &[&str]| match parser.keyword(words[0]) {
-        true if words[1..].iter().all(|word| parser.keyword(word)) => Ok(true),
-        true => Err(parser.expected(&format!("'{}'", words.join(" ")))),
-        false => Ok(false),
+    let mut words = |words: &[&str]| {
+        if !parser.keyword(words[0]) {
+            Ok(false)
+        } else if words[1..].iter().all(|word| parser.keyword(word)) {
+            Ok(true)
+        } else {
+            Err(parser.expected(&format!("'{}'", words.join(" "))))
+        }
     };
     let over = if words(&["in", "the", "mean"])? {
         Draws::InTheMean
@@ -365,7 +378,8 @@ fn claim(parser: &mut Parser) -> Result<Claim, Flaw> {
     if when.is_none() {
         when = guard(parser)?;
     }
-    let (end, mut ranges) = (parser.place(), Vec::new());
+    let end = parser.place();
+    let mut ranges = Vec::new();
     while parser.keyword("for") {
         ranges.push(membership(parser)?);
     }

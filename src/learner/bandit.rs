@@ -138,7 +138,8 @@ impl<T: Real> Referee<T> {
         let size = self.losses.experts.len();
         require_size(&round.x, size)?;
         require_size(weights.relative(), size)?;
-        let (action, t) = (round.action.unwrap_or(weights.heaviest()), self.ledger.rounds() + 1);
+        let action = round.action.unwrap_or(weights.heaviest());
+        let t = self.ledger.rounds() + 1;
         match weights.relative().get(action).map(T::sign) {
             Some(Some(Ordering::Greater)) => {}
             Some(None) => {
@@ -150,7 +151,8 @@ impl<T: Real> Referee<T> {
         }
         self.losses = Losses::drawn(self.losses_of(round), action);
         self.ledger.record(&self.losses);
-        (self.weights, self.action) = (weights, action);
+        self.weights = weights;
+        self.action = action;
         Ok(())
     }
 

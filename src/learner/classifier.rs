@@ -140,15 +140,21 @@ impl<T: Real> Referee<T> {
         exact.clone_from(&round.x);
         exact.extend(self.intercept.then_some(Number::ONE));
         if self.signed {
-            (0..exact.len()).for_each(|index| exact.push(-&exact[index]));
+            for index in 0..exact.len() {
+                exact.push(-&exact[index]);
+            }
         }
-        values.iter_mut().zip(exact).for_each(|(value, exact)| *value = T::of(exact));
+        for (value, exact) in values.iter_mut().zip(exact) {
+            *value = T::of(exact);
+        }
         Ok(())
     }
 
     pub(super) fn close(&mut self, round: &Round, score: Score<T>) -> Result<(), Fault> {
         let y = round.y.clone().ok_or("a classifier's round needs its label \"y\"".to_owned())?;
-        (self.y, self.score, self.round) = (y.try_into()?, score, self.round + 1);
+        self.y = y.try_into()?;
+        self.score = score;
+        self.round += 1;
         self.mistakes += usize::from(self.step().is_mistake());
         Ok(())
     }

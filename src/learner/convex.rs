@@ -66,8 +66,10 @@ pub(super) struct Referee<T> {
 
 impl<T: Real> Referee<T> {
     pub(super) fn new(setup: &Setup) -> Self {
-        let (zeros, domain) = (vec![T::zero(); setup.size], setup.domain.clone());
-        let (gradients, loss) = (Tally::new(setup.size), Tally::new(1));
+        let zeros = vec![T::zero(); setup.size];
+        let domain = setup.domain.clone();
+        let gradients = Tally::new(setup.size);
+        let loss = Tally::new(1);
         Self {
             round: 0,
             domain: domain.unwrap_or(Set::Free),
@@ -81,10 +83,13 @@ impl<T: Real> Referee<T> {
     pub(super) fn close(&mut self, round: &Round, point: Vec<T>) -> Result<(), Fault> {
         require_size(&round.x, self.g.len())?;
         require_size(&point, self.g.len())?;
-        self.g.iter_mut().zip(&round.x).for_each(|(g, value)| *g = T::of(value));
+        for (g, value) in self.g.iter_mut().zip(&round.x) {
+            *g = T::of(value);
+        }
         self.gradients.add(&self.g);
         self.loss.add(&[T::dot(&self.g, &point)]);
-        (self.x, self.round) = (point, self.round + 1);
+        self.x = point;
+        self.round += 1;
         Ok(())
     }
 

@@ -65,8 +65,9 @@ impl From<String> for Fault {
 
 /// Refuses a round that has not one value for each expert, action, coordinate or feature.
 fn require_size<V>(values: &[V], size: usize) -> Result<(), Fault> {
-    match values.len() == size {
-        true => Ok(()),
-        false => Err(Fault::Invalid(format!("a round needs {size} values"))),
+    if values.len() == size {
+        Ok(())
+    } else {
+        Err(Fault::Invalid(format!("a round needs {size} values")))
     }
 }

@@ -37,9 +37,10 @@ impl<'a> Guarantees<'a> {
     ) -> Self {
         let data = std::cell::LazyCell::new(rounds);
         let start = |claim: &'a OnGames| {
-            let chosen = match claim.choices(setup).is_empty() {
-                true => Values::new(),
-                false => claim.worst_choices(setup, pinned, &data, effort),
+            let chosen = if claim.choices(setup).is_empty() {
+                Values::new()
+            } else {
+                claim.worst_choices(setup, pinned, &data, effort)
             };
             let checker = Checker::new(claim, setup, &chosen, Patience::LastRung)?;
             Some((claim, chosen, checker))
@@ -97,7 +98,9 @@ impl<'a> Guarantees<'a> {
         let round = data.as_ref().unwrap_or(round);
         self.is_following = made.is_some() && self.driver.update(round, made).is_ok();
         if self.is_following {
-            self.claims.iter_mut().for_each(|(.., checker)| checker.observe(round, &self.driver));
+            for (.., checker) in &mut self.claims {
+                checker.observe(round, &self.driver);
+            }
         }
     }
 

@@ -18,14 +18,19 @@ struct Sections(Vec<(&'static str, Table)>);
 impl Sections {
     fn page(&self, title: &str) -> Page {
         let mut page = Page::new("list", title);
-        self.0.iter().for_each(|(heading, table)| _ = page.heading(heading).table(table));
+        for (heading, table) in &self.0 {
+            page.heading(heading).table(table);
+        }
         page
     }
 }
 
 impl Display for Sections {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(heading, table)| writeln!(out, "{}\n{table}", bold(heading)))
+        for (heading, table) in &self.0 {
+            writeln!(out, "{}\n{table}", bold(heading))?;
+        }
+        Ok(())
     }
 }
 
@@ -141,7 +146,9 @@ impl LearnerList {
             let declarations = self.learners.iter().map(|listed| &listed.declaration);
             for learner in declarations.filter(|it| Some(it.setting) == group.setting) {
                 table.row(&[&learner.name, &learner.summary]);
-                learner.parameters.iter().for_each(|it| _ = table.row(&[&"", &described(it)]));
+                for it in &learner.parameters {
+                    table.row(&[&"", &described(it)]);
+                }
             }
             (group.title, table)
         };

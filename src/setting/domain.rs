@@ -39,18 +39,26 @@ impl Set {
                 let square = T::total(point.iter().map(T::square));
                 if square.at_most(&radius.square()) != Some(true) {
                     let factor = radius.clone() / square.sqrt().larger(&radius);
-                    point.iter_mut().for_each(|x| *x = factor.clone() * &*x);
+                    for x in point.iter_mut() {
+                        *x = factor.clone() * &*x;
+                    }
                 }
             }
             Self::Simplex | Self::OpenSimplex => {
                 let level = simplex_level(point);
-                point.iter_mut().for_each(|x| *x = (x.clone() - &level).positive_part());
+                for x in point.iter_mut() {
+                    *x = (x.clone() - &level).positive_part();
+                }
             }
             _ => {
                 let (lo, hi) = self.sides::<T>();
                 for x in point {
-                    lo.iter().for_each(|lo| *x = x.larger(lo));
-                    hi.iter().for_each(|hi| *x = x.smaller(hi));
+                    if let Some(lo) = &lo {
+                        *x = x.larger(lo);
+                    }
+                    if let Some(hi) = &hi {
+                        *x = x.smaller(hi);
+                    }
                 }
             }
         }
@@ -77,7 +85,8 @@ impl Set {
             Self::Simplex | Self::OpenSimplex => Some(T::smallest(gradient)),
             _ => {
                 let (lo, hi) = self.sides::<T>();
-                let (lo, hi) = (lo?, hi?);
+                let lo = lo?;
+                let hi = hi?;
                 Some(T::total(
                     gradient.iter().map(|g| (g.clone() * &lo).smaller(&(g.clone() * &hi))),
                 ))
@@ -93,11 +102,14 @@ fn simplex_level<T: Field>(point: &[T]) -> T {
     // Doubles only guessed that order. Where it is not certain, max and min enclose the true one.
     for last in 1..sorted.len() {
         for at in (1..=last).rev() {
-            let (upper, lower) = (&sorted[at - 1], &sorted[at]);
+            let upper = &sorted[at - 1];
+            let lower = &sorted[at];
             if lower.at_most(upper) == Some(true) {
                 break;
             }
-            (sorted[at - 1], sorted[at]) = (upper.larger(lower), upper.smaller(lower));
+            let larger = upper.larger(lower);
+            sorted[at] = upper.smaller(lower);
+            sorted[at - 1] = larger;
         }
     }
     let mut excess = -T::one();

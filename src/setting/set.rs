@@ -166,7 +166,8 @@ fn of_vectors(text: &str) -> Option<Set> {
 
 fn of_numbers(text: &str) -> Option<Set> {
     if let Some((lo, hi)) = text.split_once("..") {
-        let (lo, hi) = (lo.parse().ok()?, hi.parse().ok()?);
+        let lo = lo.parse().ok()?;
+        let hi = hi.parse().ok()?;
         return (lo <= hi).then_some(Set::Whole(lo, hi));
     }
     if let Some(members) = text.strip_prefix('{') {
@@ -174,10 +175,11 @@ fn of_numbers(text: &str) -> Option<Set> {
         return members.collect::<Option<_>>().map(Set::Finite);
     }
     let (lo, hi) = text.strip_prefix(['[', '('])?.strip_suffix([']', ')'])?.split_once(',')?;
-    let end = |end: &str, infinity: &str, is_closed: bool| match is_closed {
-        _ if end == infinity => Some(Unbounded),
-        true => end.parse().ok().map(Included),
-        false => end.parse().ok().map(Excluded),
+    let end = |end: &str, infinity: &str, is_closed: bool| {
+        if end == infinity {
+            return Some(Unbounded);
+        }
+        end.parse().ok().map(if is_closed { Included } else { Excluded })
     };
     let ends = (end(lo, "-inf", text.starts_with('['))?, end(hi, "inf", text.ends_with(']'))?);
     let is_empty = match &ends {

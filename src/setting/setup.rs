@@ -183,6 +183,9 @@ impl fmt::Display for Setup {
         ];
         out.write_str(&self.algorithm)?;
         let parts = rules.into_iter().flatten().chain(parameters);
-        parts.chain(options.into_iter().flatten()).try_for_each(|part| write!(out, ", {part}"))
+        for part in parts.chain(options.into_iter().flatten()) {
+            write!(out, ", {part}")?;
+        }
+        Ok(())
     }
 }

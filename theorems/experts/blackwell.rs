@@ -66,7 +66,8 @@ fn gradient<T: Real>(run: &Tuning<T>, past: &Ledger<T>) -> Result<Vec<T>, Stop> 
         }
         // Adding one number to every Rᵢ scales the whole gradient, so L* − Lᵢ serves for Rᵢ.
         None => {
-            let (eta, best) = (run.rate(past)?, past.best_loss());
+            let eta = run.rate(past)?;
+            let best = past.best_loss();
             past.expert_losses().iter().map(|loss| ((best.clone() - loss) * &eta).exp()).collect()
         }
     };
@@ -78,7 +79,8 @@ fn gradient<T: Real>(run: &Tuning<T>, past: &Ledger<T>) -> Result<Vec<T>, Stop> 
 
 /// Σ wᵢℓ(fᵢ, y) − ℓ(Σ wᵢfᵢ, y), as a sum of terms that are not negative.
 fn jensen_gap<T: Real>(loss: Loss, w: &Weights<T>, step: &Step<T>) -> T {
-    let (f, y) = (step.x, step.y);
+    let f = step.x;
+    let y = step.y;
     let Some(p) = &step.play.prediction else { return T::zero() };
     match loss {
         Loss::Square => w.average_of(|i| (f[i].clone() - p).square()),

@@ -13,17 +13,22 @@ const SMALL: f64 = 1e-8;
 /// The gap, if the play is the greedy one by construction.
 pub(super) fn greedy_gap<T: Real>(step: &Step<'_, T>, loss: Loss, eta: &T) -> Option<T> {
     let w = step.play.weights.as_ref().filter(|_| step.play.is_greedy)?;
-    let (f, y) = (step.x.get(w.heaviest())?, step.y);
+    let f = step.x.get(w.heaviest())?;
+    let y = step.y;
     // δ(y) = G(y) − ℓ(f, y)
     let delta = |y: &T| {
         let own = loss.of(f, y);
-        let term = |i: usize| match i == w.heaviest() || (step.x[i].clone() - f).is_zero() {
-            true => T::zero(),
-            false => ((own.clone() - loss.of(&step.x[i], y)) * eta).exp() - T::one(),
+        let term = |i: usize| {
+            if i == w.heaviest() || (step.x[i].clone() - f).is_zero() {
+                T::zero()
+            } else {
+                ((own.clone() - loss.of(&step.x[i], y)) * eta).exp() - T::one()
+            }
         };
         -ln_1p(w.average_of(term)) / eta
     };
-    let (on_zero, on_one) = (delta(&T::zero()), delta(&T::one()));
+    let on_zero = delta(&T::zero());
+    let on_one = delta(&T::one());
     // ℓ(p, y) − ℓ(f, y)
     let cost = if loss == Loss::Entropy {
         let against = |value: &T| T::one() - value;

@@ -64,7 +64,8 @@ impl Claim for LowerBoundOnRegret {
     }
 
     fn check<T: Real>(&self, case: &Opponent, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (size, n) = (case.setup.size, case.setup.horizon.unwrap_or(0));
+        let size = case.setup.size;
+        let n = case.setup.horizon.unwrap_or(0);
         let is_met = case.setup.loss == Some(Loss::Absolute) && case.setup.range.is_none();
         Stop::unless(is_met, "it speaks of absolute loss on [0,1]")?;
         Stop::unless(size >= 2, "it needs at least two experts")?;
@@ -79,7 +80,8 @@ impl Claim for LowerBoundOnRegret {
             let upper = (T::count(n) * T::count(size).ln() / T::int(2)).sqrt();
             judge.check(at_most("G ≤ √(n(ln N)/2)", g, upper).step())?;
         }
-        let (mut adversary, mut duel) = (LowerBound::new(size, n), start);
+        let mut adversary = LowerBound::new(size, n);
+        let mut duel = start;
         for _ in 0..n {
             duel.play(adversary.advice(), |prediction| adversary.outcome(prediction));
         }
@@ -102,7 +104,8 @@ impl<T: Real> Duel<T> {
     fn play(&mut self, advice: Vec<Number>, outcome: impl FnOnce(&Number) -> Number) {
         let values: Vec<T> = advice.iter().map(T::of).collect();
         let prediction = self.forecaster.predict(&advice);
-        let (play, y) = (Play::predicting(T::of(&prediction)), outcome(&prediction));
+        let play = Play::predicting(T::of(&prediction));
+        let y = outcome(&prediction);
         self.ledger.record(&Losses::under(Loss::Absolute, &play, &values, &T::of(&y)));
         self.forecaster.observe(&advice, y);
     }
@@ -115,7 +118,8 @@ impl<T: Real> Duel<T> {
         let size = self.ledger.expert_losses().len();
         let ways = 2usize << size;
         let regrets = (0..ways).map(|coins| {
-            let (mut duel, coin) = (self.clone(), |i: usize| Number::from(coins >> i & 1));
+            let mut duel = self.clone();
+            let coin = |i: usize| Number::from(coins >> i & 1);
             duel.play((0..size).map(coin).collect(), |_| coin(size));
             duel.mean_regret(rounds - 1)
         });

@@ -41,14 +41,17 @@ impl Theorem for MixableEntropy {
 /// With a = f/p and b = (1−f)/(1−p), which both have mean 1, it is −ln(1 − δ) for the mean δ of
 /// ya + (1−y)b − aʸb¹⁻ʸ. That is an arithmetic less a geometric mean, and zero on bits.
 fn gap_of_average<T: Real>(step: &Step<T>) -> Option<T> {
-    let (w, p) = (step.play.averaged_weights()?, step.play.prediction.as_ref()?);
+    let w = step.play.averaged_weights()?;
+    let p = step.play.prediction.as_ref()?;
     let against = |value: &T| T::one() - value;
-    let (y, not_y) = (step.y, against(step.y));
+    let y = step.y;
+    let not_y = against(step.y);
     if y.is_zero() || not_y.is_zero() {
         return Some(T::zero());
     }
     let delta = w.average_of(|i| {
-        let (a, b) = (step.x[i].clone() / p, against(&step.x[i]) / against(p));
+        let a = step.x[i].clone() / p;
+        let b = against(&step.x[i]) / against(p);
         (a.clone() * y + b.clone() * &not_y - a.pow(y) * b.pow(&not_y)).positive_part()
     });
     Some(-against(&delta).ln())

@@ -42,7 +42,8 @@ impl Theorem for TaylorPotential {
                 let growth = -mix_loss(&weights, &eta, &gains);
                 let before = Exponential(eta.clone()).value(&past.regrets());
                 let largest = T::largest(&r.iter().map(T::square).collect::<Vec<_>>());
-                let (slope, half_c) = (weights.average(r), largest * &eta / T::int(2));
+                let slope = weights.average(r);
+                let half_c = largest * &eta / T::int(2);
                 let slack = slope.clone() + &half_c - &growth;
                 Ok(Expansion { after: growth + &before, before, slope, half_c, slack })
             }));
@@ -56,7 +57,8 @@ impl Theorem for TaylorPotential {
             }
             // With a = R₊ + r and b = R + r, a coordinate's slack is a² − b₊², and a − b = (−R)₊.
             let slack = T::total(past.regrets().into_iter().zip(r).map(|(regret, r)| {
-                let (a, b) = (regret.positive_part() + r, regret.clone() + r);
+                let a = regret.positive_part() + r;
+                let b = regret.clone() + r;
                 let lead = (-regret).positive_part().smaller(&a.positive_part());
                 (-a.clone()).positive_part().square()
                     + lead * (a.positive_part() + b.positive_part())
@@ -83,15 +85,18 @@ struct Expansion<T> {
 impl<T: Real> Expansion<T> {
     /// For Φ = ‖R₊‖ₚ², with C(r)/2 = (p − 1)‖r‖ₚ².
     fn polynomial(p: &T, past: &Ledger<T>, r: &[T]) -> Result<Self, Stop> {
-        let (potential, regrets) = (Polynomial(p.clone()), past.regrets());
+        let potential = Polynomial(p.clone());
+        let regrets = past.regrets();
         let unknown = || Stop::Undecided("cannot tell whether any regret is positive".to_owned());
         let slope = T::dot(&potential.gradient(&regrets).ok_or_else(unknown)?, r);
         let moved: Vec<T> = regrets.iter().zip(r).map(|(regret, r)| regret.clone() + r).collect();
-        let (before, after) = (potential.value(&regrets), potential.value(&moved));
+        let before = potential.value(&regrets);
+        let after = potential.value(&moved);
         let half_c = (p.clone() - T::one()) * potential.squared_norm(r);
-        let slack = match r.iter().all(T::is_zero) {
-            true => T::zero(),
-            false => before.clone() + &slope + &half_c - &after,
+        let slack = if r.iter().all(T::is_zero) {
+            T::zero()
+        } else {
+            before.clone() + &slope + &half_c - &after
         };
         Ok(Self { before, after, slope, half_c, slack })
     }
@@ -103,7 +108,9 @@ fn summed<T: Real>(
     start: T,
     expand: impl Fn(&Ledger<T>, &[T]) -> Result<Expansion<T>, Stop> + Clone + Sync + 'static,
 ) -> Box<dyn Monitor<T>> {
-    let (mut past, mut bound, mut total_slack) = (Ledger::new(size), start, T::zero());
+    let mut past = Ledger::new(size);
+    let mut bound = start;
+    let mut total_slack = T::zero();
     each_round::<T>(move |step, judge| {
         let r = step.losses.regrets();
         let Expansion { before, after, slope, half_c, slack } = expand(&past, &r)?;

@@ -47,7 +47,9 @@ impl Claim for Exp3Regret {
 }
 
 pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-    let (n, size, lambda) = (&game.n, &game.size, game.lambda.clone());
+    let n = &game.n;
+    let size = &game.size;
+    let lambda = game.lambda.clone();
     Ok(Promise::InTheMean(match game.eta()? {
         Some(eta) => lambda / &eta + eta * n * size / T::int(2),
         None => (T::int(2) * n * size * lambda).sqrt(),

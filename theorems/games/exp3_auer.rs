@@ -33,7 +33,8 @@ impl Claim for Exp3Auer {
             return clear_winner(draw, 150..=250, 1_500);
         }
         // Ten rounds are the fewest in which the bound can be below n.
-        let (losses, n) = (losses(draw, 2, 3), draw.between(10..=12));
+        let losses = losses(draw, 2, 3);
+        let n = draw.between(10..=12);
         let opponent = opponent(draw, &losses, n);
         let mut contest = Contest::new(losses, opponent, n, Method::Tree);
         if draw.one_in(2) {
@@ -52,7 +53,8 @@ impl Claim for Exp3Auer {
 }
 
 pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-    let (gamma, e) = (game.exp3(Exp3Form::Gains)?.gamma().clone(), T::one().exp());
+    let gamma = game.exp3(Exp3Form::Gains)?.gamma().clone();
+    let e = T::one().exp();
     Ok(Promise::InTheMean(
         (e - T::one()) * &gamma * &game.n + game.size.clone() * &game.lambda / gamma,
     ))

@@ -33,10 +33,12 @@ impl Claim for Exp3P {
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
-        let (size, delta) = (draw.between(2..=3), Number::ratio(1, draw.pick(&[2, 4])));
-        let (losses, n) = (losses(draw, size, 3), draw.between(250..=800));
-        let (opponent, method) =
-            (opponent(draw, &losses, n), simulation(draw, runs_for_tail(&delta)));
+        let size = draw.between(2..=3);
+        let delta = Number::ratio(1, draw.pick(&[2, 4]));
+        let losses = losses(draw, size, 3);
+        let n = draw.between(250..=800);
+        let opponent = opponent(draw, &losses, n);
+        let method = simulation(draw, runs_for_tail(&delta));
         Contest::new(losses, opponent, n, method).with_delta(delta)
     }
 

@@ -22,7 +22,8 @@ impl Case for Repeated {
     }
 
     fn validate(&self) -> Result<(), String> {
-        let (rows, columns) = (self.losses.actions(), self.losses.outcomes());
+        let rows = self.losses.actions();
+        let columns = self.losses.outcomes();
         if self.path.is_empty() || self.path.iter().any(|&(i, y)| i >= rows || y >= columns) {
             return Err("the path must list cells of the matrix, counted from 0".into());
         }
@@ -55,7 +56,8 @@ impl Claim for GameValue {
 
     fn generate(&self, draw: &mut Draw) -> Repeated {
         let losses = game(draw);
-        let (last_row, last_column) = (losses.actions() - 1, losses.outcomes() - 1);
+        let last_row = losses.actions() - 1;
+        let last_column = losses.outcomes() - 1;
         let cells = (0..draw.length(1..=60))
             .map(|_| (draw.between(0..=last_row), draw.between(0..=last_column)));
         Repeated { path: cells.collect(), losses, self_play: draw.length(0..=300) }
@@ -71,15 +73,20 @@ impl Claim for GameValue {
     fn check<T: Real>(&self, case: &Repeated, judge: &mut Judge<T>) -> Result<(), Stop> {
         let Repeated { losses, path, .. } = case;
         let rows = losses.rows_in::<Rational>();
-        let (mut row_draws, mut column_draws) = (vec![0; rows.len()], vec![0; losses.outcomes()]);
+        let mut row_draws = vec![0; rows.len()];
+        let mut column_draws = vec![0; losses.outcomes()];
         let mut row_regrets = vec![Rational::zero(); row_draws.len()];
         let mut column_regrets = vec![Rational::zero(); column_draws.len()];
         let mut loss = Rational::zero();
         // The regrets add up round by round, while the gap comes from the frequencies alone.
         for &(i, y) in path {
             let paid = &rows[i][y];
-            row_regrets.iter_mut().zip(&rows).for_each(|(regret, row)| *regret += paid - &row[y]);
-            column_regrets.iter_mut().zip(&rows[i]).for_each(|(regret, won)| *regret += won - paid);
+            for (regret, row) in row_regrets.iter_mut().zip(&rows) {
+                *regret += paid - &row[y];
+            }
+            for (regret, won) in column_regrets.iter_mut().zip(&rows[i]) {
+                *regret += won - paid;
+            }
             loss += paid;
             row_draws[i] += 1;
             column_draws[y] += 1;
@@ -87,7 +94,8 @@ impl Claim for GameValue {
         let row_regret = Rational::largest(&row_regrets);
         let column_regret = judge.or_wrong(Rational::largest(&column_regrets), Rational::zero());
 
-        let (n, value) = (Rational::count(path.len()), losses.solve()?.value.to_rational());
+        let n = Rational::count(path.len());
+        let value = losses.solve()?.value.to_rational();
         judge.check(
             at_most("mean loss ≤ V + R/n", loss / &n, &value + &row_regret / &n).rounded(),
         )?;

@@ -27,7 +27,8 @@ impl Claim for Hannan {
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
-        let (size, delta) = (draw.between(2..=3), Number::ratio(1, draw.pick(&[2, 4, 10])));
+        let size = draw.between(2..=3);
+        let delta = Number::ratio(1, draw.pick(&[2, 4, 10]));
         let losses = losses(draw, size, 3);
         let (n, opponent, method) = match draw.below(3) {
             0 => {
@@ -60,7 +61,8 @@ impl Claim for Hannan {
 }
 
 pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-    let (n, delta) = (&game.n, game.delta()?);
+    let n = &game.n;
+    let delta = game.delta()?;
     Ok(Promise::Likely(
         (T::ratio(9, 8) * n * &game.lambda).sqrt() + (T::ratio(-1, 2) * n * delta.ln()).sqrt(),
     ))

@@ -30,11 +30,13 @@ impl Claim for LabelEfficientRegret {
     }
 
     fn generate(&self, draw: &mut Draw) -> Contest {
-        let (size, delta) = (draw.between(2..=4), Number::ratio(1, draw.pick(&[2, 4])));
-        let (losses, budget) = (losses(draw, size, 4), draw.between(60..=200));
+        let size = draw.between(2..=4);
+        let delta = Number::ratio(1, draw.pick(&[2, 4]));
+        let losses = losses(draw, size, 4);
+        let budget = draw.between(60..=200);
         let n = budget + draw.between(0..=500);
-        let (opponent, method) =
-            (opponent(draw, &losses, n), simulation(draw, runs_for_tail(&delta)));
+        let opponent = opponent(draw, &losses, n);
+        let method = simulation(draw, runs_for_tail(&delta));
         Contest::new(losses, opponent, n, method).with_delta(delta).with_budgets(vec![budget])
     }
 
@@ -53,7 +55,9 @@ impl Claim for LabelEfficientRegret {
 }
 
 pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-    let (n, m, two) = (&game.n, T::count(game.budget()?), T::int(2));
+    let n = &game.n;
+    let m = T::count(game.budget()?);
+    let two = T::int(2);
     let log = ((two.clone() + &game.size) / game.delta()?).ln();
     let per_round = (two.clone() * &game.lambda / &m).sqrt()
         + (log.clone() / &m).sqrt() * &two

@@ -38,10 +38,13 @@ impl Claim for LabelEfficientRate {
             let contest = clear_winner(draw, 8_190..=8_190, runs_for_tail(&delta));
             return contest.with_delta(delta).with_budgets((1..=12).map(|k| 1 << k).collect());
         }
-        let (size, epochs) = (draw.between(2..=3), draw.between(8..=10));
-        let (losses, n, cap) = (losses(draw, size, 3), (2 << epochs) - 2, draw.between(180..=600));
-        let (opponent, method) =
-            (opponent(draw, &losses, n), simulation(draw, runs_for_tail(&delta)));
+        let size = draw.between(2..=3);
+        let epochs = draw.between(8..=10);
+        let losses = losses(draw, size, 3);
+        let n = (2 << epochs) - 2;
+        let cap = draw.between(180..=600);
+        let opponent = opponent(draw, &losses, n);
+        let method = simulation(draw, runs_for_tail(&delta));
         let budgets = (1..=epochs).map(|k| cap.min(1 << k)).collect();
         Contest::new(losses, opponent, n, method).with_delta(delta).with_budgets(budgets)
     }
@@ -60,8 +63,10 @@ impl Claim for LabelEfficientRate {
 }
 
 pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
-    let (n, budgets) = (game.contest.horizon, &game.contest.parameters.budgets);
-    let (events, mut bound) = ((T::int(2) + &game.size) / game.delta()?, T::zero());
+    let n = game.contest.horizon;
+    let budgets = &game.contest.parameters.budgets;
+    let events = (T::int(2) + &game.size) / game.delta()?;
+    let mut bound = T::zero();
     let stage = |k: usize| {
         let budget = budgets.get(k - 1).filter(|budget| (1..=1 << k).contains(*budget));
         let m = budget.ok_or(Stop::NotApplicable("epoch k needs a budget from 1 to 2ᵏ".into()))?;
@@ -75,6 +80,7 @@ pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
 }
 
 fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-    let (contest, budgets) = (game.contest, &game.contest.parameters.budgets);
+    let contest = game.contest;
+    let budgets = &game.contest.parameters.budgets;
     Ok(Box::new(Epochs::new(contest.actions(), &budgets[..Epochs::<T>::epoch_of(contest.horizon)])))
 }

@@ -59,15 +59,18 @@ impl Claim for PartialMonitoring {
 
 pub(super) fn promise<T: Real>(game: &Symbols<T>) -> Result<Promise<T>, Stop> {
     game.require_tuning()?;
-    let (n, w) = (&game.n, T::of(game.contest.monitoring()?.second_moment()));
+    let n = &game.n;
+    let w = T::of(game.contest.monitoring()?.second_moment());
     let log = ((T::int(2) + &game.size) / game.delta()?).ln();
     let s = (n.square() * &game.size * w * &log).pow(&T::ratio(1, 3));
     Ok(Promise::Likely(T::int(5) * s + (log * n / T::int(2)).sqrt()))
 }
 
 pub(super) fn player<T: Real>(game: &Symbols<T>) -> Result<Box<dyn Player<T>>, Stop> {
-    let (contest, delta) = (game.contest, game.delta()?);
-    let (size, monitoring) = (contest.actions(), contest.monitoring()?);
+    let contest = game.contest;
+    let delta = game.delta()?;
+    let size = contest.actions();
+    let monitoring = contest.monitoring()?;
     let tuned = PartialMonitor::confident(size, &monitoring, contest.horizon, &delta);
     let eta = game.eta()?.unwrap_or_else(|| tuned.eta().clone());
     let gamma = game.gamma()?.unwrap_or_else(|| tuned.gamma().clone());

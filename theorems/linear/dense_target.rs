@@ -19,7 +19,8 @@ impl Theorem for DenseTarget {
         let eta = Number::ratio(draw.pick(&[10, 1, 5, 11, 19]), 10 * size as i64);
         let mut case =
             cases::dense_target(draw, size).for_classifier(Algorithm::Winnow(eta.into()));
-        (case.setup.signed, case.setup.tie) = (true, draw.pick(&Tie::ALL));
+        case.setup.signed = true;
+        case.setup.tie = draw.pick(&Tie::ALL);
         case
     }
 
@@ -35,10 +36,11 @@ impl Theorem for DenseTarget {
         Stop::unless(fits, "it needs each unit vector once, doubled, and the labels as u")?;
 
         let mut plain = run.case.clone();
-        (plain.setup.algorithm, plain.setup.signed) = (Algorithm::Perceptron, false);
+        plain.setup.algorithm = Algorithm::Perceptron;
+        plain.setup.signed = false;
         plain.mistakes = None;
-        let (perceptron, winnow) =
-            (Measures::<T>::of(&Transcript::of(&plain)?)?, Measures::of(run)?);
+        let perceptron = Measures::<T>::of(&Transcript::of(&plain)?)?;
+        let winnow = Measures::of(run)?;
         let d = T::count(setup.size);
         let best = T::int(judge.or_wrong(2, 3)) * d.square() * (T::int(2) * &d).ln();
         judge.check(at_most(

@@ -17,15 +17,17 @@ impl Bound for PerceptronConvergence {
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {
-        let (size, rounds, steps) =
-            (draw.length(1..=10), draw.length(0..=100), draw.pick(&[1, 2, 10]));
+        let size = draw.length(1..=10);
+        let rounds = draw.length(0..=100);
+        let steps = draw.pick(&[1, 2, 10]);
         let data = match draw.below(4) {
             0 => cases::orthonormal(draw, size),
             1 => cases::hadamard(draw, size as u32 / 2),
             _ => cases::separable(draw, (size, 1 + rounds % size), rounds, steps, true),
         };
         let mut case = data.for_classifier(Algorithm::Perceptron);
-        (case.setup.tie, case.setup.passes) = (draw.pick(&Tie::ALL), draw.pick(&[2, 1, 10, 1000]));
+        case.setup.tie = draw.pick(&Tie::ALL);
+        case.setup.passes = draw.pick(&[2, 1, 10, 1000]);
         case
     }
 

@@ -15,15 +15,18 @@ impl Theorem for SparseTarget {
     }
 
     fn generate(&self, draw: &mut Draw) -> Sequence {
-        let (size, rounds) = (draw.length(1..=64), draw.length(0..=60));
-        let data = match draw.one_in(3) {
-            true => cases::hadamard(draw, size.ilog2()),
-            false => cases::sparse_target(draw, size, rounds),
+        let size = draw.length(1..=64);
+        let rounds = draw.length(0..=60);
+        let data = if draw.one_in(3) {
+            cases::hadamard(draw, size.ilog2())
+        } else {
+            cases::sparse_target(draw, size, rounds)
         };
         let winnow = Algorithm::Winnow(Number::ratio(draw.integer(3..=17), 10).into());
         let mut case = data.for_classifier(draw.pick(&[Algorithm::Perceptron, winnow]));
         case.setup.signed = case.setup.algorithm != Algorithm::Perceptron;
-        (case.setup.tie, case.setup.passes) = (draw.pick(&Tie::ALL), draw.pick(&[2, 1, 20]));
+        case.setup.tie = draw.pick(&Tie::ALL);
+        case.setup.passes = draw.pick(&[2, 1, 20]);
         case
     }
 
@@ -36,7 +39,8 @@ impl Theorem for SparseTarget {
         let fits =
             !setup.intercept && rounds.iter().all(|e| is_corner(&e.x) && e.x.get(0) == e.y.into());
         Stop::unless(fits, "x must lie in {−1,1}^d, with y = x₁ and no intercept")?;
-        let (M, d) = (T::count(run.mistakes.len()), T::count(setup.size));
+        let M = T::count(run.mistakes.len());
+        let d = T::count(setup.size);
         let comparison = if setup.algorithm == Algorithm::Perceptron {
             at_most("M ≤ d", M, d)
         } else {

@@ -21,7 +21,8 @@ impl Bound for WinnowMistakes {
     }
 
     fn bound<T: Real>(&self, run: &Measures<T>) -> Result<T, Stop> {
-        let (eta, Measures { D, U, X, d, .. }) = (run.eta()?, run);
+        let eta = run.eta()?;
+        let Measures { D, U, X, d, .. } = run;
         let room = T::one() - eta.clone() * U * X.square() / T::int(2);
         Stop::unless(room.at_most(&T::zero()).map(|fails| !fails), "ηUX∞² must be below 2")?;
         Ok((U.clone() * d.ln() / eta + D) / room)

@@ -52,7 +52,8 @@ impl Claim for AverageRisk {
         let horizon = draw.between(5..=30);
         let method = if draw.one_in(4) {
             // A classifier can fail with probability δ/2, which takes this many runs to tell from δ.
-            let (seed, delta) = (draw.below(1 << 32), Number::ratio(1, draw.pick(&[2, 3])));
+            let seed = draw.below(1 << 32);
+            let delta = Number::ratio(1, draw.pick(&[2, 3]));
             Method::Simulation(Simulation {
                 seed,
                 runs: 10 * runs_for_tail(&delta),
@@ -60,14 +61,16 @@ impl Claim for AverageRisk {
                 training: training(draw, 4, horizon),
             })
         } else {
-            let (grid, odds) = (draw.between(1..=12) as u16, draw.pick(&[2, 5, 20, 100]));
+            let grid = draw.between(1..=12) as u16;
+            let odds = draw.pick(&[2, 5, 20, 100]);
             Method::Programme(GridLearners { horizon, grid, delta: Number::ratio(1, odds) })
         };
         Learners { method }
     }
 
     fn landmarks(&self) -> Vec<Learners> {
-        let (delta, training) = (Number::ratio(1, 20), noisy_plane(10, 200));
+        let delta = Number::ratio(1, 20);
+        let training = noisy_plane(10, 200);
         let worst = GridLearners { horizon: 150, grid: 20, delta: delta.clone() };
         let perceptron = Simulation { seed: 1, runs: 600, delta, training };
         [Method::Programme(worst), Method::Simulation(perceptron)]
@@ -83,7 +86,8 @@ impl Claim for AverageRisk {
         match &case.method {
             Method::Programme(learners) => {
                 let delta = T::of(confidence(Some(&learners.delta))?);
-                let (right, wrong) = (|m| bound(m, &delta), |m| penalised(m, &-delta.ln()));
+                let right = |m| bound(m, &delta);
+                let wrong = |m| penalised(m, &-delta.ln());
                 let failure = learners
                     .worst_failure(judge.or_wrong::<&dyn Fn(usize) -> T>(&right, &wrong))?;
                 let is_vacuous = !(T::count(learners.horizon) - bound(0, &delta)).is_positive();
@@ -100,8 +104,10 @@ impl Claim for AverageRisk {
 }
 
 fn standing(run: &Ensemble, simulation: &Simulation) -> Standing {
-    let (training, delta) = (&simulation.training, simulation.delta.to_f64());
-    let (mut total, mut ratio) = (0.0, 0.0);
+    let training = &simulation.training;
+    let delta = simulation.delta.to_f64();
+    let mut total = 0.0;
+    let mut ratio = 0.0;
     for (mistakes, member) in run.members.iter().enumerate() {
         let risk: f64 = training.weights.mass(&member.errs);
         let next_mistake = run.members.get(mistakes + 1).map(|next| next.round);

@@ -51,7 +51,9 @@ impl Claim for AverageRiskAsPrinted {
     }
 
     fn generate(&self, draw: &mut Draw) -> Fixed {
-        let (horizon, risk, c) = (draw.length(2..=20), draw.grid(8), draw.integer(1..=100).into());
+        let horizon = draw.length(2..=20);
+        let risk = draw.grid(8);
+        let c = draw.integer(1..=100).into();
         Fixed { horizon, risk, c, delta: Number::ratio(1, 20) }
     }
 
@@ -65,8 +67,11 @@ impl Claim for AverageRiskAsPrinted {
     }
 
     fn check<T: Real>(&self, case: &Fixed, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (n, risk, delta) = (case.horizon, T::of(&case.risk), confidence(Some(&case.delta))?);
-        let (mut orders, mut probability) = (T::one(), T::zero());
+        let n = case.horizon;
+        let risk = T::of(&case.risk);
+        let delta = confidence(Some(&case.delta))?;
+        let mut orders = T::one();
+        let mut probability = T::zero();
         // M = 0, where the bound is undefined, is not held against it.
         for mistakes in 1..=n {
             let m = T::count(mistakes);

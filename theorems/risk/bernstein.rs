@@ -50,7 +50,8 @@ impl Claim for Bernstein {
     }
 
     fn check<T: Real>(&self, case: &Martingales, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (s, k) = (T::of(&case.sum), T::of(&case.variance));
+        let s = T::of(&case.sum);
+        let k = T::of(&case.variance);
         let bound = (-s.square() / (T::int(judge.or_wrong(2, 1)) * (s / T::int(3) + k))).exp();
         let label = "P(ΣZ ≥ S and Vₙ ≤ K) ≤ exp(−S²/(2(S/3 + K))) (dynamic programme)";
         judge.check(at_most(label, case.worst_tail(), bound))

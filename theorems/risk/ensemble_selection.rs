@@ -19,8 +19,9 @@ impl Claim for EnsembleSelection {
     }
 
     fn generate(&self, draw: &mut Draw) -> Simulation {
-        let (seed, horizon, delta) =
-            (draw.below(1 << 32), draw.between(400..=700), Number::ratio(1, draw.pick(&[2, 3, 8])));
+        let seed = draw.below(1 << 32);
+        let horizon = draw.between(400..=700);
+        let delta = Number::ratio(1, draw.pick(&[2, 3, 8]));
         Simulation {
             seed,
             runs: runs_for_tail(&delta),
@@ -44,13 +45,14 @@ impl Claim for EnsembleSelection {
     }
 
     fn check<T: Real>(&self, case: &Simulation, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (n, weights) = (case.training.horizon, &case.training.weights);
+        let n = case.training.horizon;
+        let weights = &case.training.weights;
         let log: f64 = selection_log(n, &case.delta);
         let share = judge.or_wrong(1.0, 0.01);
         let standing = |run: &Ensemble| {
             let (chosen, u) = run.select(log);
-            let (risk, bound) =
-                (weights.mass::<f64>(&chosen.errs), guarantee(run.mistakes(), n, &(share * log)));
+            let risk = weights.mass::<f64>(&chosen.errs);
+            let bound = guarantee(run.mistakes(), n, &(share * log));
             Standing { ratio: f64::max(risk / u, u / bound), is_informative: bound < 1.0 }
         };
         let label =

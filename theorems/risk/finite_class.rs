@@ -66,8 +66,8 @@ impl Claim for FiniteClass {
         // Each member errs on a point of its own, just likely enough to break the bound if unseen.
         let rare = |horizon, weights: &[u32]| {
             let member = |own| (0..weights.len()).map(|point| point == own).collect();
-            let (errs, weights) =
-                ((1..weights.len()).map(member).collect(), Weights::new(weights.to_vec()));
+            let errs = (1..weights.len()).map(member).collect();
+            let weights = Weights::new(weights.to_vec());
             Class { horizon, delta: Number::ratio(1, 20), weights, errs }
         };
         vec![rare(1_000, &[997, 3]), rare(100, &[877, 41, 41, 41]), rare(2, &[1, 1])]
@@ -78,7 +78,8 @@ impl Claim for FiniteClass {
     }
 
     fn check<T: Real>(&self, class: &Class, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (n, delta) = (T::count(class.horizon), confidence(Some(&class.delta))?);
+        let n = T::count(class.horizon);
+        let delta = confidence(Some(&class.delta))?;
         let log = (T::count(judge.or_wrong(class.errs.len(), 1)) / T::of(delta)).ln();
         let fails_by_errors = |errs: &Vec<bool>| -> Vec<T> {
             let risk: T = class.weights.mass(errs);

@@ -73,12 +73,14 @@ fn check_from<T: Real>(
     };
     let errs = training.points().iter().map(errs).collect::<Result<Vec<_>, Stop>>()?;
     let risk: Rational = training.weights.mass(&errs);
-    let (mut mean, mut variance) = (Rational::zero(), Rational::zero());
+    let mut mean = Rational::zero();
+    let mut variance = Rational::zero();
     for (example, p) in training.points().iter().zip(training.weights.probabilities::<Rational>()) {
         let mut next = classifier.clone();
         let is_mistake = next.play(example)? != Some(example.y);
         let z = &risk - Rational::int(is_mistake.into());
-        (mean, variance) = (mean + &p * &z, variance + p * z.square());
+        mean += &p * &z;
+        variance += p * z.square();
         if is_mistake && round < training.horizon {
             let mut updated = hypothesis.clone();
             updated.update(&Example { x: setup.instance(&example.x), y: example.y });

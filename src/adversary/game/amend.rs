@@ -66,7 +66,8 @@ impl Amender {
         admits: &mut dyn FnMut(&Round) -> bool,
     ) -> Option<Round> {
         let doubles = |round: &Round| round.x.iter().map(Number::to_f64).collect::<Vec<_>>();
-        let (from, label) = (doubles(wanted), wanted.y.as_ref().map_or(1.0, Number::to_f64));
+        let from = doubles(wanted);
+        let label = wanted.y.as_ref().map_or(1.0, Number::to_f64);
         let with = |x: &[f64]| Round { x: member(x), ..wanted.clone() };
         let anchored = |anchor: &Anchor| match anchor {
             Anchor::OtherLabel => {
@@ -86,14 +87,18 @@ impl Amender {
             rounds.find_map(|(place, round)| Some((place, round.filter(|it| admits(it))?)))?;
         self.anchors[..=place].rotate_right(1);
 
-        let (to, mut good, mut bad) = (doubles(&best), 0.0, 1.0);
+        let to = doubles(&best);
+        let mut good = 0.0;
+        let mut bad = 1.0;
         for _ in (0..HALVINGS).filter(|_| to != from) {
             let share = f64::midpoint(good, bad);
             let x = Vec::from_iter(to.iter().zip(&from).map(|(to, x)| to + (x - to) * share));
             let round = Round { x: member(&x), ..best.clone() };
-            match admits(&round) {
-                true => (best, good) = (round, share),
-                false => bad = share,
+            if admits(&round) {
+                best = round;
+                good = share;
+            } else {
+                bad = share;
             }
         }
         Some(best)

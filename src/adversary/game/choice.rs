@@ -57,7 +57,8 @@ impl Choice {
         rounds: &[Round],
         setting: Setting,
     ) -> Value {
-        let (members, size) = (Members::of(set), setup.dimension());
+        let members = Members::of(set);
+        let size = setup.dimension();
         if let Self::Row(row) = self {
             return members.value_near(row, size);
         }
@@ -69,7 +70,11 @@ impl Choice {
             }
         };
         let mut total = vec![0.0; size];
-        each_gain(&mut |gains| total.iter_mut().zip(gains).for_each(|(sum, gain)| *sum += gain));
+        each_gain(&mut |gains| {
+            for (sum, gain) in total.iter_mut().zip(gains) {
+                *sum += gain;
+            }
+        });
         let mut direction = best_direction(set, total);
         let length = match *self {
             Self::Margin { margin, of_smallest } => {
@@ -84,7 +89,9 @@ impl Choice {
             Self::Length(length) => length,
             Self::Row(_) => 1.0,
         };
-        direction.iter_mut().for_each(|entry| *entry *= length);
+        for entry in direction.iter_mut() {
+            *entry *= length;
+        }
         members.value_near(&direction, size)
     }
 }
@@ -98,13 +105,15 @@ fn fill_gains(gains: &mut Vec<f64>, round: &Round, setup: &Setup, setting: Setti
         (_, Some(y)) => gains.extend(plain.map(|x| -setup.expert_loss().of(&x, &y))),
         (_, None) => gains.extend(plain.map(|x| -x)),
     }
-    (0..setup.dimension().saturating_sub(gains.len())).for_each(|at| gains.push(-gains[at]));
+    for at in 0..setup.dimension().saturating_sub(gains.len()) {
+        gains.push(-gains[at]);
+    }
 }
 
 /// The vector of length 1, in the set's own norm, that gains most on the total.
 fn best_direction(set: &Set, mut total: Vec<f64>) -> Vec<f64> {
-    let (most, length) =
-        (total.iter().copied().fold(f64::MIN, f64::max), norm(total.iter().copied()));
+    let most = total.iter().copied().fold(f64::MIN, f64::max);
+    let length = norm(total.iter().copied());
     let is_box = matches!(set, Set::Power(entry) if !matches!(&**entry, Set::Interval(_, std::ops::Bound::Unbounded)));
     for (at, entry) in total.iter_mut().enumerate() {
         *entry = match set {

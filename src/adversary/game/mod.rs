@@ -207,7 +207,9 @@ impl<'a> Strategies<'a> {
         let mut choices = self.terms.choices(setup);
         choices.retain(|(name, _)| !self.pinned.contains_key(name));
         for (name, set) in &mut choices {
-            self.sets.get(name).into_iter().for_each(|narrower| set.clone_from(narrower));
+            if let Some(narrower) = self.sets.get(name) {
+                set.clone_from(narrower);
+            }
         }
         choices
     }

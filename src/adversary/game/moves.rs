@@ -15,9 +15,10 @@ impl Strategies<'_> {
     /// A strategy at random. Spent choices give the plainest one.
     pub(crate) fn fresh(&self, draw: &mut Draw) -> Strategy {
         let [least, most] = self.sizes;
-        let size = match draw.one_in(2) {
-            true => draw.length(least..=most.min(FRESH_SIZE.max(2 * least))),
-            false => draw.between(least..=most.min(least + 1)),
+        let size = if draw.one_in(2) {
+            draw.length(least..=most.min(FRESH_SIZE.max(2 * least)))
+        } else {
+            draw.between(least..=most.min(least + 1))
         };
         let mut plan = Strategy::new(&draw.pick(&self.setups), size);
         plan.domain = draw.between(0..=11);
@@ -31,7 +32,8 @@ impl Strategies<'_> {
                 plan.parameters.insert(name.clone(), row);
             }
         }
-        let (setup, longest) = (self.setup_of(&plan), self.longest(size));
+        let setup = self.setup_of(&plan);
+        let longest = self.longest(size);
         if longest > 0 {
             let inputs = self.input_set(&setup);
             let entries = self.entries(&setup, &inputs);
@@ -77,7 +79,9 @@ impl Strategies<'_> {
     }
 
     fn vary(&self, plan: &mut Strategy, draw: &mut Draw) -> Option<()> {
-        let (setup, size, length) = (self.setup_of(plan), plan.size(), plan.length());
+        let setup = self.setup_of(plan);
+        let size = plan.size();
+        let length = plan.length();
         match draw.below(32) {
             0..=4 => self.vary_parameter(plan, &setup, draw)?,
             5..=9 => self.vary_choice(plan, &setup, draw)?,
@@ -99,7 +103,9 @@ impl Strategies<'_> {
             }
             17 => {
                 let factor = draw.factor();
-                plan.phases.iter_mut().for_each(|phase| phase.scale(factor));
+                for phase in &mut plan.phases {
+                    phase.scale(factor);
+                }
                 self.scale_parameter(plan, &setup, factor.powi(draw.pick(&[-1, 0, 1])), draw);
             }
             18 if draw.one_in(2) => plan.amendment = draw.between(0..=15),
@@ -110,8 +116,10 @@ impl Strategies<'_> {
     }
 
     fn vary_phases(&self, plan: &mut Strategy, setup: &Setup, draw: &mut Draw) {
-        let (inputs, length) = (self.input_set(setup), plan.length());
-        let (entries, phases) = (self.entries(setup, &inputs), &mut plan.phases);
+        let inputs = self.input_set(setup);
+        let length = plan.length();
+        let entries = self.entries(setup, &inputs);
+        let phases = &mut plan.phases;
         let at = draw.between(0..=phases.len() - 1);
         match draw.below(16) {
             0 | 1 => {

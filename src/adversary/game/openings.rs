@@ -55,7 +55,8 @@ impl Strategies<'_> {
         let setup = self.setup_of(&plan);
         let inputs = self.input_set(&setup);
         let entries = self.entries(&setup, &inputs);
-        let ([low, high], first) = (entries.members.span(), entries.streak(length, 1.0));
+        let [low, high] = entries.members.span();
+        let first = entries.streak(length, 1.0);
         let other = if entries.is_geometric { vec![low, 0.0] } else { vec![high, low] };
         let other = Phase { rule: Rule::Block(vec![other]), ..first.clone() };
         [first, other]

@@ -72,9 +72,10 @@ impl Entries<'_> {
     /// The same row in every round, which favours the first expert or points along the first axis.
     pub(super) fn streak(&self, length: usize, share: f64) -> Phase {
         let [low, high] = self.members.span();
-        let row = match self.is_geometric {
-            true => vec![high * share, 0.0],
-            false => vec![low, low + (high - low) * share],
+        let row = if self.is_geometric {
+            vec![high * share, 0.0]
+        } else {
+            vec![low, low + (high - low) * share]
         };
         Phase::new(Rule::Block(vec![row]), length, [low, high])
     }
@@ -145,7 +146,8 @@ impl Entries<'_> {
     fn vary_rule(&self, phase: &mut Phase, draw: &mut Draw) {
         match (draw.below(8), &mut phase.rule) {
             (0, Rule::Block(rows)) if rows.len() < LONGEST_BLOCK => {
-                let (from, to) = (draw.between(0..=rows.len() - 1), draw.between(0..=rows.len()));
+                let from = draw.between(0..=rows.len() - 1);
+                let to = draw.between(0..=rows.len());
                 rows.insert(to, rows[from].clone());
                 self.members.nudge_row(&mut rows[to], self.size, draw);
                 phase.length += 1;
@@ -174,7 +176,8 @@ impl Entries<'_> {
             (2, Rule::Coins(seed) | Rule::Walk(seed, _)) => *seed += 1,
             (4, _) => {
                 let [low, high] = phase.levels;
-                let (middle, reach) = (low.midpoint(high), (high - low) / 2.0 * draw.factor());
+                let middle = low.midpoint(high);
+                let reach = (high - low) / 2.0 * draw.factor();
                 let ends = [middle - reach, middle + reach];
                 phase.levels = ends.map(|end| self.members.confined(short(end, middle)));
             }

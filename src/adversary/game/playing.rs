@@ -73,7 +73,8 @@ impl<'a> Playing<'a> {
         opponent: Option<&'a mut dyn Opponent>,
         amender: Amender,
     ) -> Self {
-        let (play, lead) = (vec![0.0; setup.size], vec![0.0; setup.size]);
+        let play = vec![0.0; setup.size];
+        let lead = vec![0.0; setup.size];
         Self {
             setting,
             setup,
@@ -96,11 +97,14 @@ impl<'a> Playing<'a> {
     }
 
     fn play_phase(&mut self, phase: &Phase) -> Option<()> {
-        let (size, width) = (self.setup.size, phase.width.clamp(1, self.setup.size));
+        let size = self.setup.size;
+        let width = phase.width.clamp(1, self.setup.size);
         let rest = if self.entries.is_geometric { 0.0 } else { self.entries.members.span()[1] };
-        let (mut values, mut grown) = (vec![0.0; width], vec![rest; size]);
+        let mut values = vec![0.0; width];
+        let mut grown = vec![rest; size];
         let step = phase.growth.pow(&(1.0 / (phase.length.max(2) - 1) as f64));
-        let (coins, mut factor) = (&mut phase.rule.coins(), 1.0);
+        let coins = &mut phase.rule.coins();
+        let mut factor = 1.0;
         let draws = &mut match phase.outcome {
             Outcome::Drawn(seed) => Draw::seeded(seed, "outcomes", 0),
             _ => Draw::from_bytes(&[]),
@@ -112,7 +116,9 @@ impl<'a> Playing<'a> {
             }
             let view = View { round: t, play: &self.play, lead: &self.lead, own: self.own };
             phase.rule.fill(&mut values, phase.levels, &view, coins);
-            grown.iter_mut().zip(&values).for_each(|(grown, value)| *grown = value * factor);
+            for (grown, value) in grown.iter_mut().zip(&values) {
+                *grown = value * factor;
+            }
             factor *= step;
             round.x = self.entries.members.near(&grown, self.digits);
             if self.entries.has_outcome {
@@ -144,9 +150,10 @@ impl<'a> Playing<'a> {
             }
             return;
         }
-        let play = match self.setting == Setting::Experts && self.entries.has_outcome {
-            true => opponent.probe(&shown(vec![Number::ratio(1, 2); self.setup.size])),
-            false => opponent.play(round),
+        let play = if self.setting == Setting::Experts && self.entries.has_outcome {
+            opponent.probe(&shown(vec![Number::ratio(1, 2); self.setup.size]))
+        } else {
+            opponent.play(round)
         };
         match (play, play.and_then(Play::weights)) {
             (Some(Play::Convex(point)), _) => self.play.clone_from(point),
@@ -195,7 +202,8 @@ impl<'a> Playing<'a> {
             }
             self.own = opponent.finish(&round)?;
         }
-        let (y, loss) = (round.y.as_ref().map(Number::to_f64), self.setup.expert_loss());
+        let y = round.y.as_ref().map(Number::to_f64);
+        let loss = self.setup.expert_loss();
         let is_mistake = self.opponent.is_none() || self.own > before;
         for (lead, x) in self.lead.iter_mut().zip(round.x.iter().map(Number::to_f64)) {
             *lead += match (self.setting, y) {

@@ -78,10 +78,13 @@ impl Rule {
         view: &View,
         coins: &mut Draw,
     ) {
-        let (width, round) = (values.len(), view.round);
+        let width = values.len();
+        let round = view.round;
         let level = |is_high: bool| if is_high { high } else { low };
         let mut set = |value: &mut dyn FnMut(usize, f64) -> f64| {
-            values.iter_mut().enumerate().for_each(|(at, old)| *old = value(at, *old));
+            for (at, old) in values.iter_mut().enumerate() {
+                *old = value(at, *old);
+            }
         };
         match *self {
             Self::Block(ref rows) => set(&mut |at, _| entry(&rows[round % rows.len()], at)),

@@ -140,8 +140,10 @@ impl Strategies<'_> {
         strategy: &Strategy,
         opponent: Option<&mut dyn Opponent>,
     ) -> Vec<Round> {
-        let (setup, inputs) = (&game.setup, self.input_set(&game.setup));
-        let (entries, opponent) = (self.entries(setup, &inputs), opponent.map(|it| it as _));
+        let setup = &game.setup;
+        let inputs = self.input_set(&game.setup);
+        let entries = self.entries(setup, &inputs);
+        let opponent = opponent.map(|it| it as _);
         let lists =
             game.chosen.values().map(Value::numbers).filter(|list| list.len() >= setup.size);
         let directions: Vec<_> =

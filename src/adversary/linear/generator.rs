@@ -19,9 +19,10 @@ pub fn p_norm(draw: &mut Draw) -> Sequence {
         Ok(p) if !draw.one_in(8) => Algorithm::PNorm(p),
         _ => Algorithm::Perceptron,
     };
-    let data = match draw.one_in(8) {
-        true => stock::along_the_boundary(&algorithm, draw.length(0..=150), draw.between(0..=20)),
-        false => mixture(draw, true, 80),
+    let data = if draw.one_in(8) {
+        stock::along_the_boundary(&algorithm, draw.length(0..=150), draw.between(0..=20))
+    } else {
+        mixture(draw, true, 80)
     };
     with_options(data.for_classifier(algorithm), draw)
 }
@@ -95,10 +96,12 @@ fn with_options(mut case: Sequence, draw: &mut Draw) -> Sequence {
 
 /// Any of the stock sequences, some with noise. The target is not zero, nor negative unless `signed`.
 fn mixture(draw: &mut Draw, signed: bool, longest: usize) -> Labelled {
-    let (size, rounds) = (draw.length(1..=10), draw.length(0..=longest));
+    let size = draw.length(1..=10);
+    let rounds = draw.length(0..=longest);
     let mut data = match draw.below(12) {
         0..=3 => {
-            let (relevant, steps) = (draw.pick(&[1, 2, size]), draw.pick(&[1, 2, 10, 3, 1000]));
+            let relevant = draw.pick(&[1, 2, size]);
+            let steps = draw.pick(&[1, 2, 10, 3, 1000]);
             stock::separable(draw, (size, relevant), rounds.max(longest / 4), steps, signed)
         }
         4 => stock::orthonormal(draw, size),
@@ -111,9 +114,12 @@ fn mixture(draw: &mut Draw, signed: bool, longest: usize) -> Labelled {
         8 => stock::orthogonal_to_weights(draw, size, rounds.min(20)),
         9 => arbitrary(draw, size, rounds.min(20)),
         _ => {
-            let (steps, flips) = (draw.pick(&[2, 10]), draw.pick(&[30, 10, 2]));
+            let steps = draw.pick(&[2, 10]);
+            let flips = draw.pick(&[30, 10, 2]);
             let mut data = stock::separable(draw, (size, size), rounds, steps, signed);
-            data.examples.iter_mut().filter(|_| draw.one_in(flips)).for_each(|e| e.y = -e.y);
+            for e in data.examples.iter_mut().filter(|_| draw.one_in(flips)) {
+                e.y = -e.y;
+            }
             data
         }
     };

@@ -49,7 +49,9 @@ pub fn separable(
         let mut x: Vec<i64> = (0..size).map(|_| draw.integer(-steps..=steps)).collect();
         let score = |x: &[i64]| x.iter().zip(&target).map(|(a, b)| a * b).sum::<i64>();
         if score(&x).abs() < gap {
-            x.iter_mut().zip(&target).for_each(|(value, weight)| *value = steps * weight.signum());
+            for (value, weight) in x.iter_mut().zip(&target) {
+                *value = steps * weight.signum();
+            }
         }
         let y = if score(&x) > 0 { Label::Plus } else { Label::Minus };
         Example { x: Vector::dense(x.iter().map(|value| Number::ratio(*value, steps))), y }
@@ -143,15 +145,20 @@ pub fn along_the_boundary(algorithm: &Algorithm, rounds: usize, pushes: usize) -
 pub(super) fn orthogonal_to_weights(draw: &mut Draw, size: usize, rounds: usize) -> Labelled {
     let mut sums = vec![0i64; size];
     let example = |_| {
-        let (i, j, y) = (draw.between(0..=size - 1), draw.between(0..=size - 1), label(draw));
+        let i = draw.between(0..=size - 1);
+        let j = draw.between(0..=size - 1);
+        let y = label(draw);
         let mut x = vec![0; size];
         let divisor = num_integer::gcd(sums[i], sums[j]);
         if divisor == 0 {
-            (x[i], x[j]) = (1, 1);
+            x[i] = 1;
+            x[j] = 1;
         } else if i != j && sums[i].abs().max(sums[j].abs()) < 1_000 {
             (x[i], x[j]) = (sums[j] / divisor, -sums[i] / divisor);
         }
-        sums.iter_mut().zip(&x).for_each(|(sum, value)| *sum += y as i64 * value);
+        for (sum, value) in sums.iter_mut().zip(&x) {
+            *sum += y as i64 * value;
+        }
         Example { x: Vector::dense(x.into_iter().map(Number::from)), y }
     };
     let examples: Vec<Example> = (0..rounds).map(example).collect();

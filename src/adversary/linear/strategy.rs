@@ -77,7 +77,8 @@ impl Strategy {
 
     fn played(&self, tuning: &Tuning) -> Sequence {
         let mut opponent = Opponent::new(tuning);
-        let (mut examples, mut mistakes) = (Vec::with_capacity(self.length()), Vec::new());
+        let mut examples = Vec::with_capacity(self.length());
+        let mut mistakes = Vec::new();
         for phase in &self.phases {
             let width = phase.width.min(self.setup.size);
             let ones = Vector::dense(vec![Number::ONE; phase.rule.values(width)]);
@@ -106,14 +107,16 @@ impl Strategy {
         opponent: &Opponent,
     ) -> (Example, bool) {
         let is_adaptive = matches!(phase.rule, Rule::Boundary { .. });
-        let (weights, bias) = match is_adaptive || self.setup.intercept {
-            true => opponent.weights(ones),
-            false => (Vec::new(), 0.0),
+        let (weights, bias) = if is_adaptive || self.setup.intercept {
+            opponent.weights(ones)
+        } else {
+            (Vec::new(), 0.0)
         };
         let row = phase.rule.row(t, width, &weights);
-        let length = match phase.is_normalised && opponent.p.is_finite() {
-            true => norm(&row.iter().map(|entry| entry.1).collect::<Vec<_>>(), &opponent.p),
-            false => 1.0,
+        let length = if phase.is_normalised && opponent.p.is_finite() {
+            norm(&row.iter().map(|entry| entry.1).collect::<Vec<_>>(), &opponent.p)
+        } else {
+            1.0
         };
         let places = (self.places - self.scale.log10().floor() as i32).clamp(0, 18);
         let steps = self.scale * phase.gain * 10u64.pow(places as u32) as f64 / length.max(1e-9);
@@ -174,7 +177,9 @@ impl<'a> Opponent<'a> {
         let plain = width + usize::from(self.setup.intercept);
         let terms = (!self.is_curved).then(|| self.classifier.terms(ones).ok()).flatten();
         let mut weights = terms.unwrap_or_else(|| vec![0.0; plain]);
-        (plain..weights.len()).for_each(|i| weights[i - plain] += weights[i]);
+        for i in plain..weights.len() {
+            weights[i - plain] += weights[i];
+        }
         let bias = if self.setup.intercept { weights[width] } else { 0.0 };
         weights.truncate(width);
         (weights, bias)

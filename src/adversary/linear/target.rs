@@ -76,7 +76,9 @@ impl Target {
     fn direction(&self, setup: &Setup, p: f64, mistakes: &[Example]) -> Vec<f64> {
         let mut sums = vec![0.0; setup.weights()];
         for Example { x, y } in mistakes {
-            entries(setup, x).for_each(|(i, value)| sums[i] += y.times(value));
+            for (i, value) in entries(setup, x) {
+                sums[i] += y.times(value);
+            }
         }
         let is_signed = setup.signed || !matches!(setup.algorithm, Algorithm::Winnow(_));
         let gain = |value: f64| if is_signed { value.abs() } else { value };
@@ -85,7 +87,9 @@ impl Target {
             let mut order: Vec<usize> = (0..sums.len()).collect();
             order.sort_by(|a, b| gain(sums[*b]).total_cmp(&gain(sums[*a])));
             let mut u = vec![0.0; sums.len()];
-            order.into_iter().take(count).for_each(|i| u[i] = sign(sums[i]));
+            for i in order.into_iter().take(count) {
+                u[i] = sign(sums[i]);
+            }
             u
         };
         let top = sums.iter().fold(0.0, |top: f64, sum| top.max(sum.abs()));

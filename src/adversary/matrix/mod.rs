@@ -21,23 +21,28 @@ pub(crate) fn pricing(prices: usize) -> Matrix {
 
 /// Losses in [0,1], on a grid that is coarse enough for a dynamic programme.
 pub(crate) fn losses(draw: &mut Draw, actions: usize, most_columns: usize) -> Matrix {
-    let (columns, steps) = (draw.between(2..=most_columns), draw.pick(&[1, 2, 4, 10]));
-    match actions <= most_columns && draw.one_in(3) {
-        true => pennies(actions),
-        false => Matrix::from_fn(actions, columns, |_, _| draw.grid(steps)),
+    let columns = draw.between(2..=most_columns);
+    let steps = draw.pick(&[1, 2, 4, 10]);
+    if actions <= most_columns && draw.one_in(3) {
+        pennies(actions)
+    } else {
+        Matrix::from_fn(actions, columns, |_, _| draw.grid(steps))
     }
 }
 
 /// A game of any shape and scale, often degenerate.
 pub(crate) fn game(draw: &mut Draw) -> Matrix {
-    let (actions, columns) = (draw.between(1..=7), draw.between(1..=7));
-    let (reach, unit) = (draw.pick(&[1, 2, 10, 1000]), draw.pick(&[1, 3, 1000]));
+    let actions = draw.between(1..=7);
+    let columns = draw.between(1..=7);
+    let reach = draw.pick(&[1, 2, 10, 1000]);
+    let unit = draw.pick(&[1, 3, 1000]);
     Matrix::from_fn(actions, columns, |_, _| Number::ratio(draw.integer(-reach..=reach), unit))
 }
 
 /// A fixed sequence: a short cycle, or a few long stretches.
 pub(crate) fn oblivious(draw: &mut Draw, losses: &Matrix, horizon: usize) -> Opponent {
-    let (turns, last) = (draw.between(1..=5), losses.outcomes() - 1);
+    let turns = draw.between(1..=5);
+    let last = losses.outcomes() - 1;
     let stretch = if draw.one_in(2) { horizon.div_ceil(turns) } else { 1 };
     Opponent::Cycle((0..turns).flat_map(|_| vec![draw.between(0..=last); stretch]).collect())
 }
@@ -88,7 +93,8 @@ pub(crate) fn deepest(branches: usize) -> usize {
 
 /// A contest for a quick tree, in each round of which a query's coin has `coins` outcomes.
 pub(crate) fn short_contest(draw: &mut Draw, size: usize, coins: usize) -> Contest {
-    let (losses, is_worst) = (losses(draw, size, 3), draw.one_in(2));
+    let losses = losses(draw, size, 3);
+    let is_worst = draw.one_in(2);
     let columns = if is_worst { losses.outcomes() } else { 1 };
     let n = deepest(size * columns * coins) - draw.between(0..=2);
     let opponent = if is_worst { Opponent::Worst } else { opponent(draw, &losses, n) };
@@ -97,10 +103,12 @@ pub(crate) fn short_contest(draw: &mut Draw, size: usize, coins: usize) -> Conte
 
 /// Bandit feedback or sales, over so many times `NW` rounds. The caller sets the method.
 pub(crate) fn monitored_contest(draw: &mut Draw, rounds: RangeInclusive<usize>) -> Contest {
-    let (size, steps) = (draw.between(2..=3), draw.pick(&[1, 2, 10]));
-    let losses = match draw.one_in(3) {
-        true => pricing(size),
-        false => Matrix::from_fn(size, size, |_, _| draw.grid(steps)),
+    let size = draw.between(2..=3);
+    let steps = draw.pick(&[1, 2, 10]);
+    let losses = if draw.one_in(3) {
+        pricing(size)
+    } else {
+        Matrix::from_fn(size, size, |_, _| draw.grid(steps))
     };
     let signals = (!draw.one_in(3)).then(|| Monitoring::sales(size));
     let mut contest = Contest { signals, ..Contest::new(losses, Opponent::Worst, 1, Method::Tree) };

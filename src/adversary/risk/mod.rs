@@ -15,11 +15,13 @@ pub(crate) fn training(draw: &mut Draw, most_points: usize, horizon: usize) -> T
     };
     let mut setup = Setup::new(algorithm, 2);
     setup.signed = matches!(setup.algorithm, Algorithm::Winnow(_));
-    (setup.tie, setup.intercept) = (draw.pick(&Tie::ALL), draw.one_in(3));
-    let (count, has_noise) = (draw.between(2..=most_points), !draw.one_in(3));
+    setup.tie = draw.pick(&Tie::ALL);
+    setup.intercept = draw.one_in(3);
+    let count = draw.between(2..=most_points);
+    let has_noise = !draw.one_in(3);
     let point = |at: usize| {
-        let (x, is_noise) =
-            ([draw.pick(&[1, -1, 2, -3]), draw.integer(-3..=3)], has_noise && at == 0);
+        let x = [draw.pick(&[1, -1, 2, -3]), draw.integer(-3..=3)];
+        let is_noise = has_noise && at == 0;
         let weight = draw.between(if is_noise { 1..=3 } else { 5..=40 });
         (example(x, (x[0] > 0) != is_noise), weight as u32)
     };

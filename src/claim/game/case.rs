@@ -35,7 +35,9 @@ impl Case for Game {
 
     fn up_to(&self, round: usize) -> Option<Self> {
         let rounds = self.rounds.get(..round).filter(|_| round < self.rounds.len())?;
-        let (file, setup, chosen) = (self.file.clone(), self.setup.clone(), self.chosen.clone());
+        let file = self.file.clone();
+        let setup = self.setup.clone();
+        let chosen = self.chosen.clone();
         Some(Self { file, setup, chosen, rounds: rounds.to_vec() })
     }
 
@@ -112,9 +114,13 @@ fn without_entries(
         let mut rounds = rounds.to_vec();
         for round in &mut rounds {
             let lists = std::iter::once(&mut round.x).chain(&mut round.awake);
-            lists.filter(|list| list.len() == size).for_each(|list| drop(list.drain(gone.clone())));
+            for list in lists.filter(|list| list.len() == size) {
+                drop(list.drain(gone.clone()));
+            }
             let later = round.action.as_mut().filter(|action| **action >= gone.end);
-            later.into_iter().for_each(|action| *action -= gone.len());
+            if let Some(action) = later {
+                *action -= gone.len();
+            }
         }
         (gone, rounds)
     })
@@ -145,13 +151,9 @@ fn simpler_round(round: &Round) -> impl Iterator<Item = Round> {
     let rounder = values.flat_map(move |(place, value)| {
         simpler_numbers(value).map(move |new| {
             let mut round = round.clone();
-            round
-                .x
-                .iter_mut()
-                .chain(&mut round.y)
-                .skip(place)
-                .take(1)
-                .for_each(|it| *it = new.clone());
+            if let Some(entry) = round.x.iter_mut().chain(&mut round.y).nth(place) {
+                *entry = new.clone();
+            }
             round
         })
     });

@@ -19,8 +19,8 @@ impl<T: Real> Checker<T> {
         chosen: &Values,
         patience: Patience,
     ) -> Option<Self> {
-        let (watch, judge) =
-            (claim.watch(setup, chosen), Judge::new(&Scope::final_bounds(), patience));
+        let watch = claim.watch(setup, chosen);
+        let judge = Judge::new(&Scope::final_bounds(), patience);
         Some(Self { statement: claim.words(), judge, watch }).filter(|it| !it.is_of_other_learner())
     }
 

@@ -63,7 +63,8 @@ impl OnGames {
         if sets.is_empty() {
             return pinned.clone();
         }
-        (game.rounds, game.chosen) = (rounds.to_vec(), pinned.clone());
+        game.rounds = rounds.to_vec();
+        game.chosen = pinned.clone();
         // Short of a violation in some round, a report shows the last one.
         let (estimate, worst) =
             self.climb(&mut game, &sets, effort, |it| it.ratio.map(|r| (None, r)));
@@ -81,7 +82,8 @@ impl OnGames {
         Effort { work, games: (least, most) }: Effort,
         height: fn(&Estimate) -> Option<Height>,
     ) -> (Estimate, Values) {
-        let (setting, size) = (self.learner().setting(), game.setup.dimension());
+        let setting = self.learner().setting();
+        let size = game.setup.dimension();
         let games = (work / (game.rounds.len().max(1) * (size + 8))).clamp(least, most);
         let mut tried = |choices: &[Choice]| {
             for (choice, (name, set)) in choices.iter().zip(sets) {
@@ -93,16 +95,19 @@ impl OnGames {
         let mut choices: Vec<_> = sets.iter().map(|(_, set)| Choice::usual(set, setting)).collect();
         let (mut best, mut worst) = tried(&choices);
 
-        let (draw, mut step) = (&mut Draw::seeded(0, "choices", 0), 0.3);
+        let draw = &mut Draw::seeded(0, "choices", 0);
+        let mut step = 0.3;
         for game in 0..games {
-            let (mut next, at) = (choices.clone(), draw.between(0..=sets.len() - 1));
+            let mut next = choices.clone();
+            let at = draw.between(0..=sets.len() - 1);
             let (name, set) = &sets[at];
             // The best direction is only a start, from which random steps go on in every coordinate.
             let is_step =
                 matches!(worst[name], Value::List(_)) && 4 * game > games && draw.below(4) > 0;
-            match is_step {
-                true => next[at] = stepped(&worst[name], set, size, step, draw),
-                false => next[at].vary(set, size, Some(setting), draw),
+            if is_step {
+                next[at] = stepped(&worst[name], set, size, step, draw);
+            } else {
+                next[at].vary(set, size, Some(setting), draw)
             }
             let (estimate, values) = tried(&next);
             let is_higher = height(&estimate) > height(&best);
@@ -111,7 +116,9 @@ impl OnGames {
                 step = (step * if is_higher { 1.5 } else { 0.9 }).clamp(1e-5, 1.0);
             }
             if is_higher || height(&best).is_none() {
-                (choices, best, worst) = (next, estimate, values);
+                choices = next;
+                best = estimate;
+                worst = values;
             }
         }
         (best, worst)
@@ -180,7 +187,9 @@ fn stepped(vector: &Value, set: &Set, size: usize, share: f64, draw: &mut Draw) 
     let mut row = row_of(vector);
     row.resize(size, row.last().copied().unwrap_or(0.0));
     let reach = share * row.iter().fold(1e-3, |most: f64, x| most.max(x.abs()));
-    row.iter_mut().for_each(|x| *x += reach * (2.0 * draw.double() - 1.0));
+    for x in row.iter_mut() {
+        *x += reach * (2.0 * draw.double() - 1.0);
+    }
     if set.is_domain() {
         set.project(&mut row);
     }

@@ -135,8 +135,9 @@ impl Theorem for Conjecture {
             Some(u) => u.numbers().iter().cycle().take(setup.dimension()).map(T::of).collect(),
             None => Vec::new(),
         };
-        let (constants, bound, label) =
-            (self.constants(setup, &u)?, self.bound.clone(), self.label);
+        let constants = self.constants(setup, &u)?;
+        let bound = self.bound.clone();
+        let label = self.label;
         let horizon = self.learner.sees_horizon(setup).then(|| setup.rounds());
         let first_round = horizon.filter(|_| !bound.uses("t")).unwrap_or(1);
         let reads_rate = bound.uses("eta") && self.has_rate(setup);
@@ -145,10 +146,13 @@ impl Theorem for Conjecture {
         let has_hinge = self.learner.setting() == Setting::Classifier && self.uses("D");
         let is_signed =
             Theorem::inputs(self, setup).is_some_and(|set| Members::of(&set).span()[0] < 0.0);
-        let (mut longest, mut hinge) = (T::zero(), T::zero());
+        let mut longest = T::zero();
+        let mut hinge = T::zero();
 
         Ok(monitor(move |step: &Step<'_, T>, judge| {
-            let (mut rate, mut best, mut side) = (None, None, step.regret());
+            let mut rate = None;
+            let mut best = None;
+            let mut side = step.regret();
             match step {
                 Step::Experts(step) => {
                     best = Some(step.ledger.best_loss());
@@ -163,7 +167,8 @@ impl Theorem for Conjecture {
                     }
                 }
                 Step::Classifier(step) => {
-                    let (x, y) = (&step.x.values, T::of(&Number::from(step.y)));
+                    let x = &step.x.values;
+                    let y = T::of(&Number::from(step.y));
                     longest = longest.larger(&T::total(x.iter().map(T::square)));
                     hinge = (T::one() - y * T::dot(&u, x)).positive_part() + &hinge;
                     side = Some(T::count(step.mistakes));

@@ -66,9 +66,10 @@ impl Claim for OnGames {
     fn landmarks(&self) -> Vec<Game> {
         let draw = &mut Draw::seeded(0, "landmarks", 0);
         let streak = if self.speaks_of_draws() { SIMULATED_STREAK } else { STREAK };
-        let (short, long) = (self.strategies(3, GENERATED_ROUNDS), self.strategies(1, streak));
-        let (openings, streaks) =
-            (short.openings(&[4, GENERATED_ROUNDS], draw), long.streaks(streak));
+        let short = self.strategies(3, GENERATED_ROUNDS);
+        let long = self.strategies(1, streak);
+        let openings = short.openings(&[4, GENERATED_ROUNDS], draw);
+        let streaks = long.streaks(streak);
         let openings = openings.iter().filter_map(|strategy| self.meeting(&short, strategy));
         openings
             .chain(streaks.iter().filter_map(|strategy| self.meeting(&long, strategy)))
@@ -113,10 +114,13 @@ impl OnGames {
 
     fn strategies(&self, size: usize, rounds: usize) -> Strategies<'_> {
         let [least, most] = self.tried_sizes();
-        let (sizes, rounds) = ([least, most.min(size).max(least)], rounds.min(self.most_rounds()));
+        let sizes = [least, most.min(size).max(least)];
+        let rounds = rounds.min(self.most_rounds());
         let mut strategies =
             Strategies::new(self, self.usual_setup(least), sizes, rounds, STREAK * GENERATED_SIZE);
-        self.pins.iter().for_each(|pins| pins.narrow(&mut strategies));
+        if let Some(pins) = &self.pins {
+            pins.narrow(&mut strategies);
+        }
         if self.pins.as_ref().is_none_or(|pins| pins.setup.loss.is_none()) {
             strategies.vary_loss();
         }
@@ -183,7 +187,8 @@ impl Opponent for Watched {
     }
 
     fn admits(&mut self, round: &Round) -> bool {
-        let (mut driver, mut watch) = (self.driver.clone(), self.watch.clone());
+        let mut driver = self.driver.clone();
+        let mut watch = self.watch.clone();
         // A round in which the learner fails is not to be amended away.
         let end = watch.play(round, &mut driver, &mut Judge::estimating());
         let is_met = !matches!(end, Err(Stop::NotApplicable(_) | Stop::OtherLearner(_)));

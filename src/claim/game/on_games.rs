@@ -199,13 +199,14 @@ impl OnGames {
         });
         let rounds = redrawn.as_ref().unwrap_or(&game.rounds);
         confirming_leads(rounds.len() > UNROUNDED_ROUNDS, judge, &mut |may_round, judge| {
-            let (setup, horizon) = (&game.setup, game.horizon());
-            let mut driver = match may_round {
-                _ if learner.is_any() => {
-                    Driver::following(learner.setting(), &learner.complete(setup, horizon)?)
-                }
-                true => Driver::rounding(&learner, setup, horizon)?,
-                false => Driver::new(&learner, setup, horizon)?,
+            let setup = &game.setup;
+            let horizon = game.horizon();
+            let mut driver = if learner.is_any() {
+                Driver::following(learner.setting(), &learner.complete(setup, horizon)?)
+            } else if may_round {
+                Driver::rounding(&learner, setup, horizon)?
+            } else {
+                Driver::new(&learner, setup, horizon)?
             };
             let mut watch = self.watch_driver(&driver, &game.chosen)?;
             if self.most_rounds() == 0 {

@@ -24,7 +24,8 @@ impl Pinned {
         let fixed = self.setup.clone();
         setup.parameters.extend(fixed.parameters);
         setup.size = if fixed.size > 0 { fixed.size } else { setup.size };
-        (setup.loss, setup.tie) = (fixed.loss.or(setup.loss), fixed.tie.or(setup.tie));
+        setup.loss = fixed.loss.or(setup.loss);
+        setup.tie = fixed.tie.or(setup.tie);
         setup.domain = fixed.domain.or(setup.domain);
         setup.gradient |= fixed.gradient;
         setup.sleeping |= fixed.sleeping;
@@ -56,7 +57,10 @@ impl fmt::Display for Pinned {
         let rounds = self.rounds.map(|most| format!("at most {most} rounds"));
         let chosen = self.chosen.iter().map(|(name, value)| format!("{name} = {value}"));
         self.setup.fmt(out)?;
-        chosen.chain(size).chain(rounds).try_for_each(|part| write!(out, ", {part}"))
+        for part in chosen.chain(size).chain(rounds) {
+            write!(out, ", {part}")?;
+        }
+        Ok(())
     }
 }
 

@@ -25,9 +25,10 @@ impl Case for Recorded {
     }
 
     fn validate(&self) -> Result<(), String> {
-        match self.plays.len() == self.game.rounds.len() {
-            true => self.game.validate(),
-            false => Err("it needs one of \"plays\" for each round".to_owned()),
+        if self.plays.len() == self.game.rounds.len() {
+            self.game.validate()
+        } else {
+            Err("it needs one of \"plays\" for each round".to_owned())
         }
     }
 
@@ -79,13 +80,15 @@ impl Claim for OnRecorded {
     }
 
     fn check<T: Real>(&self, case: &Recorded, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (Recorded { game, plays }, learner) = (case, self.0.learner());
+        let Recorded { game, plays } = case;
+        let learner = self.0.learner();
         let setup = learner.complete(&game.setup, game.horizon())?;
         let mut driver = Driver::following(learner.setting(), &setup);
         let mut watch = self.0.watch(&setup, &game.chosen)?;
-        game.rounds.iter().zip(plays).try_for_each(|(round, play)| {
+        for (round, play) in game.rounds.iter().zip(plays) {
             driver.update(round, Some(play_of(learner.setting(), &setup, play)?))?;
-            watch.observe(round, &driver, judge)
-        })
+            watch.observe(round, &driver, judge)?;
+        }
+        Ok(())
     }
 }

@@ -93,7 +93,8 @@ impl<T: Real> ExpertLearner<T> for Wrong<(Box<dyn ExpertLearner<T>>, Ledger<T>)>
         if !self.is_mirrored {
             return Ok(());
         }
-        let ((learner, ledger), mut losses) = (&mut self.right, step.fed.losses.clone());
+        let (learner, ledger) = &mut self.right;
+        let mut losses = step.fed.losses.clone();
         for loss in losses.experts.iter_mut().chain([&mut losses.own]) {
             *loss = T::one() - &*loss;
         }
@@ -117,7 +118,8 @@ impl<T: Real> ConvexLearner<T> for Wrong<Box<dyn ConvexLearner<T>>> {
             return Ok(());
         }
         let negated = |values: &[T]| values.iter().map(|value| -value.clone()).collect::<Vec<_>>();
-        let (g, gradients) = (&negated(step.g), &negated(step.gradients));
+        let g = &negated(step.g);
+        let gradients = &negated(step.gradients);
         self.right.update(&convex::Step { g, gradients, loss: &-step.loss.clone(), ..*step })
     }
 }

@@ -188,7 +188,8 @@ impl<T: Field> Judge<T> {
 
     /// Forgets every comparison, so that the case can be judged again from its start.
     pub fn restart(&mut self) {
-        (self.round, self.found) = (None, Found::default());
+        self.round = None;
+        self.found = Found::default();
     }
 
     /// Judges one comparison.
@@ -260,7 +261,8 @@ impl<T: Field> Judge<T> {
 
     /// Notes how close a comparison came, and tells whether it is now the one to show.
     fn measure(&mut self, seen: &Seen<T>) -> bool {
-        let (found, Seen { comparison, ruling, .. }) = (&mut self.found, seen);
+        let found = &mut self.found;
+        let Seen { comparison, ruling, .. } = seen;
         if comparison.is_step {
             return found.shown.is_none();
         }

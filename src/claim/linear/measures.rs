@@ -148,7 +148,8 @@ fn in_feature_space<T: Real>(
     let instance = |z: &Vector| run.case.setup.instance(z).to_field();
     let terms: Vec<(T, Sparse<T>)> = terms.iter().map(|(a, z)| (T::of(a), instance(z))).collect();
     let f = |x: &Sparse<T>| T::total(terms.iter().map(|(a, z)| kernel.value(z, x) * a));
-    let (mut kappa, mut margins) = (T::zero(), Vec::new());
+    let mut kappa = T::zero();
+    let mut margins = Vec::new();
     for Example { x, y } in &run.instances {
         let x = x.to_field();
         kappa = kappa.larger(&kernel.diagonal(&x));

@@ -71,8 +71,10 @@ impl<B: Bound> Theorem for B {
 
     fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
         let run = Measures::<T>::of(run)?;
-        let (bound, baseline) = (self.bound(&run)?, self.baseline(&run));
-        let (part, whole) = (run.M.clone() - &baseline, bound.clone() - &baseline);
+        let bound = self.bound(&run)?;
+        let baseline = self.baseline(&run);
+        let part = run.M.clone() - &baseline;
+        let whole = bound.clone() - &baseline;
         judge
             .check(at_most(B::INEQUALITY, run.M, bound).vacuous_from(run.n).ratio_of(&part, &whole))
     }

@@ -38,9 +38,10 @@ impl<'a> Transcript<'a> {
         case.check_shape().map_err(Stop::NotApplicable)?;
         let tuning = if is_steering { Tuning::estimated(case) } else { Tuning::new(case) }?;
         let classifier = || -> Box<dyn ClassifierLearner<f64>> {
-            match is_steering {
-                true => Box::new(Reference::for_steering(&tuning)),
-                false => Box::new(Classifier::new(tuning.clone())),
+            if is_steering {
+                Box::new(Reference::for_steering(&tuning))
+            } else {
+                Box::new(Classifier::new(tuning.clone()))
             }
         };
         let mistakes = match (&case.mistakes, wrong) {
@@ -95,7 +96,9 @@ impl<'a> Transcript<'a> {
     pub fn sums<T: Field>(&self) -> Result<Vec<T>, Stop> {
         let mut sums = vec![T::zero(); self.dense_dimension()?];
         for (_, Example { x, y }) in self.updates() {
-            x.entries().for_each(|(i, value)| sums[i] = y.times(T::of(value)) + &sums[i]);
+            for (i, value) in x.entries() {
+                sums[i] = y.times(T::of(value)) + &sums[i];
+            }
         }
         Ok(sums)
     }

@@ -64,7 +64,8 @@ impl<T: Real> Experiment<T> {
     }
 
     fn check_mean(&self, game: &Symbols<T>, bound: T, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let (contest, trivial) = (game.contest, game.n.clone());
+        let contest = game.contest;
+        let trivial = game.n.clone();
         match contest.method {
             Method::Tree => {
                 let mean = tree::mean_regret(contest, &*self.exact_player(game, judge)?)?;
@@ -88,7 +89,8 @@ impl<T: Real> Experiment<T> {
         stages: &[Stage<T>],
         judge: &mut Judge<T>,
     ) -> Result<(), Stop> {
-        let (contest, is_vacuous) = (game.contest, stages.iter().all(Stage::is_vacuous));
+        let contest = game.contest;
+        let is_vacuous = stages.iter().all(Stage::is_vacuous);
         let delta = confidence(contest.parameters.delta.as_ref())?;
         let (label, probability) = match (contest.method, stages) {
             (Method::Tree, _) => (

@@ -47,7 +47,8 @@ pub(super) fn failure_probability<T: Real>(
         exact.iter().map(|column| column.iter().map(in_units).collect()).collect();
     let columns = contest.losses.columns_in::<T>();
 
-    let (mut law, mut totals) = (vec![T::one()], vec![0; contest.actions()]);
+    let mut law = vec![T::one()];
+    let mut totals = vec![0; contest.actions()];
     for &column in sequence.iter().cycle().take(contest.horizon) {
         let mut next = vec![T::zero(); law.len() + unit as usize];
         for ((probability, &loss), total) in

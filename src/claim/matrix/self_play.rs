@@ -23,10 +23,11 @@ pub(crate) fn judge_self_play<T: Real>(
     checkpoints: &[Checkpoint],
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    checkpoints.iter().try_for_each(|checkpoint| {
+    for checkpoint in checkpoints.iter() {
         judge.at_round(checkpoint.round);
         let label = "duality gap ≤ range·(√(9 ln N/(8n)) + √(9 ln M/(8n)))";
         let comparison = at_most(label, T::of(&checkpoint.gap()), checkpoint.bound(losses));
-        judge.check(comparison.vacuous_from(T::of(&losses.spread())))
-    })
+        judge.check(comparison.vacuous_from(T::of(&losses.spread())))?;
+    }
+    Ok(())
 }

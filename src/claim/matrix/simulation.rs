@@ -14,7 +14,8 @@ pub(super) fn mean_regret(
     seed: u64,
     runs: usize,
 ) -> Limits {
-    let (arena, spread) = (Arena::new(contest, player, seed), contest.regret_spread());
+    let arena = Arena::new(contest, player, seed);
+    let spread = contest.regret_spread();
     let ends = parallel::map(runs, &|run| arena.play(run, &mut |_, _| {}));
     let mut largest = Limits { lower: f64::MIN, estimate: f64::MIN, upper: f64::MIN };
     for action in 0..contest.actions() {
@@ -75,7 +76,8 @@ impl<'a> Arena<'a> {
 
     /// Shows `watch` the regrets after each round, and returns the last: NaN if a play broke down.
     fn play(&self, run: usize, watch: &mut dyn FnMut(usize, &[f64])) -> Vec<f64> {
-        let (mut player, mut random) = (self.player.fork(), random_stream(self.seed, run));
+        let mut player = self.player.fork();
+        let mut random = random_stream(self.seed, run);
         let mut history = History::new(self.contest.actions());
         let mut regrets = vec![0.0; self.contest.actions()];
         while history.rounds < self.contest.horizon {
@@ -85,7 +87,9 @@ impl<'a> Arena<'a> {
             let is_sound = player.distribution()[0].is_finite();
             let (action, _) = play_round(&mut *player, &Outcome { losses, signals }, &mut random);
             let suffered = if is_sound { losses[action] } else { f64::NAN };
-            regrets.iter_mut().zip(losses).for_each(|(sum, loss)| *sum += suffered - loss);
+            for (sum, loss) in regrets.iter_mut().zip(losses) {
+                *sum += suffered - loss;
+            }
             history.record(action);
             watch(history.rounds, &regrets);
         }

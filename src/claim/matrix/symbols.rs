@@ -58,7 +58,8 @@ impl<'a, T: Real> Symbols<'a, T> {
     pub(crate) fn exp3(&self, form: Exp3Form) -> Result<Exp3<T>, Stop> {
         self.eta()?;
         self.gamma()?;
-        let (learner, given) = (Learner::new(form), &self.contest.parameters);
+        let learner = Learner::new(form);
+        let given = &self.contest.parameters;
         let mut setup = learner.setup(self.contest.actions());
         let formula =
             |formula: &Option<Expr>| formula.as_ref().map(|it| Value::Text(it.to_string()));

@@ -69,8 +69,8 @@ impl<'a, T: Real> Tree<'a, T> {
         Stop::unless(leaves(contest, coins) <= TREE_LEAVES, "the tree is past the limit")?;
         let losses = contest.losses.columns_in();
         let signals = contest.signals.as_ref().unwrap_or(&contest.losses).columns_in();
-        let (history, regrets) =
-            (History::new(contest.actions()), vec![T::zero(); contest.actions()]);
+        let history = History::new(contest.actions());
+        let regrets = vec![T::zero(); contest.actions()];
         let root = Path { history, regrets, has_failed: T::zero(), probability: 1.0 };
         Ok(Self { contest, losses, signals, stages, unknown, end }.before_round(player, &root))
     }
@@ -104,10 +104,9 @@ impl<'a, T: Real> Tree<'a, T> {
                 } else {
                     self.unknown.clone()
                 };
-                means
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(mean, value)| *mean = value * &weight + &*mean);
+                for (mean, value) in means.iter_mut().zip(values) {
+                    *mean = value * &weight + &*mean;
+                }
             }
         }
         means

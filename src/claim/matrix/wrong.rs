@@ -29,7 +29,8 @@ impl<T: Real> Player<T> for Wrong<T> {
     fn observe(&mut self, action: usize, queried: bool, outcome: &Outcome<'_, T>) {
         if self.1 == Mutation::WrongSign {
             let flip = |values: &[T]| values.iter().map(|x| T::one() - x).collect::<Vec<_>>();
-            let (losses, signals) = (&flip(outcome.losses), &flip(outcome.signals));
+            let losses = &flip(outcome.losses);
+            let signals = &flip(outcome.signals);
             self.0.observe(action, queried, &Outcome { losses, signals });
         }
     }

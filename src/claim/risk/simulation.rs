@@ -65,9 +65,10 @@ impl Simulation {
         standing: &(dyn Fn(&Ensemble) -> Standing + Sync),
         judge: &mut Judge<T>,
     ) -> Result<(), Stop> {
-        let (training, delta) = (&self.training, confidence(Some(&self.delta))?);
-        let (classifier, probabilities) =
-            (training.classifier()?, training.weights.probabilities());
+        let training = &self.training;
+        let delta = confidence(Some(&self.delta))?;
+        let classifier = training.classifier()?;
+        let probabilities = training.weights.probabilities();
         let run = |run: usize| {
             let mut random = random_stream(self.seed, run);
             let sample = (0..training.horizon).map(|_| pick(&probabilities, &mut random)).collect();

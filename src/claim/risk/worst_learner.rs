@@ -24,7 +24,8 @@ impl GridLearners {
     /// The state is `M` and the total risk. The induction runs in whole numbers and rounds down,
     /// so each round loses less than one unit, and the result encloses the true value.
     pub(crate) fn worst_failure<T: Real>(&self, bound: &dyn Fn(usize) -> T) -> Result<T, Stop> {
-        let (n, grid) = (self.horizon, usize::from(self.grid));
+        let n = self.horizon;
+        let grid = usize::from(self.grid);
         let most_allowed = |mistakes: usize| {
             let total = floor(&(bound(mistakes) * T::count(grid)).smaller(&T::count(n * grid)));
             total.ok_or_else(|| Stop::Undecided("the bound is too near a point of the grid".into()))

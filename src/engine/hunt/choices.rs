@@ -72,7 +72,9 @@ impl<'a> Space<'a> for Choices<'a> {
             for (name, value) in
                 [("delta", delta), ("eta", constant(eta)), ("gamma", constant(gamma))]
             {
-                value.into_iter().for_each(|value| coverage.include(name, value));
+                if let Some(value) = value {
+                    coverage.include(name, value);
+                }
             }
         } else if let Some(training) = trial.case::<Training>() {
             coverage.include_game(training.horizon, training.support.setup.size);

@@ -175,7 +175,9 @@ impl<'a> Tally<'a> {
                 keep_cheaper_tie(held, next);
             }
         }
-        other.clear.iter().for_each(|next| self.keep_if_clear(next));
+        if let Some(next) = &other.clear {
+            self.keep_if_clear(next);
+        }
     }
 }
 
@@ -241,7 +243,9 @@ impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
         self.generation += 1;
         for (end, tally) in ends {
             self.tally.merge(&tally);
-            end.into_iter().for_each(|end| self.admit(end));
+            if let Some(end) = end {
+                self.admit(end);
+            }
         }
     }
 
@@ -286,7 +290,9 @@ impl<'a, 's, S: Space<'a>> Population<'a, 's, S> {
         draw: &mut Draw,
         is_over: &dyn Fn() -> bool,
     ) -> (Option<Tried<'a, S::Plan>>, Tally<'a>) {
-        let (mut best, mut work, mut tally) = (None::<Tried<_>>, 0usize, Tally::default());
+        let mut best = None::<Tried<_>>;
+        let mut work = 0usize;
+        let mut tally = Tally::default();
         while work < CLIMB_WORK && tally.cases < self.longest_climb && !is_over() {
             let current = match (&best, start) {
                 (Some((plan, candidate)), _) => Some((plan, candidate.score(goal))),

@@ -29,7 +29,9 @@ impl Found {
     /// Writes into the witness what is claimed, so that it replays alone.
     pub(super) fn of_bound(mut self, bound: &Expr, plan: &Hunt) -> Self {
         let inputs = plan.inputs().filter(|_| plan.classifier.is_none());
-        inputs.into_iter().for_each(|set| self.witness.prepend("inputs", set.to_string().into()));
+        if let Some(set) = inputs {
+            self.witness.prepend("inputs", set.to_string().into());
+        }
         self.witness.prepend("bound", bound.to_string().into());
         self
     }
@@ -103,9 +105,10 @@ fn on_mistakes(
 }
 
 fn hinge_note(bound: &Expr) -> Option<String> {
-    let note = match bound.uses("D") {
-        true => "the ratio is (M − D)/(bound − D), as a large D alone would bring it near 1",
-        false => "the bound has no D, yet it is held against comparators of any hinge loss",
+    let note = if bound.uses("D") {
+        "the ratio is (M − D)/(bound − D), as a large D alone would bring it near 1"
+    } else {
+        "the bound has no D, yet it is held against comparators of any hinge loss"
     };
     Some(note.to_owned())
 }
@@ -134,16 +137,15 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
     }
     let Head { bound, file, setup } =
         serde_json::from_str(json).map_err(|cause| cause.to_string())?;
-    let outcome =
-        match file.is_none() && linear::Algorithm::NAMES.contains(&setup.algorithm.as_str()) {
-            true => OnMistakes(MistakeBound(bound.clone())).read(json)?.decide(scope),
-            false => {
-                let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
-                let recorded = OnRecorded(claim.clone());
-                let claim: &dyn Entry = if claim.learner().is_any() { &recorded } else { &claim };
-                claim.read(json)?.decide(scope)
-            }
-        };
+    let outcome = if file.is_none() && linear::Algorithm::NAMES.contains(&setup.algorithm.as_str())
+    {
+        OnMistakes(MistakeBound(bound.clone())).read(json)?.decide(scope)
+    } else {
+        let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
+        let recorded = OnRecorded(claim.clone());
+        let claim: &dyn Entry = if claim.learner().is_any() { &recorded } else { &claim };
+        claim.read(json)?.decide(scope)
+    };
     let mut check = Check::new(CONJECTURE, outcome);
     spell_out(&mut check, &bound);
     Ok(check)

@@ -24,7 +24,10 @@ impl Coverage {
     pub(super) fn include(&mut self, name: &str, value: f64) {
         match self.0.iter_mut().find(|(known, _)| known == name) {
             _ if !value.is_finite() => {}
-            Some((_, [least, most])) => (*least, *most) = (least.min(value), most.max(value)),
+            Some((_, [least, most])) => {
+                *least = least.min(value);
+                *most = most.max(value);
+            }
             None => self.0.push((name.to_owned(), [value; 2])),
         }
     }
@@ -36,7 +39,9 @@ impl Coverage {
 
     pub(super) fn merge(&mut self, other: &Self) {
         for (name, span) in &other.0 {
-            span.iter().for_each(|end| self.include(name, *end));
+            for end in span.iter() {
+                self.include(name, *end);
+            }
         }
     }
 
@@ -80,9 +85,12 @@ fn short(value: f64) -> String {
 
 impl fmt::Display for Coverage {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let span = |(name, [least, most]): &(String, [f64; 2])| match least == most {
-            true => format!("{name} {}", short(*least)),
-            false => format!("{name} {} to {}", short(*least), short(*most)),
+        let span = |(name, [least, most]): &(String, [f64; 2])| {
+            if least == most {
+                format!("{name} {}", short(*least))
+            } else {
+                format!("{name} {} to {}", short(*least), short(*most))
+            }
         };
         out.write_str(&self.0.iter().map(span).collect::<Vec<_>>().join(", "))
     }

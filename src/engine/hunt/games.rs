@@ -38,16 +38,19 @@ impl Hunt {
     ) -> Strategies<'a> {
         let pins = &self.setup;
         setup.parameters.extend(pins.parameters.clone());
-        (setup.loss, setup.tie) = (pins.loss.or(setup.loss), pins.tie.or(setup.tie));
+        setup.loss = pins.loss.or(setup.loss);
+        setup.tie = pins.tie.or(setup.tie);
         setup.domain = pins.domain.clone().or(setup.domain);
-        (setup.gradient, setup.sleeping) =
-            (pins.gradient || setup.gradient, pins.sleeping || setup.sleeping);
-        (setup.intercept, setup.signed) = (pins.intercept, pins.signed);
+        setup.gradient = pins.gradient || setup.gradient;
+        setup.sleeping = pins.sleeping || setup.sleeping;
+        setup.intercept = pins.intercept;
+        setup.signed = pins.signed;
         let values = match self.size {
             Some(_) => HUNTED_VALUES,
             None => USUAL_VALUES.max(self.rounds.saturating_mul(2)),
         };
-        let (sizes, rounds) = (self.sizes().unwrap_or(sizes), self.rounds.min(most_rounds));
+        let sizes = self.sizes().unwrap_or(sizes);
+        let rounds = self.rounds.min(most_rounds);
         let mut strategies = Strategies::new(terms, setup, sizes, rounds, values);
         strategies.pin(pins);
         for name in self.sets.keys() {
@@ -55,7 +58,8 @@ impl Hunt {
         }
         strategies.varies_domain = pins.domain.is_none();
         strategies.inputs = self.inputs().cloned();
-        (strategies.sets, strategies.pinned) = (self.sets.clone(), self.chosen.clone());
+        strategies.sets = self.sets.clone();
+        strategies.pinned = self.chosen.clone();
         strategies
     }
 }
@@ -64,7 +68,8 @@ impl<'a> Games<'a> {
     /// # Errors
     /// If what is pinned makes no game for the claim's learner.
     pub(super) fn of(claim: &'a OnGames, limits: &Hunt) -> Result<Self, Fault> {
-        let ([least, most], learner) = (claim.tried_sizes(), claim.learner());
+        let [least, most] = claim.tried_sizes();
+        let learner = claim.learner();
         let setup = claim.first_setup(limits.sizes().map_or(least, |[least, _]| least));
         let mut strategies = limits.strategies(claim, setup, [least, most], claim.most_rounds());
         if limits.keeps_defaults {
@@ -101,7 +106,9 @@ impl Coverage {
     pub(crate) fn include_values(&mut self, game: &Game) {
         self.include_setup(&game.setup, game.rounds.len());
         for (name, value) in &game.chosen {
-            value.numbers().iter().for_each(|number| self.include(name, number.to_f64()));
+            for number in value.numbers() {
+                self.include(name, number.to_f64());
+            }
         }
     }
 
@@ -111,17 +118,16 @@ impl Coverage {
             _ => self.include_game(rounds, setup.size),
         }
         for (name, value) in &setup.parameters {
-            value.numbers().iter().for_each(|number| self.include(name, number.to_f64()));
+            for number in value.numbers() {
+                self.include(name, number.to_f64());
+            }
             if let Value::Text(_) = value {
                 let setup = Setup { horizon: setup.horizon.or(Some(rounds)), ..setup.clone() };
                 // A forecaster's rate may be a word, such as `tuned`.
                 let named = || Tuning::new(&setup).ok()?.eta;
-                setup
-                    .value(name)
-                    .ok()
-                    .or_else(named)
-                    .into_iter()
-                    .for_each(|x| self.include(name, x));
+                if let Some(x) = setup.value(name).ok().or_else(named) {
+                    self.include(name, x);
+                }
             }
         }
     }

@@ -109,9 +109,10 @@ pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<F
 pub fn hunt_all(claims: &[OnGames], plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
     let spaces: Vec<_> =
         claims.iter().map(|claim| Games::of(claim, plan)).collect::<Result<_, _>>()?;
-    match spaces.is_empty() {
-        true => Err(Fault::Invalid("there is no claim to search".to_owned())),
-        false => search::search(&spaces, plan, progress),
+    if spaces.is_empty() {
+        Err(Fault::Invalid("there is no claim to search".to_owned()))
+    } else {
+        search::search(&spaces, plan, progress)
     }
 }
 

@@ -61,7 +61,8 @@ pub(crate) fn attack(
     strategies.values = USUAL_VALUES
         .max(limits.rounds.saturating_mul(strategies.sizes[0].max(2)))
         .min(strategies.values);
-    let (recorded, strategies) = (&OnRecorded(claim.clone()), &strategies);
+    let recorded = &OnRecorded(claim.clone());
+    let strategies = &strategies;
     let progress = &UntilFailure { progress, has_failed: AtomicBool::new(false) };
     let (sender, requests) = channel();
     let found = std::thread::scope(|threads| {

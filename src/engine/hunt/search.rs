@@ -31,7 +31,8 @@ fn search_until<'a, S: Space<'a>>(spaces: &[S], clock: &Clock) -> Result<Found, 
     let Clock { limits, progress, .. } = clock;
     let mut searches: Vec<_> = spaces.iter().map(|space| Search::new(space, clock)).collect();
     progress.begin("hunting", 1000);
-    let (mut shown, mut cases) = (0, 0);
+    let mut shown = 0;
+    let mut cases = 0;
     for turn in (0..searches.len()).cycle() {
         searches[turn].advance(cases);
         cases = searches.iter().map(|search| search.population.tally.cases).sum();
@@ -274,7 +275,8 @@ impl<'a, 's, S: Space<'a>> Search<'a, 's, S> {
             let shrunk = self.space.shrunk(trial, &self.clock.scope());
             let check = check(&shrunk, &self.clock.scope());
             if check.verdict == held.verdict {
-                (*trial, *held) = (shrunk, check);
+                *trial = shrunk;
+                *held = check;
             }
         } else if let Some(shorter) =
             held.sides.as_ref().and_then(|sides| trial.up_to(sides.round?))

@@ -61,7 +61,8 @@ pub fn assess(mut case: Sequence) -> Result<Assessment, Fault> {
         case.comparator = candidates(&case).pop();
         settle_hinge_bound(&mut case);
     }
-    let (tuning, run) = (Tuning::new(&case)?, Run::certified(&case)?);
+    let tuning = Tuning::new(&case)?;
+    let run = Run::certified(&case)?;
     let bounds = judge_mistakes(case, run.mistakes().to_vec(), false);
     Ok(Assessment { tuning, run, bounds })
 }
@@ -106,7 +107,9 @@ pub fn judge_mistakes(mut case: Sequence, mistakes: Vec<usize>, is_rounded: bool
             outcome.reason = Some("no comparator was found that separates the examples".to_owned());
         }
         if is_rounded && outcome.verdict == Verdict::Violated {
-            (outcome.verdict, outcome.sides, outcome.ratio) = (Verdict::NotApplicable, None, None);
+            outcome.verdict = Verdict::NotApplicable;
+            outcome.sides = None;
+            outcome.ratio = None;
             outcome.reason = Some("rounding caused an update that the theorem excludes".to_owned());
         }
     }
@@ -115,7 +118,8 @@ pub fn judge_mistakes(mut case: Sequence, mistakes: Vec<usize>, is_rounded: bool
 
 /// The claim with the comparator that makes it smallest, if it bounds this classifier's mistakes.
 fn best(bound: &dyn Entry, tried: &[(Sequence, Result<Measures<f64>, Stop>)]) -> Option<Judged> {
-    let (in_floats, mut ranked) = (bound.mistake_bound()?, Vec::new());
+    let in_floats = bound.mistake_bound()?;
+    let mut ranked = Vec::new();
     for (place, (case, measures)) in tried.iter().enumerate() {
         match measures.as_ref().map_err(Stop::clone).and_then(&in_floats) {
             Err(Stop::OtherLearner(_)) => return None,

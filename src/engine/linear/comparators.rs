@@ -24,9 +24,10 @@ pub(super) fn true_claims() -> impl Iterator<Item = &'static dyn Entry> {
 pub(super) fn candidates(case: &Sequence) -> Vec<Comparator> {
     let is_kernel = matches!(case.setup.algorithm, Algorithm::Kernel(_));
     if !case.setup.algorithm.needs_comparator() {
-        let zero = match is_kernel {
-            true => Comparator::Expansion(Vec::new()),
-            false => Comparator::Weights(Vector::default()),
+        let zero = if is_kernel {
+            Comparator::Expansion(Vec::new())
+        } else {
+            Comparator::Weights(Vector::default())
         };
         let found = searched(&case.clone().against(zero.clone())).unwrap_or_default();
         return [vec![zero], found].concat();
@@ -44,9 +45,11 @@ fn searched(case: &Sequence) -> Result<Vec<Comparator>, Stop> {
     let mut measures = Measures::<f64>::of(&run)?;
     if case.setup.algorithm.needs_comparator() {
         // η and D̄ follow the comparator.
-        (measures.algorithm, measures.parameter) = (Algorithm::Winnow(Eta::Tuned(None)), Some(0.0));
+        measures.algorithm = Algorithm::Winnow(Eta::Tuned(None));
+        measures.parameter = Some(0.0);
     }
-    (measures.U, measures.margin) = (0.0, 0.0);
+    measures.U = 0.0;
+    measures.margin = 0.0;
     let mut bounds = true_claims().filter_map(Entry::mistake_bound);
     let Some(bound) = bounds.find(|bound| bound(&measures).is_ok()) else {
         return Ok(Vec::new());
@@ -68,7 +71,8 @@ fn searched(case: &Sequence) -> Result<Vec<Comparator>, Stop> {
     let matrix = Matrix::of(&run.instances);
     let weights = |u: Vec<f64>, digits| {
         // Doubled coordinates fold back onto their feature.
-        let (mut folded, width) = (Coordinates::<f64>::new(), case.setup.weights());
+        let mut folded = Coordinates::<f64>::new();
+        let width = case.setup.weights();
         for (&origin, weight) in matrix.origins.iter().zip(u) {
             folded.add(origin % width, if origin < width { weight } else { -weight });
         }
@@ -91,14 +95,17 @@ fn own_weights(run: &Transcript, matrix: &Matrix) -> Option<Comparator> {
     fn sums<T: Field>(run: &Transcript) -> Coordinates<T> {
         let mut sums = Coordinates::new();
         for (_, Example { x, y }) in run.updates() {
-            x.entries().for_each(|(index, value)| sums.add(index, y.times(T::of(value))));
+            for (index, value) in x.entries() {
+                sums.add(index, y.times(T::of(value)));
+            }
         }
         sums
     }
     let rough = sums::<f64>(run);
     let rough: Vec<f64> = matrix.origins.iter().map(|&origin| *rough.get(origin)).collect();
     let Example { x, y } = &run.instances[matrix.worst_row(&rough).filter(|row| row.1 > 0.0)?.0];
-    let (exact, setup) = (sums::<Precise>(run), &run.case.setup);
+    let exact = sums::<Precise>(run);
+    let setup = &run.case.setup;
     let unit = y.times(exact.dot(x)) / Precise::int(1 + i64::from(setup.signed));
     let entries = exact.entries().into_iter().take_while(|entry| entry.0 < setup.weights());
     let entries = entries.map(|(index, sum)| Some((index, (sum / &unit).to_number()?)));

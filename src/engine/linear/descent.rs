@@ -20,7 +20,9 @@ pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn add(target: &mut [f64], factor: f64, step: &[f64]) {
-    target.iter_mut().zip(step).for_each(|(value, step)| *value += factor * step);
+    for (value, step) in target.iter_mut().zip(step) {
+        *value += factor * step;
+    }
 }
 
 /// One move, the change of the gradient over it, and their inner product.
@@ -37,7 +39,9 @@ fn direction(gradient: &[f64], history: &VecDeque<Secant>) -> Vec<f64> {
         Some(Secant(_, change, curvature)) => curvature / dot(change, change),
         None => 1.0 / dot(gradient, gradient).sqrt().max(1.0),
     };
-    direction.iter_mut().for_each(|value| *value *= scale);
+    for value in direction.iter_mut() {
+        *value *= scale;
+    }
     for (Secant(step, change, curvature), share) in history.iter().zip(shares.iter().rev()) {
         let correction = share - dot(change, &direction) / curvature;
         add(&mut direction, correction, step);
@@ -49,9 +53,12 @@ impl Effort {
     /// Moves `point` downhill, spending at most `allowance` of the evaluations that are left.
     pub(super) fn descend(&mut self, point: &mut [f64], allowance: usize, f: &mut Objective) {
         let floor = self.evaluations.saturating_sub(allowance);
-        let (mut gradient, mut history) = (vec![0.0; point.len()], VecDeque::new());
+        let mut gradient = vec![0.0; point.len()];
+        let mut history = VecDeque::new();
         let mut value = f(point, &mut gradient);
-        let (mut trial, mut trial_gradient, mut stalls) = (point.to_vec(), gradient.clone(), 0);
+        let mut trial = point.to_vec();
+        let mut trial_gradient = gradient.clone();
+        let mut stalls = 0;
         while self.evaluations > floor && stalls < 3 {
             let mut step = direction(&gradient, &history);
             let slope = dot(&step, &gradient);
@@ -59,7 +66,9 @@ impl Effort {
                 return;
             }
             // Bisection for the weak Wolfe conditions, which suits nearly kinked functions.
-            let (mut short, mut long, mut length) = (0.0, f64::INFINITY, 1.0);
+            let mut short = 0.0;
+            let mut long = f64::INFINITY;
+            let mut length = 1.0;
             let found = (0..LINE_SEARCH_STEPS).find_map(|_| {
                 trial.copy_from_slice(point);
                 add(&mut trial, length, &step);
@@ -75,7 +84,9 @@ impl Effort {
             });
             let Some(lower) = found else { return add(point, short, &step) };
             stalls = if value - lower <= STALL * value.abs() { stalls + 1 } else { 0 };
-            step.iter_mut().for_each(|value| *value *= length);
+            for value in step.iter_mut() {
+                *value *= length;
+            }
             let change: Vec<f64> =
                 trial_gradient.iter().zip(&gradient).map(|(a, b)| a - b).collect();
             let curvature = dot(&step, &change);

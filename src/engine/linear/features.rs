@@ -25,7 +25,8 @@ impl Features {
         let mut residuals: Vec<f64> = points.iter().map(|x| kernel.diagonal(x)).collect();
         let floor = SMALLEST_PIVOT * residuals.iter().copied().fold(0.0, f64::max);
         let most = (ENTRIES / points.len().max(1)).clamp(PIVOTS.0, PIVOTS.1);
-        let (mut rows, mut pivots) = (vec![Vec::new(); points.len()], Vec::new());
+        let mut rows = vec![Vec::new(); points.len()];
+        let mut pivots = Vec::new();
         while pivots.len() < most
             && let Some((pivot, &square)) =
                 residuals.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))
@@ -53,7 +54,9 @@ impl Features {
     pub(super) fn coefficients(&self, mut u: Vec<f64>) -> Vec<f64> {
         for (j, row) in self.triangle.iter().enumerate().rev() {
             let alpha = u[j] / row[j];
-            u[..j].iter_mut().zip(row).for_each(|(rest, value)| *rest -= alpha * value);
+            for (rest, value) in u[..j].iter_mut().zip(row) {
+                *rest -= alpha * value;
+            }
             u[j] = alpha;
         }
         u

@@ -19,7 +19,8 @@ pub(super) struct Matrix {
 
 impl Matrix {
     pub(super) fn of(instances: &[Example]) -> Self {
-        let (mut matrix, mut known) = (Self::default(), HashMap::new());
+        let mut matrix = Self::default();
+        let mut known = HashMap::new();
         let mut origins = Vec::new();
         for Example { x, y } in instances {
             matrix.push(x.doubles().map(|(index, value)| {
@@ -61,7 +62,9 @@ impl Matrix {
         let row_loss = |(columns, values): (&[u32], &[f64])| {
             let (value, slope) = loss(margin(columns, values, u));
             if slope != 0.0 {
-                columns.iter().zip(values).for_each(|(&j, x)| gradient[j as usize] += slope * x);
+                for (&j, x) in columns.iter().zip(values) {
+                    gradient[j as usize] += slope * x;
+                }
             }
             value
         };
@@ -77,7 +80,9 @@ impl Matrix {
     /// The length of each column with `ridge` added to its square: the unit that a search uses.
     pub(super) fn units(&self, ridge: f64) -> Vec<f64> {
         let mut squares = vec![ridge; self.width()];
-        self.columns.iter().zip(&self.values).for_each(|(&j, x)| squares[j as usize] += x * x);
+        for (&j, x) in self.columns.iter().zip(&self.values) {
+            squares[j as usize] += x * x;
+        }
         squares.into_iter().map(f64::sqrt).collect()
     }
 

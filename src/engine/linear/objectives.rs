@@ -29,7 +29,9 @@ fn norm(u: &[f64], q: f64, gradient: &mut [f64]) -> f64 {
     }
     let sum = dot(u, gradient);
     let length = sum.pow(&q.recip());
-    gradient.iter_mut().for_each(|slope| *slope *= if sum > 0.0 { length / sum } else { 0.0 });
+    for slope in gradient.iter_mut() {
+        *slope *= if sum > 0.0 { length / sum } else { 0.0 };
+    }
     length
 }
 
@@ -45,7 +47,8 @@ pub(super) fn smallest_bound(
         (_, Some(p)) => p / (p - 1.0),
         _ => 2.0,
     };
-    let (is_winnow, units) = (q == 1.0, matrix.units(run.X * run.X));
+    let is_winnow = q == 1.0;
+    let units = matrix.units(run.X * run.X);
     // Winnow's weights are squares, which keeps them from going negative.
     let weights = |point: &[f64], u: &mut Vec<f64>| {
         u.clear();
@@ -53,18 +56,21 @@ pub(super) fn smallest_bound(
             point.iter().zip(&units).map(|(z, unit)| if is_winnow { z * z } else { *z } / unit),
         );
     };
-    let (mut u, mut norm_slopes, mut effort) = (Vec::new(), units.clone(), matrix.effort());
+    let mut u = Vec::new();
+    let mut norm_slopes = units.clone();
+    let mut effort = matrix.effort();
     let allowance = ALLOWANCE.min(effort.evaluations / (SMOOTHING.len() + 1));
     let mut descend = |point: &mut [f64], half_width, formula: &mut dyn FnMut(f64, f64) -> f64| {
         effort.descend(point, allowance, &mut |point, gradient| {
             weights(point, &mut u);
             let hinge = matrix.loss(&u, gradient, |margin| smooth_hinge(margin, half_width));
             // The offset keeps the slope of √D finite.
-            let (hinge, length) = (hinge + half_width * half_width, norm(&u, q, &mut norm_slopes));
+            let hinge = hinge + half_width * half_width;
+            let length = norm(&u, q, &mut norm_slopes);
             let value = formula(hinge, length);
             let mut slope = |a: f64, b: f64| (value - formula(hinge - a, length - b)) / (a + b);
-            let (by_hinge, by_norm) =
-                (slope(1e-7 * hinge, 0.0), slope(0.0, 1e-7 * length + 1e-300));
+            let by_hinge = slope(1e-7 * hinge, 0.0);
+            let by_norm = slope(0.0, 1e-7 * length + 1e-300);
             for (j, slope) in gradient.iter_mut().enumerate() {
                 let chain = if is_winnow { 2.0 * point[j] } else { 1.0 } / units[j];
                 *slope = (by_hinge * *slope + by_norm * norm_slopes[j]) * chain;
@@ -84,7 +90,8 @@ pub(super) fn smallest_bound(
     let mut trial = run.clone();
     for half_width in SMOOTHING {
         descend(&mut point, half_width, &mut |hinge, length| {
-            (trial.D, trial.U) = (hinge * passes, length);
+            trial.D = hinge * passes;
+            trial.U = length;
             bound(&trial).unwrap_or(f64::INFINITY)
         });
     }
@@ -96,15 +103,19 @@ pub(super) fn smallest_bound(
 ///
 /// It follows the minimum of ridge·‖u‖² + Σ(1 − y·u·x)₊² as the ridge goes to zero.
 pub(super) fn widest_margin(matrix: &Matrix, radius: f64) -> Option<Vec<f64>> {
-    let (mut effort, mut u) = (matrix.effort(), vec![0.0; matrix.width()]);
+    let mut effort = matrix.effort();
+    let mut u = vec![0.0; matrix.width()];
     let allowance = (2 * ALLOWANCE).min(effort.evaluations / 5);
     let mut best: Option<Vec<f64>> = None;
     for ridge in std::iter::successors(Some(radius * radius), |ridge| Some(ridge / 10.0)).take(24) {
-        let (units, mut loss) = (matrix.units(ridge), 0.0);
+        let units = matrix.units(ridge);
+        let mut loss = 0.0;
         let mut point: Vec<f64> =
             u.iter().zip(&units).map(|(weight, unit)| weight * unit).collect();
         let weights = |point: &[f64], u: &mut [f64]| {
-            u.iter_mut().zip(point).zip(&units).for_each(|((weight, z), unit)| *weight = z / unit);
+            for ((weight, z), unit) in u.iter_mut().zip(point).zip(&units) {
+                *weight = z / unit;
+            }
         };
         effort.descend(&mut point, allowance, &mut |point, gradient| {
             weights(point, &mut u);
@@ -118,7 +129,8 @@ pub(super) fn widest_margin(matrix: &Matrix, radius: f64) -> Option<Vec<f64>> {
             loss + ridge * dot(&u, &u)
         });
         weights(&point, &mut u);
-        let (margin, square) = (matrix.worst_row(&u)?.1, dot(&u, &u));
+        let margin = matrix.worst_row(&u)?.1;
+        let square = dot(&u, &u);
         if margin > 0.0
             && best.as_ref().is_none_or(|best| square / (margin * margin) < dot(best, best))
         {

@@ -41,8 +41,8 @@ impl Playthrough {
             Stop::NotApplicable(cause) => Fault::Invalid(cause),
             other => Fault::Undecided(format!("{other:?}")),
         })?;
-        let (totals, queries) =
-            (Tally::new(contest.actions() + 1), player.query_probability().map(|_| 0));
+        let totals = Tally::new(contest.actions() + 1);
+        let queries = player.query_probability().map(|_| 0);
         Ok(Self { player, random: random_stream(seed, 0), totals, queries })
     }
 

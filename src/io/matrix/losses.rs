@@ -21,7 +21,8 @@ impl LossTable {
         signals: Option<Forecasts>,
         range: Option<Range>,
     ) -> Result<Self, InputError> {
-        let (rounds, actions) = (losses.count_rows()?, losses.experts().len());
+        let rounds = losses.count_rows()?;
+        let actions = losses.experts().len();
         if actions < 2 {
             return Err(losses
                 .source()
@@ -63,7 +64,9 @@ impl LossTable {
             }
             if let Some((offset, width)) = &scale {
                 let mapped = |loss: &Number| Number::from_dashu((loss.to_dashu() - offset) / width);
-                row.x.iter_mut().for_each(|loss| *loss = mapped(loss));
+                for loss in &mut row.x {
+                    *loss = mapped(loss);
+                }
             }
             let shown = signals.as_mut().map(|rows| rows.next_row()).transpose()?.flatten();
             visit(&row.x, shown.map_or(&row.x, |shown| &shown.x))?;
@@ -73,18 +76,24 @@ impl LossTable {
 
     /// The rounds as a contest. Of a long file it holds only what a forecaster's tuning needs.
     pub(crate) fn contest(&self) -> Result<Contest, InputError> {
-        let (size, is_whole) = (self.losses.experts().len(), self.fits_in_memory());
-        let (mut losses, mut signals) = (vec![Vec::new(); size], vec![Vec::new(); size]);
-        let (mut known, mut sequence) = (BTreeMap::new(), Vec::new());
+        let size = self.losses.experts().len();
+        let is_whole = self.fits_in_memory();
+        let mut losses = vec![Vec::new(); size];
+        let mut signals = vec![Vec::new(); size];
+        let mut known = BTreeMap::new();
+        let mut sequence = Vec::new();
         let push = |matrix: &mut [Vec<Number>], column: &[Number]| {
-            matrix.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell.clone()));
+            for (row, cell) in matrix.iter_mut().zip(column) {
+                row.push(cell.clone());
+            }
         };
         if !is_whole && self.signals.is_none() {
             let losses = Matrix::from_fn(size, 1, |_, _| Number::ZERO);
             return Ok(Contest::new(losses, Opponent::Worst, self.rounds, Method::Tree));
         }
         self.each_round(|lost, shown| {
-            let (next, mut column) = (losses[0].len(), losses[0].len());
+            let next = losses[0].len();
+            let mut column = losses[0].len();
             // Only `L = KH` needs the distinct outcomes.
             if let Some(table) = &self.signals {
                 column = *known.entry([lost, shown].concat()).or_insert(next);
@@ -94,7 +103,9 @@ impl LossTable {
             }
             if column == next {
                 push(&mut losses, lost);
-                self.signals.iter().for_each(|_| push(&mut signals, shown));
+                if self.signals.is_some() {
+                    push(&mut signals, shown);
+                }
             }
             sequence.extend(is_whole.then_some(column));
             Ok(())

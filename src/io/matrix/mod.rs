@@ -80,8 +80,11 @@ impl GameFile {
         let index = table.kinds[margin..].iter().take_while(|kind| **kind == Kind::RowLabels);
         let is_named = matches!(table.kinds.get(margin), Some(Kind::Words | Kind::Dates));
         let first = margin + index.count().max(is_named.into());
-        let (width, mut cursor) = (table.names.len(), Cursor::new(table));
-        let (mut rows, mut cells, mut notes) = (Vec::new(), Vec::new(), table.notes.clone());
+        let width = table.names.len();
+        let mut cursor = Cursor::new(table);
+        let mut rows = Vec::new();
+        let mut cells = Vec::new();
+        let mut notes = table.notes.clone();
         let (remarks, actions): (Vec<_>, Vec<_>) =
             (first..width).partition(|&at| table.has_header && table.kinds[at] == Kind::Words);
         notes.extend(remarks.iter().map(|&at| {
@@ -112,7 +115,8 @@ impl GameFile {
             _ => (at + 1 - first).to_string(),
         };
         let columns: Vec<_> = actions.into_iter().map(name).collect();
-        let (header, inputs) = (table.has_header, columns.clone());
+        let header = table.has_header;
+        let inputs = columns.clone();
         let used = Some(ColumnsUsed { header, inputs, outcome: None, prediction: None });
         Ok(Self { losses, holds_payoffs: false, rows, columns, notes, used })
     }

@@ -104,12 +104,13 @@ fn only(mut target: Registered, id: Option<&str>) -> Result<Registered, Failure>
     let Some(only) = id else { return Ok(target) };
     let ids: Vec<_> = target.claims.iter().map(|claim| claim.words().id).collect();
     target.claims.retain(|claim| claim.words().id == only);
-    match target.claims.is_empty() {
-        true => Err(Failure::usage(format!(
+    if target.claims.is_empty() {
+        Err(Failure::usage(format!(
             "no claim here is called {only:.60}; there are {}",
             ids.join(", ")
-        ))),
-        false => Ok(target),
+        )))
+    } else {
+        Ok(target)
     }
 }
 
@@ -151,7 +152,8 @@ fn on_bound(
             let mut setup = MistakeDriven::typed(&setup)
                 .ok_or(Failure::usage("name a classifier"))?
                 .map_err(Failure::usage)?;
-            (setup.size, setup.passes) = (1, args.options.linear.passes.unwrap_or(1));
+            setup.size = 1;
+            setup.passes = args.options.linear.passes.unwrap_or(1);
             setup.validate().map_err(Failure::usage)?;
             note_inputs(args, context);
             return Ok(conjecture(bound, &plan.classifier(setup), context)?);
@@ -219,7 +221,8 @@ fn refuse_both(args: &Args, size: Option<usize>, pinned: &Values) -> Result<(), 
 
 /// A claim of the catalogue that has a generator of its own.
 fn in_catalogue(claim: &dyn Entry, args: &Args, context: &Context) -> Result<Found, Failure> {
-    let (options, id) = (&args.options, claim.about().id);
+    let options = &args.options;
+    let id = claim.about().id;
     let setup = options.setup_as_given()?;
     let names = setup.parameters.keys().chain(args.varied());
     let names = names.filter(|name| !Hunt::is_of_game(name));

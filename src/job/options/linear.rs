@@ -46,7 +46,8 @@ impl super::Options {
             }
             other => return Err(Failure::usage(format!("{other} is no classifier"))),
         };
-        let (tie, passes) = (tie.unwrap_or_default(), passes.unwrap_or(1));
+        let tie = tie.unwrap_or_default();
+        let passes = passes.unwrap_or(1);
         let setup = Setup { algorithm, size, tie, intercept: *intercept, signed: *signed, passes };
         setup.validate().map(|()| setup).map_err(Failure::usage)
     }

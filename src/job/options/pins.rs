@@ -113,7 +113,8 @@ impl Options {
         learner: &Learner,
         context: &Context,
     ) -> Result<(), Failure> {
-        let (name, setting) = (learner.name(), learner.setting());
+        let name = learner.name();
+        let setting = learner.setting();
         let is_foreign = |flag: &str| {
             OF_SETTING.iter().any(|(of, flags)| *of != setting && flags.contains(&flag))
         };
@@ -122,9 +123,10 @@ impl Options {
                 return Err(Failure::usage(format!("{name} has no option --{flag}")));
             }
             let cause = format!("{name} reads a loss for each action, as --loss linear does");
-            match self.loss == Some(Loss::Linear) {
-                true => context.no_effect(&[flag], cause),
-                false => return Err(Failure::usage(cause)),
+            if self.loss == Some(Loss::Linear) {
+                context.no_effect(&[flag], cause)
+            } else {
+                return Err(Failure::usage(cause));
             }
         }
         if self.loss.is_some_and(|loss| !loss.has_advice()) {
@@ -140,16 +142,22 @@ impl Options {
 
     fn rules(&self, learner: &str) -> Setup {
         let mut setup = Setup::new(learner, 0);
-        (setup.loss, setup.gradient, setup.sleeping) = (self.loss, self.gradient, self.sleeping);
-        (setup.intercept, setup.signed) = (self.linear.intercept, self.linear.signed);
-        (setup.domain, setup.tie) = (self.domain.clone(), self.linear.tie);
+        setup.loss = self.loss;
+        setup.gradient = self.gradient;
+        setup.sleeping = self.sleeping;
+        setup.intercept = self.linear.intercept;
+        setup.signed = self.linear.signed;
+        setup.domain = self.domain.clone();
+        setup.tie = self.linear.tie;
         setup
     }
 
     fn apply(&self, target: &Registered, values: &Values) -> Pins {
-        let (learner, mut setup) = (&target.learner, self.rules(target.learner.name()));
+        let learner = &target.learner;
+        let mut setup = self.rules(target.learner.name());
         setup.loss.take_if(|_| learner.setting() != Setting::Experts);
-        let (choices, mut chosen) = (choices(target), Values::new());
+        let choices = choices(target);
+        let mut chosen = Values::new();
         for (name, value) in values {
             if let Some(parameter) = learner.declaration().find(name) {
                 // A bandit's default rate is the one that is tuned to the horizon.
@@ -180,7 +188,8 @@ fn choices(target: &Registered) -> Vec<String> {
 /// Answers a value that none of the learners takes.
 fn refuse_or_note(name: &str, targets: &[Registered], context: &Context) -> Result<(), Failure> {
     let names: Vec<_> = targets.iter().map(|target| target.learner.name()).collect();
-    let (names, has) = (names.join(", "), if targets.len() == 1 { "has" } else { "have" });
+    let names = names.join(", ");
+    let has = if targets.len() == 1 { "has" } else { "have" };
     if !(SHORT_FORMS.contains(&name) && context.given().any(|flag| flag == name)) {
         let declared = targets.iter().flat_map(|target| &target.learner.declaration().parameters);
         let declared = declared.map(|parameter| parameter.name.clone());

@@ -60,7 +60,8 @@ impl TableOptions {
 
     /// Under linear loss every column is an action, and there is no outcome.
     pub(in crate::job) fn columns(&self, has_outcome: bool) -> Columns {
-        let (outcome, ignore) = (self.outcome.clone(), self.ignore.clone());
+        let outcome = self.outcome.clone();
+        let ignore = self.ignore.clone();
         Columns { outcome, ignore, has_outcome, ..Columns::default() }
     }
 }

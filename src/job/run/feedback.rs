@@ -56,14 +56,17 @@ pub(super) fn execute(learner: &Contestant, args: &Args, context: &Context) -> E
         args.page.is_wanted(context).then(|| trace(learner, &contest, &table, args.seed, context));
     let mut course = course.transpose()?;
     let (check, runs) = judge(learner, contest, &table, args, context);
-    if check.verdict == Verdict::NotApplicable {
-        course.iter_mut().for_each(|course| course.bounds.clear());
+    if check.verdict == Verdict::NotApplicable
+        && let Some(course) = &mut course
+    {
+        course.bounds.clear();
     }
     match &args.predictions {
         Some(path) => write_whole(path, |out| play(&mut playthrough, &table, Some(out), context))?,
         None => play(&mut playthrough, &table, None, context)?,
     }
-    let (realised, actions) = (playthrough.finish(), table.losses.experts());
+    let realised = playthrough.finish();
+    let actions = table.losses.experts();
     let report = FeedbackReport {
         file: table.losses.name().to_owned(),
         algorithm: name.to_owned(),
@@ -104,7 +107,8 @@ fn trace(
         })
         .map(|()| regret)
     })?;
-    let (reference, bounds) = (Some(regret), Vec::from_iter(promised(learner, contest)));
+    let reference = Some(regret);
+    let bounds = Vec::from_iter(promised(learner, contest));
     Ok(Trace { reference, bounds, weights: Some(weights), ..Trace::empty(Measure::Regret) })
 }
 
@@ -203,6 +207,8 @@ fn play(
         let row = (round, action, action, action, weights);
         out.iter_mut().try_for_each(|out| out.serialize(&row)).map_err(failed)
     })?;
-    plays.into_iter().for_each(|plays| context.keep_plays(plays));
+    if let Some(plays) = plays {
+        context.keep_plays(plays);
+    }
     out.iter_mut().try_for_each(|out| out.flush()).map_err(|cause| failed(cause.into()))
 }

@@ -16,7 +16,8 @@ pub(super) fn require_for_lines(
     context: &Context,
 ) -> Result<(), Failure> {
     let name = learner.name();
-    let (sizes, size) = (learner.sizes(), setup.dimension());
+    let sizes = learner.sizes();
+    let size = setup.dimension();
     if !sizes.contains(&size) {
         let (least, most) = sizes.into_inner();
         return Err(Failure::usage(format!(
@@ -30,7 +31,8 @@ pub(super) fn require_for_lines(
         Setting::Classifier => ("x", "0"),
     };
     // A claim that is always true reads the line as any other would, also under a wrapper.
-    let (setting, line) = (learner.setting(), format!("for {input} in {inputs}"));
+    let setting = learner.setting();
+    let line = format!("for {input} in {inputs}");
     let text = format!("setting {setting}\n{line}\nplay {play}\nclaim 0 * sum({input}) <= 1");
     let file = TheoremFile::parse(name, &text).map_err(Failure::usage)?;
     let plain = Setup { parameters: Default::default(), domain: None, ..setup.clone() };

@@ -19,8 +19,9 @@ pub(super) fn load(
     args: &Args,
     context: &Context,
 ) -> Result<(Sequence, Dataset), Failure> {
-    let (options, source, columns) =
-        (&args.options, args.table.open(args.file(), context)?, args.table.columns(true));
+    let options = &args.options;
+    let source = args.table.open(args.file(), context)?;
+    let columns = args.table.columns(true);
     context.busy("reading", || options.labelled(name, source, &columns))
 }
 
@@ -99,9 +100,10 @@ fn write_predictions(run: &Run, out: &mut dyn Write, context: &Context) -> io::R
     writeln!(out, "round,prediction,lo,hi")?;
     run.predictions().zip(1u64..).try_for_each(|(prediction, round)| {
         let sign = prediction.map_or(0, |label| label as i8);
-        match context.is_cancelled() {
-            true => Err(io::ErrorKind::Interrupted.into()),
-            false => writeln!(out, "{round},{sign},{sign},{sign}"),
+        if context.is_cancelled() {
+            Err(io::ErrorKind::Interrupted.into())
+        } else {
+            writeln!(out, "{round},{sign},{sign},{sign}")
         }
     })
 }

@@ -24,7 +24,8 @@ pub(super) fn execute(words: &[&str], args: &Args, context: &Context) -> Ended {
 }
 
 fn vet_flags(targets: &[Registered], context: &Context) -> Result<(), Failure> {
-    let (name, setting) = (targets[0].learner.name(), targets[0].learner.setting());
+    let name = targets[0].learner.name();
+    let setting = targets[0].learner.setting();
     if let Some(other) = targets.iter().find(|other| other.learner.setting() != setting) {
         let other = other.learner.name();
         return Err(Failure::usage(format!(
@@ -115,7 +116,8 @@ fn side_by_side(table: &Table, entrants: &[Entrant], args: &Args, context: &Cont
 }
 
 fn plays(data: &OnData, run: &Played, wants_weights: bool) -> Result<Plays, Failure> {
-    let (mut plays, setting) = (Plays::default(), data.setting());
+    let mut plays = Plays::default();
+    let setting = data.setting();
     data.plays(run.bits, wants_weights, &mut |played| {
         plays.predictions.extend((setting != Setting::Convex).then(|| played.prediction.approx()));
         plays
@@ -139,6 +141,8 @@ pub(super) fn typed_bound(
     let (table, entrants) =
         Table::open(vec![context.learner(name).map_err(no_bound)?], args, context)?;
     let (_, mut run) = table.play(&entrants[0], args, context)?;
-    run.choices().into_iter().for_each(|sentence| context.note(sentence));
+    for sentence in run.choices() {
+        context.note(sentence);
+    }
     Ok(run.checks.pop().map(|judged| judged.check))
 }

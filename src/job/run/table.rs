@@ -65,19 +65,22 @@ impl Table {
         args: &Args,
         context: &Context,
     ) -> Result<(Self, Vec<Entrant>), Failure> {
-        let (first, linear) = (targets[0].learner.clone(), &args.options.linear);
+        let first = targets[0].learner.clone();
+        let linear = &args.options.linear;
         let mut pins = args.options.pins_of_each(&targets, context)?;
         // Several learners are compared under one loss.
         let loss = args.options.loss.unwrap_or(first.loss_on_data());
         for (Pins { setup, .. }, Registered { learner, .. }) in pins.iter_mut().zip(&targets) {
             let usual = learner.setup(2);
-            (setup.loss, setup.range) = (usual.loss.map(|_| loss), args.table.range.clone());
+            setup.loss = usual.loss.map(|_| loss);
+            setup.range = args.table.range.clone();
             setup.domain =
                 setup.domain.take().or(usual.domain).filter(|_| first.setting() == Setting::Convex);
-            (setup.gradient, setup.sleeping) =
-                (setup.gradient || usual.gradient, setup.sleeping || usual.sleeping);
+            setup.gradient = setup.gradient || usual.gradient;
+            setup.sleeping = setup.sleeping || usual.sleeping;
         }
-        let (source, columns) = (args.table.open(args.file(), context)?, args.table.columns(true));
+        let source = args.table.open(args.file(), context)?;
+        let columns = args.table.columns(true);
         let open = || {
             RoundFile::open(
                 source,
@@ -87,7 +90,8 @@ impl Table {
                 linear.positive.as_deref(),
             )
         };
-        let (file, passes) = (context.busy("reading", open)?, linear.passes.unwrap_or(1));
+        let file = context.busy("reading", open)?;
+        let passes = linear.passes.unwrap_or(1);
         let length = file.count()?.saturating_mul(passes);
         if passes == 0 || (passes > 1 && length > PASSED_ROUNDS) {
             return Err(Failure::usage(format!(
@@ -112,7 +116,8 @@ impl Table {
         args: &Args,
         context: &Context,
     ) -> Result<Entrant, Failure> {
-        let (Registered { learner, mut claims }, Pins { mut setup, mut chosen }) = (target, pins);
+        let Registered { learner, mut claims } = target;
+        let Pins { mut setup, mut chosen } = pins;
         let size = self.file.size();
         if ![0, size].contains(&setup.size) {
             let given = setup.size;

@@ -87,7 +87,8 @@ pub(super) fn knows_its_error<T: 'static>() -> bool {
 impl<T: Real> Machine<T> {
     /// Computes the program's constants, and starts its states.
     pub(super) fn start(program: &Program, given: &Environment<T>) -> Result<Self, String> {
-        let (size, registers) = (given.size, program.end.range(given.size).start);
+        let size = given.size;
+        let registers = program.end.range(given.size).start;
         if registers > HELD_VALUES {
             return Err(format!(
                 "at N = {size} the file holds more than the limit of {HELD_VALUES} numbers"
@@ -110,7 +111,9 @@ impl<T: Real> Machine<T> {
             tables: Vec::new(),
         };
         machine.run(&program.start, &|input, out| given.load(input, out), program);
-        program.states.iter().for_each(|[state, first, _]| machine.copy(*first, *state));
+        for [state, first, _] in &program.states {
+            machine.copy(*first, *state);
+        }
         Ok(machine)
     }
 
@@ -159,11 +162,14 @@ impl<T: Real> Machine<T> {
 
     /// Ends a round: each state takes its next value.
     pub(super) fn advance(&mut self, program: &Program) {
-        program.states.iter().for_each(|[state, _, next]| self.copy(*next, *state));
+        for [state, _, next] in &program.states {
+            self.copy(*next, *state);
+        }
     }
 
     fn copy(&mut self, from: Slot, to: Slot) {
-        let (from, to) = (from.range(self.size), to.range(self.size));
+        let from = from.range(self.size);
+        let to = to.range(self.size);
         if let Ok([from, to]) = self.values.get_disjoint_mut([from.clone(), to.clone()]) {
             to.clone_from_slice(from);
         }

@@ -14,7 +14,8 @@ impl<T: Real> Machine<T> {
     #[inline]
     pub(super) fn plainly(&mut self, instruction: &Instruction) -> bool {
         let Self { size, values, marks, tables, .. } = self;
-        let (size, result) = (*size, instruction.result.range(*size));
+        let result = instruction.result.range(*size);
+        let size = *size;
         let (earlier, later) = values.split_at_mut(result.start);
         let out = &mut later[..result.len()];
         let argument = |index: usize| &earlier[instruction.arguments[index].range(size)];
@@ -43,7 +44,8 @@ impl<T: Real> Machine<T> {
             Op::Compare(relation) => {
                 let b = argument(1);
                 for (entry, mark) in marks[result].iter_mut().enumerate() {
-                    let (a, b) = (&a[entry.min(a.len() - 1)], &b[entry.min(b.len() - 1)]);
+                    let a = &a[entry.min(a.len() - 1)];
+                    let b = &b[entry.min(b.len() - 1)];
                     *mark = Mark::Condition(relation.between(a, b));
                 }
             }
@@ -93,13 +95,16 @@ pub(super) fn whole<T: Real>(value: &T) -> Option<usize> {
 
 #[inline(always)]
 fn each<T: Real>(out: &mut [T], a: &[T], function: impl Fn(&T) -> T) {
-    out.iter_mut().zip(a).for_each(|(out, a)| *out = function(a).saturated());
+    for (out, a) in out.iter_mut().zip(a) {
+        *out = function(a).saturated();
+    }
 }
 
 /// An argument with one entry stands for all.
 #[inline(always)]
 fn pairwise<T: Real>(out: &mut [T], a: &[T], b: &[T], function: impl Fn(T, &T) -> T) {
-    let (last_a, last_b) = (a.len() - 1, b.len() - 1);
+    let last_a = a.len() - 1;
+    let last_b = b.len() - 1;
     for (entry, out) in out.iter_mut().enumerate() {
         *out = function(a[entry.min(last_a)].clone(), &b[entry.min(last_b)]).saturated();
     }
@@ -143,7 +148,8 @@ fn mix_loss<T: Real>(weights: &[T], losses: &[T], rate: &T) -> T {
 /// Adds a round to the table, whose row k has the least loss with at most k switches that ends at
 /// each expert, and gives the least of its last row. A row begins when its last switch can be made.
 fn shift<T: Real>(table: &mut Vec<T>, switches: usize, losses: &[T]) -> Option<T> {
-    let (size, rows) = (losses.len(), table.len() / losses.len());
+    let size = losses.len();
+    let rows = table.len() / losses.len();
     if rows == 0 {
         table.resize(size, T::zero());
     } else if rows <= switches {

@@ -83,7 +83,10 @@ impl<T: Real> Driver<T> {
             Setting::Classifier => Referee::Classifier(classifier::Referee::new(setup)),
             Setting::Bandit => Referee::Bandit(bandit::Referee::new(setup)),
         };
-        let (state, shadows, proposed, rounded_from) = (None, None, None, None);
+        let state = None;
+        let shadows = None;
+        let proposed = None;
+        let rounded_from = None;
         Self {
             setup: setup.clone(),
             referee,
@@ -195,7 +198,8 @@ impl<T: Real> Driver<T> {
     }
 
     fn open(&mut self, round: &Round) -> Result<(), Fault> {
-        (self.is_open, self.proposed) = (false, None);
+        self.is_open = false;
+        self.proposed = None;
         match &mut self.referee {
             Referee::Experts(referee) => referee.open(round)?,
             Referee::Classifier(referee) => referee.open(round)?,

@@ -109,7 +109,8 @@ impl<T: Real> Driver<T> {
         })?;
         let mut play = play.map(|value| T::of(&Number::from_f64(*value).unwrap_or(Number::ZERO)));
         if let Play::Experts(play) = &mut play {
-            (play.is_rounded, play.is_greedy) = (true, false);
+            play.is_rounded = true;
+            play.is_greedy = false;
             play.is_average &= play.prediction.is_none();
         }
         Ok(play)
@@ -160,7 +161,8 @@ impl<T: Real> Driver<T> {
 /// Whether the enclosures of a play are still worth more than its value in doubles.
 fn is_narrow<T: Field>(play: &Play<T>) -> bool {
     let is_narrow = |value: T, size: f64| {
-        let (centre, reach) = (value.approx(), NARROW * size);
+        let centre = value.approx();
+        let reach = NARROW * size;
         let number = |double: f64| Number::from_f64(double).map(|number| T::of(&number));
         let (Some(centre), Some(reach)) = (number(centre), number(reach)) else { return false };
         (value - centre).magnitude().at_most(&reach) == Some(true)

@@ -16,13 +16,13 @@ impl<P> WeightedAverage<P> {
     where
         P: Potential<T>,
     {
-        let regrets = match self.0.ignores_common_shift() {
+        let regrets = if !self.0.ignores_common_shift() {
+            past.regrets()
+        } else if T::IS_ROUNDED {
             // Another program may start from the totals as they are, and overflow on them.
-            true if T::IS_ROUNDED => {
-                past.expert_losses().iter().map(|total| -total.clone()).collect()
-            }
-            true => past.relative_regrets(),
-            false => past.regrets(),
+            past.expert_losses().iter().map(|total| -total.clone()).collect()
+        } else {
+            past.relative_regrets()
         };
         self.0.weights(&regrets).map(Weights::new)
     }

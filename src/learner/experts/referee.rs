@@ -29,8 +29,11 @@ pub(crate) struct Referee<T> {
 
 impl<T: Real> Referee<T> {
     pub(crate) fn new(setup: &Setup) -> Self {
-        let (size, loss, play) = (setup.size, setup.expert_loss(), Play::predicting(T::zero()));
-        let (losses, ledger) = (Losses::new(&play, &[], T::clone), Ledger::new(size));
+        let size = setup.size;
+        let loss = setup.expert_loss();
+        let play = Play::predicting(T::zero());
+        let losses = Losses::new(&play, &[], T::clone);
+        let ledger = Ledger::new(size);
         Self {
             size,
             loss,
@@ -60,7 +63,9 @@ impl<T: Real> Referee<T> {
                     let cause = "confidences lie in [0,1], and some expert must be awake";
                     return Err(Fault::Invalid(format!("in round {t}: {cause}")));
                 }
-                awake.iter_mut().zip(given).for_each(|(c, given)| *c = T::of(given));
+                for (c, given) in awake.iter_mut().zip(given) {
+                    *c = T::of(given);
+                }
             }
             (Some(awake), None) => awake.fill(T::one()),
             (None, Some(_)) => return Err("\"awake\" needs the option sleeping".to_owned().into()),
@@ -81,7 +86,9 @@ impl<T: Real> Referee<T> {
         if round.awake.is_some() {
             let spare = (0..x.len()).find(|&i| !round.is_asleep(i)).map(|i| x[i].clone());
             let asleep = x.iter_mut().enumerate().filter(|(i, _)| round.is_asleep(*i));
-            asleep.for_each(|(_, value)| *value = spare.clone().unwrap_or(T::zero()));
+            for (_, value) in asleep {
+                *value = spare.clone().unwrap_or(T::zero());
+            }
         }
         self.x = x;
         if self.loss.facts().advice == Advice::Open {
@@ -113,7 +120,8 @@ impl<T: Real> Referee<T> {
         self.y = round.y.as_ref().map_or(T::zero(), |value| self.onto_unit(value));
         let is_clearly_in_range = T::smallest(&self.x).smaller(&self.y).is_nonnegative()
             && T::largest(&self.x).larger(&self.y).at_most(&T::one()) == Some(true);
-        let (advice, (lo, hi)) = (self.loss.facts().advice, self.range.ends());
+        let advice = self.loss.facts().advice;
+        let (lo, hi) = self.range.ends();
         let is_within = |value: &Number| lo <= value && value <= hi;
         self.is_in_range &= match advice {
             Advice::Bits => round.values().chain(&round.prediction).all(|v| v == lo || v == hi),
@@ -123,10 +131,10 @@ impl<T: Real> Referee<T> {
             }
         };
         let is_inside = |value: &Number| lo < value && value < hi;
-        match advice != Advice::Open || (self.is_in_range && round.prediction.iter().all(is_inside))
-        {
-            true => Ok(()),
-            false => Err(self.outside_domain()),
+        if advice != Advice::Open || (self.is_in_range && round.prediction.iter().all(is_inside)) {
+            Ok(())
+        } else {
+            Err(self.outside_domain())
         }
     }
 
@@ -212,7 +220,8 @@ impl<T: Real> Referee<T> {
             Some((losses, ledger)) => Fed { weights, losses, ledger },
             None => Fed { weights, losses, ledger },
         };
-        let (awake, is_in_range) = (awake.as_deref(), *is_in_range);
+        let awake = awake.as_deref();
+        let is_in_range = *is_in_range;
         Step { x, y, awake, play, losses, ledger, fed, excess, is_in_range }
     }
 

@@ -72,6 +72,8 @@ impl<T: Field, L: Link<T>> Scorer<T> for Additive<T, L> {
     }
 
     fn update(&mut self, x: &Vector, y: Label) {
-        x.entries().for_each(|(index, value)| self.sums.add(index, y.times(T::of(value))));
+        for (index, value) in x.entries() {
+            self.sums.add(index, y.times(T::of(value)));
+        }
     }
 }

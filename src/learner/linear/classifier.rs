@@ -23,7 +23,8 @@ pub struct Classifier {
 impl Classifier {
     /// The classifier before any update.
     pub fn new(tuning: Tuning) -> Self {
-        let (enclosed, exact) = (Reference::new(&tuning), Exact::new(&tuning.setup().algorithm));
+        let enclosed = Reference::new(&tuning);
+        let exact = Exact::new(&tuning.setup().algorithm);
         Self { tuning, enclosed, exact, pending: Vec::new(), grid: Some(1) }
     }
 
@@ -83,7 +84,9 @@ impl Classifier {
     fn sign_in_doubles(&self, x: &Vector) -> Option<Ordering> {
         let setup = self.tuning.setup();
         let sums = self.enclosed.sums().filter(|_| self.is_perceptron() && !x.has_extremes())?;
-        let (mut score, mut magnitude, mut spread) = (0.0, 0.0, 0.0);
+        let mut score = 0.0;
+        let mut magnitude = 0.0;
+        let mut spread = 0.0;
         let mut add = |(index, value): (usize, f64)| {
             let sum = sums.get(index);
             score += sum.lo() * value;

@@ -124,10 +124,13 @@ impl<T: Field, K: Kernel<T>> KernelPerceptron<T, K> {
 impl<T: Field, K: Kernel<T>> Scorer<T> for KernelPerceptron<T, K> {
     fn terms(&self, x: &Vector) -> Result<Vec<T>, Fault> {
         let values = self.kernel.relative_values(&x.to_field(), &self.support);
-        let term = |(k, (count, pairs)): (T, (&i64, &i64))| match T::IS_ROUNDED && *pairs > 0 {
-            // Another program may keep each mistake apart, so that its terms cancel only roughly.
-            true => k.clone() * T::int(count + pairs) - k * T::int(*pairs),
-            false => k * T::int(*count),
+        let term = |(k, (count, pairs)): (T, (&i64, &i64))| {
+            if T::IS_ROUNDED && *pairs > 0 {
+                // Another program may keep each mistake apart, so that its terms cancel only roughly.
+                k.clone() * T::int(count + pairs) - k * T::int(*pairs)
+            } else {
+                k * T::int(*count)
+            }
         };
         Ok(values.into_iter().zip(self.counts.iter().zip(&self.cancelled)).map(term).collect())
     }

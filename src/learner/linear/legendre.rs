@@ -40,7 +40,8 @@ impl<T: Real> HalfSquaredNorm<T> {
 
 impl<T: Real> Legendre<T> for HalfSquaredNorm<T> {
     fn gradient(&self, sums: &[T]) -> Vec<T> {
-        let (length, exponent) = (norm(sums, &self.0), self.0.clone() - T::one());
+        let length = norm(sums, &self.0);
+        let exponent = self.0.clone() - T::one();
         if length.is_zero() || (exponent.clone() - T::one()).is_zero() {
             return sums.to_vec();
         }

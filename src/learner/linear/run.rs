@@ -35,7 +35,8 @@ impl Run {
         passes: usize,
         play: &mut dyn FnMut(&Example) -> Result<Option<Label>, Fault>,
     ) -> Result<Self, Fault> {
-        let (mut played, mut mistakes) = (Vec::new(), Vec::new());
+        let mut played = Vec::new();
+        let mut mistakes = Vec::new();
         for _ in 0..passes {
             let before = mistakes.len();
             for example in examples {

@@ -92,7 +92,8 @@ impl Definition for MistakeDriven {
         // The driver has added any intercept and doubling already.
         let plain = linear::Setup::new(self.algorithm(setup)?, setup.dimension());
         let tuning = Tuning::online(&plain, setup.rounds())?;
-        let (scores, signs) = (Reference::new(&tuning), Classifier::new(tuning));
+        let scores = Reference::new(&tuning);
+        let signs = Classifier::new(tuning);
         Ok(State::Classifier(Box::new(Signed { scores, signs })))
     }
 

@@ -44,7 +44,8 @@ impl Tuning {
     }
 
     fn measured<T: Field>(case: &Sequence, number: fn(T) -> Number) -> Result<Self, Fault> {
-        let (setup, mut values) = (&case.setup, Vec::new());
+        let setup = &case.setup;
+        let mut values = Vec::new();
         let instances = || case.rounds.iter().map(|example| setup.instance(&example.x));
         let magnitude = |value: &Number| T::of(value).magnitude();
         if setup.algorithm.looks_ahead() {

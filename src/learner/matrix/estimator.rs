@@ -29,12 +29,16 @@ impl<T: Field> Estimator<T> {
             Self::Gain { beta } => {
                 add(action, (signal.clone() - T::one()) / &p[action]);
                 if !beta.is_zero() {
-                    p.iter().enumerate().for_each(|(i, p)| add(i, -beta.clone() / p));
+                    for (i, p) in p.iter().enumerate() {
+                        add(i, -beta.clone() / p);
+                    }
                 }
             }
             Self::Linear(columns) => {
                 let weighted = signal.clone() / &p[action];
-                columns[action].iter().enumerate().for_each(|(i, k)| add(i, weighted.clone() * k));
+                for (i, k) in columns[action].iter().enumerate() {
+                    add(i, weighted.clone() * k);
+                }
             }
         }
     }

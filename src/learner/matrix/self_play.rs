@@ -20,7 +20,8 @@ pub(crate) struct Checkpoint {
 
 /// The most rounds of self-play on this game. A round costs its cells, and 20 for each weight.
 pub(crate) fn most_self_play(losses: &Matrix) -> usize {
-    let (rows, columns) = (losses.actions(), losses.outcomes());
+    let rows = losses.actions();
+    let columns = losses.outcomes();
     (SELF_PLAY_STEPS / (rows * columns + 20 * (rows + columns)) as f64) as usize
 }
 
@@ -32,12 +33,15 @@ pub(crate) fn self_play(
     on_round: &mut dyn FnMut(f64),
 ) -> Vec<Checkpoint> {
     let unit = losses.in_unit_range();
-    let (rows, columns) = (unit.rows_in::<f64>(), unit.columns_in::<f64>());
-    let (mut row, mut column) = (Side::new(rows.len()), Side::new(columns.len()));
+    let rows = unit.rows_in::<f64>();
+    let columns = unit.columns_in::<f64>();
+    let mut row = Side::new(rows.len());
+    let mut column = Side::new(columns.len());
     let mut checkpoints = Vec::new();
     for round in 1..=rounds {
         on_round((round - 1) as f64 / rounds as f64);
-        let (p, q) = (row.play(), column.play());
+        let p = row.play();
+        let q = column.play();
         row.forecaster.update(&rows.iter().map(|line| f64::dot(line, &q)).collect::<Vec<_>>());
         let gains = columns.iter().map(|line| f64::dot(line, &p));
         column.forecaster.update(&gains.map(|gain| 1.0 - gain).collect::<Vec<_>>());
@@ -62,7 +66,9 @@ impl Side {
 
     /// Rounds the running sums of the probabilities, so that the shares add up to exactly 1.
     fn play(&mut self) -> Vec<f64> {
-        let (mut sum, mut given, last) = (0.0, 0, self.totals.len() - 1);
+        let mut sum = 0.0;
+        let mut given = 0;
+        let last = self.totals.len() - 1;
         let probabilities = self.forecaster.distribution().iter().zip(&mut self.totals);
         let share = |(at, (probability, total)): (usize, (&f64, &mut i64))| {
             sum += probability * GRID as f64;

@@ -25,14 +25,16 @@ pub enum Exp3Form {
 impl Exp3Form {
     /// The learner before the first round, for a setup with its defaults.
     pub(crate) fn player<T: Real>(self, setup: &Setup) -> Result<Exp3<T>, Fault> {
-        let (size, value) = (setup.size, |name| setup.value::<T>(name));
+        let size = setup.size;
+        let value = |name| setup.value::<T>(name);
         Ok(match self {
             Self::Losses => Exp3::new(size, value("eta")?),
             Self::Gains => Exp3::auer(size, value("gamma")?),
             Self::Optimistic => {
-                let beta = match setup.parameters.contains_key("beta") {
-                    true => value("beta")?,
-                    false => usual_optimism(size, setup.rounds(), &value("delta")?),
+                let beta = if setup.parameters.contains_key("beta") {
+                    value("beta")?
+                } else {
+                    usual_optimism(size, setup.rounds(), &value("delta")?)
                 };
                 Exp3::optimistic(size, value("eta")?, value("gamma")?, beta)
             }

@@ -17,7 +17,9 @@ impl<T: Real> Weights<T> {
     }
 
     pub(super) fn add(&mut self, losses: &[T]) {
-        self.losses.iter_mut().zip(losses).for_each(|(sum, loss)| *sum = sum.clone() + loss);
+        for (sum, loss) in self.losses.iter_mut().zip(losses) {
+            *sum = sum.clone() + loss;
+        }
         self.refresh();
     }
 
@@ -44,6 +46,8 @@ impl<T: Real> Weights<T> {
     fn mix(&mut self) {
         let scale = (T::one() - &self.gamma) / T::total(self.distribution.iter().cloned());
         let floor = self.gamma.clone() / T::count(self.losses.len());
-        self.distribution.iter_mut().for_each(|weight| *weight = scale.clone() * &*weight + &floor);
+        for weight in &mut self.distribution {
+            *weight = scale.clone() * &*weight + &floor;
+        }
     }
 }

@@ -50,10 +50,13 @@ impl Ensemble {
     ///
     /// Counts of the later points stand in for a test on each later example.
     pub(crate) fn select(&self, log: f64) -> (&Member, f64) {
-        let (mut later, mut from) = (vec![0; self.members[0].errs.len()], self.sample.len());
+        let mut later = vec![0; self.members[0].errs.len()];
+        let mut from = self.sample.len();
         let mut chosen = (&self.members[0], f64::INFINITY);
         for member in self.members.iter().rev() {
-            self.sample[member.round..from].iter().for_each(|&point| later[point] += 1);
+            for &point in &self.sample[member.round..from] {
+                later[point] += 1;
+            }
             from = member.round;
             let errors =
                 later.iter().zip(&member.errs).filter(|(_, errs)| **errs).map(|pair| pair.0);

@@ -52,7 +52,8 @@ impl Selection {
         delta: &Number,
         on_test: &mut dyn FnMut(f64),
     ) -> Result<Self, Fault> {
-        let (examples, n) = (&sample.rounds, sample.rounds.len());
+        let examples = &sample.rounds;
+        let n = sample.rounds.len();
         if n == 0 || sample.setup.passes != 1 {
             return Err(Fault::Invalid("selection needs one pass over some examples".into()));
         }
@@ -64,7 +65,8 @@ impl Selection {
         check_work(sample, mistakes.len())?;
 
         let log: f64 = selection_log(n, delta);
-        let (mut least, mut chosen) = (f64::INFINITY, (0, 0));
+        let mut least = f64::INFINITY;
+        let mut chosen = (0, 0);
         let rounds = std::iter::once(0).chain(mistakes.iter().map(|mistake| mistake + 1));
         'hypotheses: for (updates, round) in rounds.enumerate().filter(|&(_, round)| round < n) {
             // Each hypothesis is tested on the examples that follow it.
@@ -72,7 +74,8 @@ impl Selection {
             if let Some(mistake) = examples[..round].last() {
                 classifier.update(&mistake.x, mistake.y);
             }
-            let (bound, mut errors) = (|errors| penalised(errors, &log) / (n - round) as f64, 0);
+            let bound = |errors| penalised(errors, &log) / (n - round) as f64;
+            let mut errors = 0;
             if bound(0) >= least {
                 break;
             }
@@ -84,7 +87,8 @@ impl Selection {
                     }
                 }
             }
-            (least, chosen) = (bound(errors), (updates, errors));
+            least = bound(errors);
+            chosen = (updates, errors);
         }
         let (updates, errors) = chosen;
         Ok(Self { examples: n, delta: delta.clone(), mistakes, updates, errors })

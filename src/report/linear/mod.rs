@@ -67,14 +67,18 @@ impl Compared {
             }
             _ => None,
         };
-        let (d, x, u, margin) = (measures.D, measures.X, measures.U, measures.margin);
+        let d = measures.D;
+        let x = measures.X;
+        let u = measures.U;
+        let margin = measures.margin;
         Some(Self { id: bound.statement.id, d, x, u, margin, weights })
     }
 }
 
 impl RunReport {
     pub(crate) fn new(data: Dataset, Assessment { tuning, run, bounds }: Assessment) -> Self {
-        let (setup, mut notes) = (tuning.setup().clone(), data.notes);
+        let setup = tuning.setup().clone();
+        let mut notes = data.notes;
         let is_winnow = matches!(setup.algorithm, Algorithm::Winnow(_));
         if is_winnow && !setup.signed {
             notes.push("without --signed, Winnow has no negative weights".to_owned());
@@ -100,8 +104,8 @@ impl RunReport {
     }
 
     fn title(&self) -> String {
-        let (rounds, features) =
-            (counted(self.rounds, "round"), counted(self.setup.size, "feature"));
+        let rounds = counted(self.rounds, "round");
+        let features = counted(self.setup.size, "feature");
         format!("{}: {rounds}, {features}", bold(&self.setup))
     }
 
@@ -137,7 +141,9 @@ impl RunReport {
         let trace =
             Trace::of_mistakes(self.rounds, self.mistake_rounds.iter().map(|round| round - 1));
         let mut page = Page::of_run(&self.title(), &self.file, &self.figures(), &self.checks);
-        self.columns.iter().for_each(|columns| _ = page.paragraph(&columns.to_string()));
+        if let Some(columns) = &self.columns {
+            page.paragraph(&columns.to_string());
+        }
         page.course(&trace.with_mistake_bounds(self.rounds, &self.checks), &[], None);
         page.tightness(&self.checks);
         if !self.comparators.is_empty() {
@@ -176,6 +182,9 @@ impl Display for RunReport {
         if !self.comparators.is_empty() {
             write!(out, "\n{}", self.measures())?;
         }
-        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+        for note in &self.notes {
+            write!(out, "\nNote: {note}\n")?;
+        }
+        Ok(())
     }
 }

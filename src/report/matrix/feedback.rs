@@ -45,13 +45,14 @@ impl FeedbackReport {
         parts.extend(beta.iter().map(|beta| format!("β = {beta}")));
         parts.extend(delta.iter().map(|delta| format!("δ = {delta}")));
         parts.extend(budgets.iter().map(|budget| format!("budget {budget}")));
-        let (rounds, actions) =
-            (counted(self.rounds, "round"), counted(self.actions.len(), "action"));
+        let rounds = counted(self.rounds, "round");
+        let actions = counted(self.actions.len(), "action");
         format!("{}: {rounds}, {actions}, seed {}", parts.join(", "), self.seed)
     }
 
     fn figures(&self) -> Table {
-        let (run, mut table) = (&self.realised, Table::default());
+        let run = &self.realised;
+        let mut table = Table::default();
         table.row(&[&"regret", &run.regret]).row(&[&"loss", &run.loss]);
         table.row(&[
             &"best action",
@@ -82,8 +83,13 @@ impl FeedbackReport {
 
 impl Display for FeedbackReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (title, figures, bounds) = (self.title(), self.figures(), Bounds(&self.checks));
+        let title = self.title();
+        let figures = self.figures();
+        let bounds = Bounds(&self.checks);
         writeln!(out, "{title}\n{}\n\n{figures}\n{bounds}\n{}", self.columns, self.caveat())?;
-        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+        for note in &self.notes {
+            write!(out, "\nNote: {note}\n")?;
+        }
+        Ok(())
     }
 }

@@ -89,8 +89,8 @@ impl Report for GameReport {
 
 impl Display for GameReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (rows, columns) =
-            (counted(self.row.len(), "row"), counted(self.column.len(), "column"));
+        let rows = counted(self.row.len(), "row");
+        let columns = counted(self.column.len(), "column");
         let value = bold(self.value.exact().map(readable).unwrap_or_default());
         writeln!(
             out,
@@ -114,6 +114,9 @@ impl Display for GameReport {
             write!(out, "\n{table}")?;
         }
         write!(out, "\n{}", Bounds(&self.checks))?;
-        self.notes.iter().try_for_each(|note| write!(out, "\nNote: {note}\n"))
+        for note in &self.notes {
+            write!(out, "\nNote: {note}\n")?;
+        }
+        Ok(())
     }
 }

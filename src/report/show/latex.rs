@@ -44,7 +44,8 @@ pub(super) fn paragraph(witness: &Witness, check: Option<&Check>) -> String {
             _ => "is undecided",
         };
         let place = round.map_or("on this case".to_owned(), |round| format!("in round {round}"));
-        let (lhs, rhs) = (quantity(lhs), quantity(rhs));
+        let lhs = quantity(lhs);
+        let rhs = quantity(rhs);
         lines.push(format!("The claim\n\\[ {} \\]", condition(inequality)));
         lines.push(format!("{outcome} {place}, where its two sides are ${lhs}$ and ${rhs}$."));
     }

@@ -14,7 +14,9 @@ pub(super) fn csv(witness: &Witness) -> Result<String, String> {
         Some(rounds) => of_rounds(witness, &rounds),
         None => {
             let mut rows = vec![vec!["name".to_owned(), "value".to_owned()]];
-            witness.keys().for_each(|(key, value)| add_numbers(&mut rows, key, value));
+            for (key, value) in witness.keys() {
+                add_numbers(&mut rows, key, value);
+            }
             rows
         }
     };
@@ -47,9 +49,8 @@ fn of_rounds(witness: &Witness, rounds: &[Round]) -> Vec<Vec<String>> {
         others.iter().filter(|(_, is_there)| *is_there).map(|(name, _)| (*name).to_owned()),
     );
     let row = |round: &Round| {
-        let value = |(i, x): (usize, &Number)| match round.is_asleep(i) && !has_confidences {
-            true => String::new(),
-            false => x.to_string(),
+        let value = |(i, x): (usize, &Number)| {
+            if round.is_asleep(i) && !has_confidences { String::new() } else { x.to_string() }
         };
         let mut row: Vec<String> = round.x.iter().enumerate().map(value).collect();
         let awake = round.awake.clone().unwrap_or(vec![Number::ONE; size]);
@@ -65,16 +66,19 @@ fn of_rounds(witness: &Witness, rounds: &[Round]) -> Vec<Vec<String>> {
 fn add_numbers(rows: &mut Vec<Vec<String>>, name: &str, value: &Value) {
     match value {
         Value::Array(items) => {
-            items
-                .iter()
-                .zip(1..)
-                .for_each(|(item, i)| add_numbers(rows, &format!("{name}[{i}]"), item));
+            for (item, i) in items.iter().zip(1..) {
+                add_numbers(rows, &format!("{name}[{i}]"), item);
+            }
         }
         Value::Object(keys) if ["for", "setup"].contains(&name) => {
-            keys.iter().for_each(|(key, item)| add_numbers(rows, key, item));
+            for (key, item) in keys.iter() {
+                add_numbers(rows, key, item);
+            }
         }
         Value::Object(keys) => {
-            keys.iter().for_each(|(key, item)| add_numbers(rows, &format!("{name}.{key}"), item));
+            for (key, item) in keys.iter() {
+                add_numbers(rows, &format!("{name}.{key}"), item);
+            }
         }
         _ => {
             let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);

@@ -62,7 +62,9 @@ impl<T: Field> Losses<T> {
     pub(crate) fn fed(mut self) -> Self {
         if T::IS_ROUNDED {
             let all = self.experts.iter_mut().chain([&mut self.own]);
-            all.for_each(|loss| *loss = loss.clone().fed());
+            for loss in all {
+                *loss = loss.clone().fed();
+            }
         }
         self
     }
@@ -82,8 +84,12 @@ impl<T: Field> Losses<T> {
 
 /// `own` less each of `others`, which is zero at the indices in `tied`.
 fn write_differences<T: Field>(own: &T, others: &[T], tied: &[usize], out: &mut [T]) {
-    out.iter_mut().zip(others).for_each(|(out, other)| *out = own.clone() - other);
-    tied.iter().for_each(|&i| out[i] = T::zero());
+    for (out, other) in out.iter_mut().zip(others) {
+        *out = own.clone() - other;
+    }
+    for &i in tied.iter() {
+        out[i] = T::zero();
+    }
 }
 
 /// The running totals of a game.
@@ -100,7 +106,8 @@ pub struct Ledger<T> {
 impl<T: Field> Ledger<T> {
     /// Before the first round.
     pub fn new(size: usize) -> Self {
-        let (own, experts) = (Tally::new(1), Tally::new(size));
+        let own = Tally::new(1);
+        let experts = Tally::new(size);
         Self { rounds: 0, own, experts, best: T::zero(), followed: (0..size).collect() }
     }
 
@@ -135,9 +142,10 @@ impl<T: Field> Ledger<T> {
 
     /// The regret against the best expert, R.
     pub fn regret(&self) -> T {
-        match self.followed.is_empty() {
-            true => self.own_loss().clone() - &self.best,
-            false => T::largest(&self.regrets()),
+        if self.followed.is_empty() {
+            self.own_loss().clone() - &self.best
+        } else {
+            T::largest(&self.regrets())
         }
     }
 

@@ -33,7 +33,8 @@ impl FromStr for Range {
     fn from_str(text: &str) -> Result<Self, String> {
         let (lo, hi) = text.split_once(':').ok_or("write a range as LO:HI, such as 0:100")?;
         let end = |text: &str| text.parse().map_err(|cause| format!("{text:?} {cause}"));
-        let (lo, hi): (Number, Number) = (end(lo)?, end(hi)?);
+        let lo: Number = end(lo)?;
+        let hi: Number = end(hi)?;
         if lo < hi { Ok(Self { lo, hi }) } else { Err("LO must be below HI".to_owned()) }
     }
 }

@@ -21,7 +21,9 @@ impl<T: Field> Coordinates<T> {
 
     pub(crate) fn of(vector: &Vector) -> Self {
         let mut coordinates = Self::new();
-        vector.entries().for_each(|(index, value)| coordinates.add(index, T::of(value)));
+        for (index, value) in vector.entries() {
+            coordinates.add(index, T::of(value));
+        }
         coordinates
     }
 

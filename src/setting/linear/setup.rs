@@ -229,9 +229,9 @@ impl fmt::Display for Setup {
             (self.tie != Tie::Mistake, format!("ties go to {}", self.tie)),
             (self.passes > 1, format!("{} passes", self.passes)),
         ];
-        options
-            .iter()
-            .filter(|option| option.0)
-            .try_for_each(|option| write!(out, ", {}", option.1))
+        for option in options.iter().filter(|option| option.0) {
+            write!(out, ", {}", option.1)?;
+        }
+        Ok(())
     }
 }

@@ -37,14 +37,18 @@ pub(super) struct StoredSetup {
 
 impl From<Setup> for StoredSetup {
     fn from(Setup { algorithm, size, tie, intercept, signed, passes }: Setup) -> Self {
-        let (mut p, mut eta, mut hinge_bound, mut kernel) = (None, None, None, None);
+        let mut p = None;
+        let mut eta = None;
+        let mut hinge_bound = None;
+        let mut kernel = None;
         let name = algorithm.name().to_owned();
         match algorithm {
             Algorithm::Perceptron => {}
             Algorithm::PNorm(formula) => p = Some(formula),
             Algorithm::Winnow(Eta::Formula(formula)) => eta = Some(formula),
             Algorithm::Winnow(Eta::Tuned(bound)) => {
-                (eta, hinge_bound) = ("tuned".parse().ok(), bound);
+                eta = "tuned".parse().ok();
+                hinge_bound = bound;
             }
             Algorithm::Kernel(kind) => kernel = Some(kind.to_string()),
         }

@@ -50,18 +50,24 @@ impl Vector {
 
     fn from_entries(entries: &mut dyn Iterator<Item = (usize, Number)>) -> Self {
         let room = entries.size_hint().0;
-        let (mut indices, mut values) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        let (mut doubles, mut has_extremes, mut grid) = (Vec::with_capacity(room), false, Some(1));
+        let mut indices = Vec::with_capacity(room);
+        let mut values = Vec::with_capacity(room);
+        let mut doubles = Vec::with_capacity(room);
+        let mut has_extremes = false;
+        let mut grid = Some(1);
         for (index, value) in entries.filter(|entry| !entry.1.is_zero()) {
             let enclosure = Interval::of(&value);
-            let (double, width) = (enclosure.lo(), enclosure.hi() - enclosure.lo());
+            let double = enclosure.lo();
+            let width = enclosure.hi() - enclosure.lo();
             has_extremes |= !(double.is_normal() && width <= double.abs() * (NEAR / 2.0));
             grid = common_grid(grid, value.common_denominator());
             indices.push(index as u32);
             values.push(value);
             doubles.push(double);
         }
-        let (indices, values, doubles) = (indices.into(), values.into(), doubles.into());
+        let indices = indices.into();
+        let values = values.into();
+        let doubles = doubles.into();
         Self(Arc::new(Parts { indices, values, doubles, has_extremes, grid }))
     }
 
@@ -124,7 +130,8 @@ impl Vector {
 /// The least common multiple, if both are known and it fits.
 #[inline]
 pub(crate) fn common_grid(a: Option<u64>, b: Option<u64>) -> Option<u64> {
-    let (a, b) = (a?, b?);
+    let a = a?;
+    let b = b?;
     if a == b || a.is_multiple_of(b) { Some(a) } else { (a / a.gcd(&b)).checked_mul(b) }
 }
 
@@ -168,10 +175,12 @@ impl<T: Field> Sparse<T> {
         &'a self,
         other: &'a Self,
     ) -> impl Iterator<Item = (Option<&'a T>, Option<&'a T>)> {
-        let (mut left, mut right) = (self.0.iter().peekable(), other.0.iter().peekable());
+        let mut left = self.0.iter().peekable();
+        let mut right = other.0.iter().peekable();
         std::iter::from_fn(move || {
             let index = left.peek().into_iter().chain(right.peek()).map(|entry| entry.0).min()?;
-            let (a, b) = (left.next_if(|a| a.0 == index), right.next_if(|b| b.0 == index));
+            let a = left.next_if(|a| a.0 == index);
+            let b = right.next_if(|b| b.0 == index);
             Some((a.map(|a| &a.1), b.map(|b| &b.1)))
         })
     }

@@ -80,7 +80,8 @@ impl History {
     }
 
     pub(crate) fn record(&mut self, action: usize) {
-        (self.rounds, self.last) = (self.rounds + 1, action);
+        self.rounds += 1;
+        self.last = action;
         self.draws[action] += 1;
         if self.draws[action] > self.draws[self.favourite] {
             self.favourite = action;
@@ -128,7 +129,8 @@ impl Contest {
     /// The length of an interval that holds the regret to any one action, on every path.
     pub(crate) fn regret_spread(&self) -> f64 {
         let spread = |column: &Vec<f64>| {
-            let (lo, hi) = (column.iter().copied(), column.iter().copied());
+            let lo = column.iter().copied();
+            let hi = column.iter().copied();
             hi.fold(f64::MIN, f64::max) - lo.fold(f64::MAX, f64::min)
         };
         let spreads: Vec<_> = self.losses.columns_in().iter().map(spread).collect();

@@ -23,7 +23,8 @@ impl Monitoring {
     /// # Errors
     /// If there is no such `K`, or the matrices differ in shape or are too large.
     pub fn new(losses: &Matrix, signals: &Matrix) -> Result<Self, GameError> {
-        let (actions, outcomes) = (losses.actions(), losses.outcomes());
+        let actions = losses.actions();
+        let outcomes = losses.outcomes();
         if (actions, outcomes) != (signals.actions(), signals.outcomes()) {
             return Err(GameError::ShapesDiffer);
         }
@@ -77,7 +78,9 @@ fn eliminate(equations: &mut [Vec<RBig>], unknowns: usize) -> Vec<usize> {
         let unit: Vec<_> = equations[rank].iter().map(|e| e / &equations[rank][column]).collect();
         for equation in equations.iter_mut().filter(|equation| !equation[column].is_zero()) {
             let factor = equation[column].clone();
-            equation.iter_mut().zip(&unit).for_each(|(entry, unit)| *entry -= unit * &factor);
+            for (entry, unit) in equation.iter_mut().zip(&unit) {
+                *entry -= unit * &factor;
+            }
         }
         equations[rank] = unit;
         pivots.push(column);
@@ -91,7 +94,9 @@ fn second_moment(factor: &Matrix, signals: &Matrix) -> Number {
         let mut sums = vec![RBig::ZERO; signals.outcomes()];
         for (k, h) in k.iter().zip(signals.rows()).filter(|(k, _)| !k.is_zero()) {
             let k = k.to_dashu();
-            sums.iter_mut().zip(h).for_each(|(sum, h)| *sum += (&k * h.to_dashu()).sqr());
+            for (sum, h) in sums.iter_mut().zip(h) {
+                *sum += (&k * h.to_dashu()).sqr();
+            }
         }
         largest = sums.into_iter().fold(largest, RBig::max);
     }

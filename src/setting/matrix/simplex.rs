@@ -27,18 +27,21 @@ struct Tableau {
 
 impl Matrix {
     pub(super) fn simplex(&self, on_pivot: &mut dyn FnMut(f64)) -> Result<Solution, GameError> {
-        let (actions, outcomes) = (self.actions(), self.outcomes());
+        let actions = self.actions();
+        let outcomes = self.outcomes();
         let mut lines = self.constraints()?;
         let scales: Vec<_> = lines.iter().map(|line| line[actions].clone()).collect();
         lines.push((0..=actions).map(|i| -IBig::from(i < actions)).collect());
 
-        let (free, basic) = ((0..actions).collect(), (actions..actions + outcomes).collect());
+        let free = (0..actions).collect();
+        let basic = (actions..actions + outcomes).collect();
         let mut tableau = Tableau { lines, denominator: IBig::ONE, basic, free };
         tableau.optimise(on_pivot);
 
         let objective = &tableau.lines[outcomes];
         let share = |part: IBig| RBig::from_parts_signed(part, objective[actions].clone());
-        let (mut row, mut column) = (vec![Number::ZERO; actions], vec![Number::ZERO; outcomes]);
+        let mut row = vec![Number::ZERO; actions];
+        let mut column = vec![Number::ZERO; outcomes];
         for (line, &variable) in tableau.lines.iter().zip(&tableau.basic) {
             if let Some(probability) = row.get_mut(variable) {
                 *probability = Number::from_dashu(share(line[actions].clone()));
@@ -57,8 +60,8 @@ impl Matrix {
 
     /// One line for each outcome, with the losses mapped onto [1,2].
     pub(super) fn constraints(&self) -> Result<Vec<Vec<IBig>>, GameError> {
-        let (cells, shorter) =
-            (self.actions() * self.outcomes(), self.actions().min(self.outcomes()));
+        let cells = self.actions() * self.outcomes();
+        let shorter = self.actions().min(self.outcomes());
         if cells > GAME_CELLS {
             return Err(GameError::TooManyCells);
         }
@@ -84,7 +87,8 @@ fn integer_line(coefficients: Vec<RBig>, most_bits: f64) -> Result<Vec<IBig>, Ga
 
 impl Tableau {
     fn optimise(&mut self, on_pivot: &mut dyn FnMut(f64)) {
-        let (mut stalled, mut pivots) = (0, 0.0);
+        let mut stalled = 0;
+        let mut pivots = 0.0;
         while let Some(column) = self.entering(stalled >= PATIENCE) {
             // The pivots to come are not known. Each column that still improves counts as one.
             let objective = &self.lines[self.basic.len()];
@@ -117,7 +121,8 @@ impl Tableau {
         let last = self.free.len();
         let binding = (0..self.basic.len()).filter(|&line| self.lines[line][column] > IBig::ZERO);
         let tightest = binding.min_by(|&a, &b| {
-            let (first, second) = (&self.lines[a], &self.lines[b]);
+            let first = &self.lines[a];
+            let second = &self.lines[b];
             let ratios = (&first[last] * &second[column]).cmp(&(&second[last] * &first[column]));
             ratios.then(self.basic[a].cmp(&self.basic[b]))
         });

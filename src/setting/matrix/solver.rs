@@ -35,7 +35,8 @@ impl Matrix {
             Number::from((unit.rows()[i][y].to_f64() * f64::from(1 << ROUGH_BITS)) as i64)
         };
         let rough = Self::from_fn(self.actions(), self.outcomes(), rounded).simplex(on_pivot)?;
-        let (mut rows, mut columns) = (support(&rough.row), support(&rough.column));
+        let mut rows = support(&rough.row);
+        let mut columns = support(&rough.column);
         loop {
             let cell = |i: usize, y: usize| self.rows()[rows[i]][columns[y]].clone();
             let part = Self::from_fn(rows.len(), columns.len(), cell).simplex(on_pivot)?;
@@ -75,6 +76,8 @@ fn others(size: usize, used: &[usize], is_better: impl Fn(usize) -> bool) -> Vec
 
 fn spread_over(size: usize, used: &[usize], probabilities: Vec<Number>) -> Vec<Number> {
     let mut strategy = vec![Number::ZERO; size];
-    used.iter().zip(probabilities).for_each(|(&at, probability)| strategy[at] = probability);
+    for (&at, probability) in used.iter().zip(probabilities) {
+        strategy[at] = probability;
+    }
     strategy
 }

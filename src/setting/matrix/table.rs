@@ -115,10 +115,14 @@ impl Matrix {
 
     /// The same game with its cells moved and scaled to run from 0 to 1, or all 0.
     pub(crate) fn in_unit_range(&self) -> Self {
-        let (lo, spread) = (self.range().0.to_dashu(), self.spread().to_dashu());
-        Self::from_fn(self.actions(), self.outcomes(), |row, column| match spread.is_zero() {
-            true => Number::ZERO,
-            false => Number::from_dashu((self.0[row][column].to_dashu() - &lo) / &spread),
+        let lo = self.range().0.to_dashu();
+        let spread = self.spread().to_dashu();
+        Self::from_fn(self.actions(), self.outcomes(), |row, column| {
+            if spread.is_zero() {
+                Number::ZERO
+            } else {
+                Number::from_dashu((self.0[row][column].to_dashu() - &lo) / &spread)
+            }
         })
     }
 }

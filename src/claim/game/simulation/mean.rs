@@ -170,7 +170,8 @@ impl<T: Real> Mean<T> {
         let upper: T = sampled(self.shares[1].limits(1.0, chances).1.min(1.0))?;
         let excess = lower.hull(&upper) * spread + least;
         let is_steady = |side: &T| side.quantity().width() < STEADY * spread.approx();
-        let (lhs, rhs) = (enclosure.lhs.clone(), enclosure.rhs.clone());
+        let lhs = enclosure.lhs.clone();
+        let rhs = enclosure.rhs.clone();
         let limits = if is_steady(&rhs) {
             with_sides(enclosure, excess + &rhs, rhs)
         } else if is_steady(&lhs) {
@@ -195,6 +196,7 @@ fn excess<T: Real>(comparison: &Comparison<T>) -> T {
 /// The same relation between two other finite sides.
 fn with_sides<T: Real>(comparison: &Comparison<T>, lhs: T, rhs: T) -> Comparison<T> {
     let mut other = comparison.clone().weighted(&T::one());
-    (other.lhs, other.rhs) = (lhs, rhs);
+    other.lhs = lhs;
+    other.rhs = rhs;
     other
 }

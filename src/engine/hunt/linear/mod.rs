@@ -71,7 +71,9 @@ pub(super) fn hunt(
             (pins, setups)
         }
     };
-    setups.iter_mut().for_each(|setup| pins.apply(setup));
+    for setup in setups.iter_mut() {
+        pins.apply(setup);
+    }
     pins.eta.take_if(|_| limits.sets.contains_key("eta"));
     pins.p.take_if(|_| limits.sets.contains_key("p"));
     let sample = Setup { size: limits.size.unwrap_or(MOST_FEATURES), ..setups[0].clone() };
@@ -131,10 +133,9 @@ impl Runs<'_> {
     fn confined(&self, mut plan: Strategy) -> Strategy {
         let plan_size = plan.setup.size;
         self.pins.apply(&mut plan.setup);
-        self.limits
-            .sizes()
-            .into_iter()
-            .for_each(|[least, most]| resize(&mut plan, plan_size.clamp(least, most)));
+        if let Some([least, most]) = self.limits.sizes() {
+            resize(&mut plan, plan_size.clamp(least, most));
+        }
         confine_parameter(&mut plan, &self.limits.sets);
         if self.is_identity && self.limits.size.is_none() {
             plan.setup.size = plan.setup.size.min(IDENTITY_VALUES.isqrt());
@@ -153,7 +154,8 @@ impl Runs<'_> {
     }
 
     fn vary_once(&self, plan: &mut Strategy, draw: &mut Draw) {
-        let (size, length) = (plan.setup.size, plan.length());
+        let size = plan.setup.size;
+        let length = plan.length();
         let at = draw.between(0..=plan.phases.len() - 1);
         let has_scale = plan.setup.intercept
             || matches!(plan.setup.algorithm, Algorithm::Winnow(_) | Algorithm::Kernel(_));
@@ -171,7 +173,10 @@ impl Runs<'_> {
             }
             11 if self.limits.classifier.is_none() => match draw.below(4) {
                 0 => plan.setup.tie = draw.pick(&Tie::ALL),
-                1 => (plan.setup.intercept, plan.setup.signed) = (draw.one_in(3), draw.one_in(3)),
+                1 => {
+                    plan.setup.intercept = draw.one_in(3);
+                    plan.setup.signed = draw.one_in(3);
+                }
                 _ => plan.setup = self.setup(size, draw),
             },
             12 | 13 => {
@@ -214,7 +219,8 @@ impl<'a> Space<'a> for Runs<'a> {
     fn fresh(&self, draw: &mut Draw) -> Plan {
         let size = if draw.one_in(2) { draw.length(1..=512) } else { 2 };
         let setup = self.setup(size, draw);
-        let (size, longest) = (setup.size, self.longest(&setup, setup.size));
+        let size = setup.size;
+        let longest = self.longest(&setup, setup.size);
         let length = if draw.one_in(8) { longest } else { draw.length(1..=longest) };
         let mut phases = vec![any_phase(size, length, draw)];
         for _ in 0..draw.below(3) {

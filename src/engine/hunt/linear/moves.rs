@@ -51,7 +51,8 @@ pub(super) fn vary_phase(phase: &mut Phase, size: usize, draw: &mut Draw) {
         (4, _) if draw.one_in(2) => phase.is_normalised ^= true,
         (4, _) => phase.gain = times(phase.gain, draw.factor(), 1e-3, 1.0),
         (5, Rule::Block(rows)) if rows.len() < 64 => {
-            let (from, to) = (draw.between(0..=rows.len() - 1), draw.between(0..=rows.len()));
+            let from = draw.between(0..=rows.len() - 1);
+            let to = draw.between(0..=rows.len());
             rows.insert(to, rows[from].clone());
             phase.length += 1;
         }
@@ -81,7 +82,10 @@ pub(super) fn any_shape(size: usize, draw: &mut Draw) -> Shape {
 pub(super) fn vary_target(target: &mut Target, size: usize, draw: &mut Draw) {
     match (draw.below(10), &mut target.shape) {
         (0, _) => target.shape = any_shape(size, draw),
-        (1, _) => (target.margin, target.by_smallest) = (1.0, draw.one_in(2)),
+        (1, _) => {
+            target.margin = 1.0;
+            target.by_smallest = draw.one_in(2);
+        }
         (2, Shape::First(count) | Shape::Signs(count)) => *count = draw.nudged_count(*count),
         (2..=5, Shape::Given(weights)) => vary_row(weights, draw),
         // Below this floor, M − D drowns in the rounding of D.

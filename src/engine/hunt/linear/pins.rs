@@ -38,14 +38,17 @@ impl Pins {
 
     /// Everything but the number of features.
     pub(super) fn all_of(setup: &Setup) -> Self {
-        let (mut eta, mut p, mut kernel) = (None, None, None);
+        let mut eta = None;
+        let mut p = None;
+        let mut kernel = None;
         match setup.algorithm.clone() {
             Algorithm::Perceptron => {}
             Algorithm::PNorm(formula) => p = Some(formula),
             Algorithm::Winnow(rate) => eta = Some(rate),
             Algorithm::Kernel(kind) => kernel = Some(kind),
         }
-        let (tie, passes) = (Some(setup.tie), Some(setup.passes));
+        let tie = Some(setup.tie);
+        let passes = Some(setup.passes);
         Self {
             eta,
             p,

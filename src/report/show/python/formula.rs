@@ -124,11 +124,11 @@ impl Variables {
             Kind::Chain(first, rest) => {
                 let own = tightness(node);
                 // Python would divide two whole numbers in floats.
-                let start =
-                    match is_whole(first) && rest.first().is_some_and(|(_, it)| is_whole(it)) {
-                        true => format!("num({})", self.formula(first)),
-                        false => self.operand(first, if own == 3 { 4 } else { own }),
-                    };
+                let start = if is_whole(first) && rest.first().is_some_and(|(_, it)| is_whole(it)) {
+                    format!("num({})", self.formula(first))
+                } else {
+                    self.operand(first, if own == 3 { 4 } else { own })
+                };
                 rest.iter().fold(start, |left, (operator, right)| {
                     let sign = match operator {
                         Operator::Subtract => " - ",

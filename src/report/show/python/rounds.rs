@@ -163,17 +163,19 @@ pub(super) fn play(
         ],
         Setting::Experts => {
             let mut lines = vec![format!("w = normalised(zeros + {play})")];
-            let shares = match setup.sleeping {
-                true => "normalised(where(below(0, dot(awake, w)), awake * w, awake))",
-                false => "w",
+            let shares = if setup.sleeping {
+                "normalised(where(below(0, dot(awake, w)), awake * w, awake))"
+            } else {
+                "w"
             };
-            lines.push(match setup.expert_loss().has_advice() {
-                true => format!(
+            lines.push(if setup.expert_loss().has_advice() {
+                format!(
                     "prediction, y = {}, {}\ntrue_l, h = loss_of(f, y), loss_of(prediction, y)",
                     prediction.map_or(format!("dot({shares}, f)"), str::to_owned),
                     on_unit(setup, "y")
-                ),
-                false => format!("true_l = {}\nh = dot({shares}, true_l)", on_unit(setup, "x")),
+                )
+            } else {
+                format!("true_l = {}\nh = dot({shares}, true_l)", on_unit(setup, "x"))
             });
             lines.push(
                 "true_R = true_R + awake * (h - true_l)\nl, true_regret = true_l, largest(true_R)"

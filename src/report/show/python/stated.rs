@@ -76,7 +76,8 @@ impl Stated {
             return Self::of_classifier(witness, &run, &claim.ok_or_else(no_script)?);
         }
         let mut game: Game = serde_json::from_str(&witness.to_string()).map_err(|_| no_script())?;
-        let (name, horizon) = (game.setup.algorithm.clone(), game.horizon());
+        let name = game.setup.algorithm.clone();
+        let horizon = game.horizon();
         let attached = classifier_file(id, &name).filter(|_| game.file.is_none());
         if let (Some(_), Ok(native)) = (attached, theorems::learner(&name)) {
             // The file calls the dimension N, where the classifier's formula may call it d.
@@ -87,7 +88,8 @@ impl Stated {
             None => theorems::file(&name).or(attached).cloned(),
         };
         let plays = witness.get("plays").and_then(|plays| Vec::deserialize(plays).ok());
-        let (mut setting, mut sees_horizon) = (Some(recorded_setting(&game)), true);
+        let mut setting = Some(recorded_setting(&game));
+        let mut sees_horizon = true;
         if file.as_ref().is_some_and(TheoremFile::is_lemma) {
             setting = None;
         } else if plays.is_none() {
@@ -132,8 +134,9 @@ impl Stated {
             return Err("a script needs the learner's own run, and a comparator's weights".into());
         };
         let mut setup = Setup::new(typed.algorithm.name(), typed.size);
-        (setup.tie, setup.intercept, setup.signed) =
-            (Some(typed.tie), typed.intercept, typed.signed);
+        setup.tie = Some(typed.tie);
+        setup.intercept = typed.intercept;
+        setup.signed = typed.signed;
         let tuning = Tuning::new(run).map_err(|cause| cause.to_string())?;
         let (name, [of_x, of_u]) = match typed.algorithm {
             linear::Algorithm::Winnow(_) => ("eta", ["inf", "1"]),
@@ -199,9 +202,10 @@ fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> Bound {
     let measures = match setting {
         Some(Setting::Classifier) => mistake_measures("2", "2") + "let left_side = M",
         Some(Setting::Convex) => {
-            let side = match game.chosen.contains_key("u") {
-                true => "for u in free\nlet U = norm(u)\nlet left_side = loss - dot(G, u)",
-                false => "let left_side = regret",
+            let side = if game.chosen.contains_key("u") {
+                "for u in free\nlet U = norm(u)\nlet left_side = loss - dot(G, u)"
+            } else {
+                "let left_side = regret"
             };
             format!(
                 "{side}\nstate longest = 0\nupdate longest = max(longest, norm(g))\n\

@@ -26,7 +26,8 @@ struct Translation<'a> {
 
 /// The lines before the first round, and those of each round. A lemma's round is played once.
 pub(super) fn translated(stated: &Stated) -> Result<(Vec<String>, Vec<String>), String> {
-    let (setup, size) = (&stated.game.setup, stated.game.setup.dimension());
+    let setup = &stated.game.setup;
+    let size = stated.game.setup.dimension();
     let mut own = Translation {
         stated,
         used: Used::default(),
@@ -67,7 +68,8 @@ impl Translation<'_> {
         let mut variables = Variables::new(Supplied::new(), |_| Resolution::of(linked))?;
         self.file(linked, &mut variables)?;
         if self.stated.bound.is_none() {
-            let (id, source) = (&self.stated.id, &linked.file.source);
+            let id = &self.stated.id;
+            let source = &linked.file.source;
             let is_it = |line: &Line, claim: &Claim| match &claim.id {
                 Some(name) => name.text == *id,
                 None => id.ends_with(&format!(":{}", source.line(line.span.start))),
@@ -110,7 +112,8 @@ impl Translation<'_> {
         learner: &Learner,
         variables: &mut Variables,
     ) -> Result<(), String> {
-        let (mut setup, mut given) = (self.stated.game.setup.clone(), Supplied::new());
+        let mut setup = self.stated.game.setup.clone();
+        let mut given = Supplied::new();
         learner.name().clone_into(&mut setup.algorithm);
         setup.parameters.retain(|name, _| learner.declaration().find(name).is_some());
         for (name, argument) in variables.resolution.arguments() {
@@ -159,12 +162,14 @@ impl Translation<'_> {
 
     /// The plays of another program. It gives the parameters that the program was told.
     fn recorded(&mut self) -> Supplied {
-        let (setup, mut supplied) = (&self.stated.game.setup, Supplied::new());
+        let setup = &self.stated.game.setup;
+        let mut supplied = Supplied::new();
         self.supply(setup, &mut supplied);
         let play = "PLAYS[int(t.entries[0]) - 1]";
-        match setup.expert_loss().has_advice() {
-            true => self.play("ones", Some(play)),
-            false => self.play(play, None),
+        if setup.expert_loss().has_advice() {
+            self.play("ones", Some(play))
+        } else {
+            self.play(play, None)
         }
         supplied
     }
@@ -173,7 +178,8 @@ impl Translation<'_> {
     fn supply(&mut self, setup: &Setup, supplied: &mut Supplied) {
         for (key, value) in &setup.parameters {
             if let (false, Ok(formula)) = (supplied.contains_key(key), stored(value, supplied)) {
-                let (name, is_vector) = (self.used.fresh(key), matches!(value, Value::List(_)));
+                let name = self.used.fresh(key);
+                let is_vector = matches!(value, Value::List(_));
                 self.start.push(format!("{name} = {formula}"));
                 supplied.insert(key.clone(), Variable { name, is_vector, is_unset: false });
             }

@@ -47,7 +47,8 @@ impl Function for Pinball {
         Facts { is_convex: true, is_bounded: true, is_symmetric: false, advice: Advice::Closed };
 
     fn rational<T: Field>(&self, p: &T, y: &T) -> Option<T> {
-        let (above, tau) = (p.clone() - y, self.tau::<T>());
+        let above = p.clone() - y;
+        let tau = self.tau::<T>();
         Some(above.positive_part() * (T::one() - &tau) + (-above).positive_part() * tau)
     }
 

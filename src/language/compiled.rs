@@ -1,0 +1,175 @@
+//! A `claim` line, checked and compiled.
+
+use std::sync::Arc;
+
+use super::check::{Checker, Choice, Ranges};
+use super::condition::Condition;
+use super::graph::{Id, Input, Op};
+use super::program::Program;
+use super::rule::Rule;
+use super::sets::Range;
+use super::stated::Stated;
+use super::syntax::{Draws, File};
+use crate::claim::{Origin, Statement};
+use crate::num::syntax::Node;
+use crate::num::{Flaw, Number};
+
+/// What is claimed, or a wrong variant of it, and the program that computes it.
+pub(super) struct Variant {
+    pub(super) program: Program,
+    pub(super) parts: Vec<Part>,
+    pub(super) when: Option<Condition>,
+    pub(super) baseline: Option<Id>,
+    /// Whether it names n and not t.
+    pub(super) is_about_the_end: bool,
+}
+
+/// One of the conditions that must each hold.
+pub(super) struct Part {
+    pub(super) condition: Condition,
+    pub(super) slack: Option<Id>,
+    /// Whether it bounds a regret or the number of mistakes.
+    pub(super) bounds_a_total: bool,
+}
+
+pub(super) struct Compiled {
+    pub(super) statement: Statement,
+    pub(super) rule: Rule,
+    pub(super) ranges: Ranges,
+    /// The choices of the file.
+    pub(super) choices: Vec<Choice>,
+    pub(super) are_vectors: Vec<bool>,
+    pub(super) assumptions: Vec<Condition>,
+    /// Those of them that do not read the play of their round.
+    pub(super) assumptions_before_play: Vec<Condition>,
+    pub(super) right: Arc<Variant>,
+    pub(super) wrong: Option<Arc<Variant>>,
+    pub(super) draws: Draws<Id>,
+    /// The numbers that `with` gives to parameters of the learner that it names.
+    pub(super) fixed: Vec<(String, Number)>,
+    pub(super) sees_only_regrets: bool,
+    /// Whether the play is made by a projection, and so may lie on the edge of the domain.
+    pub(super) projects: bool,
+    pub(super) is_lemma: bool,
+}
+
+impl Checker {
+    /// Checks a claim, with every name as it stands at the end of a round.
+    pub(super) fn claim(
+        &mut self,
+        file: &File,
+        stated: &Stated,
+        rule: &Rule,
+        statement: Statement,
+    ) -> Result<Compiled, Flaw> {
+        let claim = stated.claim;
+        let mut ranges = self.ranges.clone();
+        for (name, set) in &claim.ranges {
+            self.restrict(&mut ranges, name, set)?;
+        }
+        if let (Some((_, set)), true) =
+            (claim.ranges.first(), ranges.inputs.as_ref().is_some_and(|it| it.uses_choices))
+        {
+            return Err((
+                set.span.start,
+                "a set that depends on a choice needs a 'for' line, and no other here".into(),
+            ));
+        }
+        let draws = self.draws(claim, stated.wrong)?;
+        let mut roots: Vec<Id> = self.assumptions.iter().map(|it| it.truth).collect();
+        if let Draws::WithProbability(odds) = draws {
+            roots.push(odds);
+        }
+        // Nothing proves that a slack is the difference of the sides, so a user's settles no tie.
+        let slacks = if statement.origin == Origin::Conjecture { &[] } else { stated.slacks };
+        let (right, mut all_roots) =
+            self.variant(file, stated, &claim.condition, slacks, &roots)?;
+        let wrong = stated.wrong.map(|wrong| self.variant(file, stated, wrong, &[], &roots));
+        let wrong = wrong.transpose()?;
+        all_roots.extend(ranges.inputs.iter().flat_map(Range::ends));
+        ranges.fit(self.lowering.listed_size)?;
+
+        let graph = &self.lowering.graph;
+        let is_lemma = self.lowering.setting.is_none();
+        let is_used = graph.needed(&all_roots, true);
+        let mut choices = self.choices.clone();
+        if let Some(choice) =
+            choices.iter().find(|choice| is_used[choice.value] && choice.range.is_none())
+        {
+            let cause =
+                format!("this depends on '{}', so the file needs a 'for' line for it", choice.name);
+            return Err((claim.condition.span.start, cause));
+        }
+        for choice in &mut choices {
+            choice.is_used = is_used[choice.value] || is_lemma;
+        }
+        if is_lemma && !file.has_vectors() {
+            ranges.sizes = Some(1..=1);
+        }
+        let mut rule = rule.within(&ranges, graph);
+        rule.require_advice(graph, &all_roots);
+        rule.add_lasting(graph, &all_roots, &roots);
+        let before_play = self.assumptions.iter().filter(|it| !graph.reads_play(it.truth));
+        let assumptions_before_play = before_play.cloned().collect();
+        all_roots.extend(self.play_roots());
+        let fixed =
+            self.fixed.iter().filter_map(|it| Some((it.name.clone(), self.exact(it.value)?)));
+        Ok(Compiled {
+            statement,
+            rule,
+            ranges,
+            are_vectors: choices.iter().map(|choice| graph[choice.value].is_vector).collect(),
+            choices,
+            assumptions: self.assumptions.clone(),
+            assumptions_before_play,
+            right: Arc::new(right),
+            wrong: wrong.map(|(wrong, _)| Arc::new(wrong)),
+            draws,
+            fixed: fixed.collect(),
+            sees_only_regrets: graph.sees_only_regrets(&all_roots),
+            projects: graph.below(&self.play_roots()).any(|(_, it)| it.op == Op::Project),
+            is_lemma,
+        })
+    }
+
+    fn variant(
+        &mut self,
+        file: &File,
+        stated: &Stated,
+        claim: &Node,
+        slacks: &[Node],
+        others: &[Id],
+    ) -> Result<(Variant, Vec<Id>), Flaw> {
+        let lowering = &mut self.lowering;
+        let when = stated.claim.when.as_ref();
+        let names =
+            [Some(claim), when].into_iter().flatten().map(|node| lowering.names_n_and_t(node));
+        let [names_n, names_t] = names.fold([false; 2], |a, b| [a[0] || b[0], a[1] || b[1]]);
+        let conditions = lowering.condition(file, claim)?.conjuncts();
+        let when = when.map(|when| lowering.condition(file, when)).transpose()?;
+        let baseline = stated.baseline.map(|baseline| lowering.value(baseline)).transpose()?;
+        if let Some(first) = slacks.first()
+            && (slacks.len() != conditions.len()
+                || !conditions.iter().all(Condition::is_comparison))
+        {
+            let cause = "expected one slack for each comparison, in a claim without 'or'";
+            return Err((first.span.start, cause.to_owned()));
+        }
+        let mut parts = Vec::new();
+        for (place, condition) in conditions.into_iter().enumerate() {
+            let slack = slacks.get(place).map(|slack| lowering.value(slack)).transpose()?;
+            let bounds_a_total = condition.smaller_side().is_some_and(|side| {
+                let op = lowering.graph[side].op;
+                matches!(op, Op::Input(Input::Regret | Input::TotalRegrets | Input::TotalLoss))
+            });
+            parts.push(Part { condition, slack, bounds_a_total });
+        }
+        let conditions = parts.iter().map(|part| &part.condition).chain(&when);
+        let mut roots: Vec<Id> = conditions.map(|condition| condition.truth).collect();
+        roots.extend(parts.iter().filter_map(|part| part.slack).chain(baseline));
+        roots.extend(others);
+        let program = Program::new(&lowering.graph, &[], &roots);
+        let is_about_the_end = names_n && !names_t;
+        Ok((Variant { program, parts, when, baseline, is_about_the_end }, roots))
+    }
+}
