@@ -15,6 +15,7 @@ CHECKOUT = Path(os.environ.get("REGRETCHECK_CHECKOUT", Path(__file__).parents[2]
 FILES = sorted(
     path for path in CHECKOUT.glob("theorems/*/*.regret") if "\nwrong " in path.read_text()
 )
+LINES_OF_A_CLAIM = ("claim ", "wrong ", "origin ", "slide ", "step", "slack ", "baseline ")
 
 
 def recomputed(witness, folder):
@@ -38,9 +39,11 @@ def assert_recomputed(report, folder):
 def test_each_built_in_learner_against_a_bound_that_is_far_too_small(path, tmp_path):
     lines = path.read_text().splitlines()
     wrong = next(line for line in lines if line.startswith("wrong "))
-    smaller, relation, larger = wrong.removeprefix("wrong ").partition(" <= ")
-    claim = f"{smaller} <= ({larger}) / 2" if relation else smaller
-    rule = [line for line in lines if not line.startswith(("claim ", "wrong "))]
+    claim = wrong.removeprefix("wrong ")
+    if claim.count(" <= ") == 1:
+        smaller, larger = claim.split(" <= ")
+        claim = f"{smaller} <= ({larger}) / 2"
+    rule = [line for line in lines if not line.startswith(LINES_OF_A_CLAIM)]
     (tmp_path / "mine.regret").write_text("\n".join([*rule, f"claim {claim}"]))
     report = regretcheck.hunt(tmp_path / "mine.regret", cases=2000, rounds=100)
     assert_recomputed(report.to_dict(), tmp_path)
