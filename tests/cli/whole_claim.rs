@@ -273,6 +273,31 @@ fn a_plain_claim_about_a_bandit_is_judged_on_every_short_path() {
 }
 
 #[test]
+fn a_choice_is_sought_on_each_path_of_a_bandit() {
+    // Four draws of the second action give a regret of 4.
+    let losses = format!("a,b\n{}", "0,1\n".repeat(4));
+    let code = |lines: &str, seed: u32| {
+        let lines = format!("setting bandit; play ones; {lines}");
+        on_file(&lines, &format!("run @ - --seed {seed}"), &losses).code
+    };
+    for seed in 0..3 {
+        assert_eq!(code("for s in [0,3]; claim regret < 6.5 - s", seed), 1);
+        assert_eq!(code("for s in [0,3]; claim regret < 7.5 - s", seed), 0);
+        assert_eq!(code("for s in 0..4; claim regret + s / 9 < 4.4 when regret = 4", seed), 1);
+        assert_eq!(code("claim regret <= 4 when loss = 4", seed), 0);
+    }
+}
+
+#[test]
+fn the_gradient_trick_holds_where_absolute_loss_makes_it_an_equality() {
+    for learner in ["hedge", "rm-plus", "ml-poly"] {
+        let output = regretcheck(&format!("run {learner} examples/forecasts.csv --gradient"), "");
+        assert_eq!(output.code, 0, "{}", output.out);
+        assert!(output.out.contains("gradient-trick"), "{}", output.out);
+    }
+}
+
+#[test]
 fn a_point_just_outside_the_domain_is_an_error() {
     let file =
         |domain, play| format!("setting convex; domain {domain}; play {play}; claim t <= t + 1");

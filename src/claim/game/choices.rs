@@ -21,6 +21,11 @@ impl Effort {
     pub(crate) const THOROUGH: Self = Self { work: 10_000_000, games: (12, 3_000) };
     /// A few milliseconds, for each of the hundreds of runs that test a subject.
     pub(crate) const BRIEF: Self = Self { work: 30_000, games: (1, 24) };
+
+    /// The share of each of so many climbs.
+    pub(crate) fn shared_by(self, climbs: usize) -> Self {
+        Self { work: self.work / climbs.max(1), ..self }
+    }
 }
 
 /// A ratio, after the round in which it was reached if later rounds are to be preferred.

@@ -108,7 +108,8 @@ fn closest_score(claim: &str, case: &Sequence) -> Result<Value, String> {
         } else {
             score.sign().map_or(0, |sign| sign as i64)
         };
-        Number::from((Rational::one() - margin).positive_part() - Rational::int(lhs))
+        // Of two equalities, only 1 ≤ 1 has a ratio.
+        (Number::from((Rational::one() - margin).positive_part() - Rational::int(lhs)), -lhs)
     });
     let (score, y) = closest.ok_or("it needs an example")?;
     Ok(lemma(claim, 1, &json!({"s": Number::from(score), "y": y})))

@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::OnData;
 use super::pass::Finding;
-use super::paths::{are_few, failing_path};
+use super::paths::{WorstPath, few_paths, worst_path};
 use crate::claim::game::{Effort, OnGames, every_choice};
 use crate::claim::{Origin, Scope, Verdict, decide};
 use crate::engine::Check;
-use crate::learner::Fault;
+use crate::learner::{Fault, Step};
 use crate::limits::games::{CHOICES_TRIED, HELD_FOR_CLAIMS};
 use crate::setting::{Game, Round, Setting, Values};
 
@@ -47,11 +47,13 @@ pub(crate) enum Chosen {
 }
 
 /// What is known of a claim before the run.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Prepared {
     origin: Option<Chosen>,
     /// The check of all its choices, where one of them does not simply stand for the others.
     check: Option<Check>,
+    /// A bandit's claim holds on all draws. This is shown if it says nothing of the run's own.
+    on_other_draws: Option<Check>,
 }
 
 impl<'a> OnData<'a> {
@@ -87,8 +89,9 @@ impl<'a> OnData<'a> {
                 game.rounds = self.first_rounds()?;
             }
             self.progress.begin("seeking the worst comparator", 0);
-            game.chosen =
-                claim.worst_choices(&game.setup, &game.chosen, &game.rounds, Effort::THOROUGH);
+            let drawn = if sets.is_empty() { None } else { self.with_draws(&game.rounds) };
+            let played = drawn.as_ref().unwrap_or(&game.rounds);
+            game.chosen = claim.worst_choices(&game.setup, &game.chosen, played, Effort::THOROUGH);
             let names: Vec<_> = sets.into_iter().map(|(name, _)| name).collect();
             let rounds = game.rounds.len();
             let origin = (!names.is_empty()).then_some(Chosen::Searched { names, rounds });
@@ -103,20 +106,54 @@ impl<'a> OnData<'a> {
                     is_required: is_users(claim),
                 });
             } else {
-                self.add(claim, game.chosen.clone(), Prepared { origin, check: None });
+                self.add(claim, game.chosen.clone(), Prepared { origin, ..Prepared::default() });
             }
         }
         if self.judges_every_path() {
             game.rounds = self.first_rounds()?;
-            for (at, (claim, chosen)) in self.claims.iter().enumerate() {
-                game.chosen = chosen.clone();
-                if let Some(check) = failing_path(claim, &game) {
-                    let unprepared = Prepared { origin: None, check: None };
-                    self.prepared.entry(at).or_insert(unprepared).check = Some(check);
+            for at in 0..self.claims.len() {
+                let (claim, likely) = &self.claims[at];
+                game.chosen = likely.clone();
+                game.chosen.retain(|name, _| pinned.contains_key(name));
+                if let Some(worst) = worst_path(claim, game.clone(), likely) {
+                    self.note_worst_path(at, worst);
                 }
             }
         }
         Ok(judged)
+    }
+
+    fn note_worst_path(&mut self, at: usize, WorstPath { check, chosen, searched }: WorstPath) {
+        let prepared = self.prepared.entry(at).or_default();
+        if !searched.is_empty() {
+            prepared.origin = Some(Chosen::Searched { names: searched, rounds: self.length });
+        }
+        match check.verdict {
+            Verdict::NotApplicable => {}
+            Verdict::Holds => prepared.on_other_draws = Some(check),
+            Verdict::Undecided | Verdict::Violated | Verdict::Error => {
+                prepared.check = Some(check);
+                self.claims[at].1 = chosen;
+            }
+        }
+    }
+
+    /// These first rounds with the actions that the run draws, if its learner is a bandit.
+    fn with_draws(&self, rounds: &[Round]) -> Option<Vec<Round>> {
+        if self.setting() != Setting::Bandit {
+            return None;
+        }
+        let mut drawn = Vec::new();
+        let mut driver = self.driver::<f64>(false).ok()?;
+        let played = self.pass("drawing", &mut driver, &mut |round, driver| {
+            if let Step::Bandit(step) = driver.step() {
+                drawn.push(Round { action: Some(step.action), ..round.clone() });
+            }
+            let is_done = drawn.len() >= rounds.len();
+            Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        // Doubles only steer. The certified run reports whatever stopped them.
+        played.ok().map(|()| drawn)
     }
 
     /// The checks to report, from what was found of each claim.
@@ -129,8 +166,12 @@ impl<'a> OnData<'a> {
             }
             let prepared = self.prepared.get(&at);
             let check = prepared.and_then(|it| it.check.clone());
+            let mut check = check.unwrap_or_else(|| check_of(claim, finding));
+            if check.verdict == Verdict::NotApplicable {
+                check = prepared.and_then(|it| it.on_other_draws.clone()).unwrap_or(check);
+            }
             checks.push(Judged {
-                check: check.unwrap_or_else(|| check_of(claim, finding)),
+                check,
                 chosen: chosen.clone(),
                 origin: prepared.and_then(|it| it.origin.clone()),
                 one_path: self.setting() == Setting::Bandit && !self.judges_every_path(),
@@ -143,7 +184,7 @@ impl<'a> OnData<'a> {
     fn judges_every_path(&self) -> bool {
         self.setting() == Setting::Bandit
             && self.has_learner()
-            && are_few(self.setup.size, self.length)
+            && few_paths(self.setup.size, self.length).is_some()
     }
 
     fn add(&mut self, claim: &'a OnGames, chosen: Values, prepared: Prepared) {
@@ -173,7 +214,8 @@ impl<'a> OnData<'a> {
         }
         // The run may give exact sides, which it is left to do where nothing rests on the others.
         let stands_for_all = check.verdict != Verdict::Undecided && check.rounded_from.is_none();
-        self.add(claim, chosen, Prepared { origin, check: (!stands_for_all).then_some(check) });
+        let check = (!stands_for_all).then_some(check);
+        self.add(claim, chosen, Prepared { origin, check, on_other_draws: None });
         Ok(())
     }
 
@@ -216,7 +258,7 @@ fn check_of(claim: &OnGames, finding: Option<Finding>) -> Check {
 }
 
 /// Orders the checks of one claim. Of those that hold, a report shows the last round's closest.
-fn severity(check: &Check) -> (u8, Option<usize>, f64) {
+pub(super) fn severity(check: &Check) -> (u8, Option<usize>, f64) {
     let round = check.sides.as_ref().and_then(|sides| sides.round);
     match check.verdict {
         Verdict::NotApplicable => (0, None, 0.0),
