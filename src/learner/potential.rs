@@ -18,10 +18,9 @@ use crate::num::{Field, Real};
 ///         Ok(regrets.iter().map(|regret| regret.positive_part() + T::one()).collect())
 ///     }
 /// }
-/// let advice = [Rational::int(0), Rational::int(1)];
-/// let ledger = regretcheck::setting::experts::Ledger::new(2);
-/// let play = WeightedAverage(Smoothed).play(&ledger, Some(&advice))?;
-/// assert_eq!(play.prediction, Some(Rational::ratio(1, 2)));
+/// let ledger = regretcheck::setting::experts::Ledger::<Rational>::new(2);
+/// let weights = WeightedAverage(Smoothed).weights(&ledger)?;
+/// assert_eq!(weights.normalised(), [Rational::ratio(1, 2), Rational::ratio(1, 2)]);
 /// # Ok::<(), Fault>(())
 /// ```
 pub trait Potential<T: Field> {

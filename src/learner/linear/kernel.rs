@@ -6,7 +6,7 @@ use crate::setting::linear::{KernelKind, Label, Sparse, Vector};
 /// A positive semidefinite kernel.
 ///
 /// ```
-/// use regretcheck::learner::linear::{Kernel, KernelPerceptron, Run};
+/// use regretcheck::learner::linear::{Kernel, KernelPerceptron, Scorer};
 /// use regretcheck::num::{Field, Number, Rational};
 /// use regretcheck::setting::linear::*;
 ///
@@ -17,12 +17,12 @@ use crate::setting::linear::{KernelKind, Label, Sparse, Vector};
 ///         x.dot(z).square()
 ///     }
 /// }
-/// let examples = [[1, 1], [1, -1], [-1, -1], [-1, 1]].map(|x: [i64; 2]| Example {
-///     x: Vector::dense(x.map(Number::from)),
-///     y: if x[0] == x[1] { Label::Plus } else { Label::Minus },
-/// });
+/// let point = |x: [i64; 2]| Vector::dense(x.map(Number::from));
 /// let mut classifier = KernelPerceptron::<Rational, _>::new(Squared);
-/// assert_eq!(Run::of(&mut classifier, Tie::Mistake, &examples)?.mistakes(), [0, 1]);
+/// classifier.update(&point([1, 1]), Label::Plus);
+/// classifier.update(&point([1, -1]), Label::Minus);
+/// assert!(classifier.score(&point([-1, -1]))?.is_positive());
+/// assert!(classifier.score(&point([-1, 1]))?.is_negative());
 /// # Ok::<(), regretcheck::learner::Fault>(())
 /// ```
 pub trait Kernel<T: Field> {
