@@ -61,7 +61,7 @@ pub(super) struct Args {
     /// Try only part I of K of the cases; `merge` joins the JSON reports
     #[arg(long, value_name = "I/K")]
     shard: Option<Shard>,
-    /// Try every short game of extreme values instead; without a NAME, for the slides' claims
+    /// Try every short game of extreme values instead; without a NAME, for the slides on experts
     #[arg(long, conflicts_with_all = ["cases", "shard", "seed"])]
     exhaustive: bool,
     /// The number of experts, actions or coordinates [default: varied, and 2 with --exhaustive]
@@ -128,13 +128,21 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
 /// The claims that are named, or else all, as far as they lie in the part that is asked for.
 fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
     if args.ids.is_empty() {
-        // Many bounds of the theorem files are vacuous on every game short enough to be listed.
+        // Many bounds of the theorem files are vacuous on every game short enough to be listed,
+        // and a classifier has too many games of that length.
         let keeps_to_slides = args.exhaustive && args.part.has_every_setting();
         if keeps_to_slides && !args.part.slides {
-            context.note("only the slides' claims were tried; name others to try them".to_owned());
+            context.note(
+                "only the slides' claims about experts were tried; name others to try them"
+                    .to_owned(),
+            );
         }
-        let groups =
-            if keeps_to_slides { theorems::slide_groups().to_vec() } else { args.part.groups() };
+        let groups = if keeps_to_slides {
+            let is_of_experts = |group: &&theorems::Group| group.setting == Some(Setting::Experts);
+            theorems::slide_groups().iter().filter(is_of_experts).cloned().collect()
+        } else {
+            args.part.groups()
+        };
         let entries = groups.into_iter().flat_map(|group| group.entries);
         return Ok(entries.copied().map(Named::BuiltIn).collect());
     }

@@ -134,6 +134,10 @@ fn the_exhaustive_check_without_a_name_passes_on_the_claims_of_the_slides() {
     assert_eq!(plain.code, 0);
     assert_eq!(plain.json()["checks"], slides.json()["checks"]);
     assert!(plain.json()["notes"][0].as_str().unwrap().contains("only the slides' claims"));
+    // Two experts have four rounds of extreme losses, and no claim's games grow faster than that.
+    for check in plain.json()["checks"].as_array().unwrap() {
+        assert!(check["cases"].as_u64() <= Some(4 + 16 + 64 + 256), "{}", check["id"]);
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ pub(super) fn forms() -> Vec<OnGames> {
     let form =
         |learner, rates| OnGames::new(learner, MixableEntropy).tried_with(rates, &[Loss::Entropy]);
     vec![
-        form(Learner::new(GreedyForecaster), rates_up_to(1)),
+        form(Learner::new(GreedyForecaster), rates_up_to(1)).symmetric(),
         form(Learner::new(Hedge), vec![Parameter::fixed("eta", "1")]),
     ]
 }

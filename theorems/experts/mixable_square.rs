@@ -7,7 +7,7 @@ struct MixableSquare;
 
 pub(super) fn forms() -> Vec<OnGames> {
     let greedy = OnGames::new(Learner::new(GreedyForecaster), MixableSquare);
-    vec![greedy.tried_with(rates_up_to(2), &[Loss::Square])]
+    vec![greedy.tried_with(rates_up_to(2), &[Loss::Square]).symmetric()]
 }
 
 impl Theorem for MixableSquare {

@@ -51,6 +51,7 @@ pub(super) struct Tried {
     pub(super) parameters: Vec<Parameter>,
     pub(super) losses: Vec<Loss>,
     pub(super) inputs: Option<Set>,
+    is_symmetric: bool,
 }
 
 impl OnGames {
@@ -71,7 +72,7 @@ impl OnGames {
     /// refuses other values.
     #[must_use]
     pub(crate) fn tried_with(self, parameters: Vec<Parameter>, losses: &[Loss]) -> Self {
-        let tried = Tried { parameters, losses: losses.to_vec(), inputs: None };
+        let tried = Tried { parameters, losses: losses.to_vec(), ..Tried::default() };
         Self { tried: Some(Arc::new(tried)), ..self }
     }
 
@@ -80,6 +81,19 @@ impl OnGames {
     pub(crate) fn tried_on(mut self, inputs: Set) -> Self {
         Arc::make_mut(self.tried.get_or_insert_default()).inputs = Some(inputs);
         self
+    }
+
+    /// The same claim, where the outcome 1 with mirrored advice makes the same round as the outcome 0.
+    #[must_use]
+    pub(crate) fn symmetric(self) -> Self {
+        let tried =
+            Tried { is_symmetric: true, ..self.tried.as_deref().cloned().unwrap_or_default() };
+        Self { tried: Some(Arc::new(tried)), ..self }
+    }
+
+    /// Whether one outcome stands for both, when games are enumerated.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        self.tried.as_ref().is_some_and(|tried| tried.is_symmetric)
     }
 
     /// The learner that it speaks of.

@@ -90,7 +90,7 @@ fn rounds_of(claim: &OnGames, setup: &Setup) -> (Vec<Round>, String) {
     };
     let (rounds, words) = match claim.learner().setting() {
         Setting::Experts if setup.expert_loss().has_advice() => {
-            rounds_with_advice(setup.expert_loss(), size)
+            rounds_with_advice(setup.expert_loss(), size, claim.is_symmetric())
         }
         Setting::Bandit if !claim.speaks_of_draws() => {
             let drawn = with_each(size, &|round, at| Round { action: Some(at), ..round });
@@ -112,11 +112,14 @@ fn rounds_of(claim: &OnGames, setup: &Setup) -> (Vec<Round>, String) {
     (rounds.iter().cloned().chain(asleep).collect(), words + ", with at most one expert asleep")
 }
 
-fn rounds_with_advice(loss: Loss, size: usize) -> (Vec<Round>, String) {
+fn rounds_with_advice(loss: Loss, size: usize, is_symmetric: bool) -> (Vec<Round>, String) {
     let is_open = loss.facts().advice == Advice::Open;
     let [low, high] = if is_open { [1, 3] } else { [0, 4] }.map(|n| Number::ratio(n, 4));
     let advice = corners(&[low.clone(), high.clone()], size);
     let with_outcome = |y: i64| advice.iter().map(move |x| Round::advice(x.clone(), y.into()));
+    if is_symmetric {
+        return (with_outcome(0).collect(), format!("advice of {low} or {high} and the outcome 0"));
+    }
     let rounds = with_outcome(0).chain(with_outcome(1)).collect();
     (rounds, format!("advice of {low} or {high} and the outcome 0 or 1"))
 }

@@ -42,7 +42,12 @@ pub fn exhaust(
     if !(1..=ENUMERATED_EXPERTS).contains(&size) {
         return Err(format!("the size must be from 1 to {ENUMERATED_EXPERTS}").into());
     }
-    claim.on_games().map(|claim| of_games(claim, size, rounds, scope, progress)).transpose()
+    // Regret matching plays fractions, which settle an equality at once.
+    let in_fractions = claim.variants().iter().find(|form| form.learner().name() == "polynomial");
+    in_fractions
+        .or(claim.on_games())
+        .map(|claim| of_games(claim, size, rounds, scope, progress))
+        .transpose()
 }
 
 fn of_games(
