@@ -139,7 +139,7 @@ fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
         }
         let groups = if keeps_to_slides {
             let is_of_experts = |group: &&theorems::Group| group.setting == Some(Setting::Experts);
-            theorems::slide_groups().iter().filter(is_of_experts).cloned().collect()
+            theorems::slide_groups().iter().filter(is_of_experts).copied().collect()
         } else {
             args.part.groups()
         };
