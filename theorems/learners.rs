@@ -11,19 +11,19 @@ use crate::learner::linear::MistakeDriven;
 use crate::learner::matrix::Exp3Form;
 use crate::setting::Setting;
 
-/// The learners that are written in Rust.
+/// The learners that are written in Rust. No file can state a greedy prediction or a kernel.
 pub(super) static NATIVES: LazyLock<Vec<Learner>> = LazyLock::new(|| {
     vec![
-        Learner::new(Hedge),
-        Learner::new(PolynomialForecaster),
+        Learner::new(Hedge).with_twin(include_str!("twins/hedge.regret")),
+        Learner::new(PolynomialForecaster).with_twin(include_str!("twins/polynomial.regret")),
         Learner::new(GreedyForecaster),
-        Learner::new(MistakeDriven::Perceptron),
-        Learner::new(MistakeDriven::PNorm),
-        Learner::new(MistakeDriven::Winnow),
+        Learner::new(MistakeDriven::Perceptron).with_twin(include_str!("twins/perceptron.regret")),
+        Learner::new(MistakeDriven::PNorm).with_twin(include_str!("twins/p-norm.regret")),
+        Learner::new(MistakeDriven::Winnow).with_twin(include_str!("twins/winnow.regret")),
         Learner::new(MistakeDriven::Kernel),
-        Learner::new(Exp3Form::Losses),
-        Learner::new(Exp3Form::Gains),
-        Learner::new(Exp3Form::Optimistic),
+        Learner::new(Exp3Form::Losses).with_twin(include_str!("twins/exp3.regret")),
+        Learner::new(Exp3Form::Gains).with_twin(include_str!("twins/exp3-auer.regret")),
+        Learner::new(Exp3Form::Optimistic).with_twin(include_str!("twins/exp3p.regret")),
     ]
 });
 

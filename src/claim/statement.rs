@@ -67,6 +67,9 @@ pub struct Statement {
     /// Whether it is only a step of a proof, which `run` leaves to `verify`.
     #[serde(skip)]
     pub is_step: bool,
+    /// For a claim in Rust, its bound on one run as a theorem file would state it, if one could.
+    #[serde(skip)]
+    pub(crate) formula: Option<&'static str>,
 }
 
 impl Statement {
@@ -83,6 +86,7 @@ impl Statement {
             note: "",
             differs: "",
             is_step: false,
+            formula: None,
         }
     }
 
@@ -119,6 +123,11 @@ impl Statement {
     /// Sets the claim.
     pub const fn claims(self, claim: &'static str) -> Self {
         Self { claim, ..self }
+    }
+
+    /// Sets the formula.
+    pub(crate) const fn formula(self, formula: &'static str) -> Self {
+        Self { formula: Some(formula), ..self }
     }
 
     /// Sets the note.

@@ -42,9 +42,13 @@ mod stated;
 pub(crate) mod syntax;
 mod term;
 mod theorem;
+#[cfg(feature = "cli")]
+mod twin;
 
 pub use file::{TheoremFile, set};
 #[cfg(feature = "cli")]
 pub(crate) use graph::Varies;
 pub use source::FileError;
 pub(crate) use source::on_one_line;
+#[cfg(feature = "cli")]
+pub(crate) use twin::twin_statements;

@@ -225,12 +225,25 @@ pub trait Definition: Send + Sync + 'static {
 pub struct Learner {
     declaration: Arc<Declaration>,
     definition: Arc<dyn AnyDefinition>,
+    twin: Option<&'static str>,
 }
 
 impl Learner {
     /// Compiles the definition for doubles, intervals, exact values and a subject's rounding.
     pub fn new(definition: impl Definition) -> Self {
-        Self { declaration: Arc::new(definition.declaration()), definition: Arc::new(definition) }
+        let declaration = Arc::new(definition.declaration());
+        Self { declaration, definition: Arc::new(definition), twin: None }
+    }
+
+    /// The same learner, with the text of a theorem file that makes the same plays.
+    pub(crate) fn with_twin(self, text: &'static str) -> Self {
+        Self { twin: Some(text), ..self }
+    }
+
+    /// The text of a theorem file that makes the same plays, if this learner is in Rust and has one.
+    #[doc(hidden)]
+    pub fn twin(&self) -> Option<&'static str> {
+        self.twin
     }
 
     /// Its name, setting and parameters.

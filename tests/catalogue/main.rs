@@ -13,7 +13,6 @@ mod properties;
 mod registry;
 mod teeth;
 mod tightness;
-#[path = "../support/twins.rs"]
 mod twins;
 
 use regretcheck::claim::Trial;

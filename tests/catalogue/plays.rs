@@ -1,12 +1,9 @@
-//! The plays of the theorem files, against values that were worked out by hand and against the
-//! learners that are written in Rust.
+//! The plays of the theorem files, against values that were worked out by hand.
 
 use std::f64::consts::{E, SQRT_2};
 
-use regretcheck::claim::Draw;
-use regretcheck::language::TheoremFile;
 use regretcheck::learner::{Driver, Learner, Play};
-use regretcheck::num::{Field, Number, Precise};
+use regretcheck::num::{Field, Precise};
 use regretcheck::setting::{Round, Setup};
 use regretcheck::theorems;
 use serde_json::{Value, json};
@@ -140,32 +137,4 @@ fn bandits_on_given_draws() {
     assert_plays("ucb1", json!({}), &draws([0, 1, 1]), &[0.5, 0.0, 0.0], 0.0);
     let second = 1.0 / (1.0 + E);
     assert_plays("exp3-ix", json!({"eta": 1}), &draws([0, 1, 1]), &[0.5, second, second], 1e-15);
-}
-
-#[test]
-fn files_for_the_learners_of_the_slides_agree_with_them_round_for_round() {
-    for (name, text) in crate::twins::TWINS {
-        let (file, native) =
-            (TheoremFile::parse(name, text).unwrap(), theorems::learner(name).unwrap());
-        for index in 0..20 {
-            let draw = &mut Draw::seeded(0, name, index);
-            let mut setup = native.learner.setup(draw.between(2..=5));
-            if native.learner.declaration().find("eta").is_some() {
-                setup = setup.with("eta", "2/3");
-            }
-            let round = |_| {
-                let mut round = Round::losses((0..setup.size).map(|_| draw.grid(8)).collect());
-                round.y = (name == "perceptron").then(|| Number::from(draw.pick(&[-1i64, 1])));
-                round.action = (name == "exp3").then(|| draw.between(0..=1));
-                round
-            };
-            let rounds: Vec<_> = (0..if name == "exp3" { 4 } else { 8 }).map(round).collect();
-            let [own, right] =
-                [file.registered(), native].map(|it| plays(&it.learner, &setup, &rounds));
-            assert!(
-                own.iter().zip(&right).all(|(a, b)| (a - b).abs() < 1e-15),
-                "{name}: {own:?}, {right:?}"
-            );
-        }
-    }
 }

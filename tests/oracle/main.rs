@@ -17,8 +17,6 @@ mod processes;
 mod properties;
 #[cfg(feature = "cli")]
 mod tool;
-#[path = "../support/twins.rs"]
-mod twins;
 #[cfg(feature = "cli")]
 mod vectors;
 mod wire;

@@ -5,8 +5,8 @@ use regretcheck::claim::Verdict;
 use regretcheck::engine::Status;
 use regretcheck::language::TheoremFile;
 use regretcheck::oracle::{Case, Finding, Plan, Report, check_case};
+use regretcheck::theorems;
 
-use crate::twins::TWINS;
 use crate::zoo::{self, Animal};
 
 /// The animals whose status is another one on some seed, with their reports.
@@ -37,7 +37,9 @@ fn the_verdicts_hold_on_twenty_seeds() {
 fn a_file_as_the_reference_gives_the_same_verdicts() {
     let against_its_twin = |mut animal: Animal| {
         let Plan { algorithm, schedule: None, intercept, .. } = animal.plan else { return None };
-        let (name, text) = TWINS.into_iter().find(|(name, _)| *name == algorithm.name())?;
+        let is_tried = |name: &&str| ["hedge", "polynomial", "perceptron", "exp3"].contains(name);
+        let name = Some(algorithm.name()).filter(is_tried)?;
+        let text = theorems::learner(name).unwrap().learner.twin().unwrap();
         animal.plan = TheoremFile::parse(name, text).unwrap().registered().into();
         animal.plan.intercept = intercept;
         Some(animal)

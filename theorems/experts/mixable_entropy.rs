@@ -21,6 +21,7 @@ impl Theorem for MixableEntropy {
             .source("Which losses are mixable?")
             .given("The greedy forecaster with η ≤ 1, and relative entropy with advice in (0,1)")
             .claims("Each round's loss ≤ its mix loss, so Φ(Rₙ) ≤ Φ(0) and R ≤ (ln N)/η")
+            .formula("regret <= ln(N) / eta")
             .note("At η = 1 greedy is Hedge, and on bits each round is an equality of rationals.")
     }
 

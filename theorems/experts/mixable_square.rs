@@ -18,6 +18,7 @@ impl Theorem for MixableSquare {
             .source("Which losses are mixable?")
             .given("The greedy forecaster with η ≤ 2, and square loss")
             .claims("Each round's loss ≤ its mix loss, so Φ(Rₙ) ≤ Φ(0) and R ≤ (ln N)/η")
+            .formula("regret <= ln(N) / eta")
             .note(
                 "The mix loss is G(y) = −ln(Σ wᵢ exp(−ηℓ(fᵢ,y)))/η, \
                  and greedy predicts (1 + G(0) − G(1))/2.",

@@ -194,3 +194,12 @@ pub(super) fn play(
         }
     }
 }
+
+/// The prediction of the greedy forecaster, given the script's name for its rate.
+pub(super) fn greedy_prediction(loss: Loss, eta: &str) -> String {
+    let [zero, one] = [0, 1].map(|y| format!("mixloss(w, loss_of(f, num({y})), {eta})"));
+    match loss {
+        Loss::Entropy => format!("1 / (1 + exp({one} - {zero}))"),
+        _ => format!("(1 + {zero} - {one}) / 2"),
+    }
+}

@@ -5,20 +5,16 @@ use serde::Deserialize;
 use super::super::{classifier_run, dense_rounds};
 use crate::claim::Witness;
 use crate::claim::game::{CONJECTURE, OnGames};
-use crate::language::syntax::{Line, Statement};
+use crate::language::link::Parent;
 use crate::language::{TheoremFile, on_one_line};
-use crate::learner::experts::Rate;
 use crate::learner::linear::Tuning;
 use crate::num::{Expr, Number};
-use crate::setting::experts::Loss;
 use crate::setting::linear::{self, Comparator};
 use crate::setting::{Game, Setting, Setup, Value};
 use crate::theorems;
 
 /// The bounds of the slides that speak of one run. A mistake bound is judged in the last round.
-const BOUNDS: [(&str, &str); 6] = [
-    ("mixable-square", "regret <= ln(N) / eta"),
-    ("mixable-entropy", "regret <= ln(N) / eta"),
+const BOUNDS: [(&str, &str); 4] = [
     ("perceptron-mistakes", "M - D <= (X * U)^2 + X * U * sqrt(D)"),
     ("p-norm-mistakes", "M - D <= (p - 1) * (X * U)^2 + X * U * sqrt((p - 1) * D)"),
     ("perceptron-convergence", "M <= (X * U / margin)^2"),
@@ -70,7 +66,7 @@ impl Stated {
             || format!("{id:.80} is no bound on one run, so no script is written for it");
         let bound = witness.get("bound").and_then(|bound| bound.as_str());
         let of_slides = BOUNDS.iter().find(|(own, _)| *own == id).map(|(_, claim)| *claim);
-        let of_slides = of_slides.or_else(|| attached_bound(id));
+        let of_slides = of_slides.or_else(|| theorems::find(id).ok()?.about().formula);
         if let Some(run) = classifier_run(witness) {
             let claim = bound.map(|bound| format!("M <= {bound}")).or(of_slides.map(Into::into));
             return Self::of_classifier(witness, &run, &claim.ok_or_else(no_script)?);
@@ -78,10 +74,12 @@ impl Stated {
         let mut game: Game = serde_json::from_str(&witness.to_string()).map_err(|_| no_script())?;
         let name = game.setup.algorithm.clone();
         let horizon = game.horizon();
-        let attached = classifier_file(id, &name).filter(|_| game.file.is_none());
-        if let (Some(_), Ok(native)) = (attached, theorems::learner(&name)) {
-            // The file calls the dimension N, where the classifier's formula may call it d.
+        let attached = attached_file(id, &name).filter(|_| game.file.is_none());
+        if let (Some(file), Ok(native)) = (attached, theorems::learner(&name)) {
+            // The file's `learner` line fixes the parameters that it does not declare.
+            let declared = file.registered().learner.declaration();
             game.setup.parameters = native.learner.spelled_out(&game.setup);
+            game.setup.parameters.retain(|name, _| declared.find(name).is_some());
         }
         let file = match &game.file {
             Some(text) => TheoremFile::parse(&format!("{name}.regret"), text).ok(),
@@ -183,19 +181,12 @@ fn mistake_measures(of_x: &str, of_u: &str) -> String {
     )
 }
 
-/// The claim of a file about a learner in Rust, if it reads nothing that the file itself defines.
-fn attached_bound(id: &str) -> Option<&'static str> {
-    let statement = theorems::find(id).ok()?.about();
-    let [file] = theorems::files_of_claim(id) else { return None };
-    let is_own = |line: &Line| matches!(line.statement, Statement::Let(..) | Statement::State(..));
-    (!file.linked().file.lines.iter().any(is_own)).then_some(statement.claim)
-}
-
-/// The file of a claim about this classifier in Rust. It has the classifier's parameter as its own.
-fn classifier_file(id: &str, learner: &str) -> Option<&'static TheoremFile> {
-    let is_classifier = linear::Algorithm::NAMES.contains(&learner);
-    let mut files = theorems::files_of_claim(id).iter();
-    files.find(|file| is_classifier && file.parent_name() == Some(learner))
+/// The file of a claim about this learner in Rust.
+fn attached_file(id: &str, learner: &str) -> Option<&'static TheoremFile> {
+    theorems::files_of_claim(id).iter().find(|file| match file.linked().parent.as_deref() {
+        Some(Parent::Native(native)) => native.name() == learner,
+        _ => false,
+    })
 }
 
 fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> Bound {
@@ -217,66 +208,4 @@ fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> Bound {
     };
     let parameters = game.setup.parameters.keys().cloned().collect();
     Bound { parameters, ..Bound::new(&measures, &format!("left_side <= {bound}")) }
-}
-
-/// The rule of a learner of the slides. `is_defined` says which parameters have a value already.
-pub(super) fn native_rule(
-    setup: &Setup,
-    is_defined: &dyn Fn(&str) -> bool,
-) -> Result<String, String> {
-    let value = |name: &str| setup.parameters.get(name).map(ToString::to_string);
-    let define = |name: &str| match value(name).filter(|_| !is_defined(name)) {
-        Some(value) => format!("let {name} = {}\n", on_one_line(&value)),
-        None => String::new(),
-    };
-    let on_mistakes = |weights: &str| {
-        let given: String = ["X", "U", "D", "p", "eta"].map(define).concat();
-        format!(
-            "let d = N\n{given}state sums = zeros\nplay dot({weights}, x)\n\
-             update sums = sums + mistake * y * x"
-        )
-    };
-    let on_gains = |rates: String| {
-        format!(
-            "{rates}state gains = zeros\nplay (1 - gamma) * softmax(eta * gains) + gamma / N\n\
-             update gains = gains + (a * (1 - h) + beta) / w"
-        )
-    };
-    Ok(match setup.algorithm.as_str() {
-        "hedge" | "greedy" if is_defined("eta") => "play softmax(-eta * L)".to_owned(),
-        "hedge" | "greedy" if is_defined("beta") => "let eta = -ln(beta)\nplay beta^L".to_owned(),
-        "hedge" | "greedy" => {
-            // With one expert a named rate is 0, and every rate gives the same play.
-            let rate =
-                Rate::of(setup)?.filter(|rate| setup.size > 1 || !matches!(rate, Rate::Named(_)));
-            let rate =
-                rate.map_or("1".to_owned(), |rate| rate.formula().replace("Lstar", "min(L)"));
-            format!("let eta = {}\nplay softmax(-eta * L)", on_one_line(&rate))
-        }
-        "polynomial" => define("p") + "play pos(R)^(p - 1)",
-        "perceptron" => on_mistakes("sums"),
-        "p-norm" => on_mistakes("sign(sums) * abs(sums)^(p - 1)"),
-        "winnow" => on_mistakes("softmax(eta * sums)"),
-        "exp3" => {
-            define("eta")
-                + "state estimates = zeros\nplay softmax(-eta * estimates)\n\
-                   update estimates = estimates + a * h / w"
-        }
-        "exp3-auer" => on_gains(define("gamma") + "let eta = gamma / N\nlet beta = 0\n"),
-        "exp3p" => {
-            let has_beta = is_defined("beta") || value("beta").is_some();
-            let usual = if has_beta { "" } else { "let beta = sqrt(ln(N / delta) / (n * N))\n" };
-            on_gains(["eta", "gamma", "delta", "beta"].map(define).concat() + usual)
-        }
-        other => return Err(format!("no script is written for {other:.80}")),
-    })
-}
-
-/// The prediction of the greedy forecaster in Python, given that language's name for its rate.
-pub(super) fn greedy_prediction(loss: Loss, eta: &str) -> String {
-    let [zero, one] = [0, 1].map(|y| format!("mixloss(w, loss_of(f, num({y})), {eta})"));
-    match loss {
-        Loss::Entropy => format!("1 / (1 + exp({one} - {zero}))"),
-        _ => format!("(1 + {zero} - {one}) / 2"),
-    }
 }

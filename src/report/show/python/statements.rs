@@ -2,16 +2,18 @@
 
 use super::formula::{Supplied, Used, Variable, Variables, numbers};
 use super::rounds;
-use super::stated::{Bound, Player, Stated, greedy_prediction, native_rule};
+use super::stated::{Bound, Player, Stated};
 use crate::claim::game::CONJECTURE;
-use crate::language::Varies;
 use crate::language::link::{Linked, Parent};
 use crate::language::resolution::{Argument, Definition, Resolution};
 use crate::language::syntax::{Claim, Draws, File, Line, Name, Param, Statement};
+use crate::language::{Varies, twin_statements};
 use crate::learner::Learner;
+use crate::learner::experts::with_rate_named;
 use crate::num::Parser;
 use crate::num::syntax::{Kind, Node};
 use crate::setting::{Setting, Setup, Value};
+use crate::theorems;
 
 struct Translation<'a> {
     stated: &'a Stated,
@@ -132,8 +134,20 @@ impl Translation<'_> {
     }
 
     /// A learner of the slides, some of whose parameters are `given`. It gives them all.
-    fn native(&mut self, setup: &Setup, given: Supplied) -> Result<Supplied, String> {
-        let rule = native_rule(setup, &|name| given.contains_key(name))?;
+    fn native(&mut self, setup: &Setup, mut given: Supplied) -> Result<Supplied, String> {
+        let mut weights = setup.clone();
+        if setup.algorithm == "greedy" {
+            // No file can state its prediction, but its weights are Hedge's.
+            weights = Setup { algorithm: "hedge".to_owned(), ..with_rate_named(weights) };
+        }
+        let learner = &theorems::learner(&weights.algorithm).map_err(|it| it.to_string())?.learner;
+        let defined = Vec::from_iter(given.keys().map(String::as_str));
+        let rule = twin_statements(learner, &weights, &defined)
+            .ok_or_else(|| format!("no script is written for {}", learner.name()))?;
+        // A parameter may be a formula of what the witness's comparator measures.
+        let mut measures = setup.clone();
+        measures.parameters.retain(|name, _| learner.declaration().find(name).is_none());
+        self.supply(&measures, &mut given);
         let (rule, mut variables) = self.checked(&rule, given)?;
         for line in &rule.lines {
             match &line.statement {
@@ -150,7 +164,7 @@ impl Translation<'_> {
                 }
                 Statement::Play(play) if setup.algorithm == "greedy" => {
                     let eta = variables.supplied.get("eta").map_or("nan", |eta| &eta.name);
-                    let prediction = greedy_prediction(setup.expert_loss(), eta);
+                    let prediction = rounds::greedy_prediction(setup.expert_loss(), eta);
                     self.play(&variables.formula(play), Some(&prediction));
                 }
                 _ => self.line(&rule, line, &mut variables)?,
