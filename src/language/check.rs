@@ -1,24 +1,23 @@
 //! Reads the statements of a file from the top, and builds its learner's part of the graph.
 
-use std::ops::Bound::Unbounded;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::condition::Condition;
-use super::environment::{Declared, Environment, Formula};
+use super::environment::Environment;
+use super::formula::Formula;
 use super::graph::{Id, Input, Op};
 use super::link::Linked;
 use super::lower::{Lowering, Role};
 use super::native::Native;
-use super::sets::Range;
+use super::parameters::Declared;
+use super::range::Range;
 use super::syntax::{File, Line, Name, Param, Statement};
 use crate::learner::Parameter;
 use crate::num::syntax::{Node, SetNode};
-use crate::num::{Flaw, Number, Precise, suggestion};
+use crate::num::{Flaw, Number, Precise};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
-
-const ALL_NUMBERS: Set = Set::Interval(Unbounded, Unbounded);
 
 /// What the adversary chooses once.
 #[derive(Clone, Debug)]
@@ -36,7 +35,7 @@ pub(super) struct Choice {
 pub(super) struct Ranges {
     pub(super) sizes: Option<RangeInclusive<usize>>,
     /// Where the sizes are stated.
-    sizes_at: usize,
+    pub(super) sizes_at: usize,
     pub(super) inputs: Option<Range>,
     /// The values of parameters, by their index, that the claims speak of.
     pub(super) parameters: Vec<(usize, Range)>,
@@ -256,7 +255,7 @@ impl Checker {
         let shown = range.resolve(&self.parameters, &usual, &[]);
         let mut parameter = Parameter::new(
             &name.text,
-            shown.unwrap_or(if range.has_vectors() { Set::Free } else { ALL_NUMBERS }),
+            shown.unwrap_or(if range.has_vectors() { Set::Free } else { Set::NUMBERS }),
         );
         parameter.help = help.to_owned();
         parameter.is_option = *is_option;
@@ -345,113 +344,6 @@ impl Checker {
         let condition = self.lowering.condition(file, condition);
         self.lowering.sees_round = known;
         self.assumptions.push(condition?);
-        Ok(())
-    }
-
-    /// A `for` line that does not name a parameter.
-    fn choose(&mut self, file: &File, name: &Name, set: &SetNode) -> Result<(), Flaw> {
-        let is_lemma_of_numbers = self.lowering.is_lemma_of_numbers();
-        let is_size = name.text == "N" && !is_lemma_of_numbers;
-        if is_size || self.is_chosen_each_round(name) {
-            if (is_size && self.ranges.sizes.is_some())
-                || (!is_size && self.ranges.inputs.is_some())
-            {
-                return Err((name.at, format!("'{}' has a 'for' line already", name.text)));
-            }
-            let mut ranges = std::mem::take(&mut self.ranges);
-            self.restrict(&mut ranges, name, set)?;
-            self.ranges = ranges;
-            let dependent =
-                self.ranges.inputs.clone().filter(|range| !is_size && range.uses_choices);
-            if let (Some(range), Some(provided)) = (dependent, self.lowering.provides(&name.text)) {
-                let value = self.lowering.graph.add(Op::Input(provided.input), &[], true);
-                self.assumptions.push(self.lowering.membership(file, (name, set), value, &range));
-            }
-            return Ok(());
-        }
-        let range = self.lowering.range(set)?;
-        let is_scalar_free = is_lemma_of_numbers && range.fixed() == Some(&Set::Free);
-        let range = if is_scalar_free { Range::from(ALL_NUMBERS) } else { range };
-        let index = self.choice(name, range.has_vectors());
-        let value = self.choices[index].value;
-        if range.uses_choices {
-            self.assumptions.push(self.lowering.membership(file, (name, set), value, &range));
-        }
-        self.choices[index].range = Some(range);
-        self.lowering.define(name, value, Role::Choice(index))
-    }
-
-    /// The choice of this name and shape. A file shares it with those that its `learner` line names.
-    pub(super) fn choice(&mut self, name: &Name, is_vector: bool) -> usize {
-        let graph = &mut self.lowering.graph;
-        let is_it = |choice: &Choice| {
-            choice.name == name.text && graph[choice.value].is_vector == is_vector
-        };
-        self.choices.iter().position(is_it).unwrap_or_else(|| {
-            let value = graph.add(Op::Input(Input::Choice(self.choices.len())), &[], is_vector);
-            self.choices.push(Choice {
-                name: name.text.clone(),
-                value,
-                range: None,
-                is_used: true,
-            });
-            self.choices.len() - 1
-        })
-    }
-
-    pub(super) fn is_chosen_each_round(&self, name: &Name) -> bool {
-        self.lowering.setting.map(super::provided::chosen_each_round) == Some(&name.text)
-    }
-
-    /// Limits the claims to some sizes, inputs or values of a parameter.
-    pub(super) fn restrict(
-        &mut self,
-        ranges: &mut Ranges,
-        name: &Name,
-        set: &SetNode,
-    ) -> Result<(), Flaw> {
-        let text = name.text.as_str();
-        let at = set.span.start;
-        let wrong_shape = |is_vector: bool| {
-            let (kind, example) =
-                if is_vector { ("vectors", "[0, 1]^N or ball(1)") } else { ("numbers", "[0, 1]") };
-            Err((at, format!("expected a set of {kind} for '{text}', such as {example}")))
-        };
-        if self.lowering.is_lemma_of_numbers() {
-            return Err((
-                name.at,
-                "a lemma narrows a claim with 'when', and not with 'for'".into(),
-            ));
-        } else if text == "N" {
-            ranges.sizes_at = at;
-            let sizes = self.lowering.range(set)?.fixed().and_then(super::sets::sizes);
-            ranges.sizes = Some(sizes.ok_or((
-                at,
-                format!("expected sizes such as 2..10, from 1 to {}", crate::limits::SIZE),
-            ))?);
-        } else if self.is_chosen_each_round(name) {
-            let range = self.lowering.range(set)?;
-            if !range.has_vectors() {
-                return wrong_shape(true);
-            }
-            ranges.inputs = Some(range);
-        } else if let Some(index) =
-            self.parameters.iter().position(|declared| declared.name() == text)
-        {
-            let range = self.own_range(set)?;
-            let is_vector = self.parameters[index].is_vector();
-            if range.has_vectors() != is_vector {
-                return wrong_shape(is_vector);
-            }
-            ranges.parameters.retain(|(other, _)| *other != index);
-            ranges.parameters.push((index, range));
-        } else {
-            let hint = suggestion(text, self.parameters.iter().map(Declared::name));
-            return Err((
-                name.at,
-                format!("expected N, a parameter, or what is chosen in each round{hint}"),
-            ));
-        }
         Ok(())
     }
 }

@@ -3,8 +3,9 @@
 use super::graph::Id;
 use super::lower::Lowering;
 use super::machine::{Cause, Machine};
+use super::membership::roughly;
 use super::program::Program;
-use super::sets::{Range, roughly};
+use super::range::Range;
 use super::syntax::{File, Name};
 use crate::claim::{Comparison, at_most, below, equal, intern};
 use crate::num::syntax::{Kind, Node, Relation, SetNode};

@@ -61,6 +61,7 @@ impl TheoremFile {
     }
 
     fn check(linked: Linked, library: Library, is_built_in: bool) -> Result<Self, FileError> {
+        check_parents(&linked)?;
         let text: Arc<str> = linked.bundle(&linked.file.source.text).into();
         let registered = registered(&linked, Some(text.clone()).filter(|_| !is_built_in));
         let (registered, attached) = registered.map_err(|flaw| linked.file.source.error(flaw))?;
@@ -176,6 +177,17 @@ pub fn set(text: &str) -> Result<Set, ExprError> {
         range.fixed().cloned().ok_or((0, "the ends of this set must be constants".to_owned()))
     });
     read.map_err(|flaw| ExprError::new(text, flaw))
+}
+
+/// Checks each of the user's files that `learner` lines lead to, so that its errors point into its own text.
+fn check_parents(linked: &Linked) -> Result<(), FileError> {
+    match linked.parent.as_deref() {
+        Some(Parent::File(parent)) if !parent.is_built_in => {
+            check_parents(parent)?;
+            Checker::new(parent).map(drop).map_err(|flaw| parent.file.source.error(flaw))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// `text` is what a witness needs, and a built-in file has none.

@@ -4,8 +4,8 @@ use std::ops::Bound::{Excluded, Included};
 
 use super::compiled::Compiled;
 use super::environment::Environment;
+use super::membership::{holds, roughly};
 use super::native::Native;
-use super::sets::{holds, roughly};
 use crate::claim::{Origin, Stop, intern};
 use crate::num::syntax::Relation;
 use crate::num::{Real, Truth};

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::check::{Checker, Fixed};
-use super::environment::Declared;
 use super::graph::Input;
 use super::link::{Linked, Parent};
 use super::lower::{Binding, Role};
 use super::native::{Native, Passed};
+use super::parameters::Declared;
 use super::resolution::Argument;
 use super::syntax::{Name, Param, Statement};
 use crate::learner::Learner;

@@ -31,7 +31,7 @@ pub(crate) struct Linked {
     pub(crate) file: File,
     pub(crate) parent: Option<Box<Parent>>,
     /// Whether it is built in, so that a witness need not hold its text.
-    is_built_in: bool,
+    pub(super) is_built_in: bool,
     /// Where it was read from.
     path: Option<PathBuf>,
 }
@@ -221,8 +221,6 @@ impl Linker {
                 )));
             }
         };
-        // Its own errors are to point into its own text.
-        super::check::Checker::new(&linked).map_err(|flaw| linked.file.source.error(flaw))?;
         Ok(Parent::File(linked))
     }
 

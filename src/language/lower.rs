@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::graph::{Graph, Id, Input, Op, Varies};
 use super::provided::{Known, Provided, provided};
-use super::resolution::{Constant, Meaning, Resolution};
+use super::resolution::{Constant, Definition, Meaning, Place, Resolution};
 use super::source::Source;
 use super::syntax::Name;
 use super::term::Term;
@@ -315,5 +315,23 @@ impl Lowering {
     /// The word for an input of this setting.
     pub(super) fn name_of(&self, input: Input) -> &'static str {
         provided(self.setting).find(|it| it.input == input).map_or("", |it| it.name)
+    }
+
+    /// The place of an offset in the file that is being read.
+    pub(super) fn place(&self, at: usize) -> Place {
+        Place { depth: self.depth, at }
+    }
+
+    /// Records what the name at this offset denotes.
+    pub(super) fn resolve(&mut self, at: usize, meaning: Meaning) {
+        self.resolution.meanings.insert(self.place(at), meaning);
+    }
+
+    /// Records that the name at this offset is given a value, and returns that meaning.
+    pub(super) fn defined_at(&mut self, at: usize, value: Id) -> Meaning {
+        let vertex = &self.graph[value];
+        let definition = Definition { is_vector: vertex.is_vector, varies: vertex.varies };
+        self.resolution.definitions.insert(self.place(at), definition);
+        Meaning::Defined(self.place(at))
     }
 }

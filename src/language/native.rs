@@ -1,7 +1,7 @@
 //! A learner that is written in Rust, as a `learner` line uses it.
 
-use super::environment::Declared;
 use super::graph::{Graph, Id, Input, Op};
+use super::parameters::Declared;
 use crate::learner::experts::Rate;
 use crate::learner::{Learner, Parameter};
 use crate::limits::EXPRESSION_LENGTH;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::graph::{Id, Input};
 use super::machine::{Load, Machine, knows_its_error};
+use super::membership::holds;
 use super::program::{Program, Slot};
 use super::rounds::{self, copy, put};
-use super::sets::holds;
 use crate::learner::classifier::{Instance, Score};
 use crate::learner::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
 use crate::learner::{bandit, classifier, convex, experts};

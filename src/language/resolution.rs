@@ -5,14 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::check::Checker;
-use super::graph::{Id, Varies};
-use super::link::Linked;
-use super::lower::{Lowering, Role};
-use super::syntax::{Draws, File, Statement};
-use crate::num::Flaw;
+use super::graph::Varies;
 use crate::num::syntax::Node;
-use crate::setting::Setting;
 
 /// Where a name or a formula stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,58 +71,10 @@ pub(crate) struct Resolution {
     pub(super) definitions: HashMap<Place, Definition>,
     pub(super) arguments: Vec<(String, Argument)>,
     /// Whether a claim names n and t, by the offset of its condition.
-    claims: HashMap<usize, [bool; 2]>,
+    pub(super) claims: HashMap<usize, [bool; 2]>,
 }
 
 impl Resolution {
-    /// Checks the names and the shapes of a file.
-    pub(crate) fn of(linked: &Linked) -> Result<Self, Flaw> {
-        Self::read(linked, Lowering::new(linked.setting()?))
-    }
-
-    /// The same for lines that state what is written in Rust, such as a learner of the slides.
-    ///
-    /// They may use the `supplied` names, each with whether it is a vector. As in a typed bound, G
-    /// may be the longest gradient.
-    pub(crate) fn of_lines(
-        file: &File,
-        setting: Setting,
-        supplied: &[(&str, bool)],
-    ) -> Result<Self, Flaw> {
-        let mut lowering = Lowering::supplied_with(Some(setting), supplied);
-        lowering.free_word = Some("G");
-        Self::read(&Linked::alone(file.clone()), lowering)
-    }
-
-    /// The same for a formula of constants and `supplied` names.
-    pub(crate) fn of_formula(formula: &Node, supplied: &[(&str, bool)]) -> Result<Self, Flaw> {
-        let mut lowering = Lowering::supplied_with(None, supplied);
-        lowering.value(formula)?;
-        Ok(lowering.resolution)
-    }
-
-    fn read(linked: &Linked, mut lowering: Lowering) -> Result<Self, Flaw> {
-        lowering.only_resolves = true;
-        let mut lowering = Checker::with(linked, lowering)?.lowering;
-        for line in &linked.file.lines {
-            let Statement::Claim(claim) = &line.statement else { continue };
-            let mut names = [false; 2];
-            for condition in claim.when.iter().chain([&claim.condition]) {
-                lowering.value(condition)?;
-                let [n, t] = lowering.names_n_and_t(condition);
-                names = [names[0] || n, names[1] || t];
-            }
-            lowering.resolution.claims.insert(claim.condition.span.start, names);
-            if let Draws::WithProbability(odds) = &claim.over {
-                lowering.value(odds)?;
-            }
-            for (_, set) in &claim.ranges {
-                lowering.range(set)?;
-            }
-        }
-        Ok(lowering.resolution)
-    }
-
     /// What the name at this place denotes. That of an `update` line denotes its state.
     pub(crate) fn meaning(&self, place: Place) -> Option<&Meaning> {
         self.meanings.get(&place)
@@ -147,37 +93,5 @@ impl Resolution {
     /// Whether the claim with this condition names n and t, itself or through a `let`.
     pub(crate) fn names_n_and_t(&self, condition: &Node) -> [bool; 2] {
         self.claims.get(&condition.span.start).copied().unwrap_or_default()
-    }
-}
-
-impl Lowering {
-    fn supplied_with(setting: Option<Setting>, supplied: &[(&str, bool)]) -> Self {
-        let mut lowering = Self::new(setting);
-        for (index, (name, is_vector)) in supplied.iter().enumerate() {
-            let value = lowering.parameter(index, *is_vector);
-            lowering.bind(name, value, Role::Fixed);
-        }
-        for binding in &mut lowering.scope {
-            binding.is_inherited = true;
-        }
-        lowering
-    }
-
-    /// The place of an offset in the file that is being read.
-    pub(super) fn place(&self, at: usize) -> Place {
-        Place { depth: self.depth, at }
-    }
-
-    /// Records what the name at this offset denotes.
-    pub(super) fn resolve(&mut self, at: usize, meaning: Meaning) {
-        self.resolution.meanings.insert(self.place(at), meaning);
-    }
-
-    /// Records that the name at this offset is given a value, and returns that meaning.
-    pub(super) fn defined_at(&mut self, at: usize, value: Id) -> Meaning {
-        let vertex = &self.graph[value];
-        let definition = Definition { is_vector: vertex.is_vector, varies: vertex.varies };
-        self.resolution.definitions.insert(self.place(at), definition);
-        Meaning::Defined(self.place(at))
     }
 }

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use super::check::{Checker, Ranges};
-use super::environment::{Declared, Environment, Formula, sees_horizon};
+use super::environment::Environment;
+use super::formula::Formula;
 use super::graph::{Graph, Id, Input, Op, Varies};
 use super::machine::Machine;
+use super::membership::holds;
 use super::native::Native;
+use super::parameters::{Declared, sees_horizon};
 use super::player::Player;
 use super::program::Program;
-use super::sets::{Range, holds};
+use super::range::Range;
 use crate::learner::{Declaration, Definition, Fault, Parameter, State};
 use crate::limits::SIZE;
 use crate::num::{Field, Number, Precise, Real, Truth};

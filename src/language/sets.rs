@@ -1,51 +1,22 @@
-//! The sets of `param`, `for` and `domain` lines, whose ends are formulas.
+//! Reads a set as a [`Range`], and gives a range its ends in a game.
 
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::RangeInclusive;
 
-use super::environment::{Declared, Environment, Formula};
+use super::environment::Environment;
+use super::formula::Formula;
 use super::graph::{Id, Input, Op};
 use super::lower::Lowering;
-use super::machine::knows_its_error;
+use super::parameters::Declared;
+use super::range::{Limit, Range, Shape};
 use crate::adversary::members::Members;
-use crate::claim::Stop;
 use crate::limits::SIZE;
 use crate::num::syntax::{End, Function, Node, Relation, SetKind, SetNode};
-use crate::num::{Field, Flaw, Infinity, Interval, Number, Precise, Real, Truth};
+use crate::num::{Field, Flaw, Infinity, Interval, Number, Precise, Real};
 use crate::setting::{Set, Setting, Setup, Value};
-use std::ops::RangeInclusive;
 
 /// Where `1..inf` ends.
 const LARGEST_WHOLE: i64 = 1_000_000_000;
-/// Floats may miss a set by this share of their size through rounding alone. No verdict uses it.
-const ROUNDING: f64 = 1e-9;
-
-#[derive(Clone, Debug)]
-struct Limit {
-    id: Id,
-    formula: Formula,
-}
-
-#[derive(Clone, Debug)]
-enum Shape {
-    Interval(Bound<Limit>, Bound<Limit>),
-    Whole(Limit, Option<Limit>),
-    Finite(Vec<Limit>),
-    Power(Box<Shape>),
-    Ball(Limit),
-    Plain(Set),
-    Domain,
-}
-
-/// A set as a file states it.
-#[derive(Clone, Debug)]
-pub(super) struct Range {
-    shape: Shape,
-    /// The set, if it is the same in every game.
-    fixed: Option<Set>,
-    ends: Vec<Limit>,
-    /// Whether an end depends on what the adversary has chosen.
-    pub(super) uses_choices: bool,
-}
 
 impl Lowering {
     pub(super) fn range(&mut self, set: &SetNode) -> Result<Range, Flaw> {
@@ -140,42 +111,7 @@ impl Lowering {
     }
 }
 
-impl From<Set> for Range {
-    fn from(set: Set) -> Self {
-        Self {
-            shape: Shape::Plain(set.clone()),
-            fixed: Some(set),
-            ends: Vec::new(),
-            uses_choices: false,
-        }
-    }
-}
-
 impl Range {
-    pub(super) fn has_vectors(&self) -> bool {
-        match &self.shape {
-            Shape::Plain(set) => set.has_vectors(),
-            other => !matches!(other, Shape::Interval(..) | Shape::Whole(..) | Shape::Finite(_)),
-        }
-    }
-
-    pub(super) fn fixed(&self) -> Option<&Set> {
-        self.fixed.as_ref()
-    }
-
-    /// The vertices of its ends.
-    pub(super) fn ends(&self) -> impl Iterator<Item = Id> {
-        self.ends.iter().map(|end| end.id)
-    }
-
-    /// Refuses a set that has an end with no value, which is not the same as an empty one.
-    pub(super) fn require_ends<T: Real>(&self, given: &Environment<T>) -> Result<(), Stop> {
-        match self.ends.iter().find_map(|end| end.formula.missing(given)) {
-            Some(cause) => Err(Stop::Illegal(format!("a set has no end, because {cause}"))),
-            None => Ok(()),
-        }
-    }
-
     /// The set under a setup, or `None` if it is empty or an end has no value.
     ///
     /// An irrational end is rounded inwards. If an end depends on other choices, which lie in
@@ -255,7 +191,7 @@ impl Shape {
                 })?;
                 (lo <= hi).then_some(Set::Whole(lo, hi))?
             }
-            Self::Finite(_) if is_outer => Set::Interval(Unbounded, Unbounded),
+            Self::Finite(_) if is_outer => Set::NUMBERS,
             Self::Finite(members) => {
                 // No exact number stands for an irrational member.
                 let exact = |member| {
@@ -314,67 +250,4 @@ fn extent(set: &Set) -> Interval {
         Set::Simplex | Set::OpenSimplex => Interval::new(0.0, 1.0),
         _ => Interval::new(f64::NEG_INFINITY, f64::INFINITY),
     }
-}
-
-/// Whether `small` and `large` stand in this relation. Floats are given the benefit of the doubt.
-pub(super) fn roughly<T: Real>(small: &T, relation: Relation, large: &T) -> Truth {
-    let truth = relation.between(small, large);
-    let is_strict = matches!(relation, Relation::Below | Relation::Above);
-    if truth != Truth::False || is_strict || knows_its_error::<T>() {
-        return truth;
-    }
-    let small = small.approx();
-    let large = large.approx();
-    if (small - large).abs() <= ROUNDING * small.abs().max(large.abs()).max(1.0) {
-        Truth::True
-    } else {
-        truth
-    }
-}
-
-/// Whether the set holds this vector or, for a set of numbers, each of these numbers.
-pub(super) fn holds<T: Real>(set: &Set, values: &[T]) -> Truth {
-    let all = |test: &dyn Fn(&T) -> Truth| {
-        values.iter().fold(Truth::True, |all, value| all.join(test(value), Truth::False))
-    };
-    let within = |end: &Bound<Number>, value: T, closed, open| match end {
-        Included(end) => roughly(&value, closed, &T::of(end)),
-        Excluded(end) => roughly(&value, open, &T::of(end)),
-        Unbounded => Truth::True,
-    };
-    let sum_is_one = || roughly(&T::sum(values), Relation::Equal, &T::one());
-    let parts = match set {
-        Set::Interval(lo, hi) => [
-            within(lo, T::smallest(values), Relation::AtLeast, Relation::Above),
-            within(hi, T::largest(values), Relation::AtMost, Relation::Below),
-        ],
-        Set::Whole(lo, hi) => [
-            holds(&Set::closed(*lo, *hi), values),
-            all(&|value| roughly(value, Relation::Equal, &T::int(value.approx().round() as i64))),
-        ],
-        Set::Finite(members) => {
-            let is_member = |value: &T| {
-                let equal =
-                    members.iter().map(|member| roughly(value, Relation::Equal, &T::of(member)));
-                equal.fold(Truth::False, |any, equal| any.join(equal, Truth::True))
-            };
-            return all(&is_member);
-        }
-        Set::Power(entries) => return holds(entries, values),
-        Set::Ball(radius) => {
-            return roughly(
-                &T::total(values.iter().map(T::square)),
-                Relation::AtMost,
-                &T::of(radius).square(),
-            );
-        }
-        Set::Simplex => {
-            [roughly(&T::smallest(values), Relation::AtLeast, &T::zero()), sum_is_one()]
-        }
-        Set::OpenSimplex => {
-            [roughly(&T::smallest(values), Relation::Above, &T::zero()), sum_is_one()]
-        }
-        _ => return Truth::True,
-    };
-    parts[0].join(parts[1], Truth::False)
 }

@@ -43,6 +43,9 @@ pub enum Set {
 }
 
 impl Set {
+    /// Every number.
+    pub(crate) const NUMBERS: Self = Self::Interval(Bound::Unbounded, Bound::Unbounded);
+
     /// `[lo, hi]`
     pub fn closed(lo: impl Into<Number>, hi: impl Into<Number>) -> Self {
         Self::Interval(Included(lo.into()), Included(hi.into()))
