@@ -28,6 +28,22 @@ thread_local! {
 const EXP_DOMAIN_BITS: isize = 40;
 /// Ends beyond 2 to plus or minus this power are reported as infinite or as touching zero.
 const REPORTED_RANGE_BITS: isize = 3_200;
+/// Above this precision dashu's series for `ln` costs many times its `exp`.
+const SERIES_BITS: usize = 256;
+/// Extra bits, so that the steps of a logarithm lose none of those that were asked for.
+const GUARD_BITS: usize = 32;
+
+/// Runs `work` at this precision on this thread.
+pub(super) fn with_bits<R>(bits: usize, work: impl FnOnce() -> R) -> R {
+    struct Restore(usize);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            PRECISION.set(self.0);
+        }
+    }
+    let _restore = Restore(PRECISION.replace(bits.max(2)));
+    work()
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct BigBounds {
@@ -113,8 +129,17 @@ impl BigBounds {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
+    /// What two enclosures of one value have in common.
+    fn overlap(self, other: Self) -> Self {
+        Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }
+    }
+
+    fn point(end: &End) -> Self {
+        Self { lo: end.clone(), hi: end.clone() }
+    }
+
     pub(super) fn upper_end(&self) -> Self {
-        Self { lo: self.hi.clone(), hi: self.hi.clone() }
+        Self::point(&self.hi)
     }
 
     pub(super) fn exp(&self) -> Option<Self> {
@@ -147,10 +172,28 @@ impl BigBounds {
         if sign_of(&self.lo).is_le() {
             return None;
         }
+        let bits = PRECISION.get();
+        if bits > SERIES_BITS {
+            let rough = with_bits(bits / 2 + GUARD_BITS, || self.ln())?;
+            let fine = with_bits(bits + GUARD_BITS, || self.ln_from(&rough.lo));
+            return Some(fine.map_or(rough.clone(), |fine| fine.overlap(rough)));
+        }
         CONSTANTS.with_borrow_mut(|cache| {
             let lo = end(down().ln(&self.lo, Some(cache)))?;
             Some(Self { lo, hi: end(up().ln(&self.hi, Some(cache)))? })
         })
+    }
+
+    /// Encloses ln x from any guess y, to twice the digits of the guess.
+    ///
+    /// With z = x·exp(−y), ln x = y + ln z, and 1 − 1/z ≤ ln z ≤ z − 1.
+    fn ln_from(&self, guess: &End) -> Option<Self> {
+        let guess = Self::point(guess);
+        let one = Self::point(&End::one());
+        let z = self.times(&guess.negated().exp()?)?;
+        let lo = one.plus(&z.reciprocal()?.negated())?.lo;
+        let hi = z.plus(&one.negated())?.hi;
+        guess.plus(&Self { lo, hi })
     }
 
     pub(super) fn sqrt(&self) -> Option<Self> {

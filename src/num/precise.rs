@@ -3,7 +3,7 @@ use std::fmt;
 use std::ops::Neg;
 use std::sync::{Arc, OnceLock};
 
-use super::big_bounds::{BigBounds, PRECISION};
+use super::big_bounds::{BigBounds, with_bits};
 use super::closed_form::ClosedForm;
 use super::field::{operators, whole_power};
 use super::{Field, Number, Quantity, Real};
@@ -25,14 +25,7 @@ struct Value {
 impl Precise {
     /// Runs `work` with intervals of this many bits on this thread. The default is 128.
     pub fn with_bits<R>(bits: usize, work: impl FnOnce() -> R) -> R {
-        struct Restore(usize);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                PRECISION.set(self.0);
-            }
-        }
-        let _restore = Restore(PRECISION.replace(bits.max(2)));
-        work()
+        with_bits(bits, work)
     }
 
     /// The value, if it is known to be this rational.

@@ -123,3 +123,26 @@ fn the_smaller_of_two_values_that_cannot_be_told_apart_is_near_both() {
     let blurred = || Precise::ratio(1, 3).exp().ln();
     assert!(blurred().smaller(&blurred()).quantity().contains(&crate::number("1/3")));
 }
+
+/// Above 256 bits the logarithm is refined from a rough one. The series of atanh in fractions checks it.
+#[test]
+fn a_logarithm_of_many_bits_contains_the_series_and_is_as_narrow() {
+    use regretcheck::num::Rational;
+    let bits = 600;
+    for (numerator, denominator) in [(3, 2), (2, 3), (1_000_001, 1_000_000), (5, 4)] {
+        let x = Rational::ratio(numerator, denominator);
+        let z = (&x - Rational::int(1)) / (&x + Rational::int(1));
+        // With |z| ≤ 1/5, the terms that are left out add up to less than 2⁻⁶⁹⁰.
+        let count = if denominator > 1000 { 20 } else { 150 };
+        let terms = (0..count).map(|k| z.pow(2 * k + 1) * Rational::ratio(2, i64::from(2 * k + 1)));
+        let series: Rational = terms.sum();
+        let found =
+            Precise::with_bits(bits, || Precise::ratio(numerator, denominator).ln().quantity());
+        let lo = found.lo().unwrap().to_rational();
+        let hi = found.hi().unwrap().to_rational();
+        let rest = Rational::int(2).pow(-690);
+        assert!((&series + &rest - &lo).is_positive(), "{x}");
+        assert!((&hi + &rest - &series).is_positive(), "{x}");
+        assert!((Rational::int(2).pow(4 - bits as i32) - (hi - lo)).is_positive(), "{x}");
+    }
+}
