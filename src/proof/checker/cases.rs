@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 
 use super::enclosure::{Encloser, Need};
-use super::goal::{Goal, Inequality, Region};
-use super::lemma::{Obligation, Sides};
+use super::goal::{Goal, Inequality};
+use super::obligation::{Obligation, Sides};
+use super::region::Region;
 use super::term::Term;
 use crate::language::resolution::{Constant, Meaning, Place, Resolution};
 use crate::language::syntax::File;

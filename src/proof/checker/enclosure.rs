@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::goal::{End, Region};
+use super::region::{End, Region};
 use super::term::{Kind, Term, power};
 use crate::num::{Number, Real, pi};
 

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use super::cases::{Case, Cases, Defined, Reader, each, no_vectors, whole_bounds};
 use super::enclosure::Encloser;
-use super::goal::{End, Goal, Inequality, Range, Region, sign};
+use super::goal::{Goal, Inequality, sign};
+use super::obligation::Obligation;
+use super::region::{End, Range, Region};
 use super::term::Term;
 use crate::language::link::Linked;
 use crate::language::resolution::{Place, Resolution};
@@ -31,32 +33,6 @@ pub(crate) struct Claim {
     pub(crate) inapplicable: Vec<Goal>,
     /// The claim holds if all of them do. The value of a part comes before that of the whole.
     pub(crate) obligations: Vec<Obligation>,
-}
-
-/// That a formula has a value, or that a comparison holds, in one case.
-#[derive(Clone)]
-pub(crate) struct Obligation {
-    pub(crate) goal: Goal,
-    pub(crate) formula: String,
-    /// Those of the comparison, if it is one.
-    pub(crate) sides: Option<Sides>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Sides {
-    pub(crate) text: String,
-    pub(crate) lhs: Term,
-    pub(crate) rhs: Term,
-}
-
-impl Obligation {
-    pub(crate) fn shows(&self) -> String {
-        if self.sides.is_some() {
-            self.formula.clone()
-        } else {
-            format!("{} has a value", self.formula)
-        }
-    }
 }
 
 impl Lemma {

@@ -7,5 +7,7 @@ pub(super) mod certificate;
 pub(super) mod enclosure;
 pub(super) mod goal;
 pub(super) mod lemma;
+mod obligation;
+pub(super) mod region;
 pub(super) mod rule;
 pub(super) mod term;

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::enclosure::{Encloser, Need};
-use super::goal::{End, Goal, Inequality, Range, Region, sign};
+use super::goal::{Goal, Inequality, sign};
+use super::region::{End, Range, Region};
 use super::term::{Kind, Term};
 use crate::num::{Number, Real};
 

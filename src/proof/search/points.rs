@@ -3,7 +3,8 @@
 use dashu_ratio::RBig;
 
 use crate::num::{Field, Interval, Number, Real};
-use crate::proof::checker::goal::{End, Goal, Inequality, Range, Region};
+use crate::proof::checker::goal::{Goal, Inequality};
+use crate::proof::checker::region::{End, Range, Region};
 use crate::proof::checker::term::Term;
 
 /// A value whose enclosure holds 0 and is narrower than this is taken for 0.
