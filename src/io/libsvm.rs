@@ -39,13 +39,15 @@ pub(super) fn is_format_of(source: &Source) -> Result<bool, InputError> {
         let mut words = words(lines.text());
         let Some(label) = words.next() else { continue };
         // A table's last cell may be a date and a time, and a title may end in one.
-        let is_label = !label.contains(&b';')
-            && look(label) != Look::Date
-            && !label.ends_with(b":")
-            && label
-                .split(|&byte| byte == b',')
-                .all(|part| look(part) == Look::Number || part == label);
-        if is_label && words.clone().next().is_some() && words.all(is_pair) {
+        let is_label = || {
+            !label.contains(&b';')
+                && look(label) != Look::Date
+                && !label.ends_with(b":")
+                && label
+                    .split(|&byte| byte == b',')
+                    .all(|part| look(part) == Look::Number || part == label)
+        };
+        if words.clone().next().is_some() && words.all(is_pair) && is_label() {
             return Ok(true);
         }
         rows += 1;

@@ -121,6 +121,16 @@ impl<T: Real> Computed<'_, T> {
         rough.unwrap_or(truth)
     }
 
+    /// The comparison that a condition is, if it says that one finite scalar is at most another.
+    #[inline(always)]
+    pub(super) fn of_two_numbers(&self, condition: &Condition) -> Option<Comparison<T>> {
+        let Form::Compare(small, Relation::AtMost, large) = condition.form else { return None };
+        match [self.0.values(self.1.slot(small))?, self.0.values(self.1.slot(large))?] {
+            [[small], [large]] => Some(at_most(condition.text, small.clone(), large.clone())),
+            _ => None,
+        }
+    }
+
     /// The comparison that decides one entry of a condition, unless the condition has no value.
     pub(super) fn comparison(&self, condition: &Condition, entry: usize) -> Option<Comparison<T>> {
         let (parts, sign): (_, f64) = match &condition.form {

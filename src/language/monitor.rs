@@ -146,12 +146,8 @@ impl<T: Real> Watcher<T> {
 
     /// What one entry of a part claims, and whether that is true.
     #[inline]
-    fn entry(
-        &self,
-        Part { condition: part, slack, bounds_a_total }: &Part,
-        entry: usize,
-        round: usize,
-    ) -> Entry<T> {
+    fn entry(&self, whole: &Part, entry: usize, round: usize) -> Entry<T> {
+        let part = &whole.condition;
         let computed = Computed(&self.machine, &self.variant.program);
         let when = self.variant.when.as_ref();
         let selected = when.map_or(Truth::True, |when| computed.truth(when, entry));
@@ -173,18 +169,30 @@ impl<T: Real> Watcher<T> {
         if let Some(cause) = computed.cause(part, entry) {
             return Entry::Missing(cause);
         }
-        let Some(mut comparison) = computed.comparison(part, entry) else { return open() };
+        let Some(comparison) = computed.comparison(part, entry) else { return open() };
+        Entry::Claimed(self.remarked(comparison, whole, entry, round), truth)
+    }
+
+    /// The comparison with its trivial bound, its slack and its baseline.
+    #[inline(always)]
+    fn remarked(
+        &self,
+        mut comparison: Comparison<T>,
+        part: &Part,
+        entry: usize,
+        round: usize,
+    ) -> Comparison<T> {
         let value = |id| self.machine.get(self.variant.program.slot(id), entry).finite();
-        if *bounds_a_total && self.has_trivial_bound {
+        if part.bounds_a_total && self.has_trivial_bound {
             comparison = comparison.vacuous_from(T::count(round));
         }
-        if let Some(slack) = slack.and_then(value) {
+        if let Some(slack) = part.slack.and_then(value) {
             comparison = comparison.with_slack(slack);
         }
         if let Some(baseline) = self.variant.baseline.and_then(value) {
             comparison = comparison.measured_from(&baseline);
         }
-        Entry::Claimed(comparison, truth)
+        comparison
     }
 
     fn each_entry(
@@ -200,6 +208,17 @@ impl<T: Real> Watcher<T> {
             }
         }
         Ok(())
+    }
+
+    /// Hands over a claim that is one comparison of two numbers, and returns `None` for any other.
+    ///
+    /// Most bounds are such, and they need none of the ranking below.
+    #[inline]
+    fn judge_plain(&self, round: usize, judge: &mut Judge<T>) -> Option<Result<(), Stop>> {
+        let Variant { program, parts, when: None, .. } = &*self.variant else { return None };
+        let [part] = &parts[..] else { return None };
+        let comparison = Computed(&self.machine, program).of_two_numbers(&part.condition)?;
+        Some(judge.check(self.remarked(comparison, part, 0, round)))
     }
 
     /// Hands over the worst entry, and every other one that is not certainly true.
@@ -294,7 +313,7 @@ impl<T: Real> Monitor<T> for Watcher<T> {
                 Ok(())
             }
             syntax::Draws::InTheMean => self.judge_all(round, judge),
-            _ => self.judge_worst(round, judge),
+            _ => self.judge_plain(round, judge).unwrap_or_else(|| self.judge_worst(round, judge)),
         };
         self.machine.advance(&self.variant.program);
         end

@@ -185,6 +185,7 @@ impl<T: Real> Machine<T> {
     }
 
     /// The entries, if each has a finite value.
+    #[inline]
     pub(super) fn values(&self, slot: Slot) -> Option<&[T]> {
         (!self.has_marks || self.has_value(slot)).then(|| &self.values[slot.range(self.size)])
     }

@@ -96,10 +96,10 @@ macro_rules! losses {
                 $(if name == $file::$name::NAME {
                     let loss = Self::$name $((argument.parse::<$type>()?))?;
                     let takes_argument = loss.to_string().contains(':');
-                    return match takes_argument || name == text {
-                        true => Ok(loss),
-                        false => Err(format!("{name} loss has no parameter")),
-                    };
+                    if !takes_argument && name != text {
+                        return Err(format!("{name} loss has no parameter"));
+                    }
+                    return Ok(loss);
                 })*
                 Err(format!("the losses are {}", [$($file::$name::NAME),*].join(", ")))
             }
