@@ -1,10 +1,9 @@
 //! The learners and claims that are built in as theorem files.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use super::learners::NATIVES;
-use super::slides;
+use super::Catalogue;
+use super::catalogue::Texts;
 use crate::claim::game::{OnGames, Registered};
 use crate::language::link::Library;
 use crate::language::syntax::Statement;
@@ -17,7 +16,7 @@ macro_rules! texts {
 }
 
 /// The files by name, in the order of the catalogue.
-const TEXTS: &[(&str, &str)] = texts! {
+pub(super) const TEXTS: Texts = texts! {
     "experts": "hedge-prior" "optimistic-hedge" "ftl" "adahedge" "fixed-share" "prod" "ml-prod"
         "ml-prod-adaptive" "ml-poly" "boa" "rm-plus" "rm-predictive" "rm-discounted" "rm-linear"
         "rm-dcfr" "gradient-trick" "gradient-hedge" "sleeping" "opera-ml-poly" "opera-ml-prod"
@@ -28,25 +27,13 @@ const TEXTS: &[(&str, &str)] = texts! {
     "games": "ucb1" "exp3-ix";
 };
 
-static FILES: LazyLock<Vec<TheoremFile>> =
-    LazyLock::new(|| TEXTS.iter().map(check_built_in).collect());
-
-pub(super) fn check_built_in((name, text): &(&str, &str)) -> TheoremFile {
-    TheoremFile::from_text(name, text, library(), true)
-        .expect("the tests check every built-in file")
-}
-
-fn library() -> Library {
-    Library { natives: &NATIVES, files: TEXTS }
-}
-
 impl TheoremFile {
     /// Checks the text of a file. `name` is what errors call it, and its stem names the learner.
     ///
     /// # Errors
     /// The first fault in it, with its line and place.
     pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
-        Self::from_text(name, text, library(), false)
+        Catalogue::built_in().parse(name, text)
     }
 
     /// Reads and checks a file. Its `learner` line may name another file, by a path from its folder.
@@ -54,57 +41,85 @@ impl TheoremFile {
     /// # Errors
     /// As [`parse`](Self::parse), or if a file cannot be read, or the files name each other in a cycle.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Self::from_path(path.as_ref(), library())
+        Catalogue::built_in().open(path.as_ref())
     }
 }
 
-/// Every built-in theorem file, in the order of the catalogue.
-pub fn files() -> impl Iterator<Item = &'static TheoremFile> {
-    FILES.iter()
-}
-
-/// The built-in file of the learner or the claim with this name, in any letter case.
-pub fn file(name: &str) -> Option<&'static TheoremFile> {
-    let is_it = |own: &str| own.eq_ignore_ascii_case(name.trim());
-    let states_it =
-        |file: &&TheoremFile| file.registered().claims.iter().any(|it| is_it(it.words().id));
-    files().find(|file| is_it(file.name())).or_else(|| files().find(states_it))
-}
-
-/// The files that state the claim with this id: one for each of its learners, or none. The name of
-/// one such file gives that file.
-pub fn files_of_claim(id: &str) -> &'static [TheoremFile] {
-    let is_it = |own: &str| own.eq_ignore_ascii_case(id.trim());
-    if let Some(slide) = slides::all().find(|slide| is_it(slide.entry.about().id)) {
-        return &slide.files;
+impl Catalogue {
+    fn library(&'static self) -> Library {
+        Library { natives: &self.natives, files: self.file_texts }
     }
-    let mut of_slides = slides::all().flat_map(|slide| &slide.files);
-    of_slides.find(|file| is_it(file.name())).or_else(|| file(id)).map_or(&[], std::slice::from_ref)
-}
 
-/// The claims of the built-in files. One that two learners share comes once, with the first.
-pub(super) fn file_claims() -> impl Iterator<Item = &'static OnGames> {
-    let mut ids = Vec::new();
-    files().flat_map(|file| &file.registered().claims).filter(move |claim| {
-        let id = claim.words().id;
-        !ids.contains(&id) && {
-            ids.push(id);
-            true
-        }
-    })
-}
+    /// See [`TheoremFile::parse`]. A `learner` line may name any learner of this catalogue.
+    pub(crate) fn parse(&'static self, name: &str, text: &str) -> Result<TheoremFile, FileError> {
+        TheoremFile::from_text(name, text, self.library(), false)
+    }
 
-/// The learners of the files. Each also has the claims about special values of its parameters.
-pub(super) fn registered() -> impl Iterator<Item = Registered> {
-    files().filter(|file| !is_about_a_wrapper(file)).map(|file| {
-        let mut registered = file.registered().clone();
-        let is_special = |other: &&TheoremFile| {
-            other.parent_name() == Some(file.name()) && !is_about_a_wrapper(other)
+    /// The same for [`TheoremFile::open`].
+    pub(crate) fn open(&'static self, path: &Path) -> Result<TheoremFile, FileError> {
+        TheoremFile::from_path(path, self.library())
+    }
+
+    pub(super) fn check_all(&'static self, texts: Texts) -> Vec<TheoremFile> {
+        let check = |(name, text): &(&str, &str)| {
+            TheoremFile::from_text(name, text, self.library(), true)
+                .expect("the tests check every built-in file")
         };
-        let special = files().filter(is_special).flat_map(|other| &other.registered().claims);
-        registered.claims.extend(special.map(|claim| claim.of(registered.learner.clone())));
-        registered
-    })
+        texts.iter().map(check).collect()
+    }
+
+    /// Every built-in theorem file, in the order of the catalogue.
+    pub(crate) fn files(&'static self) -> impl Iterator<Item = &'static TheoremFile> {
+        self.read.files.get_or_init(|| self.check_all(self.file_texts)).iter()
+    }
+
+    /// The built-in file of the learner or the claim with this name, in any letter case.
+    pub(crate) fn file(&'static self, name: &str) -> Option<&'static TheoremFile> {
+        let is_it = |own: &str| own.eq_ignore_ascii_case(name.trim());
+        let states_it =
+            |file: &&TheoremFile| file.registered().claims.iter().any(|it| is_it(it.words().id));
+        self.files().find(|file| is_it(file.name())).or_else(|| self.files().find(states_it))
+    }
+
+    /// The files that state the claim with this id: one for each of its learners, or none. The name of
+    /// one such file gives that file.
+    pub(crate) fn files_of_claim(&'static self, id: &str) -> &'static [TheoremFile] {
+        let is_it = |own: &str| own.eq_ignore_ascii_case(id.trim());
+        if let Some(slide) = self.stated_slides().find(|slide| is_it(slide.entry.about().id)) {
+            return &slide.files;
+        }
+        let mut of_slides = self.stated_slides().flat_map(|slide| &slide.files);
+        of_slides
+            .find(|file| is_it(file.name()))
+            .or_else(|| self.file(id))
+            .map_or(&[], std::slice::from_ref)
+    }
+
+    /// The claims of the built-in files. One that two learners share comes once, with the first.
+    pub(super) fn file_claims(&'static self) -> impl Iterator<Item = &'static OnGames> {
+        let mut ids = Vec::new();
+        self.files().flat_map(|file| &file.registered().claims).filter(move |claim| {
+            let id = claim.words().id;
+            !ids.contains(&id) && {
+                ids.push(id);
+                true
+            }
+        })
+    }
+
+    /// The learners of the files. Each also has the claims about special values of its parameters.
+    pub(super) fn learners_of_files(&'static self) -> impl Iterator<Item = Registered> {
+        self.files().filter(|file| !is_about_a_wrapper(file)).map(|file| {
+            let mut registered = file.registered().clone();
+            let is_special = |other: &&TheoremFile| {
+                other.parent_name() == Some(file.name()) && !is_about_a_wrapper(other)
+            };
+            let special =
+                self.files().filter(is_special).flat_map(|other| &other.registered().claims);
+            registered.claims.extend(special.map(|claim| claim.of(registered.learner.clone())));
+            registered
+        })
+    }
 }
 
 fn is_about_a_wrapper(file: &TheoremFile) -> bool {

@@ -1,9 +1,6 @@
 //! The catalogue by setting.
 
-use std::sync::LazyLock;
-
-use super::files::file_claims;
-use super::slides::{self, Slide};
+use super::Catalogue;
 use crate::claim::game::OnGames;
 use crate::claim::{Draw, Entry, Trial};
 use crate::setting::Setting;
@@ -38,51 +35,50 @@ impl Group {
     }
 }
 
-const EXPERTS: Group = Group::new("experts", "Experts", Some(Setting::Experts));
+pub(super) const EXPERTS: Group = Group::new("experts", "Experts", Some(Setting::Experts));
 const CONVEX: Group = Group::new("convex", "Linear losses on a convex set", Some(Setting::Convex));
-const GAMES: Group = Group::new("games", "Games and limited feedback", Some(Setting::Bandit));
-const LINEAR: Group = Group::new("linear", "Linear classification", Some(Setting::Classifier));
-const RISK: Group = Group::new("risk", "From mistakes to risk", None);
+pub(super) const GAMES: Group =
+    Group::new("games", "Games and limited feedback", Some(Setting::Bandit));
+pub(super) const LINEAR: Group =
+    Group::new("linear", "Linear classification", Some(Setting::Classifier));
+pub(super) const RISK: Group = Group::new("risk", "From mistakes to risk", None);
 
-/// The claims of the slides, by setting. [`groups`] has the whole catalogue.
-pub fn slide_groups() -> &'static [Group] {
-    static ALL: LazyLock<[Group; 4]> = LazyLock::new(|| {
-        let with = |group: Group, slides: &[Slide]| Group {
-            entries: Vec::from_iter(slides.iter().map(|slide| slide.entry)).leak(),
-            ..group
-        };
-        [
-            with(EXPERTS, &slides::EXPERTS),
-            with(GAMES, &slides::GAMES),
-            with(LINEAR, &slides::LINEAR),
-            with(RISK, &slides::RISK),
-        ]
-    });
-    &*ALL
-}
+impl Catalogue {
+    /// The claims of the slides, by setting.
+    pub(crate) fn slide_groups(&'static self) -> &'static [Group] {
+        self.read.slide_groups.get_or_init(|| {
+            let groups = self.parts.iter().map(|part| Group {
+                entries: Vec::from_iter(self.slides_in(part).iter().map(|slide| slide.entry))
+                    .leak(),
+                ..part.group
+            });
+            groups.collect()
+        })
+    }
 
-/// The whole catalogue by setting: first the claims of the slides, then those of the theorem files.
-pub fn groups() -> &'static [Group] {
-    static ALL: LazyLock<Vec<Group>> = LazyLock::new(|| {
-        let whole = |group: Group| {
-            let slides = slide_groups().iter().filter(|slides| slides.name == group.name);
-            let is_in_group = |claim: &&OnGames| Some(claim.learner().setting()) == group.setting;
-            let files = file_claims().filter(is_in_group).map(|claim| claim as &dyn Entry);
-            let entries = slides.flat_map(|slides| slides.entries).copied().chain(files);
-            Group { entries: entries.collect::<Vec<_>>().leak(), ..group }
-        };
-        let all = [EXPERTS, CONVEX, GAMES, LINEAR, RISK].map(whole);
-        all.into_iter().filter(|group| !group.entries.is_empty()).collect()
-    });
-    &ALL
-}
+    /// The whole catalogue by setting: first the claims of the slides, then those of the theorem files.
+    pub(crate) fn groups(&'static self) -> &'static [Group] {
+        self.read.groups.get_or_init(|| {
+            let whole = |group: Group| {
+                let slides = self.slide_groups().iter().filter(|slides| slides.name == group.name);
+                let is_in_group =
+                    |claim: &&OnGames| Some(claim.learner().setting()) == group.setting;
+                let files = self.file_claims().filter(is_in_group).map(|claim| claim as &dyn Entry);
+                let entries = slides.flat_map(|slides| slides.entries).copied().chain(files);
+                Group { entries: entries.collect::<Vec<_>>().leak(), ..group }
+            };
+            let all = [EXPERTS, CONVEX, GAMES, LINEAR, RISK].map(whole);
+            all.into_iter().filter(|group| !group.entries.is_empty()).collect()
+        })
+    }
 
-/// The claims of the slides, with their errata.
-pub fn slides() -> impl Iterator<Item = &'static dyn Entry> {
-    slides::all().map(|slide| slide.entry)
-}
+    /// The claims of the slides, with their errata.
+    pub(crate) fn slides(&'static self) -> impl Iterator<Item = &'static dyn Entry> {
+        self.stated_slides().map(|slide| slide.entry)
+    }
 
-/// Every claim and erratum.
-pub fn all() -> impl Iterator<Item = &'static dyn Entry> {
-    groups().iter().flat_map(|group| group.entries.iter().copied())
+    /// Every claim and erratum.
+    pub(crate) fn all(&'static self) -> impl Iterator<Item = &'static dyn Entry> {
+        self.groups().iter().flat_map(|group| group.entries.iter().copied())
+    }
 }

@@ -1,18 +1,15 @@
 //! The registry of learners. Commands, flags and documents all come from it.
 
-use std::sync::LazyLock;
-
-use super::{UnknownId, files, slides};
+use super::{Catalogue, UnknownId};
 use crate::claim::Verdict;
 use crate::claim::game::{OnGames, Registered};
 use crate::learner::Learner;
 use crate::learner::experts::{GreedyForecaster, Hedge, PolynomialForecaster};
 use crate::learner::linear::MistakeDriven;
 use crate::learner::matrix::Exp3Form;
-use crate::setting::Setting;
 
 /// The learners that are written in Rust. No file can state a greedy prediction or a kernel.
-pub(super) static NATIVES: LazyLock<Vec<Learner>> = LazyLock::new(|| {
+pub(super) fn natives() -> Vec<Learner> {
     vec![
         Learner::new(Hedge).with_twin(include_str!("twins/hedge.regret")),
         Learner::new(PolynomialForecaster).with_twin(include_str!("twins/polynomial.regret")),
@@ -25,34 +22,6 @@ pub(super) static NATIVES: LazyLock<Vec<Learner>> = LazyLock::new(|| {
         Learner::new(Exp3Form::Gains).with_twin(include_str!("twins/exp3-auer.regret")),
         Learner::new(Exp3Form::Optimistic).with_twin(include_str!("twins/exp3p.regret")),
     ]
-});
-
-/// The learner with the true bounds of the slides that speak of it. Each checks its own tuning.
-fn with_claims(learner: &Learner) -> Registered {
-    let mut registered = Registered::new(learner.clone());
-    let part = match learner.setting() {
-        Setting::Classifier => &slides::LINEAR,
-        Setting::Bandit => &slides::GAMES,
-        _ => &slides::EXPERTS,
-    };
-    let is_own_bound = |claim: &&OnGames| {
-        let statement = claim.words();
-        claim.learner().name() == learner.name()
-            && statement.expected() == Verdict::Holds
-            && !statement.is_step
-    };
-    let forms = part.iter().flat_map(|slide| slide.entry.variants());
-    registered.claims.extend(forms.filter(is_own_bound).cloned());
-    registered
-}
-
-/// Every built-in learner, with the claims that a run of it is judged by.
-pub fn learners() -> impl Iterator<Item = &'static Registered> {
-    static IN_RUST: LazyLock<Vec<Registered>> =
-        LazyLock::new(|| NATIVES.iter().map(with_claims).collect());
-    static IN_FILES: LazyLock<Vec<Registered>> = LazyLock::new(|| files::registered().collect());
-    // The files are read only once a search has passed the others.
-    IN_RUST.iter().chain(std::iter::once_with(|| IN_FILES.iter()).flatten())
 }
 
 /// A learner that `run` takes, and the claims of the catalogue about it.
@@ -62,30 +31,56 @@ pub(crate) struct Declared {
     pub(crate) claims: Vec<&'static dyn crate::claim::Entry>,
 }
 
-/// The [`learners`], and then those whose feedback no `Driver` gives, which play only contests.
-#[cfg(feature = "cli")]
-pub(crate) fn declared() -> impl Iterator<Item = Declared> {
-    let driven = learners().map(|known| Declared {
-        declaration: known.learner.declaration(),
-        claims: super::about(known).collect(),
-    });
-    let others = super::games::contestants().filter(|known| learner(known.name()).is_err());
-    driven.chain(others.map(|known| Declared {
-        declaration: &known.declaration,
-        claims: super::all().filter(|claim| claim.about().learner == known.name()).collect(),
-    }))
-}
+impl Catalogue {
+    /// The learner with the true bounds of the slides that speak of it. Each checks its own tuning.
+    fn with_claims(&'static self, learner: &Learner) -> Registered {
+        let mut registered = Registered::new(learner.clone());
+        let parts = self.parts.iter().filter(|part| part.group.setting == Some(learner.setting()));
+        let is_own_bound = |claim: &&OnGames| {
+            let statement = claim.words();
+            claim.learner().name() == learner.name()
+                && statement.expected() == Verdict::Holds
+                && !statement.is_step
+        };
+        let forms =
+            parts.flat_map(|part| self.slides_in(part)).flat_map(|slide| slide.entry.variants());
+        registered.claims.extend(forms.filter(is_own_bound).cloned());
+        registered
+    }
 
-/// The learner with this name, in any letter case.
-///
-/// # Errors
-/// If there is none. The message suggests the nearest name.
-pub fn learner(name: &str) -> Result<&'static Registered, UnknownId> {
-    let wanted: String = name.trim().to_lowercase().chars().take(80).collect();
-    learners().find(|known| known.learner.name() == wanted).ok_or_else(|| {
-        let likeness = |name: &&str| strsim::jaro_winkler(name, &wanted);
-        let names = learners().map(|known| known.learner.name());
-        let nearest = names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
-        UnknownId(format!("no learner is called {wanted:?}; did you mean {nearest}?"))
-    })
+    /// Every built-in learner, with the claims that a run of it is judged by.
+    pub(crate) fn learners(&'static self) -> impl Iterator<Item = &'static Registered> {
+        let in_rust = || self.natives.iter().map(|learner| self.with_claims(learner)).collect();
+        let in_files =
+            || self.read.learners_in_files.get_or_init(|| self.learners_of_files().collect());
+        // The files are read only once a search has passed the others.
+        self.read
+            .learners_in_rust
+            .get_or_init(in_rust)
+            .iter()
+            .chain(std::iter::once_with(in_files).flatten())
+    }
+
+    /// The learners, and then those whose feedback no `Driver` gives, which play only contests.
+    #[cfg(feature = "cli")]
+    pub(crate) fn declared(&'static self) -> impl Iterator<Item = Declared> {
+        let driven = self.learners().map(|known| Declared {
+            declaration: known.learner.declaration(),
+            claims: self.about(known).collect(),
+        });
+        let others =
+            super::games::contestants().filter(|known| self.learner(known.name()).is_err());
+        driven.chain(others.map(|known| Declared {
+            declaration: &known.declaration,
+            claims: self.all().filter(|claim| claim.about().learner == known.name()).collect(),
+        }))
+    }
+
+    /// The learner with this name, in any letter case.
+    pub(crate) fn learner(&'static self, name: &str) -> Result<&'static Registered, UnknownId> {
+        let wanted: String = name.trim().to_lowercase().chars().take(80).collect();
+        self.learners().find(|known| known.learner.name() == wanted).ok_or_else(|| {
+            UnknownId::among("learner", &wanted, self.learners().map(|known| known.learner.name()))
+        })
+    }
 }

@@ -9,6 +9,7 @@
 //! # Ok::<(), regretcheck::theorems::UnknownId>(())
 //! ```
 
+mod catalogue;
 pub mod experts;
 mod files;
 pub mod games;
@@ -22,19 +23,15 @@ mod sources;
 mod stored;
 mod unchecked;
 
-use crate::claim::Entry;
 use crate::claim::game::Registered;
-pub use files::{file, files, files_of_claim};
-pub use groups::{Group, all, groups, slide_groups, slides};
+use crate::claim::{Entry, Trial};
+use crate::language::TheoremFile;
+use crate::proof::Lemma;
+pub(crate) use catalogue::Catalogue;
+pub use groups::Group;
 #[cfg(feature = "cli")]
-pub(crate) use learners::{Declared, declared};
-pub use learners::{learner, learners};
-#[cfg(feature = "cli")]
-pub(crate) use lemmas::lemmas_of;
-pub use lemmas::{lemma, lemmas};
+pub(crate) use learners::Declared;
 pub use sources::SLIDES;
-pub(crate) use stored::stored_learner;
-pub use stored::{read_witness, tightest, witnesses};
 pub use unchecked::UNCHECKED;
 
 /// An id that names no checkable claim. The message suggests the nearest one.
@@ -42,31 +39,89 @@ pub use unchecked::UNCHECKED;
 #[error("{0}")]
 pub struct UnknownId(String);
 
+impl UnknownId {
+    fn among<'a>(kind: &str, wanted: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        let likeness = |name: &&str| strsim::jaro_winkler(name, wanted);
+        let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
+        Self(format!("no {kind} is called {wanted:?}; did you mean {nearest}?"))
+    }
+}
+
 /// The claim with this id, in any letter case.
 ///
 /// # Errors
 /// If there is none.
 pub fn find(id: &str) -> Result<&'static dyn Entry, UnknownId> {
-    let wanted: String = id.trim().to_lowercase().chars().take(80).collect();
-    // The slides come first, so that naming one of their claims reads no theorem file.
-    let files = std::iter::once_with(all).flatten();
-    if let Some(entry) = slides().chain(files).find(|entry| entry.about().id == wanted) {
-        return Ok(entry);
-    }
-    if let Some(claim) = UNCHECKED.iter().find(|claim| claim.id == wanted) {
-        return Err(UnknownId(format!("{} cannot be checked. {}", claim.id, claim.note)));
-    }
-    let likeness = |id: &&str| strsim::jaro_winkler(id, &wanted);
-    let ids = all().map(|entry| entry.about().id);
-    let nearest = ids.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
-    Err(UnknownId(format!("no claim is called {wanted:?}; did you mean {nearest}?")))
+    Catalogue::built_in().find(id)
 }
 
-/// The claims of the catalogue that speak of a learner.
-pub fn about(known: &Registered) -> impl Iterator<Item = &'static dyn Entry> {
-    all().filter(|entry| {
-        let statement = entry.about();
-        statement.learner.split(", ").any(|name| name == known.learner.name())
-            || known.claims.iter().any(|claim| claim.words().id == statement.id)
-    })
+/// The learner with this name, in any letter case.
+///
+/// # Errors
+/// If there is none. The message suggests the nearest name.
+pub fn learner(name: &str) -> Result<&'static Registered, UnknownId> {
+    Catalogue::built_in().learner(name)
+}
+
+/// The case in the text of a witness, with the claim that it names.
+///
+/// # Errors
+/// If it is malformed, past a limit, or of an unknown claim or format.
+pub fn read_witness(json: &str) -> Result<Trial<'static>, String> {
+    Catalogue::built_in().read_witness(json)
+}
+
+/// Every built-in learner, with the claims that a run of it is judged by.
+pub fn learners() -> impl Iterator<Item = &'static Registered> {
+    Catalogue::built_in().learners()
+}
+
+/// Every claim and erratum.
+pub fn all() -> impl Iterator<Item = &'static dyn Entry> {
+    Catalogue::built_in().all()
+}
+
+/// The claims of the slides, with their errata.
+pub fn slides() -> impl Iterator<Item = &'static dyn Entry> {
+    Catalogue::built_in().slides()
+}
+
+/// The whole catalogue by setting.
+pub fn groups() -> &'static [Group] {
+    Catalogue::built_in().groups()
+}
+
+/// The claims of the slides, by setting.
+pub fn slide_groups() -> &'static [Group] {
+    Catalogue::built_in().slide_groups()
+}
+
+/// The built-in files of the learners after the slides.
+pub fn files() -> impl Iterator<Item = &'static TheoremFile> {
+    Catalogue::built_in().files()
+}
+
+/// That of the learner or the claim with this name.
+pub fn file(name: &str) -> Option<&'static TheoremFile> {
+    Catalogue::built_in().file(name)
+}
+
+/// The files that state the claim with this id.
+pub fn files_of_claim(id: &str) -> &'static [TheoremFile] {
+    Catalogue::built_in().files_of_claim(id)
+}
+
+/// Every lemma of the catalogue.
+pub fn lemmas() -> &'static [Lemma] {
+    Catalogue::built_in().lemmas()
+}
+
+/// The texts of the stored witnesses of a claim.
+pub fn witnesses(id: &str) -> impl Iterator<Item = &'static str> {
+    Catalogue::built_in().witnesses(id)
+}
+
+/// The tightest known input of a claim, or the counterexample of an erratum.
+pub fn tightest(id: &str) -> Option<Trial<'static>> {
+    Catalogue::built_in().tightest(id)
 }

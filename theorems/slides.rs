@@ -1,9 +1,9 @@
 //! The claims of the slides, in the order of the catalogue.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use super::files::check_built_in;
-use super::{experts, games, linear, risk};
+use super::catalogue::Texts;
+use super::{Catalogue, Group, experts, games, groups, linear, risk};
 use crate::claim::Entry;
 use crate::claim::game::{OnGames, Variants};
 use crate::language::TheoremFile;
@@ -11,7 +11,7 @@ use crate::language::TheoremFile;
 /// How a claim is stated.
 pub(super) enum Stated {
     /// In theorem files, by their names and texts: one for each learner that it speaks of.
-    Files(&'static [(&'static str, &'static str)]),
+    Files(Texts),
     /// As a [`Theorem`](crate::claim::game::Theorem), for each of its learners.
     Theorem(fn() -> Vec<OnGames>),
     /// As a claim that makes its own experiments.
@@ -33,13 +33,13 @@ pub(super) struct Slide {
 }
 
 impl Slide {
-    fn of(stated: &Stated) -> Self {
+    fn of(stated: &Stated, catalogue: &'static Catalogue) -> Self {
         let entry = |forms: Vec<OnGames>| -> &'static dyn Entry {
             Box::leak(Box::new(Variants::new(forms)))
         };
         match stated {
             Stated::Files(texts) => {
-                let files: Vec<_> = texts.iter().map(check_built_in).collect();
+                let files = catalogue.check_all(texts);
                 let forms = files.iter().flat_map(TheoremFile::attached_claims).cloned().collect();
                 Self { entry: entry(forms), files }
             }
@@ -49,14 +49,30 @@ impl Slide {
     }
 }
 
-type Part = LazyLock<Vec<Slide>>;
+/// The slides' claims of one group.
+pub(super) struct Part {
+    pub(super) group: Group,
+    stated: &'static [Stated],
+    read: OnceLock<Vec<Slide>>,
+}
 
-// Each part is read only when it is needed, since most commands need one.
-pub(super) static EXPERTS: Part = LazyLock::new(|| experts::ALL.iter().map(Slide::of).collect());
-pub(super) static GAMES: Part = LazyLock::new(|| games::ALL.iter().map(Slide::of).collect());
-pub(super) static LINEAR: Part = LazyLock::new(|| linear::ALL.iter().map(Slide::of).collect());
-pub(super) static RISK: Part = LazyLock::new(|| risk::ALL.iter().map(Slide::of).collect());
+pub(super) fn parts() -> Vec<Part> {
+    let part = |group, stated| Part { group, stated, read: OnceLock::new() };
+    vec![
+        part(groups::EXPERTS, experts::ALL),
+        part(groups::GAMES, games::ALL),
+        part(groups::LINEAR, linear::ALL),
+        part(groups::RISK, risk::ALL),
+    ]
+}
 
-pub(super) fn all() -> impl Iterator<Item = &'static Slide> {
-    [&EXPERTS, &GAMES, &LINEAR, &RISK].into_iter().flat_map(|part| part.iter())
+impl Catalogue {
+    /// Each part is read only when it is needed, since most commands need one.
+    pub(super) fn slides_in(&'static self, part: &'static Part) -> &'static [Slide] {
+        part.read.get_or_init(|| part.stated.iter().map(|it| Slide::of(it, self)).collect())
+    }
+
+    pub(super) fn stated_slides(&'static self) -> impl Iterator<Item = &'static Slide> {
+        self.parts.iter().flat_map(|part| self.slides_in(part))
+    }
 }

@@ -21,8 +21,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Check, Progress, Status};
 use crate::claim::{Draw, Entry, Evidence, Scope, Trial, Verdict, Witness};
+use crate::parallel;
 use crate::setting::Game;
-use crate::{parallel, theorems};
 
 /// Which cases to try.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,7 @@ pub struct Plan {
     cases: Option<usize>,
     shard: Option<Shard>,
     scope: Scope,
+    stored: Vec<&'static str>,
 }
 
 impl Plan {
@@ -43,6 +44,12 @@ impl Plan {
     #[must_use]
     pub fn cases(self, cases: impl Into<Option<usize>>) -> Self {
         Self { cases: cases.into(), ..self }
+    }
+
+    /// The texts of witnesses that are tried first, as far as they are cases of the claim.
+    #[must_use]
+    pub fn stored(self, texts: impl Iterator<Item = &'static str>) -> Self {
+        Self { stored: texts.collect(), ..self }
     }
 
     /// Only one shard of the cases.
@@ -252,12 +259,12 @@ impl Verification {
     }
 }
 
-/// Tries a claim on its stored witnesses, its landmarks and generated cases, on all cores.
+/// Tries a claim on the plan's stored witnesses, its landmarks and generated cases, on all cores.
 pub fn verify(claim: &dyn Entry, plan: &Plan, progress: &dyn Progress) -> Verification {
     let statement = claim.about();
     let id = statement.id;
     let expected = statement.expected();
-    let stored = theorems::witnesses(id).flat_map(|text| claim.read(text));
+    let stored = plan.stored.iter().flat_map(|text| claim.read(text));
     let mut fixed: Vec<Trial> = stored.filter_map(|trial| adopted(claim, trial)).collect();
     fixed.extend(claim.landmark_trials());
     let total = fixed.len().saturating_add(plan.cases.unwrap_or(claim.usual_trials()));

@@ -196,7 +196,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         return args.execute_any(context);
     }
     context.no_effect(&["setting"], "only `audit any` has no setting of its own");
-    let tested = &Specification::from(testable(&args.algorithm, context)?);
+    let tested = &testable(&args.algorithm, context)?;
     let Pins { mut setup, chosen } = args.options.pins(&tested.registered, context)?;
     let log = args.open(&tested.registered, &mut setup, context)?;
     let examples = match &log {

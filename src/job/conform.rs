@@ -6,16 +6,12 @@ use super::options::Options;
 use super::outputs::{PageFile, save};
 use super::target::learner_word;
 use super::{Context, Ended, Failure};
-use crate::claim::game::Registered;
 use crate::learner::Fault;
 use crate::limits::wire::{REPLY_SECONDS, SESSION_SECONDS};
 use crate::num::Number;
-use crate::oracle::{Case, Launcher, Report, TestPlan};
+use crate::oracle::{Case, Launcher, Report, Specification, TestPlan};
 use crate::report::conform::Conformance;
 use crate::report::junit::Junit;
-
-/// Learners that `run` knows, whose feedback no message of the wire protocol carries.
-const WITHOUT_PROTOCOL: [&str; 2] = ["label-efficient", "partial-monitoring"];
 
 #[derive(clap::Args)]
 #[command(
@@ -141,22 +137,23 @@ impl Patience {
 }
 
 /// The learner that a word names, if a subject can be tested against it.
-pub(super) fn testable(word: &str, context: &Context) -> Result<Registered, Failure> {
-    context.player(word).map_err(|unknown| {
-        match WITHOUT_PROTOCOL.iter().find(|name| name.eq_ignore_ascii_case(word)) {
-            Some(name) => {
-                Failure::usage(format!("{name} has no wire protocol, so it cannot be tested"))
-            }
-            None => unknown,
-        }
-    })
+pub(super) fn testable(word: &str, context: &Context) -> Result<Specification, Failure> {
+    let unknown = match context.player(word) {
+        Ok(learner) => return Ok(Specification::new(learner, context.catalogue)),
+        Err(unknown) => unknown,
+    };
+    // A learner that only `run` knows has feedback that no message carries.
+    let mut names = context.catalogue.declared().map(|known| &known.declaration.name);
+    Err(names.find(|name| name.eq_ignore_ascii_case(word)).map_or(unknown, |name| {
+        Failure::usage(format!("{name} has no wire protocol, so it cannot be tested"))
+    }))
 }
 
 impl Args {
     fn plan(&self, context: &Context) -> Result<TestPlan, Failure> {
         let target = testable(&self.algorithm, context)?;
-        let pins = self.options.pins(&target, context)?;
-        let name = target.learner.name();
+        let pins = self.options.pins(&target.registered, context)?;
+        let name = target.learner().name();
         let is_about_files = |flag: &&str| ["passes", "positive", "comparator"].contains(flag);
         if let Some(flag) = context.given().find(is_about_files) {
             return Err(Failure::usage(format!("conform {name} has no option --{flag}")));
@@ -164,7 +161,7 @@ impl Args {
         for name in pins.chosen.keys() {
             context.note(format!("--set {name} has no effect: conform chooses it for each run"));
         }
-        let mut plan = TestPlan::from(&target);
+        let mut plan = TestPlan::of(target);
         let setup = pins.setup;
         plan.seed = self.seed;
         plan.size = self.size;

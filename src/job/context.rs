@@ -12,10 +12,12 @@ use crate::engine::Progress;
 use crate::io::{Hosted, InputError, Program, Source};
 use crate::oracle::{Halt, Link};
 use crate::report::Report;
+use crate::theorems::Catalogue;
 
-/// What a command has beside its own flags: the host, what the job was given, and its notes.
+/// What a command has beside its own flags: the catalogue, the host, what the job was given, and its notes.
 pub(super) struct Context<'a> {
     pub(super) job: &'a Job,
+    pub(super) catalogue: &'static Catalogue,
     host: &'a dyn Host,
     extras: Mutex<Extras>,
     files: Mutex<Files>,
@@ -24,9 +26,10 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(job: &'a Job, host: &'a dyn Host) -> Self {
+    pub(super) fn new(job: &'a Job, catalogue: &'static Catalogue, host: &'a dyn Host) -> Self {
         Self {
             job,
+            catalogue,
             host,
             extras: Mutex::default(),
             files: Mutex::default(),

@@ -2,7 +2,6 @@ use super::outputs::PageFile;
 use super::selection::Named;
 use super::{Context, Ended, Failure};
 use crate::report::explain::{Explanation, FileText, LearnerExplanation};
-use crate::theorems::{self, UNCHECKED};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -24,45 +23,46 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let word = args.id.as_str();
     context.vet(&[&args.page.report], &[word.into()])?;
     // A lemma has no more to it than its file.
-    if args.source || theorems::lemma(word).is_some() {
+    if args.source || context.catalogue.lemma(word).is_some() {
         let report = file_text(word, context)?;
         args.page.write(context, || Ok(report.page()))?;
         return context.report(report);
     }
     let own = context.own_learner(word)?;
-    let unchecked = UNCHECKED.iter().find(|claim| claim.id.eq_ignore_ascii_case(word.trim()));
-    let claim = match (unchecked, theorems::find(word)) {
+    let unchecked =
+        context.catalogue.unchecked.iter().find(|claim| claim.id.eq_ignore_ascii_case(word.trim()));
+    let claim = match (unchecked, context.catalogue.find(word)) {
         _ if own.is_some() => None,
-        (Some(statement), _) => Some(Explanation::unchecked(*statement)),
-        (None, found) => found.ok().map(|entry| explained(&Named::BuiltIn(entry))),
+        (Some(statement), _) => {
+            Some(Explanation::unchecked(*statement, context.catalogue.citation))
+        }
+        (None, found) => found.ok().map(|entry| explained(&Named::BuiltIn(entry), context)),
     };
     if let Some(report) = claim {
         args.page.write(context, || Ok(report.page()))?;
         return context.report(report);
     }
-    let claims = context.claims(word)?.iter().map(explained).collect();
+    let claims = context.claims(word)?.iter().map(|claim| explained(claim, context)).collect();
     let learner = own.map_or_else(|| context.learner(word), Ok)?.learner.declaration().clone();
     let report = LearnerExplanation { learner, claims };
     args.page.write(context, || Ok(report.page()))?;
     context.report(report)
 }
 
-fn explained(claim: &Named) -> Explanation {
+fn explained(claim: &Named, context: &Context) -> Explanation {
     let statement = claim.entry().about();
-    Explanation::new(
-        statement,
-        claim.is_built_in().then(|| theorems::tightest(statement.id)).flatten(),
-    )
+    let tightest = claim.is_built_in().then(|| context.catalogue.tightest(statement.id));
+    Explanation::new(statement, tightest.flatten(), context.catalogue.citation)
 }
 
 fn file_text(word: &str, context: &Context) -> Result<FileText, Failure> {
-    if let Some(lemma) = theorems::lemma(word) {
+    if let Some(lemma) = context.catalogue.lemma(word) {
         return Ok(FileText { name: lemma.name().to_owned(), file: lemma.text().to_owned() });
     }
     if let Some(file) = context.file(word)? {
         return Ok(FileText { name: file.name().to_owned(), file: file.source().to_owned() });
     }
-    if let [first, others @ ..] = theorems::files_of_claim(word) {
+    if let [first, others @ ..] = context.catalogue.files_of_claim(word) {
         let mut text = first.source().to_owned();
         for other in others {
             text += &format!(

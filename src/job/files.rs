@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::Failure;
 use crate::io::{InputError, would_overwrite};
 use crate::language::{FileError, TheoremFile};
+use crate::theorems::Catalogue;
 
 /// It keeps the outputs apart from the inputs, whichever is known first.
 #[derive(Default)]
@@ -17,9 +18,13 @@ pub(super) struct Files {
 
 impl Files {
     /// The theorem file at this path. It is read once, since a pipe has nothing more to give.
-    pub(super) fn theorem_file(&mut self, path: &str) -> Result<TheoremFile, Failure> {
+    pub(super) fn theorem_file(
+        &mut self,
+        path: &str,
+        catalogue: &'static Catalogue,
+    ) -> Result<TheoremFile, Failure> {
         let known = self.theorem_files.entry(path.to_owned());
-        let file = known.or_insert_with(|| TheoremFile::open(path)).clone();
+        let file = known.or_insert_with(|| catalogue.open(path.as_ref())).clone();
         let file = file.map_err(Failure::usage)?;
         self.add_inputs(&file.linked().paths())?;
         Ok(file)

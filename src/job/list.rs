@@ -3,7 +3,7 @@ use super::selection::Part;
 use super::{Context, Ended};
 use crate::claim::Entry;
 use crate::report::list::{ClaimList, LearnerList};
-use crate::theorems::{self, Declared};
+use crate::theorems::Declared;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -22,19 +22,23 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     context.vet(&[&args.page.report], &[])?;
-    let groups = args.part.groups();
+    let groups = args.part.groups(context.catalogue);
     if !args.learners {
-        let report = ClaimList::new(groups, args.part.has_every_setting());
+        let unchecked =
+            if args.part.has_every_setting() { context.catalogue.unchecked } else { &[] };
+        let lemmas = context.catalogue.lemmas_of(&groups);
+        let report = ClaimList::new(groups, unchecked, &lemmas);
         args.page.write(context, || Ok(report.page()))?;
         return context.report(report);
     }
     let is_of_slides =
-        |claim: &&dyn Entry| theorems::slides().any(|it| it.about().id == claim.about().id);
+        |claim: &&dyn Entry| context.catalogue.slides().any(|it| it.about().id == claim.about().id);
     let is_listed = |known: &Declared| {
         groups.iter().any(|group| group.setting == Some(known.declaration.setting))
             && (!args.part.slides || known.claims.iter().any(is_of_slides))
     };
-    let report = LearnerList::new(theorems::declared().filter(is_listed));
+    let learners = context.catalogue.declared().filter(is_listed);
+    let report = LearnerList::new(learners, groups.clone());
     args.page.write(context, || Ok(report.page()))?;
     context.report(report)
 }

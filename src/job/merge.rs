@@ -27,7 +27,8 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         Ok((source.name().to_owned(), report))
     };
     let parts = args.reports.iter().map(read).collect::<Result<_, Failure>>()?;
-    let report = merge(parts).map_err(Failure::usage)?;
+    let mut report = merge(parts).map_err(Failure::usage)?;
+    report.groups = context.catalogue.groups();
     args.page.write(context, || Ok(report.page()))?;
     context.report(report)
 }

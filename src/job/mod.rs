@@ -47,6 +47,7 @@ use clap::{CommandFactory, FromArgMatches};
 use crate::claim::game::Registered;
 use crate::engine::Progress;
 use crate::io::{Conversation, Source};
+use crate::theorems::Catalogue;
 use command::Cli;
 use context::Context;
 pub use failure::Failure;
@@ -177,6 +178,6 @@ impl Job {
     /// # Errors
     /// If the usage or the input is bad, or the job was interrupted before it had a result.
     pub fn execute(&self, host: &dyn Host) -> Result<Output, Failure> {
-        command::execute(&self.cli.command, &Context::new(self, host))
+        command::execute(&self.cli.command, &Context::new(self, Catalogue::built_in(), host))
     }
 }

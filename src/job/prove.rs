@@ -10,7 +10,6 @@ use crate::engine::prove::prove;
 use crate::limits::language::FILE_BYTES;
 use crate::proof::Lemma;
 use crate::report::prove::ProofReport;
-use crate::theorems;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -71,11 +70,11 @@ fn read(args: &Args, context: &Context) -> Result<Lemma, Failure> {
              a file states its own ranges",
         ));
     }
-    if let Some(lemma) = theorems::lemma(word) {
+    if let Some(lemma) = context.catalogue.lemma(word) {
         return Ok(lemma.clone());
     }
     if !(is_theorem_file(word) || word == "-" || path.is_file()) {
-        let ids: Vec<_> = theorems::lemmas().iter().flat_map(Lemma::ids).collect();
+        let ids: Vec<_> = context.catalogue.lemmas().iter().flat_map(Lemma::ids).collect();
         return Err(Failure::usage(format!(
             "{word:?} is no inequality and no file. The lemmas of the catalogue are {}",
             ids.join(", ")

@@ -22,7 +22,6 @@ use crate::proof::Certificate;
 use crate::report::prove::ProofReport;
 use crate::report::replay::Replay;
 use crate::setting::Value;
-use crate::theorems;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -55,7 +54,8 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
             return Err(Failure::usage("this witness is about a subject, so it takes no --scale"));
         }
         context.no_effect(&["set", "report"], "this witness is about a subject");
-        let case = Case::read(&json, &context.job.learners).map_err(|cause| source.error(cause))?;
+        let case = Case::read(&json, &context.job.learners, context.catalogue);
+        let case = case.map_err(|cause| source.error(cause))?;
         return conform::replay(&case, &args.command, (&args.judging, &args.patience), context);
     }
     if !args.command.is_empty() || args.judging.junit.is_some() || args.judging.tolerance.is_some()
@@ -73,10 +73,11 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     }
     let scope = args.scale.clone().map_or(Scope::default(), Scope::scaled);
     let json = with_values(json, &args.set).map_err(|cause| source.error(cause))?;
-    let report = judge(&json, &scope).map_err(|cause| source.error(cause))?;
+    let report = judge(&json, &scope, context).map_err(|cause| source.error(cause))?;
     args.page.write(context, || {
         let witness = Witness::read(&json).map_err(|cause| source.error(cause))?;
-        Ok(report.page(&witness, Trace::of_witness(&witness, report.check()).as_ref()))
+        let trace = Trace::of_witness(&witness, report.check(), context.catalogue);
+        Ok(report.page(&witness, trace.as_ref()))
     })?;
     context.report(report)
 }
@@ -101,11 +102,11 @@ fn has_bound(json: &str) -> bool {
     serde_json::from_str(json).is_ok_and(|shape: Shape| shape.bound.is_some())
 }
 
-pub(super) fn judge(json: &str, scope: &Scope) -> Result<Replay, String> {
+pub(super) fn judge(json: &str, scope: &Scope, context: &Context) -> Result<Replay, String> {
     if Witness::claim_in(json)? == CONJECTURE && has_bound(json) {
-        return Ok(Replay::new(replay_conjecture(json, scope)?, Verdict::Holds));
+        return Ok(Replay::new(replay_conjecture(json, scope, context.catalogue)?, Verdict::Holds));
     }
-    let trial = theorems::read_witness(json)?;
+    let trial = context.catalogue.read_witness(json)?;
     let statement = trial.statement();
     let outcome = trial.decide(scope);
     let is_empty = || trial.size() <= SIZE && trial.witness().rounds() == Some(&[]);

@@ -4,7 +4,7 @@ use super::target::is_theorem_file;
 use super::{Context, Failure};
 use crate::claim::Entry;
 use crate::claim::game::{OnGames, Registered};
-use crate::theorems::{self, Group};
+use crate::theorems::{Catalogue, Group};
 
 /// The flags that limit a command to a part of the catalogue.
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ fn setting(word: &str) -> Result<Group, &'static str> {
         let names = [Some(group.name.to_owned()), group.setting.map(|it| it.to_string())];
         names.iter().flatten().any(|name| name.trim_end_matches('s') == word.trim_end_matches('s'))
     };
-    let group = theorems::groups().iter().find(is_named).copied();
+    let group = Catalogue::built_in().groups().iter().find(is_named).copied();
     group.ok_or("the settings are experts, convex, classifier, bandit and risk")
 }
 
@@ -33,18 +33,19 @@ impl Part {
     }
 
     /// Its claims, by setting.
-    pub(super) fn groups(&self) -> Vec<Group> {
-        let groups = if self.slides { theorems::slide_groups() } else { theorems::groups() };
+    pub(super) fn groups(&self, catalogue: &'static Catalogue) -> Vec<Group> {
+        let groups = if self.slides { catalogue.slide_groups() } else { catalogue.groups() };
         let is_wanted = |group: &&Group| self.setting.is_none_or(|only| only.name == group.name);
         groups.iter().filter(is_wanted).copied().collect()
     }
 
     /// Whether a claim lies in this part. A user's own is in no slides.
-    pub(super) fn has(&self, claim: &Named) -> bool {
+    pub(super) fn has(&self, claim: &Named, catalogue: &'static Catalogue) -> bool {
         match claim {
             _ if !self.slides && self.setting.is_none() => true,
             Named::BuiltIn(entry) => {
-                let mut entries = self.groups().into_iter().flat_map(|group| group.entries);
+                let mut entries =
+                    self.groups(catalogue).into_iter().flat_map(|group| group.entries);
                 entries.any(|other| other.about().id == entry.about().id)
             }
             Named::Own(claim) => {
@@ -97,10 +98,10 @@ impl Context<'_> {
         if let Some(own) = self.own_learner(word)? {
             return Ok(own.claims.into_iter().map(Named::Own).collect());
         }
-        match (theorems::find(word), theorems::learner(word)) {
+        match (self.catalogue.find(word), self.catalogue.learner(word)) {
             (Ok(entry), _) => Ok(vec![Named::BuiltIn(entry)]),
             (_, Ok(known)) => {
-                Ok(theorems::about(known).map(|entry| as_claimed_of(known, entry)).collect())
+                Ok(self.catalogue.about(known).map(|entry| as_claimed_of(known, entry)).collect())
             }
             (Err(unknown), _) => Err(unknown.into()),
         }

@@ -17,8 +17,11 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     context.no_effect(&["json"], "serve always speaks JSON");
     let mut input = io::stdin().lock();
     let mut output = io::stdout().lock();
-    let own = args.learners.iter().map(|word| context.player(word).map(Specification::from));
-    let mut server = Server::new(own.collect::<Result<_, _>>()?);
+    let own = args.learners.iter().map(|word| context.player(word));
+    let mut learners: Vec<_> = own.collect::<Result<_, _>>()?;
+    learners.extend(context.catalogue.learners().cloned());
+    let specified = |learner| Specification::new(learner, context.catalogue);
+    let mut server = Server::new(learners.into_iter().map(specified).collect());
     for number in 1.. {
         let refused = |cause: String| InputError::new("standard input", cause).in_row(number);
         let line = next_line(&mut input).map_err(|cause| refused(cause.to_string()))?;

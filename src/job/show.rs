@@ -29,8 +29,9 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
             return Err("it is a certificate and no case; `replay` checks it".to_owned());
         }
         let witness = Witness::read(&json)?;
-        let judged = (!Case::is_in(&json)).then(|| judge(&json, &Scope::default()));
-        Shown::new(&witness, judged.transpose()?.map(|report| report.check().clone()), args.form)
+        let judged = (!Case::is_in(&json)).then(|| judge(&json, &Scope::default(), context));
+        let check = judged.transpose()?.map(|report| report.check().clone());
+        Shown::new(&witness, check, args.form, context.catalogue)
     };
     context.report(context.busy("judging", shown).map_err(|cause| source.error(cause))?)
 }

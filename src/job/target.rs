@@ -12,7 +12,7 @@ use crate::language::TheoremFile;
 use crate::learner::Learner;
 use crate::num::Expr;
 use crate::setting::Setting;
-use crate::theorems;
+use crate::theorems::{self, Catalogue};
 
 /// Whether a word names a theorem file, and not a learner or a claim.
 pub(super) fn is_theorem_file(word: &str) -> bool {
@@ -28,9 +28,9 @@ impl Context<'_> {
             return Ok(own.clone());
         }
         if is_theorem_file(word) {
-            return Ok(self.files().theorem_file(word)?.registered().clone());
+            return Ok(self.files().theorem_file(word, self.catalogue)?.registered().clone());
         }
-        match (theorems::learner(word), theorems::games::contestant(word)) {
+        match (self.catalogue.learner(word), theorems::games::contestant(word)) {
             (Ok(known), _) => Ok(known.clone()),
             (Err(_), Some(alone)) => Err(Failure::usage(format!(
                 "{} has its own kind of feedback, so only run plays it, and with no other learner",
@@ -56,8 +56,8 @@ impl Context<'_> {
     pub(super) fn file(&self, word: &str) -> Result<Option<TheoremFile>, Failure> {
         match word {
             _ if self.job.learners.iter().any(|own| own.learner.name() == word) => Ok(None),
-            _ if is_theorem_file(word) => self.files().theorem_file(word).map(Some),
-            _ => Ok(theorems::file(word).cloned()),
+            _ if is_theorem_file(word) => self.files().theorem_file(word, self.catalogue).map(Some),
+            _ => Ok(self.catalogue.file(word).cloned()),
         }
     }
 }
@@ -115,6 +115,8 @@ impl TypedValueParser for LearnerOrPath {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(theorems::learners().map(|known| PossibleValue::new(known.learner.name()))))
+        Some(Box::new(
+            Catalogue::built_in().learners().map(|known| PossibleValue::new(known.learner.name())),
+        ))
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let learners = named.chain(usual).map(|word| testable(word, context));
     let learners: Vec<_> = learners.collect::<Result<_, _>>()?;
     std::fs::create_dir_all(&args.out).map_err(|cause| unwritable(&args.out, cause))?;
-    let names = learners.iter().map(|target| target.learner.name()).chain(["schema"]);
+    let names = learners.iter().map(|target| target.learner().name()).chain(["schema"]);
     let paths: Vec<_> = names.map(|name| args.out.join(format!("{name}.json"))).collect();
     context.files().add_outputs(&paths)?;
     let all: Result<Vec<_>, _> =
@@ -33,7 +33,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let mut exported = Exported::new(&args.out);
     context.catch_interrupts();
     for (target, vectors) in learners.iter().zip(all?) {
-        let name = format!("{}.json", target.learner.name());
+        let name = format!("{}.json", target.learner().name());
         save(
             &args.out.join(&name),
             &(serde_json::to_string(&vectors).map_err(Failure::usage)? + "\n"),

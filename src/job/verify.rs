@@ -18,7 +18,6 @@ use crate::num::Number;
 use crate::proof::Lemma;
 use crate::report::verify::VerifyReport;
 use crate::setting::Setting;
-use crate::theorems;
 
 /// The flags that fix a part of a learner's setup.
 const LEARNER_FLAGS: [&str; 14] = [
@@ -92,14 +91,15 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         let result = if args.exhaustive {
             exhausted(claim, args, &scope, context)?
         } else {
-            Some(verify(claim, &plan, context))
+            let stored = context.catalogue.witnesses(claim.about().id);
+            Some(verify(claim, &plan.clone().stored(stored), context))
         };
         if context.is_cancelled() {
             return Err(Failure::usage("interrupted"));
         }
         let Some(mut result) = result else { continue };
         Failure::unless_sound(&result.check, result.witness.as_ref())?;
-        result.setting = group_of(claim).map(str::to_owned);
+        result.setting = group_of(claim, context).map(str::to_owned);
         if checks.iter().any(|other| other.check.id == result.check.id) {
             // Two files may use one id, as a copy and its original do.
             result.check.id += &format!(" (claim {})", checks.len() + 1);
@@ -118,6 +118,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         shard: args.shard,
         pinned,
         saved,
+        groups: context.catalogue.groups(),
         checks,
         lemmas: prove_all(&lemmas(args, context), context),
     };
@@ -138,16 +139,16 @@ fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
             );
         }
         let groups = if keeps_to_slides {
-            let is_of_experts = |group: &&theorems::Group| group.setting == Some(Setting::Experts);
-            theorems::slide_groups().iter().filter(is_of_experts).copied().collect()
+            let groups = context.catalogue.slide_groups().iter().copied();
+            groups.filter(|group| group.setting == Some(Setting::Experts)).collect()
         } else {
-            args.part.groups()
+            args.part.groups(context.catalogue)
         };
         let entries = groups.into_iter().flat_map(|group| group.entries);
         return Ok(entries.copied().map(Named::BuiltIn).collect());
     }
     let mut claims: Vec<Named> = Vec::new();
-    for word in args.ids.iter().filter(|word| theorems::lemma(word).is_none()) {
+    for word in args.ids.iter().filter(|word| context.catalogue.lemma(word).is_none()) {
         let named = context.claims(word)?;
         if named.is_empty() {
             context.note(format!("nothing is claimed of {word:.80}"));
@@ -155,7 +156,7 @@ fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
         for claim in named {
             let id = claim.entry().about().id;
             let is_same = |other: &Named| other.is_built_in() && other.entry().about().id == id;
-            if !args.part.has(&claim) {
+            if !args.part.has(&claim, context.catalogue) {
                 context.note(format!("{id} lies outside the part that was asked for"));
             } else if !(claim.is_built_in() && claims.iter().any(is_same)) {
                 claims.push(claim);
@@ -171,21 +172,21 @@ fn lemmas(args: &Args, context: &Context) -> Vec<&'static Lemma> {
         return Vec::new();
     }
     if args.ids.is_empty() && !args.exhaustive && args.scale.is_none() {
-        return theorems::lemmas_of(&args.part.groups());
+        return context.catalogue.lemmas_of(&args.part.groups(context.catalogue));
     }
-    let named: Vec<_> = args.ids.iter().filter_map(|word| theorems::lemma(word)).collect();
+    let named: Vec<_> = args.ids.iter().filter_map(|word| context.catalogue.lemma(word)).collect();
     if !named.is_empty() && named.len() == args.ids.len() {
         let flags = ["seed", "cases", "scale", "exhaustive", "size", "rounds", "slides", "setting"];
         context
             .no_effect(&[&flags[..], &LEARNER_FLAGS].concat(), "a lemma is proved as it is stated");
     }
     let is_named = |lemma: &Lemma| named.iter().any(|other| other.name() == lemma.name());
-    theorems::lemmas().iter().filter(|lemma| is_named(lemma)).collect()
+    context.catalogue.lemmas().iter().filter(|lemma| is_named(lemma)).collect()
 }
 
-fn group_of(claim: &dyn Entry) -> Option<&'static str> {
+fn group_of(claim: &dyn Entry, context: &Context) -> Option<&'static str> {
     let statement = claim.about();
-    let group = theorems::groups().iter().find(|group| match claim.on_games() {
+    let group = context.catalogue.groups().iter().find(|group| match claim.on_games() {
         Some(own) if statement.origin == Origin::Conjecture => {
             group.setting == Some(own.learner().setting())
         }

@@ -7,7 +7,6 @@ use crate::claim::{Scope, Verdict};
 use crate::engine::Check;
 use crate::io::InputError;
 use crate::report::replay::Replay;
-use crate::theorems;
 
 /// No generator reads more bytes than this.
 const CHOICES: u64 = 1 << 20;
@@ -30,7 +29,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let read = std::fs::File::open(&args.artifact)
         .and_then(|file| file.take(CHOICES).read_to_end(&mut bytes));
     read.map_err(|cause| failed(&args.artifact, cause))?;
-    let group = theorems::groups().iter().find(|group| group.name == args.target);
+    let group = context.catalogue.groups().iter().find(|group| group.name == args.target);
     let unknown = Failure::usage("the targets are experts, convex, games, linear and risk");
     let (_, mut trial) = group.ok_or(unknown)?.trial_from(&bytes);
 

@@ -10,7 +10,7 @@ use crate::claim::Witness;
 use crate::claim::game::Registered;
 use crate::num::Number;
 use crate::setting::Setting;
-use crate::theorems;
+use crate::theorems::Catalogue;
 
 /// The `claim` of a witness against a subject.
 const CLAIM: &str = "conformance";
@@ -57,14 +57,18 @@ impl Case {
     /// # Errors
     /// If it is no witness of conformance, or its rounds do not fit its setup.
     pub fn from_witness(json: &str) -> Result<Self, String> {
-        Self::read(json, &[])
+        Self::read(json, &[], Catalogue::built_in())
     }
 
     /// The same for a witness that may be about one of your `own` learners.
     ///
     /// # Errors
     /// As [`from_witness`](Self::from_witness).
-    pub(crate) fn read(json: &str, own: &[Registered]) -> Result<Self, String> {
+    pub(crate) fn read(
+        json: &str,
+        own: &[Registered],
+        catalogue: &'static Catalogue,
+    ) -> Result<Self, String> {
         if Witness::claim_in(json)? != CLAIM {
             return Err(format!("its claim is not {CLAIM:?}"));
         }
@@ -74,11 +78,11 @@ impl Case {
         let stored: StoredRun = serde_json::from_str(json).map_err(|cause| cause.to_string())?;
         let algorithm = stored.start()?.algorithm;
         let own = own.iter().find(|own| own.learner.name() == algorithm.name());
-        let tested = match (own, &stored.file) {
-            (Some(own), _) => own.clone().into(),
-            (None, Some(text)) => theorems::stored_learner(algorithm.name(), Some(text))?.into(),
-            (None, None) => Specification::named(algorithm)?,
+        let learner = match own {
+            Some(own) => own.clone(),
+            None => catalogue.stored_learner(algorithm.name(), stored.file.as_deref())?,
         };
+        let tested = Specification::new(learner, catalogue);
         let earlier = stored.earlier.iter().map(|run| run.script(&tested));
         Ok(Self {
             earlier: earlier.collect::<Result<_, _>>()?,

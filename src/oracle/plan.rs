@@ -8,6 +8,7 @@ use crate::num::Expr;
 use crate::setting::experts::Loss;
 use crate::setting::linear::Tie;
 use crate::setting::{Set, Value, Values};
+use crate::theorems::Catalogue;
 
 /// What to test. Sizes, horizons, losses and parameters vary from run to run unless they are set here.
 ///
@@ -112,8 +113,7 @@ impl From<Algorithm> for TestPlan {
 
 impl From<Registered> for TestPlan {
     fn from(learner: Registered) -> Self {
-        let own = Specification::from(learner);
-        Self { own: Some(own.clone()), ..own.algorithm().into() }
+        Self::of(Specification::new(learner, Catalogue::built_in()))
     }
 }
 
@@ -124,9 +124,13 @@ impl From<&Registered> for TestPlan {
 }
 
 impl TestPlan {
+    pub(crate) fn of(tested: Specification) -> Self {
+        Self { own: Some(tested.clone()), ..tested.algorithm().into() }
+    }
+
     pub(super) fn specification(&self) -> Result<Specification, Fault> {
         let own = self.own.clone().filter(|own| own.algorithm() == self.algorithm);
-        Ok(own.map_or_else(|| Specification::named(self.algorithm), Ok)?)
+        Ok(own.map_or_else(|| Specification::named(self.algorithm, Catalogue::built_in()), Ok)?)
     }
 
     /// Every parameter that is pinned.

@@ -8,13 +8,12 @@ use super::{Feedback, Halt, Link, Play, Precision, Specification, Start};
 use crate::learner::{self, Driver, Fault};
 use crate::setting::Setting;
 use crate::setting::linear::Tie;
-use crate::theorems;
 
-/// Plays any built-in learner in doubles. The classifiers of the slides have certified signs.
+/// Plays learners in doubles. The classifiers of the slides have certified signs.
 #[derive(Default)]
 pub(crate) struct Server {
-    /// Further learners, which override built-in ones of the same name.
-    own: Vec<Specification>,
+    /// Of two with one name, the first is played.
+    learners: Vec<Specification>,
     run: Option<(Start, Driver<f64>)>,
     /// The round that awaits its update.
     open: Option<Round>,
@@ -25,8 +24,8 @@ fn refused(cause: impl Into<String>) -> Halt {
 }
 
 impl Server {
-    pub(crate) fn new(own: Vec<Specification>) -> Self {
-        Self { own, ..Self::default() }
+    pub(crate) fn new(learners: Vec<Specification>) -> Self {
+        Self { learners, ..Self::default() }
     }
 }
 
@@ -36,18 +35,15 @@ impl Link for Server {
     }
 
     fn options(&self) -> Vec<String> {
-        let built_in = Vec::from_iter(theorems::learners().cloned().map(Specification::from));
-        let all = self.own.iter().chain(&built_in).flat_map(Specification::options);
+        let all = self.learners.iter().flat_map(Specification::options);
         BTreeSet::from_iter(all).into_iter().cloned().collect()
     }
 
     fn start(&mut self, start: &Start) -> Result<bool, Halt> {
         self.run = None;
         self.open = None;
-        let own = self.own.iter().find(|own| own.algorithm() == start.algorithm).cloned();
-        let Some(tested) = own.or_else(|| Specification::named(start.algorithm).ok()) else {
-            return Ok(false);
-        };
+        let tested = self.learners.iter().find(|known| known.algorithm() == start.algorithm);
+        let Some(tested) = tested else { return Ok(false) };
         let mut start = start.clone();
         start.setting = tested.learner().setting();
         let setup = tested.setup(&start).map_err(refused)?;

@@ -9,12 +9,14 @@ use crate::learner::Learner;
 use crate::learner::linear::MistakeDriven;
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, linear};
-use crate::theorems;
+use crate::theorems::Catalogue;
 
 /// The learner that a subject claims to be, with the claims that are judged on its plays.
 #[derive(Clone)]
 pub(crate) struct Specification {
     pub(crate) registered: Registered,
+    /// Its other learners are what a subject may be mistaken for.
+    pub(super) catalogue: &'static Catalogue,
     is_built_in: bool,
 }
 
@@ -22,19 +24,20 @@ pub(crate) struct Specification {
 impl UnwindSafe for Specification {}
 impl RefUnwindSafe for Specification {}
 
-impl From<Registered> for Specification {
-    fn from(registered: Registered) -> Self {
+impl Specification {
+    pub(crate) fn new(registered: Registered, catalogue: &'static Catalogue) -> Self {
         let own = registered.learner.declaration();
         let is_same = |known: &Registered| std::ptr::eq(known.learner.declaration(), own);
-        Self { is_built_in: theorems::learner(&own.name).is_ok_and(is_same), registered }
+        Self { is_built_in: catalogue.learner(&own.name).is_ok_and(is_same), registered, catalogue }
     }
-}
 
-impl Specification {
-    /// The built-in learner of this name.
-    pub(crate) fn named(algorithm: Algorithm) -> Result<Self, String> {
-        let registered = theorems::learner(algorithm.name()).map_err(|cause| cause.to_string())?;
-        Ok(Self { registered: registered.clone(), is_built_in: true })
+    /// The catalogue's learner of this name.
+    pub(super) fn named(
+        algorithm: Algorithm,
+        catalogue: &'static Catalogue,
+    ) -> Result<Self, String> {
+        let registered = catalogue.learner(algorithm.name()).map_err(|cause| cause.to_string())?;
+        Ok(Self::new(registered.clone(), catalogue))
     }
 
     pub(crate) fn learner(&self) -> &Learner {

@@ -12,7 +12,6 @@ use super::subject::InProcess;
 use super::variant::{Description, Variant, VariantSubject};
 use super::{Algorithm, Feedback, Kernel, Play, Precision, Server, Specification, Start, TestPlan};
 use crate::adversary::Draw;
-use crate::claim::game::Registered;
 use crate::claim::intern;
 use crate::learner::Fault;
 use crate::setting::Setting;
@@ -51,10 +50,9 @@ struct Exchange {
 }
 
 impl Vectors {
-    pub(crate) fn of(learner: &Registered) -> Result<Self, Fault> {
-        let mut plan = TestPlan::from(learner);
+    pub(crate) fn of(tested: &Specification) -> Result<Self, Fault> {
+        let mut plan = TestPlan::of(tested.clone());
         let algorithm = plan.algorithm;
-        let tested = &plan.specification()?;
         plan.tie = Some(Tie::Mistake);
         plan.quick = true;
         plan.kernel = Some(Kernel::Polynomial(2));
@@ -64,7 +62,7 @@ impl Vectors {
         let Some(start) = scenarios.first().map(|first| &first.script.start) else {
             return Err(Fault::Invalid(format!("{algorithm} has no run")));
         };
-        for variant in Variant::all(tested.learner(), start) {
+        for variant in Variant::all(tested, start) {
             let id = variant.describe(start).id;
             // Of the other learners, only those are exposed that are often mistaken for this one.
             let is_unrelated = matches!(&variant, Variant::Other(other, gradient) if *gradient || id == other.name());

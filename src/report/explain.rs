@@ -11,7 +11,6 @@ use super::text::{Detail, Excerpt, Table, bold, harmless};
 use crate::claim::{Scope, Statement, Trial, Verdict, Witness};
 use crate::engine::{Check, Status};
 use crate::learner::Declaration;
-use crate::theorems::SLIDES;
 
 #[derive(Serialize)]
 pub(crate) struct Explanation {
@@ -31,20 +30,20 @@ pub(crate) struct Explanation {
 }
 
 impl Explanation {
-    /// Of a claim with its tightest known input, if it has one.
-    pub(crate) fn new(statement: Statement, tightest: Option<Trial>) -> Self {
+    /// Of a claim with its tightest known input, if it has one. `slides` cites the slides.
+    pub(crate) fn new(statement: Statement, tightest: Option<Trial>, slides: &'static str) -> Self {
         let check = |trial: &Trial| Check::new(statement.id, trial.decide(&Scope::default()));
         let witness = tightest.as_ref().map(Trial::witness);
         let tightest = tightest.as_ref().map(check);
         let expected = Some(statement.expected());
         let ratio = tightest.as_ref().map(|it| it.ratio);
-        let slides = (!["", "Not in the slides"].contains(&statement.source)).then_some(SLIDES);
+        let slides = (!["", "Not in the slides"].contains(&statement.source)).then_some(slides);
         Self { statement, expected, ratio, tightest, witness, slides }
     }
 
     /// Of a claim that no program can decide.
-    pub(crate) fn unchecked(statement: Statement) -> Self {
-        Self { expected: None, ..Self::new(statement, None) }
+    pub(crate) fn unchecked(statement: Statement, slides: &'static str) -> Self {
+        Self { expected: None, ..Self::new(statement, None, slides) }
     }
 
     fn title(&self) -> String {

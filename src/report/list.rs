@@ -10,7 +10,8 @@ use super::text::{Table, bold};
 use crate::claim::{Statement, Verdict};
 use crate::engine::Status;
 use crate::learner::{Declaration, Parameter};
-use crate::theorems::{self, Declared, Group, UNCHECKED};
+use crate::proof::Lemma;
+use crate::theorems::{Declared, Group};
 
 /// Tables under headings.
 struct Sections(Vec<(&'static str, Table)>);
@@ -60,7 +61,11 @@ struct ListedClaim {
 }
 
 impl ClaimList {
-    pub(crate) fn new(groups: Vec<Group>, has_unchecked: bool) -> Self {
+    pub(crate) fn new(
+        groups: Vec<Group>,
+        not_checkable: &'static [Statement],
+        lemmas: &[&'static Lemma],
+    ) -> Self {
         let claims = groups.iter().flat_map(|group| {
             group.entries.iter().map(|entry| entry.about()).map(|statement| ListedClaim {
                 statement,
@@ -68,8 +73,7 @@ impl ClaimList {
                 expected: statement.expected(),
             })
         });
-        let not_checkable = if has_unchecked { UNCHECKED } else { &[] };
-        let lemmas = theorems::lemmas_of(&groups).into_iter().flat_map(|lemma| {
+        let lemmas = lemmas.iter().flat_map(|lemma| {
             lemma.ids().zip(lemma.statements()).map(|(id, claim)| ListedLemma {
                 id,
                 claim,
@@ -121,6 +125,8 @@ impl Display for ClaimList {
 #[derive(Serialize)]
 pub(crate) struct LearnerList {
     learners: Vec<ListedLearner>,
+    #[serde(skip)]
+    groups: Vec<Group>,
 }
 
 #[derive(Serialize)]
@@ -132,12 +138,12 @@ struct ListedLearner {
 }
 
 impl LearnerList {
-    pub(crate) fn new(learners: impl Iterator<Item = Declared>) -> Self {
+    pub(crate) fn new(learners: impl Iterator<Item = Declared>, groups: Vec<Group>) -> Self {
         let listed = |known: Declared| ListedLearner {
             declaration: known.declaration.clone(),
             claims: known.claims.iter().map(|claim| claim.about().id).collect(),
         };
-        Self { learners: learners.map(listed).collect() }
+        Self { learners: learners.map(listed).collect(), groups }
     }
 
     fn sections(&self) -> Sections {
@@ -152,7 +158,7 @@ impl LearnerList {
             }
             (group.title, table)
         };
-        let sections = theorems::groups().iter().map(of_group);
+        let sections = self.groups.iter().map(of_group);
         Sections(sections.filter(|(_, table)| !table.rows.is_empty()).collect())
     }
 

@@ -12,7 +12,7 @@ use crate::engine::prove::LemmaCheck;
 use crate::engine::verify::{Shard, Verification};
 use crate::engine::{Check, Status};
 use crate::num::Number;
-use crate::theorems;
+use crate::theorems::Group;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct VerifyReport {
@@ -35,6 +35,9 @@ pub(crate) struct VerifyReport {
     /// Where the witness of each unexpected violation was saved, by id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) saved: BTreeMap<String, String>,
+    /// The catalogue's, whose titles head the tables.
+    #[serde(skip)]
+    pub(crate) groups: &'static [Group],
 }
 
 impl VerifyReport {
@@ -53,7 +56,7 @@ impl VerifyReport {
             settings.extend((!settings.contains(&setting)).then_some(setting));
         }
         let table = |setting: &&Option<String>| {
-            let groups = if settings.len() > 1 { theorems::groups() } else { &[] };
+            let groups = if settings.len() > 1 { self.groups } else { &[] };
             let group = groups.iter().find(|group| Some(group.name) == setting.as_deref());
             (group.map(|group| group.title), self.table(setting))
         };

@@ -67,7 +67,8 @@ fn every_case_reads_back_from_its_witness() {
 #[test]
 fn every_claim_is_verified_and_every_erratum_refuted_on_its_landmarks() {
     for claim in theorems::all() {
-        let result = verify(claim, &Plan::new(5).cases(claim.usual_trials().min(10)), &());
+        let plan = Plan::new(5).cases(claim.usual_trials().min(10));
+        let result = verify(claim, &plan.stored(theorems::witnesses(claim.about().id)), &());
         assert_eq!(result.status(), Status::Passed, "{result:?}");
         assert_eq!((result.undecided, result.not_applicable), (0, 0), "{result:?}");
     }
@@ -77,7 +78,8 @@ fn every_claim_is_verified_and_every_erratum_refuted_on_its_landmarks() {
 fn threads_and_shards_change_nothing() {
     let claim = theorems::find("hoeffding-regret").unwrap();
     for scope in [Scope::default(), Scope::scaled("0.6".parse().unwrap())] {
-        let plan = Plan::new(3).cases(60).scope(scope);
+        let plan =
+            Plan::new(3).cases(60).scope(scope).stored(theorems::witnesses("hoeffding-regret"));
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| verify(claim, &plan, &()))

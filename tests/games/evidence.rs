@@ -171,7 +171,8 @@ fn every_bound_fails_when_it_is_cut_down() {
 
 #[test]
 fn vacuous_cases_are_counted_apart() {
-    let result = verify(theorems::find("exp3p").unwrap(), &Plan::new(1).cases(5), &());
+    let plan = Plan::new(1).cases(5).stored(theorems::witnesses("exp3p"));
+    let result = verify(theorems::find("exp3p").unwrap(), &plan, &());
     // Three hard cases and the stored witness join the five that are generated.
     assert_eq!((result.cases, result.vacuous_cases, result.check.vacuous), (9, 1, false));
 }

@@ -142,6 +142,7 @@ fn every_claim_fails_once_its_right_side_is_cut() {
             // No stored case of winnow-tuned comes closer than 0.967.
             let cut = if claim.about().id == "winnow-tuned" { "0.96" } else { "0.98" };
             let plan = Plan::new(1).cases(20).scope(Scope::scaled(cut.parse().unwrap()));
+            let plan = plan.stored(theorems::witnesses(claim.about().id));
             let verdict = verify(*claim, &plan, &()).check.verdict;
             assert_eq!(verdict, Verdict::Violated, "{}", claim.about().id);
         }

@@ -1,14 +1,14 @@
 //! The inequalities in a few real variables on which the proofs of the catalogue rest.
 
-use std::sync::LazyLock;
-
+use super::Catalogue;
+use super::catalogue::Texts;
 use crate::proof::Lemma;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!($name, ".regret")))),*] };
 }
 
-const FILES: &[(&str, &str)] = files![
+pub(super) const FILES: Texts = files![
     "hoeffding-lemma",
     "exp-chord",
     "log-tangent",
@@ -29,24 +29,33 @@ const FILES: &[(&str, &str)] = files![
     "lower-tail",
 ];
 
-/// Every lemma of the catalogue.
-pub fn lemmas() -> &'static [Lemma] {
-    static LEMMAS: LazyLock<Vec<Lemma>> = LazyLock::new(|| {
-        let parse = |(name, text): &(&str, &str)| Lemma::parse(name, text);
-        FILES.iter().map(parse).collect::<Result<_, _>>().expect("a test reads every lemma")
-    });
-    &LEMMAS
-}
+impl Catalogue {
+    /// Every lemma of the catalogue.
+    pub(crate) fn lemmas(&'static self) -> &'static [Lemma] {
+        self.read.lemmas.get_or_init(|| {
+            let parse = |(name, text): &(&str, &str)| Lemma::parse(name, text);
+            self.lemma_texts
+                .iter()
+                .map(parse)
+                .collect::<Result<_, _>>()
+                .expect("a test reads every lemma")
+        })
+    }
 
-/// The lemmas on which some claim of these groups rests.
-#[cfg(feature = "cli")]
-pub(crate) fn lemmas_of(groups: &[super::Group]) -> Vec<&'static Lemma> {
-    let entries = groups.iter().flat_map(|group| group.entries);
-    let ids: Vec<_> = entries.map(|entry| entry.about().id).collect();
-    lemmas().iter().filter(|lemma| lemma.used_by().iter().any(|id| ids.contains(&&**id))).collect()
-}
+    /// The lemmas on which some claim of these groups rests.
+    pub(crate) fn lemmas_of(&'static self, groups: &[super::Group]) -> Vec<&'static Lemma> {
+        let entries = groups.iter().flat_map(|group| group.entries);
+        let ids: Vec<_> = entries.map(|entry| entry.about().id).collect();
+        self.lemmas()
+            .iter()
+            .filter(|lemma| lemma.used_by().iter().any(|id| ids.contains(&&**id)))
+            .collect()
+    }
 
-/// The lemma that has a claim with this id, in any letter case.
-pub fn lemma(id: &str) -> Option<&'static Lemma> {
-    lemmas().iter().find(|lemma| lemma.ids().any(|own| own.eq_ignore_ascii_case(id.trim())))
+    /// The lemma that has a claim with this id, in any letter case.
+    pub(crate) fn lemma(&'static self, id: &str) -> Option<&'static Lemma> {
+        self.lemmas()
+            .iter()
+            .find(|lemma| lemma.ids().any(|own| own.eq_ignore_ascii_case(id.trim())))
+    }
 }

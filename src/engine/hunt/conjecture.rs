@@ -10,6 +10,7 @@ use crate::learner::experts::with_rate_named;
 use crate::learner::{Fault, Learner};
 use crate::num::Expr;
 use crate::setting::{Setting, Setup, Value, linear};
+use crate::theorems::Catalogue;
 
 /// Hunts for a counterexample to a bound on the regret of the plan's learner, or on the mistakes of
 /// its classifier. Each parameter keeps its default, unless the plan sets or varies it.
@@ -122,7 +123,11 @@ fn spell_out(check: &mut Check, bound: &Expr) {
 
 /// Judges the witness of a conjecture again.
 #[cfg(feature = "cli")]
-pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, String> {
+pub(crate) fn replay_conjecture(
+    json: &str,
+    scope: &Scope,
+    catalogue: &'static Catalogue,
+) -> Result<Check, String> {
     use serde::Deserialize;
 
     #[derive(Deserialize)]
@@ -141,7 +146,7 @@ pub(crate) fn replay_conjecture(json: &str, scope: &Scope) -> Result<Check, Stri
     {
         OnMistakes(MistakeBound(bound.clone())).read(json)?.decide(scope)
     } else {
-        let claim = super::stored_claim(json)?.ok_or("its \"setup\" is malformed")?;
+        let claim = super::stored_claim(json, catalogue)?.ok_or("its \"setup\" is malformed")?;
         let recorded = OnRecorded(claim.clone());
         let claim: &dyn Entry = if claim.learner().is_any() { &recorded } else { &claim };
         claim.read(json)?.decide(scope)

@@ -6,7 +6,7 @@ use crate::claim::game::{CONJECTURE, OnGames};
 use crate::learner::Learner;
 use crate::num::Expr;
 use crate::setting::{Set, Setting, Setup};
-use crate::theorems;
+use crate::theorems::Catalogue;
 
 /// The keys of such a witness that say what is claimed.
 #[derive(Deserialize)]
@@ -22,7 +22,10 @@ struct Head {
 ///
 /// # Errors
 /// If the witness is of such a kind, but names no learner or has a bad formula.
-pub(crate) fn stored_claim(json: &str) -> Result<Option<OnGames>, String> {
+pub(crate) fn stored_claim(
+    json: &str,
+    catalogue: &'static Catalogue,
+) -> Result<Option<OnGames>, String> {
     let Ok(Head { claim, bound: Some(bound), inputs, file, setup }) = serde_json::from_str(json)
     else {
         return Ok(None);
@@ -35,7 +38,7 @@ pub(crate) fn stored_claim(json: &str) -> Result<Option<OnGames>, String> {
         ("any", Some(_), _) => any(Setting::Experts),
         ("any", _, Some(_)) => any(Setting::Convex),
         ("any", ..) => any(Setting::Classifier),
-        (name, ..) => theorems::stored_learner(name, file.as_deref())?.learner,
+        (name, ..) => catalogue.stored_learner(name, file.as_deref())?.learner,
     };
     OnGames::conjecture_on(learner, &bound, inputs).map(Some).map_err(|cause| cause.to_string())
 }

@@ -6,11 +6,15 @@ use crate::engine::Check;
 use crate::engine::hunt::stored_claim;
 use crate::learner::linear::Run;
 use crate::setting::{Game, linear};
-use crate::theorems;
+use crate::theorems::Catalogue;
 
 impl Trace {
     /// The run of one learner. The cases of other claims are no single run.
-    pub(crate) fn of_witness(witness: &Witness, check: &Check) -> Option<Self> {
+    pub(crate) fn of_witness(
+        witness: &Witness,
+        check: &Check,
+        catalogue: &'static Catalogue,
+    ) -> Option<Self> {
         let json = witness.to_string();
         let is_game = witness.get("file").is_some() || witness.get("for").is_some();
         if let (Ok(case), false) = (serde_json::from_str::<linear::Sequence>(&json), is_game) {
@@ -21,14 +25,14 @@ impl Trace {
         }
         let game: Game =
             serde_json::from_str(&json).ok().filter(|it: &Game| !it.rounds.is_empty())?;
-        let known = theorems::stored_learner(&game.setup.algorithm, game.file.as_deref()).ok();
+        let known = catalogue.stored_learner(&game.setup.algorithm, game.file.as_deref()).ok();
         let of_catalogue = || {
-            let mut forms = theorems::find(witness.claim()).ok()?.variants().iter();
+            let mut forms = catalogue.find(witness.claim()).ok()?.variants().iter();
             forms.find(|form| form.learner().name() == game.setup.algorithm).cloned()
         };
         let mut claims = known.iter().flat_map(|known| &known.claims);
         let own = claims.find(|claim| claim.words().id == witness.claim()).cloned();
-        let claim = stored_claim(&json).ok()?.or(own).or_else(of_catalogue)?;
+        let claim = stored_claim(&json, catalogue).ok()?.or(own).or_else(of_catalogue)?;
         Self::of_game(&claim, &game).ok()
     }
 }

@@ -79,7 +79,7 @@ impl<'a> Diagnoser<'a> {
             Setting::Classifier => FEWEST_SIGNS,
             _ => departure.round + 2 * origin.from,
         };
-        let known = || self.best(origin, &others, Variant::all(self.tested.learner(), start));
+        let known = || self.best(origin, &others, Variant::all(self.tested, start));
         let is_telling = all().map(Excerpt::rounds).sum::<usize>() >= fewest;
         let variant =
             is_telling.then(|| known().or_else(|| self.fitted(origin, &others, departure)));
@@ -103,7 +103,7 @@ impl<'a> Diagnoser<'a> {
             return None;
         }
         let origin = self.excerpt(record, departure);
-        let variants = Variant::all(self.tested.learner(), start).into_iter();
+        let variants = Variant::all(self.tested, start).into_iter();
         let mut variants = Vec::from_iter(variants.map(|one| one.seen_as(departure.symptom.0)));
         variants.retain(|variant| ids.iter().any(|id| id == variant.describe(start).id));
         let may_fit = ids.iter().any(|id| id == "rescaled");

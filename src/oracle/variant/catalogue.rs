@@ -6,7 +6,7 @@ use crate::oracle::parameters::admitted;
 use crate::oracle::reference::Reference;
 use crate::oracle::script::Round;
 use crate::oracle::softmax::Flaw;
-use crate::oracle::{Algorithm, Blame, Kind, Precision, Start};
+use crate::oracle::{Algorithm, Blame, Kind, Precision, Specification, Start};
 use crate::setting::Setting::{Bandit, Classifier, Convex, Experts};
 use crate::setting::experts::Loss;
 
@@ -81,7 +81,8 @@ pub(in crate::oracle) struct Description {
 impl Variant {
     /// Those that a learner can have. The likelier of two that explain a run comes first.
     #[rustfmt::skip]
-    pub(in crate::oracle) fn all(learner: &Learner, start: &Start) -> Vec<Self> {
+    pub(in crate::oracle) fn all(tested: &Specification, start: &Start) -> Vec<Self> {
+        let learner = tested.learner();
         let mut all = vec![
             UnnormalisedStart, Unnormalised, NeverLearns, RestsOnTies, Gains, Linearised, OtherLoss, Base,
             ComplementBase, LastRoundOnly, OneRoundLate, ClippedRegrets, AbsoluteRegrets, NoImportance,
@@ -107,7 +108,7 @@ impl Variant {
             ];
             all.extend(flaws.into_iter().chain(floors.map(Flaw::Floor)).map(Softmax));
         }
-        let others = crate::theorems::learners().map(|entry| &entry.learner);
+        let others = tested.catalogue.learners().map(|entry| &entry.learner);
         let is_rival = |other: &&Learner| other.setting() == start.setting && other.name() != learner.name();
         let others: Vec<_> = others.filter(is_rival).collect();
         all.extend(others.iter().map(|&other| Other(other.clone(), start.gradient)));

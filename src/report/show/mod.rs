@@ -15,6 +15,8 @@ use crate::claim::{Witness, pattern};
 use crate::engine::{Check, Status};
 use crate::limits::HUNTED_VALUES;
 use crate::setting::{Round, linear};
+use crate::theorems::Catalogue;
+use python::Stated;
 
 /// The forms of a case.
 #[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
@@ -45,12 +47,17 @@ pub(crate) struct Shown {
 impl Shown {
     /// # Errors
     /// If the case has no such form.
-    pub(crate) fn new(witness: &Witness, check: Option<Check>, form: Form) -> Result<Self, String> {
+    pub(crate) fn new(
+        witness: &Witness,
+        check: Option<Check>,
+        form: Form,
+        catalogue: &'static Catalogue,
+    ) -> Result<Self, String> {
         let text = match (form, &check) {
             (Form::Text, _) => text(witness, check.as_ref()),
             (Form::Latex, _) => latex::paragraph(witness, check.as_ref()),
             (Form::Csv, _) => table::csv(witness)?,
-            (Form::Python, Some(check)) => python::script(witness, check)?,
+            (Form::Python, Some(check)) => python::script(&Stated::of(witness, catalogue)?, check)?,
             (Form::Python, None) => {
                 return Err("it is about another program, which no script can stand in for".into());
             }

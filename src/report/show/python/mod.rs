@@ -8,17 +8,16 @@ mod rounds;
 mod stated;
 mod statements;
 
-use crate::claim::{Verdict, Witness};
+use crate::claim::Verdict;
 use crate::engine::Check;
-use stated::Stated;
+pub(super) use stated::Stated;
 
 const RUNTIME: &str = include_str!("runtime.py");
 
 /// # Errors
 /// If the claim is no inequality on one run, or the learner has no form in the language.
-pub(super) fn script(witness: &Witness, check: &Check) -> Result<String, String> {
-    let stated = Stated::of(witness)?;
-    let (start, round) = statements::translated(&stated)?;
+pub(super) fn script(stated: &Stated, check: &Check) -> Result<String, String> {
+    let (start, round) = statements::translated(stated)?;
     let id = serde_json::Value::from(check.id.as_str());
     let data = rounds::data(&stated.game.rounds, &stated.plays);
     let mut body = if stated.setting.is_some() { data } else { String::new() };

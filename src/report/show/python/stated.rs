@@ -11,7 +11,7 @@ use crate::learner::linear::Tuning;
 use crate::num::{Expr, Number};
 use crate::setting::linear::{self, Comparator};
 use crate::setting::{Game, Setting, Setup, Value};
-use crate::theorems;
+use crate::theorems::Catalogue;
 
 /// The bounds of the slides that speak of one run. A mistake bound is judged in the last round.
 const BOUNDS: [(&str, &str); 4] = [
@@ -30,7 +30,8 @@ pub(super) enum Player {
     Recorded,
 }
 
-pub(super) struct Stated {
+pub(crate) struct Stated {
+    pub(super) catalogue: &'static Catalogue,
     pub(super) id: String,
     /// A lemma has none.
     pub(super) setting: Option<Setting>,
@@ -60,30 +61,30 @@ impl Bound {
 }
 
 impl Stated {
-    pub(super) fn of(witness: &Witness) -> Result<Self, String> {
+    pub(crate) fn of(witness: &Witness, catalogue: &'static Catalogue) -> Result<Self, String> {
         let id = witness.claim();
         let no_script =
             || format!("{id:.80} is no bound on one run, so no script is written for it");
         let bound = witness.get("bound").and_then(|bound| bound.as_str());
         let of_slides = BOUNDS.iter().find(|(own, _)| *own == id).map(|(_, claim)| *claim);
-        let of_slides = of_slides.or_else(|| theorems::find(id).ok()?.about().formula);
+        let of_slides = of_slides.or_else(|| catalogue.find(id).ok()?.about().formula);
         if let Some(run) = classifier_run(witness) {
             let claim = bound.map(|bound| format!("M <= {bound}")).or(of_slides.map(Into::into));
-            return Self::of_classifier(witness, &run, &claim.ok_or_else(no_script)?);
+            return Self::of_classifier(witness, &run, &claim.ok_or_else(no_script)?, catalogue);
         }
         let mut game: Game = serde_json::from_str(&witness.to_string()).map_err(|_| no_script())?;
         let name = game.setup.algorithm.clone();
         let horizon = game.horizon();
-        let attached = attached_file(id, &name).filter(|_| game.file.is_none());
-        if let (Some(file), Ok(native)) = (attached, theorems::learner(&name)) {
+        let attached = attached_file(id, &name, catalogue).filter(|_| game.file.is_none());
+        if let (Some(file), Ok(native)) = (attached, catalogue.learner(&name)) {
             // The file's `learner` line fixes the parameters that it does not declare.
             let declared = file.registered().learner.declaration();
             game.setup.parameters = native.learner.spelled_out(&game.setup);
             game.setup.parameters.retain(|name, _| declared.find(name).is_some());
         }
         let file = match &game.file {
-            Some(text) => TheoremFile::parse(&format!("{name}.regret"), text).ok(),
-            None => theorems::file(&name).or(attached).cloned(),
+            Some(text) => catalogue.parse(&format!("{name}.regret"), text).ok(),
+            None => catalogue.file(&name).or(attached).cloned(),
         };
         let plays = witness.get("plays").and_then(|plays| Vec::deserialize(plays).ok());
         let mut setting = Some(recorded_setting(&game));
@@ -91,7 +92,7 @@ impl Stated {
         if file.as_ref().is_some_and(TheoremFile::is_lemma) {
             setting = None;
         } else if plays.is_none() {
-            let known = theorems::stored_learner(&name, game.file.as_deref());
+            let known = catalogue.stored_learner(&name, game.file.as_deref());
             let known = file.as_ref().map(|file| file.registered().clone()).or(known.ok());
             let known = known.ok_or_else(no_script)?;
             let own = known.claims.iter().find(|claim| bound.is_none() && claim.words().id == id);
@@ -107,6 +108,7 @@ impl Stated {
             (None, None, None) => return Err(no_script()),
         };
         Ok(Self {
+            catalogue,
             id: id.to_owned(),
             setting,
             game,
@@ -125,6 +127,7 @@ impl Stated {
         witness: &Witness,
         run: &linear::Sequence,
         claim: &str,
+        catalogue: &'static Catalogue,
     ) -> Result<Self, String> {
         let (typed, None, Some(Comparator::Weights(u))) =
             (&run.setup, &run.mistakes, &run.comparator)
@@ -148,6 +151,7 @@ impl Stated {
         game.chosen.insert("u".into(), Value::List(typed.lifted(u).to_dense(typed.dimension())));
         let measures = mistake_measures(of_x, of_u);
         Ok(Self {
+            catalogue,
             id: witness.claim().to_owned(),
             setting: Some(Setting::Classifier),
             game,
@@ -182,8 +186,12 @@ fn mistake_measures(of_x: &str, of_u: &str) -> String {
 }
 
 /// The file of a claim about this learner in Rust.
-fn attached_file(id: &str, learner: &str) -> Option<&'static TheoremFile> {
-    theorems::files_of_claim(id).iter().find(|file| match file.linked().parent.as_deref() {
+fn attached_file(
+    id: &str,
+    learner: &str,
+    catalogue: &'static Catalogue,
+) -> Option<&'static TheoremFile> {
+    catalogue.files_of_claim(id).iter().find(|file| match file.linked().parent.as_deref() {
         Some(Parent::Native(native)) => native.name() == learner,
         _ => false,
     })

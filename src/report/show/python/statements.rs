@@ -13,7 +13,6 @@ use crate::learner::experts::with_rate_named;
 use crate::num::Parser;
 use crate::num::syntax::{Kind, Node};
 use crate::setting::{Setting, Setup, Value};
-use crate::theorems;
 
 struct Translation<'a> {
     stated: &'a Stated,
@@ -140,7 +139,8 @@ impl Translation<'_> {
             // No file can state its prediction, but its weights are Hedge's.
             weights = Setup { algorithm: "hedge".to_owned(), ..with_rate_named(weights) };
         }
-        let learner = &theorems::learner(&weights.algorithm).map_err(|it| it.to_string())?.learner;
+        let known = self.stated.catalogue.learner(&weights.algorithm);
+        let learner = &known.map_err(|cause| cause.to_string())?.learner;
         let defined = Vec::from_iter(given.keys().map(String::as_str));
         let rule = twin_statements(learner, &weights, &defined)
             .ok_or_else(|| format!("no script is written for {}", learner.name()))?;
