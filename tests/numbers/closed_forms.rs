@@ -124,7 +124,7 @@ fn the_smaller_of_two_values_that_cannot_be_told_apart_is_near_both() {
     assert!(blurred().smaller(&blurred()).quantity().contains(&crate::number("1/3")));
 }
 
-/// Above 256 bits the logarithm is refined from a rough one. The series of atanh in fractions checks it.
+/// The logarithm is refined by exponentials, so the series of atanh in fractions checks both.
 #[test]
 fn a_logarithm_of_many_bits_contains_the_series_and_is_as_narrow() {
     use regretcheck::num::Rational;

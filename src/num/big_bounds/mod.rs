@@ -1,14 +1,16 @@
-//! Intervals of arbitrary precision: each end is computed by dashu, rounded in its own direction.
+//! Intervals of arbitrary precision: each end is rounded in its own direction.
 //!
 //! `None` stands for a result that may be undefined or has left the range of exponents.
 
-use std::cell::{Cell, RefCell};
+mod exponential;
+
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use dashu_base::{BitTest, Sign};
 use dashu_float::round::Round;
 use dashu_float::round::mode::{Down, Up};
-use dashu_float::{ConstCache, Context, FBig, FpResult, Repr};
+use dashu_float::{Context, FBig, FpResult, Repr};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
@@ -21,17 +23,12 @@ type End = Repr<2>;
 thread_local! {
     /// Any precision is sound, so a thread's setting can cost tightness and nothing else.
     pub(super) static PRECISION: Cell<usize> = const { Cell::new(PRECISION_BITS.0) };
-    static CONSTANTS: RefCell<ConstCache> = const { RefCell::new(ConstCache::new()) };
 }
 
 /// `exp` takes arguments below 2 to this power.
 const EXP_DOMAIN_BITS: isize = 40;
 /// Ends beyond 2 to plus or minus this power are reported as infinite or as touching zero.
 const REPORTED_RANGE_BITS: isize = 3_200;
-/// Above this precision dashu's series for `ln` costs many times its `exp`.
-const SERIES_BITS: usize = 256;
-/// Extra bits, so that the steps of a logarithm lose none of those that were asked for.
-const GUARD_BITS: usize = 32;
 
 /// Runs `work` at this precision on this thread.
 pub(super) fn with_bits<R>(bits: usize, work: impl FnOnce() -> R) -> R {
@@ -140,60 +137,6 @@ impl BigBounds {
 
     pub(super) fn upper_end(&self) -> Self {
         Self::point(&self.hi)
-    }
-
-    pub(super) fn exp(&self) -> Option<Self> {
-        let is_huge = |end: &End| order(end) > EXP_DOMAIN_BITS;
-        if is_huge(&self.hi) && sign_of(&self.hi).is_gt() {
-            return None;
-        }
-        // dashu would work with as many bits as a tiny argument has leading zeros.
-        let is_tiny = |end: &End| order(end) < -(PRECISION.get() as isize);
-        CONSTANTS.with_borrow_mut(|cache| {
-            let lo = match &self.lo {
-                x if is_huge(x) => End::zero(),
-                // e^x ≥ 1 + x
-                x if is_tiny(x) => end(down().add(&End::one(), x))?,
-                x => end(down().exp(x, Some(cache)))?,
-            };
-            let hi = match &self.hi {
-                // For x ≤ −2^k, e^x < 2^(−2^k).
-                x if is_huge(x) => End::new(IBig::ONE, -(1 << EXP_DOMAIN_BITS)),
-                x if is_tiny(x) && sign_of(x).is_lt() => End::one(),
-                // For 0 ≤ x ≤ 1, e^x ≤ 1 + 2x.
-                x if is_tiny(x) => end(up().add(&End::one(), &End::new(IBig::ONE, order(x) + 1)))?,
-                x => end(up().exp(x, Some(cache)))?,
-            };
-            Some(Self { lo, hi })
-        })
-    }
-
-    pub(super) fn ln(&self) -> Option<Self> {
-        if sign_of(&self.lo).is_le() {
-            return None;
-        }
-        let bits = PRECISION.get();
-        if bits > SERIES_BITS {
-            let rough = with_bits(bits / 2 + GUARD_BITS, || self.ln())?;
-            let fine = with_bits(bits + GUARD_BITS, || self.ln_from(&rough.lo));
-            return Some(fine.map_or(rough.clone(), |fine| fine.overlap(rough)));
-        }
-        CONSTANTS.with_borrow_mut(|cache| {
-            let lo = end(down().ln(&self.lo, Some(cache)))?;
-            Some(Self { lo, hi: end(up().ln(&self.hi, Some(cache)))? })
-        })
-    }
-
-    /// Encloses ln x from any guess y, to twice the digits of the guess.
-    ///
-    /// With z = x·exp(−y), ln x = y + ln z, and 1 − 1/z ≤ ln z ≤ z − 1.
-    fn ln_from(&self, guess: &End) -> Option<Self> {
-        let guess = Self::point(guess);
-        let one = Self::point(&End::one());
-        let z = self.times(&guess.negated().exp()?)?;
-        let lo = one.plus(&z.reciprocal()?.negated())?.lo;
-        let hi = z.plus(&one.negated())?.hi;
-        guess.plus(&Self { lo, hi })
     }
 
     pub(super) fn sqrt(&self) -> Option<Self> {
