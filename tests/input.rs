@@ -354,15 +354,9 @@ fn input_past_the_limits_is_refused() {
 }
 
 #[test]
-fn an_input_is_known_under_another_name() {
+fn a_folder_is_no_input() {
     let folder = tempfile::tempdir().unwrap();
-    let [input, link, other] = ["in", "link", "other"].map(|name| folder.path().join(name));
-    std::fs::write(&input, "1,1").unwrap();
-    std::fs::write(&other, "1,1").unwrap();
-    std::fs::hard_link(&input, &link).unwrap();
-    let source = Source::open(&input).unwrap();
-    assert!(source.is_same_file(&link) && !source.is_same_file(&other));
-    assert!(Source::open(folder.path()).is_err());
+    assert!(Source::open(folder.path()).unwrap_err().to_string().contains("is a folder"));
 }
 
 proptest! {

@@ -1,7 +1,6 @@
 //! A subject that speaks the wire protocol from inside this process, such as a class in Python.
 
 use super::wire::{PROTOCOL, Reply, Request};
-use crate::learner::Fault;
 use crate::oracle::{Breach, Feedback, Halt, Kind, Link, Play, Precision, Start, Traces};
 
 /// The wire protocol without the pipe, so that a binding to another language needs to know no keys.
@@ -48,7 +47,7 @@ impl<'a> Hosted<'a> {
 
     fn tell(&mut self, request: &Request) -> Result<String, Halt> {
         self.conversation.answer(&request.to_string()).map_err(|cause| match cause {
-            NoAnswer::Interrupted => Halt::Abort(Fault::Invalid("interrupted".to_owned())),
+            NoAnswer::Interrupted => Halt::interrupted(),
             NoAnswer::Raised { error, traceback } => Halt::Breach(Breach {
                 kind: Kind::Crash,
                 message: format!("it raised {error}"),

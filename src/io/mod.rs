@@ -6,7 +6,6 @@ mod child;
 mod classes;
 mod columns;
 mod comparator;
-#[cfg(feature = "cli")]
 mod conversation;
 mod cursor;
 mod dialect;
@@ -18,10 +17,8 @@ mod labelled;
 mod libsvm;
 mod lines;
 pub mod matrix;
-#[cfg(feature = "cli")]
 mod output;
 mod predictions;
-#[cfg(feature = "cli")]
 mod range;
 mod records;
 mod round_file;
@@ -33,24 +30,17 @@ mod unlabelled;
 pub mod wire;
 
 pub use columns::Columns;
-#[cfg(feature = "cli")]
 pub(crate) use columns::ColumnsUsed;
-#[cfg(feature = "cli")]
 pub(crate) use conversation::Hosted;
-#[cfg(feature = "cli")]
 pub use conversation::{Conversation, NoAnswer};
 pub use error::InputError;
 pub(crate) use error::quoted;
 pub use forecasts::{Forecasts, Row, Rows};
 pub use frame::{Column, Frame};
 pub use labelled::Dataset;
-#[cfg(feature = "cli")]
 pub(crate) use output::{probe_output, would_overwrite, write_whole};
-pub(crate) use predictions::write_predictions;
-#[cfg(feature = "cli")]
-pub(crate) use predictions::{predictions_header, write_side_by_side};
+pub(crate) use predictions::{predictions_header, write_predictions, write_side_by_side};
 pub use round_file::RoundFile;
-#[cfg(feature = "cli")]
 pub(crate) use source::Encoding;
 pub use source::Source;
 #[cfg(feature = "cli")]

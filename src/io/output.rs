@@ -142,6 +142,16 @@ mod tests {
     }
 
     #[test]
+    fn an_input_is_known_under_another_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let [input, link, other] = ["in", "link", "other"].map(|name| folder.path().join(name));
+        fs::write(&input, "1,1").unwrap();
+        fs::write(&other, "1,1").unwrap();
+        fs::hard_link(&input, &link).unwrap();
+        assert!(would_overwrite(&link, &input) && !would_overwrite(&other, &input));
+    }
+
+    #[test]
     fn links_and_permissions_survive() {
         let folder = tempfile::tempdir().unwrap();
         let link = folder.path().join("link");

@@ -65,7 +65,6 @@ pub(crate) fn write_predictions(
 }
 
 /// Writes `round` and each learner's prediction, rounded to a double.
-#[cfg(feature = "cli")]
 pub(crate) fn write_side_by_side(
     learners: &[String],
     predictions: &[Vec<f64>],

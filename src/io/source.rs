@@ -5,7 +5,6 @@ use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use same_file::Handle;
 
 use super::{Frame, InputError};
 use crate::claim::harmless;
@@ -18,7 +17,6 @@ pub struct Source {
     content: Content,
     /// Fixed at opening, so that every pass sees the same rows of a log that is still growing.
     length: u64,
-    identity: Option<Arc<Handle>>,
     encoding: Option<Encoding>,
     has_header: Option<bool>,
 }
@@ -45,14 +43,13 @@ impl FromStr for Encoding {
 impl Source {
     fn new(name: &str, content: Content, length: u64) -> Self {
         let name = harmless(name);
-        Self { name, content, length, identity: None, encoding: None, has_header: None }
+        Self { name, content, length, encoding: None, has_header: None }
     }
 
     /// Opens a file, or standard input for `-`. A stream is kept in a nameless temporary file.
     pub fn open(path: &Path) -> Result<Self, InputError> {
         if path == Path::new("-") {
-            let source = Self::from_reader("standard input", io::stdin().lock())?;
-            return Ok(Self { identity: Handle::stdin().ok().map(Arc::new), ..source });
+            return Self::from_reader("standard input", io::stdin().lock());
         }
         let name = harmless(&path.to_string_lossy());
         let failed = |cause: io::Error| InputError::new(&name, format!("cannot be read: {cause}"));
@@ -64,12 +61,7 @@ impl Source {
         if !metadata.is_file() {
             return Self::from_reader(&name, file);
         }
-        let identity =
-            Some(Arc::new(file.try_clone().and_then(Handle::from_file).map_err(failed)?));
-        Ok(Self {
-            identity,
-            ..Self::new(&name, Content::File(Arc::new(file.into())), metadata.len())
-        })
+        Ok(Self::new(&name, Content::File(Arc::new(file.into())), metadata.len()))
     }
 
     /// Takes all that `reader` gives. Messages call it `name`.
@@ -126,12 +118,6 @@ impl Source {
         // Passing UTF-8 through keeps bytes that are not valid in it apart from one another.
         decoder.encoding(encoding).utf8_passthru(encoding.is_none()).bom_override(true);
         decoder.strip_bom(true).build(pass)
-    }
-
-    /// Whether writing to `path` would overwrite this input, under whatever name or link.
-    pub fn is_same_file(&self, path: &Path) -> bool {
-        let is_input = |input: &Handle| Handle::from_path(path).is_ok_and(|other| other == *input);
-        path.is_file() && self.identity.as_deref().is_some_and(is_input)
     }
 
     /// A fault of this input as a whole.

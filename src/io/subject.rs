@@ -7,7 +7,6 @@ use super::child::{Child, Heard};
 use super::quoted;
 use super::wire::{PROTOCOL, Reply, Request};
 use crate::engine::Progress;
-use crate::learner::Fault;
 use crate::limits::wire::LINE_BYTES;
 use crate::oracle::{Breach, Feedback, Halt, Kind, Link, Play, Precision, Start, Traces};
 
@@ -27,10 +26,6 @@ pub(crate) struct Program<'a> {
     last_line: Vec<u8>,
 }
 
-fn interrupted() -> Halt {
-    Halt::Abort(Fault::Invalid("interrupted".to_owned()))
-}
-
 impl<'a> Program<'a> {
     /// Starts the command and exchanges greetings. Each reply is awaited for `timeout`.
     pub(crate) fn launch(
@@ -38,14 +33,13 @@ impl<'a> Program<'a> {
         timeout: Duration,
         progress: &'a dyn Progress,
     ) -> Result<Self, Halt> {
-        let refused = |cause: String| Halt::Abort(Fault::Invalid(cause));
         let (program, arguments) =
-            command.split_first().ok_or(refused("no command follows --".into()))?;
+            command.split_first().ok_or(Halt::invalid("no command follows --"))?;
         let child = Child::spawn(program, arguments).map_err(|cause| {
             let name = program.to_string_lossy();
             let hint =
                 if name.contains(' ') { "; no shell is used, so give each word apart" } else { "" };
-            refused(format!("cannot start {}: {cause}{hint}", quoted(&*name)))
+            Halt::invalid(format!("cannot start {}: {cause}{hint}", quoted(&*name)))
         })?;
         let (precision, options, unsent, last_line) = Default::default();
         let mut subject = Self { child, timeout, progress, precision, options, unsent, last_line };
@@ -67,7 +61,7 @@ impl<'a> Program<'a> {
         let limit = if name == "hello" { self.timeout.saturating_mul(2) } else { self.timeout };
         match self.child.listen(limit, self.progress) {
             Heard::Line(line) => self.last_line = line,
-            Heard::Cancelled => return Err(interrupted()),
+            Heard::Cancelled => return Err(Halt::interrupted()),
             Heard::End => return Err(self.ended(name)),
             Heard::Silence => return Err(self.silent(name, limit)),
         }
@@ -116,7 +110,7 @@ impl<'a> Program<'a> {
     fn silent(&mut self, name: &str, limit: Duration) -> Halt {
         self.child.close_input();
         let (advice, shows_line) = match self.child.listen(GRACE, self.progress) {
-            Heard::Cancelled => return interrupted(),
+            Heard::Cancelled => return Halt::interrupted(),
             Heard::Line(line) => {
                 self.last_line = line;
                 (
@@ -180,7 +174,7 @@ impl Link for Program<'_> {
         };
         let (kind, message) = match status {
             Some(status) if status.success() => return Ok(()),
-            _ if self.progress.is_cancelled() => return Err(interrupted()),
+            _ if self.progress.is_cancelled() => return Err(Halt::interrupted()),
             Some(status) => (
                 Kind::Crash,
                 format!(

@@ -11,12 +11,14 @@
 //! ```
 
 use std::fmt;
+use std::io::{self, BufRead, Read};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::quoted;
+use crate::limits::wire::LINE_BYTES;
 use crate::oracle::{Feedback, Play, Precision, Start};
 
 /// The version of the protocol that this release speaks.
@@ -39,15 +41,9 @@ pub enum Request {
         /// The advice or the instance.
         #[serde(skip_serializing_if = "Option::is_none")]
         x: Option<Vec<f64>>,
-    },
-    /// Asks for a play in a run with sleeping experts.
-    #[serde(rename = "predict")]
-    PredictAwake {
-        /// The advice.
+        /// In a run with sleeping experts, each one's confidence, from 0 (asleep) to 1.
         #[serde(skip_serializing_if = "Option::is_none")]
-        x: Option<Vec<f64>>,
-        /// Each expert's confidence, from 0 (asleep) to 1.
-        awake: Vec<f64>,
+        awake: Option<Vec<f64>>,
     },
     /// Ends a round. It gets no reply.
     Update(Feedback),
@@ -167,11 +163,7 @@ fn with_non_finite(line: &str) -> String {
 impl Request {
     /// The `predict` message of a round.
     pub(crate) fn predict(x: Option<&[f64]>, awake: Option<&[f64]>) -> Self {
-        let x = x.map(<[f64]>::to_vec);
-        match awake {
-            Some(awake) => Self::PredictAwake { x, awake: awake.to_vec() },
-            None => Self::Predict { x },
-        }
+        Self::Predict { x: x.map(<[f64]>::to_vec), awake: awake.map(<[f64]>::to_vec) }
     }
 
     /// Reads one line.
@@ -187,10 +179,7 @@ impl Request {
                 serde_json::from_value(keys.0.into())
                     .map_err(|cause| format!("is no start: {cause}"))?,
             ),
-            "predict" => match (keys.get("x", list)?, keys.get("awake", list)?) {
-                (x, Some(awake)) => Self::PredictAwake { x, awake },
-                (x, None) => Self::Predict { x },
-            },
+            "predict" => Self::Predict { x: keys.get("x", list)?, awake: keys.get("awake", list)? },
             "update" => {
                 let y = keys.get("y", "a number")?;
                 let losses = keys.get("losses", list)?;
@@ -257,11 +246,7 @@ impl fmt::Display for Reply {
 }
 
 /// The next line that is not blank, cut off just past the limit. It is empty at the end.
-#[cfg(feature = "cli")]
-pub(crate) fn next_line(input: &mut impl std::io::BufRead) -> std::io::Result<Vec<u8>> {
-    use crate::limits::wire::LINE_BYTES;
-    use std::io::{BufRead, Read};
-
+pub(crate) fn next_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     while input.take(LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
         if line.len() > LINE_BYTES || !line.trim_ascii().is_empty() {

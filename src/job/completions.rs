@@ -19,5 +19,5 @@ pub(super) fn execute(args: &Args, mut command: Command, context: &Context) -> E
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "regretcheck", &mut script);
     let script = String::from_utf8_lossy(&script).into_owned();
-    context.report(Completions { shell: args.shell.to_string(), script })
+    context.inform(Completions { shell: args.shell.to_string(), script })
 }

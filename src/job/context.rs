@@ -6,9 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::files::Files;
-use super::output::Extras;
+use super::output::{AnyReport, Extras};
 use super::{Ended, Host, Job, Output, Plays};
-use crate::engine::Progress;
+use crate::engine::{Progress, Status};
 use crate::io::{Hosted, InputError, Program, Source};
 use crate::oracle::{Halt, Link};
 use crate::report::Report;
@@ -126,12 +126,22 @@ impl<'a> Context<'a> {
 
     /// Ends the command with this report.
     pub(super) fn report(&self, report: impl Report + Send + 'static) -> Ended {
+        let status = report.status();
+        self.inform(report).map(|output| Output { status, ..output })
+    }
+
+    /// Ends a command that judges nothing, such as `list`.
+    pub(super) fn inform(&self, report: impl AnyReport + 'static) -> Ended {
         self.without_report().map(|output| Output { report: Some(Box::new(report)), ..output })
     }
 
     /// Ends a command that has used standard output for something else.
     pub(super) fn without_report(&self) -> Ended {
-        Ok(Output { report: None, extras: std::mem::take(&mut self.extras()) })
+        Ok(Output {
+            report: None,
+            status: Status::Passed,
+            extras: std::mem::take(&mut self.extras()),
+        })
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     if args.source || context.catalogue.lemma(word).is_some() {
         let report = file_text(word, context)?;
         args.page.write(context, || Ok(report.page()))?;
-        return context.report(report);
+        return context.inform(report);
     }
     let own = context.own_learner(word)?;
     let unchecked =
@@ -40,13 +40,13 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     };
     if let Some(report) = claim {
         args.page.write(context, || Ok(report.page()))?;
-        return context.report(report);
+        return context.inform(report);
     }
     let claims = context.claims(word)?.iter().map(|claim| explained(claim, context)).collect();
     let learner = own.map_or_else(|| context.learner(word), Ok)?.learner.declaration().clone();
     let report = LearnerExplanation { learner, claims };
     args.page.write(context, || Ok(report.page()))?;
-    context.report(report)
+    context.inform(report)
 }
 
 fn explained(claim: &Named, context: &Context) -> Explanation {

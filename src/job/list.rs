@@ -29,7 +29,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         let lemmas = context.catalogue.lemmas_of(&groups);
         let report = ClaimList::new(groups, unchecked, &lemmas);
         args.page.write(context, || Ok(report.page()))?;
-        return context.report(report);
+        return context.inform(report);
     }
     let is_of_slides =
         |claim: &&dyn Entry| context.catalogue.slides().any(|it| it.about().id == claim.about().id);
@@ -40,5 +40,5 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let learners = context.catalogue.declared().filter(is_listed);
     let report = LearnerList::new(learners, groups.clone());
     args.page.write(context, || Ok(report.page()))?;
-    context.report(report)
+    context.inform(report)
 }

@@ -1,13 +1,16 @@
 use std::fmt::Display;
 
+use serde::Serialize;
+
 use super::Failure;
 use crate::engine::Status;
+use crate::report;
 use crate::report::text::plain;
-use crate::report::{self, Report};
 
 /// The report of a finished [`Job`](super::Job).
 pub struct Output {
     pub(super) report: Option<Box<dyn AnyReport>>,
+    pub(super) status: Status,
     pub(super) extras: Extras,
 }
 
@@ -33,7 +36,7 @@ pub struct Plays {
 impl Output {
     /// How it came out.
     pub fn status(&self) -> Status {
-        self.report.as_ref().map_or(Status::Passed, |report| report.status())
+        self.status
     }
 
     /// Whether something was checked, and all came out as expected.
@@ -75,17 +78,12 @@ impl Output {
     }
 }
 
-/// A [`Report`] without its type.
+/// A report without its type.
 pub(super) trait AnyReport: Display + Send {
-    fn status(&self) -> Status;
     fn json(&self, more_notes: &[String]) -> serde_json::Result<String>;
 }
 
-impl<R: Report + Send> AnyReport for R {
-    fn status(&self) -> Status {
-        Report::status(self)
-    }
-
+impl<R: Display + Serialize + Send> AnyReport for R {
     fn json(&self, more_notes: &[String]) -> serde_json::Result<String> {
         with_notes(report::json(self)?, more_notes)
     }

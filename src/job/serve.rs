@@ -53,9 +53,8 @@ fn answer(server: &mut Server, line: &[u8]) -> Result<Option<Reply>, String> {
         Ok(Request::Start(start)) => server
             .start(&start)
             .map(|is_known| Some(if is_known { Reply::Ready } else { Reply::Unsupported })),
-        Ok(Request::Predict { x }) => server.predict(x.as_deref(), None).map(Reply::Play).map(Some),
-        Ok(Request::PredictAwake { x, awake }) => {
-            server.predict(x.as_deref(), Some(&awake)).map(Reply::Play).map(Some)
+        Ok(Request::Predict { x, awake }) => {
+            server.predict(x.as_deref(), awake.as_deref()).map(Reply::Play).map(Some)
         }
         Ok(Request::Update(feedback)) => server.update(&feedback).map(|()| None),
         Err(cause) => return Err(format!("the line {cause}")),

@@ -33,5 +33,5 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         let check = judged.transpose()?.map(|report| report.check().clone());
         Shown::new(&witness, check, args.form, context.catalogue)
     };
-    context.report(context.busy("judging", shown).map_err(|cause| source.error(cause))?)
+    context.inform(context.busy("judging", shown).map_err(|cause| source.error(cause))?)
 }

@@ -41,5 +41,5 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         exported.add(name, vectors.count());
     }
     save(&args.out.join("schema.json"), SCHEMA)?;
-    context.report(exported)
+    context.inform(exported)
 }

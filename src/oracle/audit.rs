@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use super::diagnose::Diagnoser;
+use super::doubles::doubles;
 use super::guarantees::{Guarantees, mistake_bounds};
 use super::judge::{Allowance, Judge, Part, largest_magnitude};
 use super::record::{Record, Turn};
-use super::script::{Round, Script, doubles};
+use super::script::{Round, Script};
 use super::{Finding, Play, Report, Specification, Start, exactly, legality, parameters};
 use crate::claim::game::Effort;
 use crate::engine::Progress;

@@ -4,7 +4,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::script::{Round, Script, doubles, numbers};
+use super::doubles::{doubles, numbers};
+use super::script::{Round, Script};
 use super::{Specification, Start, exactly};
 use crate::claim::Witness;
 use crate::claim::game::Registered;

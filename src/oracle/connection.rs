@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use super::case::Case;
+use super::doubles::numbers;
 use super::guarantees::{Guarantees, mistake_bounds};
 use super::judge::{Allowance, ClassifierJudge, Judge, TieRules, flaw};
 use super::phase::Phase;
 use super::record::{Record, Turn};
 use super::scenario::{Scenario, Tactic, View};
-use super::script::{Round, Script, numbers};
+use super::script::{Round, Script};
 use super::subject::Launch;
 use super::{Breach, Feedback, Halt, Kind, Link, Specification};
 use crate::adversary::Draw;
@@ -197,7 +198,7 @@ impl<'a> Connection<'a> {
         let mut unsent = None;
         for (t, mut round) in rounds.into_iter().enumerate() {
             if self.progress.is_cancelled() {
-                return Err(Halt::Abort(Fault::Invalid("interrupted".to_owned())));
+                return Err(Halt::interrupted());
             }
             if self.is_late() {
                 break;

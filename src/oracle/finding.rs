@@ -8,7 +8,7 @@ use super::diagnose::Diagnosis;
 use super::judge::{Gap, Part};
 use super::record::{Departure, Record};
 use super::score::exact_score;
-use super::{Breach, Case, Play, Specification, Traces};
+use super::{Blame, Breach, Case, Kind, Play, Specification, Traces};
 use crate::claim::Witness;
 use crate::claim::harmless;
 use crate::num::{Field, Interval, Quantity};
@@ -19,40 +19,6 @@ const TRACED: usize = 10_000;
 const SHOWN: (usize, usize) = (5, 4);
 /// Characters in each line of it.
 const LINE_LENGTH: usize = 150;
-
-/// What went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// A play is further from the exact one than rounding explains.
-    Mismatch,
-    /// A play holds NaN or an infinity.
-    NotFinite,
-    /// The tie rule changes from run to run.
-    Tie,
-    /// The actions are not drawn from the stated weights.
-    Draws,
-    /// A reply is not the message that the protocol asks for.
-    Protocol,
-    /// The subject ended or panicked.
-    Crash,
-    /// The subject did not reply in time.
-    Hang,
-}
-
-/// Where to look for a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Blame {
-    /// It would be wrong in exact arithmetic too.
-    Formula,
-    /// The formula is right, but floating point defeats it.
-    Numerics,
-    /// It is another algorithm, or another convention for this one.
-    Convention,
-}
 
 /// The value that went wrong, in each round up to the finding's. A value that is not finite is `None`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -205,12 +171,6 @@ impl Finding {
 
     pub(super) fn witnessed(self, case: &Case, reproduced: Option<bool>) -> Self {
         Self { witness: Some(case.witness()), reproduced, ..self }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(out)
     }
 }
 

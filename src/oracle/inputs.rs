@@ -2,8 +2,8 @@
 
 use std::ops::Bound::{Excluded, Included};
 
+use super::doubles::numbers;
 use super::parameters::{self, unrounded};
-use super::script::numbers;
 use super::{Precision, exactly};
 use crate::adversary::Draw;
 use crate::num::{Field, Number};

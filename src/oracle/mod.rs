@@ -45,10 +45,12 @@ mod case;
 mod connection;
 mod coverage;
 mod diagnose;
+mod doubles;
 mod finding;
 mod guarantees;
 mod inputs;
 mod judge;
+mod kind;
 mod legality;
 mod names;
 mod narrowing;
@@ -78,11 +80,10 @@ mod variant;
 mod vectors;
 
 pub use case::Case;
-pub use finding::{Blame, Finding, Kind, Trace};
+pub use finding::{Finding, Trace};
+pub use kind::{Blame, Kind};
 pub use names::{Algorithm, Kernel, Precision, Schedule};
 pub use plan::TestPlan;
-#[doc(hidden)]
-pub use plan::TestPlan as Plan;
 pub use report::{Coverage, Report};
 pub use sent::{Sent, Span};
 pub use start::Start;
@@ -92,10 +93,10 @@ pub use subject::{Feedback, Play, Subject};
 
 pub(crate) use audit::{Audit, Digits};
 pub(crate) use connection::Launcher;
+pub(crate) use doubles::exactly;
 pub(crate) use judge::Allowance;
 pub(crate) use serve::Server;
 pub(crate) use specification::Specification;
-pub(crate) use start::exactly;
 pub(crate) use subject::{Breach, Halt, Link, Traces};
 pub(crate) use vectors::{SCHEMA, Vectors};
 

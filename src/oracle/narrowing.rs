@@ -1,6 +1,6 @@
 //! Learns from `unsupported` replies which runs a subject does take on.
 
-use super::preset::{Preset, Rules, USUAL_ROUNDS};
+use super::preset::{Preset, Rules};
 use super::{Precision, Specification, Start, TestPlan};
 use crate::setting::Value;
 
@@ -32,17 +32,7 @@ pub(super) fn offers(
         return Vec::from_iter(tested.setup(&offer).is_ok().then_some(offer));
     }
     let values = [[None; 3]].into_iter().chain(VALUES.map(|values| values.map(Some)));
-    let presets = values.flat_map(|[eta, gamma, p]| {
-        SIZES.map(|size| Preset {
-            size,
-            rounds: USUAL_ROUNDS,
-            eta,
-            gamma,
-            p,
-            seed: None,
-            varies_options: false,
-        })
-    });
+    let presets = values.flat_map(|values| SIZES.map(|size| Preset::usual(size, values)));
     let mut offers: Vec<_> =
         presets.filter_map(|preset| plan.start(tested, preset, rules, precision).ok()).collect();
     offers.dedup();

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::Bound;
 
-use super::{Precision, exactly};
+use super::Precision;
+use super::doubles::{exactly, mapped};
 use crate::adversary::Draw;
 use crate::learner::Learner;
 use crate::num::{Expr, Field, Number, Rational};
@@ -156,15 +157,6 @@ pub(super) fn evaluated(
         other => return Ok(other.clone()),
     };
     Ok(if range.has_vectors() { Value::List(vec![number; size]) } else { number.into() })
-}
-
-/// The same value with `change` applied to each of its numbers.
-pub(super) fn mapped(value: &Value, change: impl Fn(&Number) -> Number) -> Value {
-    match value {
-        Value::Number(number) => change(number).into(),
-        Value::List(numbers) => Value::List(numbers.iter().map(change).collect()),
-        Value::Text(_) => value.clone(),
-    }
 }
 
 /// The value in the nearest numbers that the precision holds, unless it is too large for that.

@@ -4,13 +4,14 @@ use super::{
     Algorithm, Kernel, Precision, Schedule, Specification, Start, TestPlan, inputs, parameters,
 };
 use crate::adversary::Draw;
+use crate::learner::experts::Rate;
 use crate::learner::{Fault, Parameter};
 use crate::limits::wire::{ROUNDS, SIZE};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value};
 
 /// The horizon of an ordinary run.
-pub(super) const USUAL_ROUNDS: usize = 40;
+const USUAL_ROUNDS: usize = 40;
 
 /// The shape and the parameters that a scenario asks for. What the user has pinned overrides them.
 #[derive(Clone, Copy, Debug)]
@@ -153,8 +154,9 @@ fn pinned(name: &str, pin: &Value, tested: &Specification, setup: &Setup) -> Res
     let is_forecaster = tested.is_of_slides() && setup.loss.is_some();
     let pin = match pin {
         Value::Text(word) if is_forecaster => match word.to_ascii_lowercase().as_str() {
-            "tuned" => "sqrt(8*ln(N)/n)".into(),
-            "taylor" => "sqrt(2*ln(N)/n)".into(),
+            "tuned" | "taylor" => {
+                word.parse().map_or(pin.clone(), |rate: Rate| rate.formula().as_str().into())
+            }
             word if Schedule::named(word).is_some() => return Ok(word.into()),
             _ => pin.clone(),
         },
@@ -165,6 +167,11 @@ fn pinned(name: &str, pin: &Value, tested: &Specification, setup: &Setup) -> Res
 }
 
 impl Preset {
+    /// An ordinary run in which nothing is drawn.
+    pub(super) fn usual(size: usize, [eta, gamma, p]: [Option<f64>; 3]) -> Self {
+        Self { size, rounds: USUAL_ROUNDS, eta, gamma, p, seed: None, varies_options: false }
+    }
+
     /// The value of a parameter that is not pinned, unless it is left out of `start`.
     fn value(
         &self,

@@ -1,9 +1,10 @@
 //! A classifier's exact score and weights in one round, for a finding.
 
 use super::Specification;
+use super::doubles::numbers;
 use super::record::Record;
 use super::reference::scored;
-use super::script::{Round, numbers};
+use super::script::Round;
 use crate::learner::linear::{Kernel, Reference, Scorer, Tuning};
 use crate::learner::{Driver, Play};
 use crate::num::{Field, Number, Precise, Quantity};

@@ -1,7 +1,7 @@
 //! The rounds of one run, in the doubles that are sent.
 
+use super::doubles::numbers;
 use super::{Feedback, Precision, Specification, Start, exactly, inputs};
-use crate::num::Number;
 use crate::setting::experts::{Advice, Loss};
 use crate::setting::{self, Set, Setting};
 
@@ -16,14 +16,6 @@ pub(super) struct Round {
     pub(super) action: Option<usize>,
     /// Each expert's confidence, in a run with sleeping experts.
     pub(super) awake: Option<Vec<f64>>,
-}
-
-pub(super) fn numbers(values: &[f64]) -> Vec<Number> {
-    values.iter().copied().map(exactly).collect()
-}
-
-pub(super) fn doubles(values: &[Number]) -> Vec<f64> {
-    values.iter().map(Number::to_f64).collect()
 }
 
 impl Round {

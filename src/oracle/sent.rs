@@ -29,7 +29,7 @@ impl Sent {
     }
 
     /// Whether nothing was sent, as to a log.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::reference::plain;
 use super::script::Round;
 use super::{Feedback, Halt, Link, Play, Precision, Specification, Start};
-use crate::learner::{self, Driver, Fault};
+use crate::learner::{self, Driver};
 use crate::setting::Setting;
 use crate::setting::linear::Tie;
 
@@ -17,10 +17,6 @@ pub(crate) struct Server {
     run: Option<(Start, Driver<f64>)>,
     /// The round that awaits its update.
     open: Option<Round>,
-}
-
-fn refused(cause: impl Into<String>) -> Halt {
-    Halt::Abort(Fault::Invalid(cause.into()))
 }
 
 impl Server {
@@ -46,7 +42,7 @@ impl Link for Server {
         let Some(tested) = tested else { return Ok(false) };
         let mut start = start.clone();
         start.setting = tested.learner().setting();
-        let setup = tested.setup(&start).map_err(refused)?;
+        let setup = tested.setup(&start).map_err(Halt::invalid)?;
         start.loss = setup.loss;
         start.domain = setup.domain.clone();
         let driver = Driver::new(tested.learner(), &setup, start.rounds).map_err(Halt::Abort)?;
@@ -55,10 +51,11 @@ impl Link for Server {
     }
 
     fn predict(&mut self, x: Option<&[f64]>, awake: Option<&[f64]>) -> Result<Play, Halt> {
-        let (start, driver) = self.run.as_mut().ok_or_else(|| refused("no run has started"))?;
+        let (start, driver) =
+            self.run.as_mut().ok_or_else(|| Halt::invalid("no run has started"))?;
         let x = x.filter(|_| start.shows_x()).unwrap_or_default();
         if start.shows_x() && x.len() != start.size {
-            return Err(refused(format!("\"x\" must hold {} numbers", start.size)));
+            return Err(Halt::invalid(format!("\"x\" must hold {} numbers", start.size)));
         }
         let round = Round { awake: awake.map(<[f64]>::to_vec), ..Round::new(x.to_vec(), 0.0) };
         let play = driver.play(&round.exact(start)).map_err(Halt::Abort)?;
@@ -73,10 +70,10 @@ impl Link for Server {
 
     fn update(&mut self, feedback: &Feedback) -> Result<(), Halt> {
         let (Some((start, driver)), Some(round)) = (&mut self.run, self.open.take()) else {
-            return Err(refused("an update must follow a predict"));
+            return Err(Halt::invalid("an update must follow a predict"));
         };
         let round = round.ended(feedback, start).ok_or_else(|| {
-            refused(
+            Halt::invalid(
                 "this update does not fit the run: send \"y\" after an \"x\", and else \"losses\", \
                  a \"gradient\", or to a bandit an \"action\" and its \"loss\"",
             )

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::case::Case;
-use super::parameters::mapped;
+use super::doubles::mapped;
 use super::script::{Round, Script};
 use super::{Algorithm, Specification, TestPlan, exactly};
 use crate::num::{Expr, Number};

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use super::parameters::mapped;
+use super::doubles::{exactly, mapped};
 use super::{Algorithm, Kernel, Schedule};
 use crate::num::Number;
 use crate::setting::experts::Loss;
@@ -57,11 +57,6 @@ pub struct Start {
     pub sleeping: bool,
     /// The parameters that have no field.
     others: Values,
-}
-
-/// The exact value of a finite double.
-pub(crate) fn exactly(value: f64) -> Number {
-    Number::from_f64(value).unwrap_or(Number::ZERO)
 }
 
 impl Start {

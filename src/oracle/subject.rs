@@ -185,6 +185,17 @@ pub(crate) enum Halt {
     Abort(Fault),
 }
 
+impl Halt {
+    pub(crate) fn interrupted() -> Self {
+        Self::invalid("interrupted")
+    }
+
+    /// Bad usage or input, of which the subject is innocent.
+    pub(crate) fn invalid(cause: impl Into<String>) -> Self {
+        Self::Abort(Fault::Invalid(cause.into()))
+    }
+}
+
 /// A running subject that may fail at any step.
 pub(crate) trait Link {
     fn precision(&self) -> Precision;

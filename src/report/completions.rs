@@ -2,20 +2,11 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::Report;
-use crate::engine::Status;
-
 /// A shell's script that completes the commands and their options.
 #[derive(Serialize)]
 pub(crate) struct Completions {
     pub(crate) shell: String,
     pub(crate) script: String,
-}
-
-impl Report for Completions {
-    fn status(&self) -> Status {
-        Status::Passed
-    }
 }
 
 impl Display for Completions {

@@ -241,12 +241,6 @@ impl Exported {
     }
 }
 
-impl Report for Exported {
-    fn status(&self) -> Status {
-        Status::Passed
-    }
-}
-
 impl Display for Exported {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut table = Table::with_header(&["file", "vectors"]);

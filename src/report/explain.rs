@@ -4,12 +4,11 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::Report;
 use super::html::Page;
 use super::list::described;
 use super::text::{Detail, Excerpt, Table, bold, harmless};
 use crate::claim::{Scope, Statement, Trial, Verdict, Witness};
-use crate::engine::{Check, Status};
+use crate::engine::Check;
 use crate::learner::Declaration;
 
 #[derive(Serialize)]
@@ -90,12 +89,6 @@ impl Explanation {
     }
 }
 
-impl Report for Explanation {
-    fn status(&self) -> Status {
-        Status::Passed
-    }
-}
-
 impl Display for Explanation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}\n\n{}", self.title(), self.table())?;
@@ -135,12 +128,6 @@ impl LearnerExplanation {
     }
 }
 
-impl Report for LearnerExplanation {
-    fn status(&self) -> Status {
-        Status::Passed
-    }
-}
-
 impl Display for LearnerExplanation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}\n{}", self.title(), self.words())?;
@@ -166,12 +153,6 @@ impl FileText {
         let mut page = Page::new("explain", &self.name);
         page.block(&self.file);
         page
-    }
-}
-
-impl Report for FileText {
-    fn status(&self) -> Status {
-        Status::Passed
     }
 }
 

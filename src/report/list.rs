@@ -4,11 +4,9 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::Report;
 use super::html::Page;
 use super::text::{Table, bold};
 use crate::claim::{Statement, Verdict};
-use crate::engine::Status;
 use crate::learner::{Declaration, Parameter};
 use crate::proof::Lemma;
 use crate::theorems::{Declared, Group};
@@ -109,12 +107,6 @@ impl ClaimList {
     }
 }
 
-impl Report for ClaimList {
-    fn status(&self) -> Status {
-        Status::Passed
-    }
-}
-
 impl Display for ClaimList {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hint = "`regretcheck explain ID` gives a claim's hypotheses and source.";
@@ -172,12 +164,6 @@ pub(super) fn described(Parameter { name, help, range, default, .. }: &Parameter
     let default = default.as_ref().map(|value| format!(", default {value}")).unwrap_or_default();
     let help = if help.is_empty() { "" } else { &format!(": {help}") };
     format!("  {name} in {range}{default}{help}")
-}
-
-impl Report for LearnerList {
-    fn status(&self) -> Status {
-        Status::Passed
-    }
 }
 
 impl Display for LearnerList {

@@ -29,7 +29,7 @@ use crate::engine::Status;
 /// The format number of the JSON reports that this release writes, and the newest that it reads.
 pub(crate) const FORMAT: u64 = 1;
 
-/// The result of a command. `Display` gives its text, and `Serialize` its JSON keys.
+/// The result of a command that judges. `Display` gives its text, and `Serialize` its JSON keys.
 pub(crate) trait Report: Display + Serialize {
     fn status(&self) -> Status;
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use regretcheck::claim::Verdict;
 use regretcheck::engine::Status;
 use regretcheck::language::TheoremFile;
-use regretcheck::oracle::{Case, Finding, Plan, Report, check_case};
+use regretcheck::oracle::{Case, Finding, Report, TestPlan, check_case};
 use regretcheck::theorems;
 
 use crate::zoo::{self, Animal};
@@ -36,7 +36,9 @@ fn the_verdicts_hold_on_twenty_seeds() {
 #[test]
 fn a_file_as_the_reference_gives_the_same_verdicts() {
     let against_its_twin = |mut animal: Animal| {
-        let Plan { algorithm, schedule: None, intercept, .. } = animal.plan else { return None };
+        let TestPlan { algorithm, schedule: None, intercept, .. } = animal.plan else {
+            return None;
+        };
         let is_tried = |name: &&str| ["hedge", "polynomial", "perceptron", "exp3"].contains(name);
         let name = Some(algorithm.name()).filter(is_tried)?;
         let text = theorems::learner(name).unwrap().learner.twin().unwrap();

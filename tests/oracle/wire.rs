@@ -41,7 +41,8 @@ proptest! {
     #[test]
     fn doubles_cross_the_wire_unchanged(x in prop::collection::vec(prop::num::f64::NORMAL, 1..5)) {
         let requests = [
-            Request::Predict { x: Some(x.clone()) },
+            Request::Predict { x: Some(x.clone()), awake: None },
+Request::Predict { x: None, awake: Some(x.clone()) },
             Request::Update(Feedback::Outcome(x[0])),
             Request::Update(Feedback::Bandit { action: x.len(), loss: x[0] }),
             Request::Update(Feedback::Losses(x.clone())),

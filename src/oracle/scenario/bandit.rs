@@ -12,17 +12,11 @@ fn random(start: &Start, draw: &mut Draw, _: usize) -> Round {
 }
 
 pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
-    for size in [3, 2, 5, 2, 4, 8, 3, 17] {
-        let preset = maker.preset(size, 60);
-        maker.add("random", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("random", &[3, 2, 5, 2, 4, 8, 3, 17], 60, random)?;
     maker.add_repeats(random)?;
-    for size in [2, 3, 4] {
-        let preset = maker.preset(size, 60);
-        maker.add("exact ties", preset, Tactic::Plain, |start, draw, _| {
-            Round::new(values(start, || bit(draw)), 0.0)
-        })?;
-    }
+    maker.add_plain("exact ties", &[2, 3, 4], 60, |start, draw, _| {
+        Round::new(values(start, || bit(draw)), 0.0)
+    })?;
     for (name, eta, gamma) in [("small rate", 1.0 / 4096.0, 1.0 / 1024.0), ("large rate", 4.0, 1.0)]
     {
         let preset = Preset { gamma: Some(gamma), ..maker.preset_at(3, 60, eta) };
@@ -33,10 +27,8 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     maker.add("tiny scale", preset, Tactic::Plain, |start, draw, _| {
         Round::new(values(start, || scale * (1.0 + draw.double())), 0.0)
     })?;
-    for (size, rounds) in [(130, 20), (1_100, 5)] {
-        let preset = maker.preset(size, rounds);
-        maker.add("many actions", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("many actions", &[130], 20, random)?;
+    maker.add_plain("many actions", &[1_100], 5, random)?;
     for size in [2, 4] {
         let preset = maker.preset(size, 100);
         maker.add("hostile", preset, Tactic::Hostile, random)?;
@@ -56,15 +48,12 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
         return add_deficits(maker);
     }
     // An index policy returns to each worse action ever more rarely, which shows its bonus.
-    for size in [2, 3, 5] {
-        let preset = maker.preset(size, 400);
-        maker.add("constant losses", preset, Tactic::Plain, |start, _, _| {
-            Round::new(
-                (0..start.size).map(|i| 0.875 - 0.75 * i as f64 / start.size as f64).collect(),
-                0.0,
-            )
-        })?;
-    }
+    maker.add_plain("constant losses", &[2, 3, 5], 400, |start, _, _| {
+        Round::new(
+            (0..start.size).map(|i| 0.875 - 0.75 * i as f64 / start.size as f64).collect(),
+            0.0,
+        )
+    })?;
     Ok(())
 }
 

@@ -15,42 +15,25 @@ fn random(start: &Start, draw: &mut Draw, _: usize) -> Round {
 }
 
 pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
-    for size in [3, 2, 5, 1, 4, 8, 17, 2] {
-        let preset = maker.preset(size, 40);
-        maker.add("random", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("random", &[3, 2, 5, 1, 4, 8, 17, 2], 40, random)?;
     maker.add_repeats(random)?;
-    for size in [1, 2, 3] {
-        let preset = maker.preset(size, 30);
-        maker.add("gradients that cancel", preset, Tactic::Plain, |start, draw, _| {
-            gradient(values(start, || draw.integer(-2..=2) as f64 / 2.0))
-        })?;
-    }
-    for size in [2, 4] {
-        let preset = maker.preset(size, 30);
-        maker.add("zero gradients", preset, Tactic::Plain, |start, draw, t| {
-            let is_zero = |draw: &mut Draw| t < 2 || !draw.one_in(3);
-            gradient(values(
-                start,
-                || if is_zero(draw) { 0.0 } else { label(draw) * draw.double() },
-            ))
-        })?;
-    }
-    for size in [2, 3] {
-        let preset = maker.preset(size, 80);
-        maker.add("to the boundary and back", preset, Tactic::Plain, |start, draw, t| {
-            let push = if t < 30 { 1.0 } else { -1.0 } * (0.5 + draw.double() / 4.0);
-            gradient(first_and_rest(start, push, -push / 2.0))
-        })?;
-    }
+    maker.add_plain("gradients that cancel", &[1, 2, 3], 30, |start, draw, _| {
+        gradient(values(start, || draw.integer(-2..=2) as f64 / 2.0))
+    })?;
+    maker.add_plain("zero gradients", &[2, 4], 30, |start, draw, t| {
+        let is_zero = |draw: &mut Draw| t < 2 || !draw.one_in(3);
+        gradient(values(start, || if is_zero(draw) { 0.0 } else { label(draw) * draw.double() }))
+    })?;
+    maker.add_plain("to the boundary and back", &[2, 3], 80, |start, draw, t| {
+        let push = if t < 30 { 1.0 } else { -1.0 } * (0.5 + draw.double() / 4.0);
+        gradient(first_and_rest(start, push, -push / 2.0))
+    })?;
     for (name, eta) in [("small rate", 1.0 / 16384.0), ("large rate", 48.0), ("unit rate", 1.0)] {
         let preset = maker.preset_at(3, 40, eta);
         maker.add(name, preset, Tactic::Plain, random)?;
     }
-    for (size, rounds) in [(130, 12), (1_100, 5)] {
-        let preset = maker.preset(size, rounds);
-        maker.add("many coordinates", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("many coordinates", &[130], 12, random)?;
+    maker.add_plain("many coordinates", &[1_100], 5, random)?;
     for (name, tactic) in [("hostile", Tactic::Hostile), ("friendly", Tactic::Friendly)] {
         let preset = maker.preset(2, 60);
         maker.add(name, preset, tactic, random)?;
@@ -61,8 +44,7 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
     for exponent in [-reach / 3, -reach * 2 / 3, 3 - reach, reach / 3, reach - 2] {
         let name = if exponent < 0 { "tiny scale" } else { "large scale" };
         if exponent < 0 || maker.inputs.is_none() {
-            let preset = maker.preset(3, 12);
-            maker.add(name, preset, Tactic::Plain, |start, draw, _| {
+            maker.add_plain(name, &[3], 12, |start, draw, _| {
                 gradient(values(start, || (2.0 * draw.double() - 1.0) * 2f64.powi(exponent)))
             })?;
         }

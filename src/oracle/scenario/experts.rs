@@ -33,20 +33,15 @@ fn random(start: &Start, draw: &mut Draw, _: usize) -> Round {
 }
 
 pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
-    for size in [3, 2, 5, 2, 4, 8, 17, 33] {
-        let preset = maker.preset(size, 40);
-        maker.add("random", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("random", &[3, 2, 5, 2, 4, 8, 17, 33], 40, random)?;
     maker.add_repeats(random)?;
     add_coincidences(maker)?;
     for (name, eta) in [("small rate", 1.0 / 16384.0), ("large rate", 48.0), ("unit rate", 1.0)] {
         let preset = Preset { p: Some(2.0 + f64::min(eta, 4.0)), ..maker.preset_at(3, 40, eta) };
         maker.add(name, preset, Tactic::Plain, random)?;
     }
-    for (size, rounds) in [(130, 12), (1_100, 5)] {
-        let preset = maker.preset(size, rounds);
-        maker.add("many experts", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("many experts", &[130], 12, random)?;
+    maker.add_plain("many experts", &[1_100], 5, random)?;
     for (name, tactic) in [("hostile", Tactic::Hostile), ("friendly", Tactic::Friendly)] {
         for size in [2, 4] {
             let preset = maker.preset(size, 80);
@@ -62,27 +57,23 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
 }
 
 fn add_coincidences(maker: &mut Maker) -> Result<(), Fault> {
-    let preset = maker.preset(3, 20);
-    maker.add("unanimous advice", preset, Tactic::Plain, |start, draw, t| match t {
+    maker.add_plain("unanimous advice", &[3], 20, |start, draw, t| match t {
         0..3 => round(start, vec![[1.0, 0.0, 0.5][t]; start.size], 0.0),
         _ if draw.one_in(2) => round(start, vec![draw.double(); start.size], bit(draw)),
         _ => random(start, draw, t),
     })?;
     for (size, steps) in [(2, 1), (3, 1), (4, 1), (4, 4), (6, 2)] {
-        let preset = maker.preset(size, 30);
-        maker.add("exact ties", preset, Tactic::Plain, |start, draw, _| {
+        maker.add_plain("exact ties", &[size], 30, |start, draw, _| {
             let y = draw.grid(steps).to_f64();
             round(start, values(start, || draw.grid(steps).to_f64()), y)
         })?;
     }
-    let preset = maker.preset(4, 30);
-    maker.add("identical experts", preset, Tactic::Plain, |start, draw, _| {
+    maker.add_plain("identical experts", &[4], 30, |start, draw, _| {
         let first = draw.double();
         let rest = draw.double();
         round(start, first_and_rest(start, first, rest), draw.double())
     })?;
-    let preset = maker.preset(3, 60);
-    maker.add("a perfect expert", preset, Tactic::Plain, |start, draw, _| {
+    maker.add_plain("a perfect expert", &[3], 60, |start, draw, _| {
         let mut x = values(start, || draw.double());
         let y = bit(draw);
         x[start.size - 1] = y;
@@ -98,8 +89,7 @@ fn add_coincidences(maker: &mut Maker) -> Result<(), Fault> {
         })?;
     }
     // The average beats every expert, so that no regret stays positive.
-    let preset = maker.preset(2, 40);
-    maker.add("advice on both sides", preset, Tactic::Plain, |start, draw, t| {
+    maker.add_plain("advice on both sides", &[2], 40, |start, draw, t| {
         let below = 0.2 * draw.double();
         let above = 1.0 - 0.2 * draw.double();
         round(start, first_and_rest(start, below, above), if t == 0 { 0.45 } else { 0.5 })
@@ -132,8 +122,7 @@ fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
     let precision = maker.precision;
     let reach = maker.precision.reach();
     if maker.rules.loss == Some(Loss::Entropy) {
-        let preset = maker.preset(3, 20);
-        return maker.add("advice near 0 and 1", preset, Tactic::Plain, |start, draw, _| {
+        return maker.add_plain("advice near 0 and 1", &[3], 20, |start, draw, _| {
             let y = bit(draw);
             let x = values(start, || (bit(draw) - (-40.0 * draw.double()).exp2()).abs());
             under_loss(start, Round::new(x, y), reach * 3 / 4)
@@ -150,8 +139,7 @@ fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
         }
     };
     for exponent in [reach / 2, reach * 3 / 4, reach - 3] {
-        let preset = maker.preset(3, 12);
-        maker.add("tiny scale", preset, Tactic::Plain, scaled(-exponent, 0.0))?;
+        maker.add_plain("tiny scale", &[3], 12, scaled(-exponent, 0.0))?;
     }
     if maker.rules.loss == Some(Loss::Linear) || maker.is_greedy() || maker.inputs.is_some() {
         return Ok(());

@@ -32,10 +32,7 @@ fn first_tie(start: &Start, has_softmax: bool) -> Vec<f64> {
 }
 
 pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
-    for size in [3, 2, 5, 2, 8, 1, 17] {
-        let preset = maker.preset(size, 60);
-        maker.add("random", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("random", &[3, 2, 5, 2, 8, 1, 17], 60, random)?;
     maker.add_repeats(random)?;
     let has_softmax = maker.has_softmax;
     for (run, size) in [1, 2, 2, 3, 3, 4, 6, 6].into_iter().enumerate() {
@@ -47,12 +44,9 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
             _ => Round::new(values(start, || draw.integer(least..=1) as f64), label(draw)),
         })?;
     }
-    for size in [2, 3] {
-        let preset = maker.preset(size, 80);
-        maker.add("one-decimal inputs", preset, Tactic::Plain, |start, draw, _| {
-            Round::new(values(start, || draw.integer(-9..=9) as f64 / 10.0), label(draw))
-        })?;
-    }
+    maker.add_plain("one-decimal inputs", &[2, 3], 80, |start, draw, _| {
+        Round::new(values(start, || draw.integer(-9..=9) as f64 / 10.0), label(draw))
+    })?;
     for size in [2, 5] {
         let preset = maker.preset_at(size, 150, 0.5);
         maker.add("separable", preset, Tactic::Separable, separable)?;
@@ -73,10 +67,8 @@ pub(super) fn add_all(maker: &mut Maker) -> Result<(), Fault> {
             )
         })?;
     }
-    for (size, rounds) in [(130, 30), (1_100, 10)] {
-        let preset = maker.preset(size, rounds);
-        maker.add("many features", preset, Tactic::Plain, random)?;
-    }
+    maker.add_plain("many features", &[130], 30, random)?;
+    maker.add_plain("many features", &[1_100], 10, random)?;
     for size in [2, 3, 3, 4, 6] {
         let preset = maker.preset(size, 60);
         maker.add(NEAR_BOUNDARY, preset, Tactic::Probe { from: 4 }, random)?;
@@ -103,8 +95,7 @@ fn add_scales(maker: &mut Maker) -> Result<(), Fault> {
     };
     for wanted in exponents.into_iter().take(count) {
         let name = if wanted < 0 { "tiny scale" } else { "large scale" };
-        let preset = maker.preset(3, 30);
-        maker.add(name, preset, Tactic::Plain, |start, draw, t| {
+        maker.add_plain(name, &[3], 30, |start, draw, t| {
             let degree = match start.kernel {
                 Some(Kernel::Polynomial(degree)) => 2.0 * f64::from(degree),
                 _ => start.p.unwrap_or(2.0),

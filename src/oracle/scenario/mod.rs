@@ -11,7 +11,7 @@ use std::cell::OnceCell;
 
 pub(super) use tactic::{Tactic, View};
 
-use super::preset::{Preset, Rules, USUAL_ROUNDS};
+use super::preset::{Preset, Rules};
 use super::script::{Round, Script};
 use super::variant::has_softmax;
 use super::{Algorithm, Precision, Specification, Start, TestPlan, inputs};
@@ -136,18 +136,7 @@ impl<'a> Maker<'a> {
         precision: Precision,
         draw: Draw<'a>,
     ) -> Result<Self, Fault> {
-        let eta = Some(1.0);
-        let gamma = Some(0.5);
-        let p = Some(2.0);
-        let preset = Preset {
-            size: 3,
-            rounds: USUAL_ROUNDS,
-            eta,
-            gamma,
-            p,
-            seed: None,
-            varies_options: false,
-        };
+        let preset = Preset::usual(3, [1.0, 0.5, 2.0].map(Some));
         let start = plan.start(tested, preset, &rules, precision)?;
         let has_softmax = start.kernel.is_none() && has_softmax(tested.learner(), &start);
         let explores = start.gamma.is_some();
@@ -213,6 +202,21 @@ impl<'a> Maker<'a> {
         let eta = self.plan.start(self.tested, preset, &self.rules, self.precision)?.rate();
         let rounds = multiple * self.precision.exp_range() / eta.unwrap_or(4.0);
         Ok(rounds.ceil().min(LONGEST / 2.0) as usize)
+    }
+
+    /// Adds a run of each size, with random parameters and rounds that do not adapt to the subject.
+    fn add_plain(
+        &mut self,
+        name: &'static str,
+        sizes: &[usize],
+        rounds: usize,
+        mut round: impl FnMut(&Start, &mut Draw, usize) -> Round,
+    ) -> Result<(), Fault> {
+        for size in sizes {
+            let preset = self.preset(*size, rounds);
+            self.add(name, preset, Tactic::Plain, &mut round)?;
+        }
+        Ok(())
     }
 
     /// Adds a run whose round `t`, from 0, is `round(start, draw, t)`, in the setting's usual range.

@@ -8,7 +8,8 @@ mod classifier;
 
 pub(super) use catalogue::{Description, Variant, has_softmax};
 
-use super::parameters::{admitted, mapped};
+use super::doubles::mapped;
+use super::parameters::admitted;
 use super::reference::{Reference, plain};
 use super::script::Round;
 use super::softmax::{Flaw, normalised};

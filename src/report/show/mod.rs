@@ -8,11 +8,10 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::Report;
 use super::text::{Detail, Excerpt, Table, harmless};
 use crate::claim::phases::phases;
 use crate::claim::{Witness, pattern};
-use crate::engine::{Check, Status};
+use crate::engine::Check;
 use crate::limits::HUNTED_VALUES;
 use crate::setting::{Round, linear};
 use crate::theorems::Catalogue;
@@ -63,13 +62,6 @@ impl Shown {
             }
         };
         Ok(Self { form, checks: Vec::from_iter(check), pattern: witness.pattern(), text })
-    }
-}
-
-impl Report for Shown {
-    /// Showing a counterexample is no failure.
-    fn status(&self) -> Status {
-        Status::Passed
     }
 }
 

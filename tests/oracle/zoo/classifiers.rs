@@ -191,7 +191,7 @@ impl<F: Real> Subject for Classifier<F> {
     }
 }
 
-fn animal<F: Real>((label, plan): &(&str, Plan), way: Way) -> Animal {
+fn animal<F: Real>((label, plan): &(&str, TestPlan), way: Way) -> Animal {
     Animal::new(plan.clone(), format!("{label}{way:?}"), move || Classifier::<F> {
         way,
         start: None,
@@ -203,9 +203,9 @@ fn animal<F: Real>((label, plan): &(&str, Plan), way: Way) -> Animal {
     })
 }
 
-fn plans() -> [(&'static str, Plan); 8] {
-    let with = |algorithm: Algorithm, change: fn(&mut Plan)| {
-        let mut plan = Plan::from(algorithm);
+fn plans() -> [(&'static str, TestPlan); 8] {
+    let with = |algorithm: Algorithm, change: fn(&mut TestPlan)| {
+        let mut plan = TestPlan::from(algorithm);
         change(&mut plan);
         plan
     };

@@ -241,7 +241,7 @@ impl<F: Real> Subject for Forecaster<F> {
     }
 }
 
-fn animal<F: Real>(plan: impl Into<Plan>, way: Way) -> Animal {
+fn animal<F: Real>(plan: impl Into<TestPlan>, way: Way) -> Animal {
     Animal::new(plan, format!("{way:?}"), move || Forecaster::<F> {
         way,
         start: None,
@@ -270,7 +270,7 @@ pub fn correct() -> Vec<Animal> {
         );
     }
     for schedule in [Schedule::Anytime, Schedule::SmallLoss] {
-        let mut plan = Plan::from(Algorithm::Hedge);
+        let mut plan = TestPlan::from(Algorithm::Hedge);
         plan.schedule = Some(schedule);
         all.push(animal::<f64>(plan, Totals));
     }

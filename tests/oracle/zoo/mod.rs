@@ -5,17 +5,17 @@ mod classifiers;
 mod forecasters;
 
 use num_traits::Float;
-use regretcheck::oracle::{Plan, Precision, Report, Subject, conform};
+use regretcheck::oracle::{Precision, Report, Subject, TestPlan, conform};
 
 pub struct Animal {
     pub name: String,
-    pub plan: Plan,
+    pub plan: TestPlan,
     pub make: Box<dyn Fn() -> Box<dyn Subject> + Sync>,
 }
 
 impl Animal {
     fn new<S: Subject + 'static>(
-        plan: impl Into<Plan>,
+        plan: impl Into<TestPlan>,
         name: String,
         make: impl Fn() -> S + Sync + 'static,
     ) -> Self {
