@@ -1,13 +1,12 @@
 //! Tables as people save them give the clean table's rows, or an error that names the cause.
 
-use std::ops::ControlFlow;
-
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use regretcheck::engine::Rounds;
-use regretcheck::io::{Column, Columns, Forecasts, Frame, InputError, RoundFile, Source};
+use regretcheck::io::{Column, Columns, Forecasts, Frame, InputError, Source};
+use regretcheck::job::{Job, Output};
+use regretcheck::language::TheoremFile;
 use regretcheck::limits::input::{COLUMNS, ROW_BYTES};
-use regretcheck::setting::{Setting, Setup};
+use serde_json::{Value, json};
 
 fn open(text: &[u8], columns: &Columns) -> Result<Forecasts, InputError> {
     Forecasts::open(Source::from_reader("f.csv", text)?, columns)
@@ -32,6 +31,19 @@ fn read(text: impl AsRef<[u8]>) -> Result<Vec<String>, InputError> {
 fn refusal(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
     read(text).expect_err(&format!("{:.200}", String::from_utf8_lossy(text))).to_string()
+}
+
+/// Runs the learner of these statements on the table.
+fn run(statements: &str, flags: &str, text: &str) -> Result<Output, String> {
+    let file = TheoremFile::parse("mine", &statements.replace("; ", "\n")).unwrap();
+    let job = Job::new(["run", "mine", "f.csv"].into_iter().chain(flags.split_whitespace()));
+    let job = job.unwrap().with_learner(file.registered().clone()).keeping_plays();
+    let table = Source::from_reader("f.csv", text.as_bytes()).unwrap();
+    job.with_table(table).execute(&()).map_err(|failure| failure.to_string())
+}
+
+fn report(flags: &str, text: &str) -> Value {
+    serde_json::from_str(&run("play ones", flags, text).unwrap().json().unwrap()).unwrap()
 }
 
 const CLEAN: [&str; 2] = ["[0.5, 0.25] → 1", "[0.125, -2] → 0"];
@@ -130,8 +142,7 @@ fn dates_are_left_out_with_a_note() {
         for header in ["when,a,b,c\n", ""] {
             let text = format!("{header}{date},0.5,0.25,1\n{date},0.125,-2,0\n");
             assert_eq!(read(&text).unwrap(), CLEAN, "{text}");
-            let forecasts = open(text.as_bytes(), &Columns::default()).unwrap();
-            assert!(forecasts.notes()[0].contains("is left out"), "{text}");
+            assert!(report("", &text)["notes"].to_string().contains("is left out"), "{text}");
         }
     }
     assert!(refusal("m,a,y\n11/2024,1,1\n12/2024,1,1\n").contains("dates or fractions"));
@@ -231,14 +242,11 @@ fn columns_are_chosen_by_name_in_any_case_or_by_position() {
     };
     assert_eq!(read_with(text, &columns).unwrap(), CLEAN);
     let forecasts = open(text.as_bytes(), &columns).unwrap();
-    assert_eq!(
-        (forecasts.experts(), forecasts.outcome()),
-        (&["A".into(), "B".into()][..], Some("Truth"))
-    );
+    assert_eq!(forecasts.experts(), ["A", "B"]);
     assert_eq!(forecasts.rows().unwrap().next_row().unwrap().unwrap().prediction_text, "0.50");
 
     columns.outcome = None;
-    assert_eq!(open(text.as_bytes(), &columns).unwrap().outcome(), Some("B"));
+    assert_eq!(read_with(text, &columns).unwrap()[0], "[1, 0.5] → 0.25");
     columns.has_outcome = false;
     assert_eq!(read_with(text, &columns).unwrap()[0], "[1, 0.5, 0.25]");
     columns.ignore = vec!["jnuk".into()];
@@ -255,70 +263,53 @@ fn a_name_that_is_a_number_goes_before_a_position() {
 
 #[test]
 fn a_doubtful_first_row_is_named_in_a_note_until_the_user_settles_it() {
-    let rounds_and_notes = |text: &str, has_header| {
-        let source = Source::from_reader("f.csv", text.as_bytes()).unwrap().with_header(has_header);
-        let table = Forecasts::open(source, &Columns::default()).unwrap();
-        (table.count_rows().unwrap(), table.notes().concat())
+    let rounds_and_note = |text: &str, flag| {
+        let report = report(flag, text);
+        let mut notes = report["notes"].as_array().unwrap().iter().flat_map(Value::as_str);
+        (report["rounds"].clone(), notes.find(|note| note.starts_with("row ")).map(str::to_owned))
     };
     for (text, rounds, taken) in [
         ("0,1,2\n0.2,0.9,1\n0.4,0.7,0\n", 2, "row 1 is read as a header"),
         ("0,1,2\n1,0,1\n0,1,1\n", 3, "row 1 is read as data"),
         ("Title\n2020,2021,2022\n0.2,0.9,1\n0.4,0.7,0\n", 3, "row 2 is read as data"),
     ] {
-        let (counted, notes) = rounds_and_notes(text, None);
-        assert!(counted == rounds && notes.starts_with(taken), "{text}\n{counted}: {notes}");
-        assert_eq!(rounds_and_notes(text, Some(true)), (2, String::new()));
-        assert_eq!(rounds_and_notes(text, Some(false)), (3, String::new()));
+        let (counted, note) = rounds_and_note(text, "");
+        assert!(counted == rounds && note.unwrap().starts_with(taken), "{text}");
+        assert_eq!(rounds_and_note(text, "--header"), (json!(2), None));
+        assert_eq!(rounds_and_note(text, "--no-header"), (json!(3), None));
     }
 }
 
 #[test]
 fn an_empty_or_missing_cell_can_mean_that_an_expert_sleeps() {
-    let awake = |text: &str| {
-        let table = open(text.as_bytes(), &Columns::default())?.sleeping(true);
-        let (mut rows, mut seen) = (table.rows()?, Vec::new());
-        while let Some(row) = rows.next_row()? {
-            seen.push(format!("{:?} {:?}", row.awake, row.x));
-        }
-        Ok::<_, InputError>(seen)
-    };
-    assert_eq!(
-        awake("y,a,b,c\n1,7,,\n0,NA,5,NaN\n0,,1,2\n").unwrap(),
-        ["[1, 0, 0] [7, 7, 7]", "[0, 1, 0] [5, 5, 5]", "[0, 1, 1] [1, 1, 2]"]
-    );
+    let average = |text: &str| run("play ones", "--sleeping", text);
+    let output = average("y,a,b,c\n1,7,,\n0,NA,5,NaN\n0,,1,2\n").unwrap();
+    assert_eq!(output.plays().unwrap().predictions, [7.0, 5.0, 1.5]);
     for (row, cause) in [("1,,", "every expert sleeps"), ("1,inf,1", "\"a\""), (",1,1", "\"y\"")] {
-        let message = awake(&format!("y,a,b\n1,1,1\n{row}\n")).unwrap_err().to_string();
+        let message = average(&format!("y,a,b\n1,1,1\n{row}\n")).err().unwrap();
         assert!(message.contains("row 3") && message.contains(cause), "{message}");
     }
 }
 
 #[test]
 fn each_setting_gets_its_own_rounds_from_a_file() {
-    let rounds = |setting, setup: &str, text: &str| {
-        let setup = format!(r#"{{"algorithm": "any", "size": 0{setup}}}"#);
-        let setup: Setup = serde_json::from_str(&setup).unwrap();
-        let source = Source::from_reader("f", text.as_bytes()).unwrap();
-        let file = RoundFile::open(source, setting, &setup, &Columns::default(), None).unwrap();
-        let mut seen = Vec::new();
-        let mut keep = |round: &regretcheck::setting::Round| {
-            seen.push(format!("{:?} {:?} {:?}", round.x, round.y, round.awake));
-            Ok(ControlFlow::Continue(()))
-        };
-        file.each(&mut keep).unwrap();
-        seen
-    };
-    let table = "a,y\n2,1\n";
-    assert_eq!(rounds(Setting::Convex, "", table), ["[2, 1] None None"]);
-    assert_eq!(rounds(Setting::Bandit, "", table), ["[2, 1] None None"]);
-    assert_eq!(rounds(Setting::Experts, r#", "loss": "square""#, table), ["[2] Some(1) None"]);
-    assert_eq!(
-        rounds(Setting::Experts, r#", "sleeping": true"#, "a,b\n1,NA\n2,3\n"),
-        ["[1, 1] None Some([1, 0])", "[2, 3] None Some([1, 1])"]
-    );
-    assert_eq!(
-        rounds(Setting::Classifier, "", "1 1:2 3:4\n0 2:5\n"),
-        ["[2, 0, 4] Some(1) None", "[0, 5, 0] Some(-1) None"]
-    );
+    let table = "a,y\n0.5,1\n";
+    let convex = "setting convex; domain free; for g in free; play zeros";
+    let classifier = "setting classifier; for x in free; play 0";
+    for (rule, flags, text, condition) in [
+        (convex, "", table, "g = [0.5, 1]"),
+        ("setting bandit; play ones", "", table, "l = [0.5, 1]"),
+        ("play ones", "--loss=square", table, "N = 1 and f = 0.5 and y = 1"),
+        ("play ones", "--loss=linear --sleeping", "a,b\n1,NA\n0,1\n", "awake = [1, t - 1]"),
+        (classifier, "", "1 1:2 3:4\n0 2:5\n", "y * x = if(t = 1, [2, 0, 4], [0, -5, 0])"),
+    ] {
+        let passes =
+            |claim: &str| run(&format!("{rule}; claim {claim}"), flags, text).unwrap().passed();
+        assert!(
+            passes(condition) && !passes(&condition.replacen(" = ", " = 1 + ", 1)),
+            "{condition}"
+        );
+    }
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub(crate) use ladder::precisions;
 pub use ladder::{decide, steer};
 pub use outcome::{Outcome, Sides};
 pub use scope::{Mutation, Scope};
-pub(crate) use shrink::shrink;
+pub(crate) use shrink::{descend, shrink};
 pub use statement::{Origin, Statement};
 pub(crate) use steering::Estimate;
 pub use stop::Stop;

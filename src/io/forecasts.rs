@@ -32,7 +32,7 @@ pub struct Row {
     /// The experts' advice, or the actions' losses.
     pub x: Vec<Number>,
     /// 1 for each expert that is awake and 0 for each that sleeps. It is empty unless the table
-    /// is [`sleeping`](Forecasts::sleeping).
+    /// is one of sleeping experts.
     pub awake: Vec<Number>,
     /// The outcome, if the table has one.
     pub y: Option<Number>,
@@ -53,7 +53,7 @@ impl Forecasts {
     /// Lets an empty or `NA` cell mean that the expert sleeps in that round. Its place in
     /// [`Row::x`] then holds the value of one that is awake, which is within any range that they are.
     #[must_use]
-    pub fn sleeping(self, sleeps: bool) -> Self {
+    pub(crate) fn sleeping(self, sleeps: bool) -> Self {
         Self { sleeps, ..self }
     }
 
@@ -73,12 +73,12 @@ impl Forecasts {
     }
 
     /// The name of the outcome's column.
-    pub fn outcome(&self) -> Option<&str> {
+    pub(crate) fn outcome(&self) -> Option<&str> {
         self.columns.outcome.as_deref()
     }
 
     /// What the user should know about how the file was read, such as columns left out.
-    pub fn notes(&self) -> &[String] {
+    pub(crate) fn notes(&self) -> &[String] {
         &self.selection.notes
     }
 

@@ -18,20 +18,8 @@ use crate::setting::{Round, Setting, Setup};
 /// | Bandit | The same, for each action |
 /// | Convex | A gradient |
 /// | Classifier | An instance and its label, in a table or a LIBSVM file |
-///
-/// ```
-/// use regretcheck::engine::Rounds;
-/// use regretcheck::io::{Columns, RoundFile, Source};
-/// use regretcheck::setting::{Setting, Setup};
-///
-/// let source = Source::from_reader("gradients", "g1,g2\n0.6,-0.8\n1,0\n".as_bytes())?;
-/// let file = RoundFile::open(source, Setting::Convex, &Setup::default(), &Columns::default(), None)?;
-/// assert_eq!((file.size(), file.count()?), (2, 2));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum RoundFile {
+pub(crate) enum RoundFile {
     /// Advice, losses or gradients, which are read anew in each pass.
     Table(Forecasts),
     /// Labelled examples, which are kept in memory.
@@ -44,7 +32,7 @@ impl RoundFile {
     ///
     /// # Errors
     /// If the file has no layout that fits the setting. Flaws in a table show when it is read.
-    pub fn open(
+    pub(crate) fn open(
         source: Source,
         setting: Setting,
         setup: &Setup,
@@ -80,7 +68,7 @@ impl RoundFile {
     }
 
     /// The number of experts, actions, coordinates or features.
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         match self {
             Self::Table(table) => table.experts().len(),
             Self::Labelled(data) => data.size,

@@ -90,7 +90,7 @@ impl Source {
 
     /// States whether a table has a header. With `None` its first rows decide.
     #[must_use]
-    pub fn with_header(self, has_header: Option<bool>) -> Self {
+    pub(crate) fn with_header(self, has_header: Option<bool>) -> Self {
         Self { has_header, ..self }
     }
 

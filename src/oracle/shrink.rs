@@ -8,6 +8,7 @@ use super::diagnose::{Diagnosis, NONZERO_START, STALE_STATE};
 use super::record::{Record, Symptom};
 use super::suspect::Suspect;
 use super::{Blame, Finding, Kind, Specification, TestPlan};
+use crate::claim::descend;
 use crate::learner::Fault;
 use crate::limits::wire::SHRINKING;
 
@@ -91,43 +92,26 @@ impl<'a, 's> Shrinker<'a, 's> {
         self.shrink(shown, symptom, true)
     }
 
-    fn shrink(
-        &mut self,
-        mut best: Shown,
-        symptom: Symptom,
-        is_fresh: bool,
-    ) -> Result<Shown, Fault> {
+    fn shrink(&mut self, shown: Shown, symptom: Symptom, is_fresh: bool) -> Result<Shown, Fault> {
         let (attempts, rounds, seconds) = SHRINKING;
         let began = Instant::now();
-        let repeats = if best.1.is_random() { REPEATS } else { 1 };
+        let repeats = if shown.1.is_random() { REPEATS } else { 1 };
         self.attempts = 0;
         self.rounds = 0;
-        let mut from = 0;
-        loop {
-            let mut found = None;
-            for (index, candidate) in best.0.simpler(self.plan, from) {
+        descend(shown, |(best, _), resume| {
+            for (index, candidate) in best.simpler(self.plan, resume) {
                 let is_spent = self.attempts > attempts || self.rounds > rounds;
                 if is_spent || began.elapsed().as_secs_f64() > seconds {
-                    return Ok(best);
-                }
-                found = self
-                    .attempt(candidate, symptom, is_fresh, repeats)?
-                    .map(|shown| (index, shown));
-                if found.is_some() {
                     break;
                 }
-            }
-            match found {
-                // A much shorter run has other edits, so the search begins anew.
-                Some((index, shown)) => {
-                    let is_halved = 2 * shown.0.run.rounds.len() <= best.0.run.rounds.len();
-                    from = if is_halved { 0 } else { index };
-                    best = shown;
+                if let Some(shown) = self.attempt(candidate, symptom, is_fresh, repeats)? {
+                    // A much shorter run has other edits, so the search begins anew.
+                    let is_halved = 2 * shown.0.run.rounds.len() <= best.run.rounds.len();
+                    return Ok(Some((if is_halved { 0 } else { index }, shown)));
                 }
-                None if from == 0 => return Ok(best),
-                None => from = 0,
             }
-        }
+            Ok(None)
+        })
     }
 
     /// Plays a case, and returns it cut off at the symptom if that shows every time.
