@@ -82,8 +82,9 @@ pub(super) fn is_formatted_number(cell: &[u8]) -> bool {
 
 /// A decimal with one stray character.
 fn is_mistyped(cell: &[u8]) -> bool {
-    let others = cell.iter().filter(|byte| !byte.is_ascii_digit() && !b".-".contains(byte));
-    others.count() == 1 && cell.contains(&b'.') && cell.iter().any(u8::is_ascii_digit)
+    let mut others = cell.iter().filter(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b'-'));
+    let has_one = others.next().is_some() && others.next().is_none();
+    has_one && cell.contains(&b'.') && cell.iter().any(u8::is_ascii_digit)
 }
 
 /// Groups of digits, as in `2024-01`, `1/2/24`, `25.12.2026`, `12:30` and `31 Jan 2024`.
