@@ -6,9 +6,10 @@ use crate::claim::game::{OnGames, Registered};
 use crate::learner::Learner;
 use crate::learner::experts::{GreedyForecaster, Hedge, PolynomialForecaster};
 use crate::learner::linear::MistakeDriven;
-use crate::learner::matrix::Exp3Form;
+use crate::learner::matrix::{Exp3Form, LabelEfficient, PartialMonitor, RandomisedHedge};
 
-/// The learners that are written in Rust. No file can state a greedy prediction or a kernel.
+/// The learners that are written in Rust. No file can state a greedy prediction, a kernel, or a
+/// draw that follows losses which it did not suffer.
 pub(super) fn natives() -> Vec<Learner> {
     vec![
         Learner::new(Hedge).with_twin(include_str!("twins/hedge.regret")),
@@ -21,14 +22,13 @@ pub(super) fn natives() -> Vec<Learner> {
         Learner::new(Exp3Form::Losses).with_twin(include_str!("twins/exp3.regret")),
         Learner::new(Exp3Form::Gains).with_twin(include_str!("twins/exp3-auer.regret")),
         Learner::new(Exp3Form::Optimistic).with_twin(include_str!("twins/exp3p.regret")),
+        Learner::new(RandomisedHedge),
     ]
 }
 
-/// A learner that `run` takes, and the claims of the catalogue about it.
-#[cfg(feature = "cli")]
-pub(crate) struct Declared {
-    pub(crate) declaration: &'static crate::learner::Declaration,
-    pub(crate) claims: Vec<&'static dyn crate::claim::Entry>,
+/// Those that no `learner` line may name, since a file cannot speak of a query or a signal.
+fn with_other_rounds() -> [Learner; 2] {
+    [Learner::new(LabelEfficient::Capped), Learner::new(PartialMonitor::Confident)]
 }
 
 impl Catalogue {
@@ -50,7 +50,10 @@ impl Catalogue {
 
     /// Every built-in learner, with the claims that a run of it is judged by.
     pub(crate) fn learners(&'static self) -> impl Iterator<Item = &'static Registered> {
-        let in_rust = || self.natives.iter().map(|learner| self.with_claims(learner)).collect();
+        let in_rust = || {
+            let all = self.natives.iter().cloned().chain(with_other_rounds());
+            all.map(|learner| self.with_claims(&learner)).collect()
+        };
         let in_files =
             || self.read.learners_in_files.get_or_init(|| self.learners_of_files().collect());
         // The files are read only once a search has passed the others.
@@ -59,21 +62,6 @@ impl Catalogue {
             .get_or_init(in_rust)
             .iter()
             .chain(std::iter::once_with(in_files).flatten())
-    }
-
-    /// The learners, and then those whose feedback no `Driver` gives, which play only contests.
-    #[cfg(feature = "cli")]
-    pub(crate) fn declared(&'static self) -> impl Iterator<Item = Declared> {
-        let driven = self.learners().map(|known| Declared {
-            declaration: known.learner.declaration(),
-            claims: self.about(known).collect(),
-        });
-        let others =
-            super::games::contestants().filter(|known| self.learner(known.name()).is_err());
-        driven.chain(others.map(|known| Declared {
-            declaration: &known.declaration,
-            claims: self.all().filter(|claim| claim.about().learner == known.name()).collect(),
-        }))
     }
 
     /// The learner with this name, in any letter case.

@@ -29,8 +29,6 @@ use crate::language::TheoremFile;
 use crate::proof::Lemma;
 pub(crate) use catalogue::Catalogue;
 pub use groups::Group;
-#[cfg(feature = "cli")]
-pub(crate) use learners::Declared;
 pub use sources::SLIDES;
 pub use unchecked::UNCHECKED;
 

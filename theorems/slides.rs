@@ -12,6 +12,8 @@ use crate::language::TheoremFile;
 pub(super) enum Stated {
     /// In theorem files, by their names and texts: one for each learner that it speaks of.
     Files(Texts),
+    /// The same, with what this function adds to each form, such as the games to try it on.
+    Tried(&'static Stated, fn(OnGames) -> OnGames),
     /// As a [`Theorem`](crate::claim::game::Theorem), for each of its learners.
     Theorem(fn() -> Vec<OnGames>),
     /// As a claim that makes its own experiments.
@@ -42,6 +44,10 @@ impl Slide {
                 let files = catalogue.check_all(texts);
                 let forms = files.iter().flat_map(TheoremFile::attached_claims).cloned().collect();
                 Self { entry: entry(forms), files }
+            }
+            Stated::Tried(stated, tried) => {
+                let Self { entry: plain, files } = Self::of(stated, catalogue);
+                Self { entry: entry(plain.variants().iter().cloned().map(tried).collect()), files }
             }
             Stated::Theorem(forms) => Self { entry: entry(forms()), files: Vec::new() },
             Stated::Claim(entry) => Self { entry: *entry, files: Vec::new() },

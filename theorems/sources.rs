@@ -11,10 +11,6 @@ pub(super) const LABEL_EFFICIENT: &str = "Cesa-Bianchi, Lugosi and Stoltz (2005)
 pub(super) const PARTIAL_MONITORING: &str = "Piccolboni and Schindelhauer (2001), Discrete \
     prediction games with arbitrary feedback and loss; Cesa-Bianchi, Lugosi and Stoltz (2006), \
     Regret minimization under partial monitoring";
-pub(super) const BANDIT_SURVEY: &str = "Bubeck and Cesa-Bianchi (2012), Regret analysis of \
-    stochastic and nonstochastic multi-armed bandit problems";
-pub(super) const NONSTOCHASTIC_BANDIT: &str = "Auer, Cesa-Bianchi, Freund and Schapire (2002), \
-    The nonstochastic multiarmed bandit problem";
 pub(super) const NOVIKOFF: &str = "Novikoff (1962), On convergence proofs on perceptrons";
 pub(super) const WINNOW: &str = "Littlestone (1988), Learning quickly when irrelevant attributes \
     abound: a new linear-threshold algorithm; Grove, Littlestone and Schuurmans (2001), General \

@@ -15,6 +15,8 @@ CHECKOUT = Path(os.environ.get("REGRETCHECK_CHECKOUT", Path(__file__).parents[2]
 FILES = sorted(
     path for path in CHECKOUT.glob("theorems/*/*.regret") if "\nwrong " in path.read_text()
 )
+# A mean or a probability over the draws has no script.
+ON_ONE_RUN = [path for path in FILES if "\nadaptive\n" not in path.read_text()]
 LINES_OF_A_CLAIM = ("claim ", "wrong ", "origin ", "slide ", "step", "slack ", "baseline ")
 
 
@@ -35,7 +37,7 @@ def assert_recomputed(report, folder):
         assert float(value) == pytest.approx(float(Fraction(check[key]["lo"])), rel=1e-9, abs=1e-12)
 
 
-@pytest.mark.parametrize("path", [path for path in FILES if path.stem != "exp3-ix"], ids=str)
+@pytest.mark.parametrize("path", ON_ONE_RUN, ids=str)
 def test_each_built_in_learner_against_a_bound_that_is_far_too_small(path, tmp_path):
     lines = path.read_text().splitlines()
     wrong = next(line for line in lines if line.startswith("wrong "))

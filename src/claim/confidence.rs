@@ -14,7 +14,6 @@ pub(crate) fn runs_for_tail(delta: &Number) -> usize {
 }
 
 /// Runs in which the limits on a mean of this `spread` lie within about a quarter of `bound`.
-#[cfg(feature = "cli")]
 pub(crate) fn runs_for_mean(spread: f64, bound: f64) -> usize {
     (250.0 * spread / bound).ceil().max(400.0) as usize
 }

@@ -42,6 +42,7 @@ pub(super) struct Found<T> {
     pub(super) has_play_on_edge: bool,
     pub(super) is_statistical: bool,
     pub(super) sample_is_too_small: bool,
+    pub(super) runs: Option<usize>,
     /// Whether the check has ended in a way that no higher precision is to repeat.
     pub(super) has_given_up: bool,
 }
@@ -64,6 +65,7 @@ impl<T> Default for Found<T> {
             has_play_on_edge: false,
             is_statistical: false,
             sample_is_too_small: false,
+            runs: None,
             has_given_up: false,
         }
     }
@@ -220,6 +222,7 @@ impl<T: Field> Found<T> {
             ties,
             undefined_rounds: self.missing.map_or(0, |missing| missing.rounds),
             rounded_from: self.rounded_from,
+            runs: self.runs.filter(|_| self.is_statistical),
             unsettled,
         }
     }

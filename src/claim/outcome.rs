@@ -42,6 +42,8 @@ pub struct Outcome {
     pub undefined_rounds: usize,
     /// The first round whose play was rounded to doubles. The figures are those of that run.
     pub rounded_from: Option<usize>,
+    /// The simulated runs behind it.
+    pub(crate) runs: Option<usize>,
     /// Whether more precision could tell more.
     pub(super) unsettled: Unsettled,
 }

@@ -67,6 +67,9 @@ pub struct Statement {
     /// Whether it is only a step of a proof, which `run` leaves to `verify`.
     #[serde(skip)]
     pub is_step: bool,
+    /// Whether its mean or probability is claimed also of an opponent that sees the earlier draws.
+    #[serde(skip)]
+    pub(crate) is_adaptive: bool,
     /// For a claim in Rust, its bound on one run as a theorem file would state it, if one could.
     #[serde(skip)]
     pub(crate) formula: Option<&'static str>,
@@ -86,6 +89,7 @@ impl Statement {
             note: "",
             differs: "",
             is_step: false,
+            is_adaptive: false,
             formula: None,
         }
     }
@@ -113,6 +117,11 @@ impl Statement {
     /// Marks it as a step of a proof.
     pub const fn step(self) -> Self {
         Self { is_step: true, ..self }
+    }
+
+    /// Claims its mean or probability also of an opponent that sees a bandit's earlier draws.
+    pub const fn adaptive(self) -> Self {
+        Self { is_adaptive: true, ..self }
     }
 
     /// Sets the hypotheses.

@@ -75,6 +75,18 @@ impl Check {
         }
     }
 
+    /// Orders the checks of one claim. Of those that hold, a report shows the last round's closest.
+    pub(crate) fn severity(&self) -> (u8, Option<usize>, f64) {
+        let round = self.sides.as_ref().and_then(|sides| sides.round);
+        match self.verdict {
+            Verdict::NotApplicable => (0, None, 0.0),
+            Verdict::Holds => (1, round, self.ratio),
+            Verdict::Undecided => (2, None, 0.0),
+            Verdict::Violated => (3, None, self.ratio),
+            Verdict::Error => (4, None, 0.0),
+        }
+    }
+
     /// What the verdict leaves out, as sentences without their full stops.
     pub(crate) fn caveats(&self) -> Vec<String> {
         let plural = |count: usize| if count == 1 { "" } else { "s" };

@@ -39,7 +39,7 @@ pub use forecasts::{Forecasts, Row, Rows};
 pub use frame::{Column, Frame};
 pub use labelled::Dataset;
 pub(crate) use output::{probe_output, would_overwrite, write_whole};
-pub(crate) use predictions::{predictions_header, write_predictions, write_side_by_side};
+pub(crate) use predictions::{write_predictions, write_side_by_side};
 pub(crate) use round_file::RoundFile;
 pub(crate) use source::Encoding;
 pub use source::Source;

@@ -18,7 +18,7 @@ fn headings(prefix: &str, names: &[String]) -> Vec<String> {
 }
 
 /// The header of a table of predictions, with a column for the weight of each action.
-pub(crate) fn predictions_header(actions: &[String]) -> impl Iterator<Item = String> {
+fn predictions_header(actions: &[String]) -> impl Iterator<Item = String> {
     let first = ["round", "prediction", "lo", "hi"].map(str::to_owned);
     first.into_iter().chain(headings("weight of", actions))
 }

@@ -124,7 +124,7 @@ impl Args {
         let figures = run.figures;
         let checks = run.checks;
         let bits = run.bits;
-        Ok((data, Played { setup, figures, eta: None, seed: None, checks, bits }))
+        Ok((data, Played { setup, figures, eta: None, seed: None, runs: None, checks, bits }))
     }
 
     /// `audit any`, whose report is that of a run.
@@ -139,7 +139,8 @@ impl Args {
         let bound = [target.claims[0].clone()];
         let (data, run) = self.judge_bound(&bound, (&setup, &log), &chosen, context)?;
         let notes = log.notes().to_vec();
-        let report = RunReport { data: Data::new(&log, data.setting(), &run), run, notes };
+        let report =
+            RunReport { data: Data::new(&log, data.setting(), &run), run, bandit: None, notes };
         self.page.write(context, || Ok(report.page(&Trace::of_run(&data, report.run.bits)?)))?;
         context.report(report)
     }

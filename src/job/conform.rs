@@ -138,15 +138,7 @@ impl Patience {
 
 /// The learner that a word names, if a subject can be tested against it.
 pub(super) fn testable(word: &str, context: &Context) -> Result<Specification, Failure> {
-    let unknown = match context.player(word) {
-        Ok(learner) => return Ok(Specification::new(learner, context.catalogue)),
-        Err(unknown) => unknown,
-    };
-    // A learner that only `run` knows has feedback that no message carries.
-    let mut names = context.catalogue.declared().map(|known| &known.declaration.name);
-    Err(names.find(|name| name.eq_ignore_ascii_case(word)).map_or(unknown, |name| {
-        Failure::usage(format!("{name} has no wire protocol, so it cannot be tested"))
-    }))
+    Ok(Specification::new(context.player(word)?, context.catalogue))
 }
 
 impl Args {

@@ -1,9 +1,7 @@
 use super::outputs::PageFile;
 use super::selection::Part;
 use super::{Context, Ended};
-use crate::claim::Entry;
 use crate::report::list::{ClaimList, LearnerList};
-use crate::theorems::Declared;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -31,13 +29,16 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         args.page.write(context, || Ok(report.page()))?;
         return context.inform(report);
     }
-    let is_of_slides =
-        |claim: &&dyn Entry| context.catalogue.slides().any(|it| it.about().id == claim.about().id);
-    let is_listed = |known: &Declared| {
-        groups.iter().any(|group| group.setting == Some(known.declaration.setting))
-            && (!args.part.slides || known.claims.iter().any(is_of_slides))
-    };
-    let learners = context.catalogue.declared().filter(is_listed);
+    let is_of_slides = |id: &&str| context.catalogue.slides().any(|it| it.about().id == *id);
+    let mut learners = Vec::new();
+    for known in context.catalogue.learners() {
+        let claims: Vec<_> = context.catalogue.about(known).map(|it| it.about().id).collect();
+        if groups.iter().any(|group| group.setting == Some(known.learner.setting()))
+            && (!args.part.slides || claims.iter().any(is_of_slides))
+        {
+            learners.push((known.learner.declaration(), claims));
+        }
+    }
     let report = LearnerList::new(learners, groups.clone());
     args.page.write(context, || Ok(report.page()))?;
     context.inform(report)

@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use super::{Context, Ended, Failure};
+use crate::claim::game::Registered;
 use crate::io::InputError;
 use crate::io::wire::{PROTOCOL, Reply, Request, next_line};
 use crate::limits::wire::LINE_BYTES;
@@ -19,7 +20,8 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let mut output = io::stdout().lock();
     let own = args.learners.iter().map(|word| context.player(word));
     let mut learners: Vec<_> = own.collect::<Result<_, _>>()?;
-    learners.extend(context.catalogue.learners().cloned());
+    let is_on_wire = |known: &&Registered| !known.learner.declaration().has_own_feedback;
+    learners.extend(context.catalogue.learners().filter(is_on_wire).cloned());
     let specified = |learner| Specification::new(learner, context.catalogue);
     let mut server = Server::new(learners.into_iter().map(specified).collect());
     for number in 1.. {

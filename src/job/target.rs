@@ -12,7 +12,7 @@ use crate::language::TheoremFile;
 use crate::learner::Learner;
 use crate::num::Expr;
 use crate::setting::Setting;
-use crate::theorems::{self, Catalogue};
+use crate::theorems::Catalogue;
 
 /// Whether a word names a theorem file, and not a learner or a claim.
 pub(super) fn is_theorem_file(word: &str) -> bool {
@@ -30,18 +30,23 @@ impl Context<'_> {
         if is_theorem_file(word) {
             return Ok(self.files().theorem_file(word, self.catalogue)?.registered().clone());
         }
-        match (self.catalogue.learner(word), theorems::games::contestant(word)) {
-            (Ok(known), _) => Ok(known.clone()),
-            (Err(_), Some(alone)) => Err(Failure::usage(format!(
-                "{} has its own kind of feedback, so only run plays it, and with no other learner",
-                alone.name()
-            ))),
-            (Err(unknown), None) => Err(unknown.into()),
-        }
+        Ok(self.catalogue.learner(word)?.clone())
     }
 
-    /// The same, for a command that needs its plays.
+    /// The same, for a command that deals with another program's plays.
     pub(super) fn player(&self, word: &str) -> Result<Registered, Failure> {
+        let known = self.runner(word)?;
+        if known.learner.declaration().has_own_feedback {
+            let name = known.learner.name();
+            return Err(Failure::usage(format!(
+                "{name} has no wire protocol, so it cannot be tested"
+            )));
+        }
+        Ok(known)
+    }
+
+    /// The same, for a command that needs its own plays.
+    pub(super) fn runner(&self, word: &str) -> Result<Registered, Failure> {
         let known = self.learner(word)?;
         if known.claims.iter().any(|claim| claim.most_rounds() == 0) {
             Err(Failure::usage(format!(

@@ -62,6 +62,8 @@ impl Checker {
         declaration.losses.clone_from(&self.losses);
         declaration.gradient = self.gradient;
         declaration.sleeping = self.sleeping;
+        declaration.has_own_feedback =
+            self.native.as_ref().is_some_and(|it| it.learner.declaration().has_own_feedback);
         let constants =
             self.fixed.iter().filter(|fixed| graph[fixed.value].varies != Varies::EachRound);
         let fixed = constants

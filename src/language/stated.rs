@@ -17,6 +17,7 @@ pub(super) struct Stated<'a> {
     slide: &'a str,
     differs: &'a str,
     is_step: bool,
+    is_adaptive: bool,
 }
 
 /// The claims of a file, and the sources of its learner.
@@ -65,6 +66,7 @@ impl<'a> Stated<'a> {
             slide: "",
             differs: "",
             is_step: false,
+            is_adaptive: false,
         }
     }
 
@@ -78,6 +80,7 @@ impl<'a> Stated<'a> {
                 self.differs = differs;
             }
             Remark::Step => self.is_step = true,
+            Remark::Adaptive => self.is_adaptive = true,
             Remark::Slack(slacks) => self.slacks = slacks,
             Remark::Baseline(baseline) => self.baseline = Some(baseline),
         }
@@ -126,6 +129,7 @@ impl<'a> Stated<'a> {
             .given(intern(&hypotheses.join("; ")))
             .claims(intern(&file.quote(&(claim.condition.span.start..claim.end))))
             .note(intern(&line.comment));
+        let statement = if self.is_adaptive { statement.adaptive() } else { statement };
         if self.is_step && is_built_in { statement.step() } else { statement }
     }
 }

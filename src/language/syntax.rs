@@ -12,7 +12,7 @@ pub(super) const STATEMENTS: [&str; 15] = [
     "update", "assume", "claim", "wrong", "source",
 ];
 /// The same for what a catalogue says of a claim. Inside a bracket these are ordinary names.
-const REMARKS: [&str; 6] = ["origin", "slide", "erratum", "step", "slack", "baseline"];
+const REMARKS: [&str; 7] = ["origin", "slide", "erratum", "step", "slack", "baseline", "adaptive"];
 const ORIGINS: [(&str, Origin); 5] = [
     ("printed", Origin::Printed),
     ("corrected", Origin::Corrected),
@@ -76,6 +76,8 @@ pub(crate) enum Remark {
     Erratum(String),
     /// It is only a step of a proof.
     Step,
+    /// Its mean or probability is claimed also of an opponent that sees the earlier draws.
+    Adaptive,
     /// For each comparison, its larger side less its smaller one, with the common part cancelled.
     Slack(Vec<Node>),
     /// What is taken off both sides before their ratio.
@@ -235,6 +237,7 @@ fn statement(parser: &mut Parser) -> Result<Statement, Flaw> {
         "origin" => Statement::Remark(Remark::Origin(origin(parser)?)),
         "slide" => Statement::Remark(Remark::Slide(prose(parser))),
         "erratum" => Statement::Remark(Remark::Erratum(prose(parser))),
+        "adaptive" => Statement::Remark(Remark::Adaptive),
         "step" => Statement::Remark(Remark::Step),
         "slack" => Statement::Remark(Remark::Slack(separated(parser, Parser::expression)?)),
         "baseline" => Statement::Remark(Remark::Baseline(parser.expression()?)),

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use dyn_clone::DynClone;
 
 use super::{Fault, Learner, State, require_size};
-use crate::num::Real;
+use crate::num::{Number, Real};
 use crate::setting::experts::{Ledger, Losses, Play, Range, Weights};
 use crate::setting::{Round, Setup};
 
@@ -22,6 +22,12 @@ pub trait BanditLearner<T>: DynClone + Send + Sync {
     /// # Errors
     /// As [`play`](Self::play).
     fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault>;
+
+    /// The probability with which it asks to see all the losses of the round, if it has to ask.
+    #[doc(hidden)]
+    fn query_probability(&self) -> Option<&T> {
+        None
+    }
 
     /// Whether it stays sound on a step that stands for all draws at once, whose `action` means nothing.
     #[doc(hidden)]
@@ -46,6 +52,12 @@ pub struct Step<'a, T> {
     pub losses: &'a Losses<T>,
     /// The totals, this round included. They too are for claims.
     pub ledger: &'a Ledger<T>,
+    /// What the action was shown in partial monitoring, and else its loss.
+    pub(crate) signal: &'a T,
+    /// Whether a learner that has to ask was shown `losses`.
+    pub(crate) is_queried: bool,
+    /// The rounds so far in which it was, if it has ever tossed a coin for that.
+    pub(crate) queries: Option<usize>,
     /// Whether it stands for all draws at once; see [`AnyDraws`].
     pub(crate) is_any_draw: bool,
 }
@@ -90,18 +102,20 @@ impl<T: Real> AnyDraws<T> {
         Self { learner, referee: Referee::new(setup) }
     }
 
-    /// Plays a round with every action that may be drawn in it.
-    pub(crate) fn round(&mut self, round: &Round) -> Result<Step<'_, T>, Fault> {
+    /// Plays a round with each of these outcomes, and every action that may be drawn in it.
+    pub(crate) fn round(&mut self, outcomes: &[Round]) -> Result<Step<'_, T>, Fault> {
         let referee = &mut self.referee;
         let size = referee.losses.experts.len();
-        require_size(&round.x, size)?;
+        outcomes.iter().try_for_each(|round| require_size(&round.x, size))?;
         let own = self.learner.as_mut().and_then(|learner| learner.play().ok());
         if own.is_none() {
             self.learner = None;
         }
         let any = || Weights::new((0..size).map(|_| unit_interval()).collect());
         referee.weights = own.unwrap_or_else(any);
-        let losses = referee.losses_of(round);
+        let hull = |a: Vec<T>, b: Vec<T>| a.iter().zip(&b).map(|(a, b)| a.hull(b)).collect();
+        let losses = outcomes.iter().map(|round| referee.losses_of(round)).reduce(hull);
+        let losses = losses.ok_or("a round needs an outcome".to_owned())?;
         let possible = possible_actions(&referee.weights).into_iter();
         let loss = possible.map(|action| losses[action].clone()).reduce(|a, b| a.hull(&b));
         let loss = loss.ok_or("no action can be drawn".to_owned())?;
@@ -119,6 +133,9 @@ pub(super) struct Referee<T> {
     scale: Option<(T, T)>,
     weights: Weights<T>,
     action: usize,
+    signal: Option<T>,
+    is_queried: bool,
+    queries: Option<usize>,
     losses: Losses<T>,
     ledger: Ledger<T>,
 }
@@ -129,6 +146,9 @@ impl<T: Real> Referee<T> {
             scale: setup.range.as_ref().map(Range::offset_and_width),
             weights: Weights::uniform(setup.size),
             action: 0,
+            signal: None,
+            is_queried: false,
+            queries: None,
             losses: Losses::drawn(vec![T::zero(); setup.size], 0),
             ledger: Ledger::new(setup.size),
         }
@@ -149,7 +169,14 @@ impl<T: Real> Referee<T> {
             }
             _ => return Err(format!("action {action} cannot be drawn in round {t}").into()),
         }
-        self.losses = Losses::drawn(self.losses_of(round), action);
+        // The buffers are used again, since a simulation plays millions of rounds.
+        let scale = &self.scale;
+        self.losses.redraw(round.x.iter().map(|loss| onto_unit(scale, loss)), action);
+        self.signal = round.signals.get(action).map(T::of);
+        self.is_queried = round.queried == Some(true);
+        if round.queried.is_some() {
+            *self.queries.get_or_insert(0) += usize::from(self.is_queried);
+        }
         self.ledger.record(&self.losses);
         self.weights = weights;
         self.action = action;
@@ -157,13 +184,25 @@ impl<T: Real> Referee<T> {
     }
 
     fn losses_of(&self, round: &Round) -> Vec<T> {
-        let onto_unit =
-            |loss: T| self.scale.iter().fold(loss, |loss, (lo, width)| (loss - lo) / width);
-        round.x.iter().map(T::of).map(onto_unit).collect()
+        round.x.iter().map(|loss| onto_unit(&self.scale, loss)).collect()
     }
 
     pub(super) fn step(&self) -> Step<'_, T> {
-        let Self { weights, action, losses, ledger, .. } = self;
-        Step { weights, action: *action, loss: &losses.own, losses, ledger, is_any_draw: false }
+        Step {
+            weights: &self.weights,
+            action: self.action,
+            loss: &self.losses.own,
+            losses: &self.losses,
+            ledger: &self.ledger,
+            signal: self.signal.as_ref().unwrap_or(&self.losses.own),
+            is_queried: self.is_queried,
+            queries: self.queries,
+            is_any_draw: false,
+        }
     }
+}
+
+/// A loss on the scale of [0, 1], given the offset and the width of any other range.
+fn onto_unit<T: Real>(scale: &Option<(T, T)>, loss: &Number) -> T {
+    scale.iter().fold(T::of(loss), |loss, (lo, width)| (loss - lo) / width)
 }

@@ -107,6 +107,9 @@ pub struct Declaration {
     /// Whether a domain depends on the size, the horizon or a parameter.
     #[serde(skip)]
     pub(crate) has_dependent_domain: bool,
+    /// Whether it is a bandit that sees something else than the loss of its action.
+    #[serde(skip)]
+    pub(crate) has_own_feedback: bool,
     /// See [`Learner::file`].
     #[serde(skip)]
     pub(crate) file: Option<Arc<str>>,
@@ -125,6 +128,7 @@ impl Declaration {
             sleeping: false,
             sizes: 1..=SIZE,
             has_dependent_domain: false,
+            has_own_feedback: false,
             file: None,
         }
     }
@@ -134,6 +138,11 @@ impl Declaration {
     pub fn parameter(mut self, parameter: Parameter) -> Self {
         self.parameters.push(parameter);
         self
+    }
+
+    /// Marks a bandit as one that sees something else than the loss of its action.
+    pub(crate) fn with_own_feedback(self) -> Self {
+        Self { has_own_feedback: true, ..self }
     }
 
     /// The parameter with this name.

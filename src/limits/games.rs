@@ -18,8 +18,9 @@ pub(crate) const CASE_ROUNDS: usize = 1_000_000;
 /// Sequences of random draws that are listed to compute a probability exactly. Each counts once for
 /// every ten actions.
 pub(crate) const TREE_LEAVES: f64 = 2e6;
-/// Paths in the probability tree of a theorem file's claim. A longer game is simulated.
-pub(crate) const FILE_TREE_LEAVES: f64 = 4096.0;
+/// Paths up to which a game that names no method is judged on its tree. A larger tree is not walked
+/// again at a higher precision, except against the worst opponent.
+pub(crate) const USUAL_TREE_LEAVES: f64 = 4096.0;
 /// Runs times rounds times actions in the simulation of a theorem file's claim.
 pub(crate) const FILE_SIMULATION_STEPS: f64 = 4e7;
 /// The same steps, where intervals of doubles leave runs open and they are played again exactly.
@@ -30,8 +31,6 @@ pub(crate) const FILE_PRECISE_STEPS: f64 = 2e4;
 pub(crate) const PROGRAMME_STEPS: f64 = 2e9;
 /// Runs in a simulation.
 pub(crate) const RUNS: usize = 1_000_000;
-/// Runs times actions in a simulation, each of which keeps a regret.
-pub(crate) const SAMPLED_REGRETS: usize = 50_000_000;
 /// Runs times rounds times actions in a simulation.
 pub(crate) const SIMULATION_STEPS: f64 = 1e10;
 /// Runs times rounds times actions in a simulation that `run` starts without `--runs`.
@@ -46,7 +45,7 @@ pub(crate) const PROGRAMME_STATES: f64 = 5e6;
 pub(crate) const SUPPORT: usize = 100;
 /// Hypotheses times points times the features of all the points, in a case of a risk bound.
 pub(crate) const TRAINING_STEPS: f64 = 1e9;
-/// Values of a file that `run` holds to seek a claim's worst comparator, or to simulate its draws.
+/// Values of a file that `run` holds to seek a claim's worst comparator.
 pub(crate) const HELD_FOR_CLAIMS: usize = 1_000_000;
 /// Members of a finite `for` set that `run` judges one by one. A larger set is searched.
 pub(crate) const CHOICES_TRIED: usize = 10_000;

@@ -9,7 +9,7 @@ use super::text::{Table, bold};
 use crate::claim::{Statement, Verdict};
 use crate::learner::{Declaration, Parameter};
 use crate::proof::Lemma;
-use crate::theorems::{Declared, Group};
+use crate::theorems::Group;
 
 /// Tables under headings.
 struct Sections(Vec<(&'static str, Table)>);
@@ -130,12 +130,15 @@ struct ListedLearner {
 }
 
 impl LearnerList {
-    pub(crate) fn new(learners: impl Iterator<Item = Declared>, groups: Vec<Group>) -> Self {
-        let listed = |known: Declared| ListedLearner {
-            declaration: known.declaration.clone(),
-            claims: known.claims.iter().map(|claim| claim.about().id).collect(),
+    pub(crate) fn new(
+        learners: Vec<(&Declaration, Vec<&'static str>)>,
+        groups: Vec<Group>,
+    ) -> Self {
+        let listed = |(declaration, claims): (&Declaration, _)| ListedLearner {
+            declaration: declaration.clone(),
+            claims,
         };
-        Self { learners: learners.map(listed).collect(), groups }
+        Self { learners: learners.into_iter().map(listed).collect(), groups }
     }
 
     fn sections(&self) -> Sections {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::Report;
 use super::html::Page;
@@ -13,8 +14,9 @@ use crate::engine::run::{Chosen, Figures, Judged, Totals};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 use crate::io::{ColumnsUsed, RoundFile};
+use crate::learner::matrix::LabelEfficient;
 use crate::num::Quantity;
-use crate::setting::{Setting, Setup};
+use crate::setting::{Setting, Setup, Values};
 
 /// Characters of a comparator that the text shows.
 const SHOWN_CHOICE: usize = 160;
@@ -87,6 +89,9 @@ pub(crate) struct Played {
     /// The seed of a bandit's draws.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) seed: Option<u64>,
+    /// The simulated runs behind its checks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) runs: Option<usize>,
     pub(crate) checks: Vec<Judged>,
     /// The precision of the figures, if `f64` intervals were not enough.
     #[serde(skip)]
@@ -122,7 +127,13 @@ impl Played {
              are too many; `hunt` searches among the others"
                 .to_owned()
         });
-        rounding.into_iter().chain(straying).chain(draws).chain(nothing).collect()
+        let simulation = self.runs.map(|runs| {
+            format!(
+                "the regret of {name} is that of one run, which neither confirms nor refutes a mean \
+                 or a probability; the verdict rests on {runs} runs, with confidence limits at level 10⁻⁶"
+            )
+        });
+        rounding.into_iter().chain(straying).chain(draws).chain(simulation).chain(nothing).collect()
     }
 
     /// A sentence for each check that rests on a comparator or another choice.
@@ -176,12 +187,46 @@ fn with_required<'a>(status: Status, required: impl Iterator<Item = &'a Check>) 
     required.map(|check| Status::of_required([check])).fold(status, Status::max)
 }
 
+/// The run of one bandit, in the words of its setting.
+#[derive(Serialize)]
+pub(crate) struct Bandit {
+    algorithm: String,
+    /// Those that were set, with δ and the budget also where they have their defaults.
+    parameters: serde_json::Map<String, serde_json::Value>,
+    actions: Vec<String>,
+    best_action: Option<String>,
+}
+
+impl Bandit {
+    pub(crate) fn new(data: &Data, run: &Played, set: &Values) -> Self {
+        let mut parameters = serde_json::Map::new();
+        for (name, value) in &run.setup.parameters {
+            if name == "delta" || (set.contains_key(name) && name != "budget") {
+                parameters.insert(name.clone(), json!(value));
+            }
+        }
+        if run.figures.queries.is_some() {
+            let setup = Setup { horizon: Some(run.figures.rounds), ..run.setup.clone() };
+            let epochs = LabelEfficient::Capped.epochs(&setup).unwrap_or_default();
+            parameters.insert("budgets".to_owned(), epochs.iter().map(|epoch| epoch.1).collect());
+        }
+        Self {
+            algorithm: run.setup.algorithm.clone(),
+            parameters,
+            actions: data.names.clone(),
+            best_action: data.best_expert.clone(),
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub(crate) struct RunReport {
     #[serde(flatten)]
     pub(crate) data: Data,
     #[serde(flatten)]
     pub(crate) run: Played,
+    #[serde(flatten)]
+    pub(crate) bandit: Option<Bandit>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -214,6 +259,9 @@ impl RunReport {
         }
         if let Some(prediction) = &figures.last_prediction {
             table.row(&[&"last prediction", prediction]);
+        }
+        if let Some(queries) = &figures.queries {
+            table.row(&[&"queries", queries]);
         }
         if let Some(seed) = &self.run.seed {
             table.row(&[&"seed of the draws", seed]);

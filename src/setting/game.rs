@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Setup, Values};
+use super::opponent::{Method, Opponent};
+use super::{Setup, Value, Values};
 use crate::num::Number;
 
 /// What the adversary supplies in one round.
@@ -20,6 +21,10 @@ pub struct Round {
     pub awake: Option<Vec<Number>>,
     /// The action that a bandit drew, counted from 0. Without it, a likeliest action is taken.
     pub action: Option<usize>,
+    /// Whether a label-efficient learner saw the round's losses, if it tossed a coin for that.
+    pub queried: Option<bool>,
+    /// What each action is shown in partial monitoring. It is empty in any other game.
+    pub signals: Vec<Number>,
 }
 
 impl Round {
@@ -31,6 +36,12 @@ impl Round {
     /// A round of losses, or of a gradient.
     pub fn losses(losses: Vec<Number>) -> Self {
         Self { x: losses, ..Self::default() }
+    }
+
+    /// Takes what the adversary supplies to a bandit from another round, without allocating.
+    pub(crate) fn copy_outcome(&mut self, other: &Self) {
+        self.x.clone_from(&other.x);
+        self.signals.clone_from(&other.signals);
     }
 
     /// The advice of the experts that are not asleep, and then the outcome.
@@ -61,12 +72,16 @@ struct Stored {
     losses: Option<Vec<Number>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gradient: Option<Vec<Number>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    queried: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    signals: Vec<Number>,
 }
 
 impl From<Round> for Stored {
-    fn from(Round { x, y, prediction, awake, action }: Round) -> Self {
+    fn from(Round { x, y, prediction, awake, action, queried, signals }: Round) -> Self {
         let (x, losses) = if y.is_some() { (Some(x), None) } else { (None, Some(x)) };
-        Self { x, awake, prediction, action, y, losses, gradient: None }
+        Self { x, awake, prediction, action, y, losses, gradient: None, queried, signals }
     }
 }
 
@@ -74,11 +89,13 @@ impl TryFrom<Stored> for Round {
     type Error = &'static str;
 
     fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        let Stored { x, awake, prediction, action, y, losses, gradient } = stored;
+        let Stored { x, awake, prediction, action, y, losses, gradient, queried, signals } = stored;
         match (x, y, losses, gradient) {
-            (Some(x), y @ Some(_), None, None) => Ok(Self { x, y, prediction, awake, action }),
+            (Some(x), y @ Some(_), None, None) => {
+                Ok(Self { y, prediction, awake, action, ..Self::losses(x) })
+            }
             (None, None, Some(x), None) | (None, None, None, Some(x)) => {
-                Ok(Self { awake, action, ..Self::losses(x) })
+                Ok(Self { awake, action, queried, signals, ..Self::losses(x) })
             }
             _ => Err("a round has either \"x\" and \"y\", or \"losses\", or \"gradient\""),
         }
@@ -100,12 +117,23 @@ pub struct Game {
     /// The rounds in order.
     #[serde(default)]
     pub rounds: Vec<Round>,
+    /// What picks the rounds of a bandit in place of that list, up to the horizon of the setup.
+    #[serde(default)]
+    pub(crate) opponent: Option<Opponent>,
+    /// How a claim about all the draws is judged, unless that is left to the length of the game.
+    #[serde(default)]
+    pub(crate) method: Option<Method>,
 }
 
 impl Game {
     /// A game of these rounds.
     pub fn new(setup: Setup, rounds: Vec<Round>) -> Self {
         Self { setup, rounds, ..Self::default() }
+    }
+
+    /// The same with one more parameter set.
+    pub(crate) fn with(self, name: &str, value: impl Into<Value>) -> Self {
+        Self { setup: self.setup.with(name, value), ..self }
     }
 
     /// The n that the learner is told: the setup's, or else the number of rounds.
@@ -123,14 +151,19 @@ impl Serialize for Game {
             setup: &'a Setup,
             #[serde(rename = "for")]
             chosen: &'a Values,
-            rounds: Vec<Stored>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            method: &'a Option<Method>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            opponent: &'a Option<Opponent>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            rounds: Option<Vec<Stored>>,
         }
-        let Self { file, setup, chosen, rounds } = self;
+        let Self { file, setup, chosen, rounds, opponent, method } = self;
         let store = |round: &Round| match Stored::from(round.clone()) {
             stored if setup.domain.is_none() => stored,
             stored => Stored { gradient: stored.losses, losses: None, ..stored },
         };
-        Keys { file, setup, chosen, rounds: rounds.iter().map(store).collect() }
-            .serialize(serializer)
+        let rounds = opponent.is_none().then(|| rounds.iter().map(store).collect());
+        Keys { file, setup, chosen, method, opponent, rounds }.serialize(serializer)
     }
 }

@@ -7,6 +7,7 @@ pub mod experts;
 mod game;
 pub mod linear;
 pub mod matrix;
+pub(crate) mod opponent;
 pub(crate) mod random;
 pub mod risk;
 mod set;

@@ -11,11 +11,17 @@ pub(crate) fn random_stream(seed: u64, run: usize) -> ChaCha8Rng {
 }
 
 /// Draws an index. Rounding never yields one of probability zero.
-pub(crate) fn pick(distribution: &[f64], random: &mut ChaCha8Rng) -> usize {
+pub(crate) fn pick(distribution: impl Iterator<Item = f64>, random: &mut ChaCha8Rng) -> usize {
     let mut rest: f64 = random.random();
-    let drawn = distribution.iter().position(|probability| {
+    let mut last = 0;
+    for (index, probability) in distribution.enumerate() {
         rest -= probability;
-        rest < 0.0
-    });
-    drawn.or_else(|| distribution.iter().rposition(|&probability| probability > 0.0)).unwrap_or(0)
+        if rest < 0.0 {
+            return index;
+        }
+        if probability > 0.0 {
+            last = index;
+        }
+    }
+    last
 }

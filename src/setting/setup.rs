@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::experts::{Loss, Range};
 use super::linear::Tie;
+use super::matrix::Monitored;
 use super::{Set, Value, Values};
 use crate::num::{Expr, Real};
 
@@ -88,6 +89,9 @@ pub struct Setup {
     /// Whether each instance is then doubled to (x, −x).
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub signed: bool,
+    /// The outcomes of partial monitoring. No parameter can have the name of its key.
+    #[serde(default, rename = "partial-monitoring", skip_serializing_if = "Option::is_none")]
+    pub(crate) monitored: Option<Box<Monitored>>,
 }
 
 impl Setup {

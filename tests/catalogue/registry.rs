@@ -18,7 +18,10 @@ fn every_claim_has_its_own_id_file_and_words() {
         for statement in group.entries.iter().map(|entry| entry.about()) {
             let id = statement.id;
             assert!(ids.insert(id), "{id} is listed twice");
-            let names = [format!("{id}.regret"), format!("{}.rs", id.replace('-', "_"))];
+            // The claims about the forms of one learner share the file that is named after it.
+            let is_form = ["label-efficient", "partial-monitoring"].contains(&statement.learner);
+            let stem = if is_form { statement.learner } else { id };
+            let names = [format!("{id}.regret"), format!("{}.rs", stem.replace('-', "_"))];
             let own = files.iter().filter(|path| names.iter().any(|name| path.ends_with(name)));
             assert_eq!(own.count(), 1, "{id} needs one file");
             let words =

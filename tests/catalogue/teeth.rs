@@ -90,11 +90,11 @@ fn a_wrong_forecaster_that_fails_only_after_its_plays_are_rounded_does_not_pass(
 }
 
 #[test]
-fn uniform_guessing_between_two_actions_fails_the_generated_cases() {
+fn uniform_guessing_between_two_actions_fails_the_default_cases() {
     for id in ["exp3-auer", "partial-monitoring", "partial-monitoring-mean", "label-efficient-rate"]
     {
-        let size = |trial: &Trial| Some(trial.witness().get("losses")?.as_array()?.len());
-        let pairs = generated(theorems::find(id).unwrap()).filter(|trial| size(trial) == Some(2));
+        let size = |trial: &Trial| trial.witness().get("setup")?["size"].as_u64();
+        let pairs = default_cases(theorems::find(id).unwrap()).filter(|it| size(it) == Some(2));
         assert!(refutes(pairs, &[Mutation::NeverLearns]), "{id}");
     }
 }

@@ -105,7 +105,6 @@ fn list_shows_each_learner_and_how_an_erratum_differs() {
 
     let report = regretcheck("list --learners --json", "").json();
     let known = regretcheck::theorems::learners().map(|known| known.learner.name());
-    let known = known.chain(["label-efficient", "partial-monitoring"]);
     assert_eq!(ids(&report, "learners"), known.collect::<Vec<_>>());
     assert!(regretcheck("list --learners", "").out.contains("  p in (1,inf), default 2: "));
 }

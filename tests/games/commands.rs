@@ -56,6 +56,7 @@ fn a_learner_beside_others_has_the_check_that_it_has_alone() {
         ("exp3", " --eta 1/10 --seed 3 --runs 900", 100, "holds"),
         ("exp3-auer", " --range -1:1", 100, "holds"),
         ("exp3p", " --delta 1/4", 300, "holds"),
+        ("label-efficient", " --budget 20", 40, "holds"),
         ("exp3p", " --runs 50", 300, "undecided"),
         ("exp3p", " --gamma 1/2", 10, "not-applicable"),
         ("exp3p", " --set beta=0", 10, "not-applicable"),
@@ -66,6 +67,21 @@ fn a_learner_beside_others_has_the_check_that_it_has_alone() {
         assert_eq!(both["runs"][1]["checks"], alone["checks"], "{name}{flags}");
         assert_eq!(both["runs"][0]["checks"][0]["id"], "ucb1");
         assert_eq!(code, if verdict == "undecided" { 3 } else { 0 }, "{name}{flags}");
+    }
+}
+
+#[test]
+fn a_mean_is_shown_against_the_best_action_wherever_it_stands() {
+    // With γ = 1 the bad action is drawn half the time.
+    for row in ["0,1\n", "1,0\n"] {
+        for (rounds, runs) in [(4, ""), (40, " --runs 4000")] {
+            let (_, run) =
+                report(&[&format!("run exp3-auer - --gamma 1{runs}")], &row.repeat(rounds));
+            let check = &run["checks"][0];
+            let bound = (std::f64::consts::E - 1.0) * rounds as f64 + 2.0 * 2f64.ln();
+            let mean = check["ratio"].as_f64().unwrap() * bound;
+            assert!((mean / rounds as f64 - 0.5).abs() < 0.01, "{run}");
+        }
     }
 }
 
@@ -92,7 +108,8 @@ fn every_listed_learner_runs_and_takes_its_listed_parameters() {
     for learner in list["learners"].as_array().unwrap() {
         let name = learner["name"].as_str().unwrap();
         names.push(name);
-        assert!(learner["claims"].as_array().unwrap().contains(&json!(name)), "{learner}");
+        let id = if name == "randomised-hedge" { "hannan" } else { name };
+        assert!(learner["claims"].as_array().unwrap().contains(&json!(id)), "{learner}");
         let (_, plain) = report(&["run", name, "-"], &losses(4));
         for parameter in learner["parameters"].as_array().unwrap() {
             let key = parameter["name"].as_str().unwrap();
@@ -102,7 +119,8 @@ fn every_listed_learner_runs_and_takes_its_listed_parameters() {
             assert!(code != 2 && run != plain, "{name} {key}: {run}");
         }
     }
-    let expected = "exp3 exp3-auer exp3p ucb1 exp3-ix label-efficient partial-monitoring";
+    let expected =
+        "exp3 exp3-auer exp3p randomised-hedge label-efficient partial-monitoring ucb1 exp3-ix";
     assert_eq!(names.join(" "), expected);
 }
 
@@ -111,7 +129,7 @@ fn a_typed_bound_is_judged_on_standard_input_too() {
     // Whatever is drawn, the regret lies from 0 to n.
     for (bound, code, verdict) in [("n", 0, "holds"), ("-1", 1, "violated")] {
         let (found, run) = report(&["run exp3 - --bound", bound], &losses(4));
-        assert_eq!((found, &run["checks"][1]["verdict"]), (code, &json!(verdict)), "{run}");
+        assert_eq!((found, &run["checks"][0]["verdict"]), (code, &json!(verdict)), "{run}");
     }
 }
 
@@ -188,14 +206,16 @@ fn bad_input_is_refused_with_its_cause() {
             "row 3, column \"a\": the loss \"2\" lies outside [0, 1]",
         ),
         ("run exp3 -", "a\n0\n", "2 or more actions"),
-        ("run exp3 - --eta -1", "0,1\n", "η must be positive"),
-        ("run exp3 - --eta 1/(n-1)", "0,1\n", "η must be positive"),
+        ("run exp3 - --eta -1", "0,1\n", "eta must lie in (0,"),
+        ("run exp3 - --eta 1/(n-1)", "0,1\n", "eta must lie in (0,"),
         ("run exp3 - --loss square", "0,1\n", "--loss linear"),
-        ("run exp3-auer - --gamma 2", "0,1\n", "γ must lie in (0,1]"),
+        ("run exp3-auer - --gamma 2", "0,1\n", "gamma must lie in (0,1]"),
         ("run label-efficient - --budget 2", "0,1\n", "budget"),
         ("run label-efficient - --budget 1 --set budget=1", "0,1\n", "set twice"),
-        ("run label-efficient exp3 -", "0,1\n", "with no other learner"),
-        ("run exp3p - --set beta=-1", "0,1\n", "β must be 0 or more"),
+        ("run exp3-auer - --gamma 2/n", "0,1\n", "gamma must lie in (0,1]"),
+        ("run exp3 - --signals -", "0,1\n", "no option --signals"),
+        ("hunt label-efficient --bound n", "", "only run"),
+        ("run exp3p - --set beta=-1", "0,1\n", "beta must lie in [0,"),
         ("run exp3 - --set beta=1", "0,1\n", "no parameter beta"),
         ("run exp3 - --budget 1", "0,1\n", "no option --budget"),
         ("run perceptron - --select --passes 2", "x,y\n1,1\n2,-1\n", "one pass"),

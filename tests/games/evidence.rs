@@ -1,6 +1,6 @@
 //! The trees, programmes and simulations against closed forms, and against bounds cut down.
 
-use regretcheck::claim::{Evidence, Outcome, Scope, Verdict};
+use regretcheck::claim::{Draw, Entry, Evidence, Mutation, Outcome, Scope, Verdict};
 use regretcheck::engine::verify::{Plan, verify};
 use regretcheck::theorems;
 use serde_json::{Value, json};
@@ -84,6 +84,135 @@ fn a_simulation_is_decided_only_outside_its_confidence_limits() {
             .verdict
     };
     assert_eq!([269, 270].map(sampled), [Verdict::Undecided, Verdict::Holds]);
+}
+
+#[test]
+fn each_method_refutes_a_learner_that_moves_toward_what_loses() {
+    let runs = |runs: usize| json!({"simulation": {"seed": 7, "runs": runs}});
+    let doubling = Vec::from_iter((1..=9).map(|k| 1 << k));
+    for (claim, rounds, method, budgets) in [
+        ("hannan", 8, json!("tree"), vec![]),
+        ("hannan", 200, json!("programme"), vec![]),
+        ("hannan", 200, runs(60), vec![]),
+        ("label-efficient", 1_022, runs(60), vec![100]),
+        ("label-efficient-mean", 6, json!("tree"), vec![3]),
+        ("label-efficient-mean", 100, runs(2_000), vec![10]),
+        ("label-efficient-rate", 1_022, runs(60), doubling),
+        ("partial-monitoring", 3_000, runs(30), vec![]),
+        ("partial-monitoring-mean", 500, runs(300), vec![]),
+        ("exp3", 8, json!("tree"), vec![]),
+        ("exp3-auer", 100, runs(500), vec![]),
+        ("exp3p", 1_000, runs(30), vec![]),
+    ] {
+        let evidence = if method.is_object() { Evidence::Statistical } else { Evidence::Interval };
+        let parameters = json!({"delta": "1/2", "budgets": budgets});
+        let trial =
+            read(claim, pennies(rounds, json!({"cycle": [0]}), method, parameters)).unwrap();
+        let right = trial.decide(&Scope::default());
+        assert_eq!((right.verdict, right.vacuous), (Verdict::Holds, false), "{claim}: {right:?}");
+        let wrong = trial.decide(&Scope::mutated(Mutation::WrongSign));
+        assert_eq!((wrong.verdict, wrong.evidence), (Verdict::Violated, evidence), "{claim}");
+    }
+}
+
+#[test]
+fn a_long_contest_of_the_first_release_opens_whole() {
+    let runs = json!({"simulation": {"seed": u64::MAX, "runs": 2}});
+    let long = pennies(1_000_000, json!({"cycle": [0, 1, 1]}), runs, json!({"eta": 1}));
+    let witness = read("exp3", long).unwrap().witness();
+    assert_eq!(witness.get("setup").unwrap()["rounds"], 1_000_000);
+    assert_eq!(theorems::read_witness(&witness.to_string()).unwrap().witness(), witness);
+
+    let budgets = |budgets: Value| {
+        let parameters = json!({"delta": "1/2", "budgets": budgets});
+        decide("label-efficient-rate", pennies(3, json!("worst"), json!("tree"), parameters))
+            .verdict
+    };
+    assert_eq!(budgets(json!(vec![2; 30])), Verdict::Holds);
+    assert_eq!([json!([2]), json!([3, 1])].map(budgets), [Verdict::NotApplicable; 2]);
+    let without_delta = pennies(2, json!("worst"), json!("tree"), json!({}));
+    assert_eq!(decide("hannan", without_delta).verdict, Verdict::NotApplicable);
+}
+
+/// The outcome of a file's one claim on matching pennies.
+fn of_file(text: &str, rounds: usize, reply: Value, method: Value) -> Outcome {
+    let outcomes = json!([{"losses": [1, 0]}, {"losses": [0, 1]}]);
+    decide(
+        "mine",
+        json!({
+            "file": format!("setting bandit\n{text}\n"),
+            "setup": {"algorithm": "mine", "size": 2, "rounds": rounds},
+            "opponent": {"outcomes": outcomes, "reply": reply},
+            "method": method,
+        }),
+    )
+}
+
+/// After a fair draw it keeps to that action. So its mean loss is t/2 on any fixed losses, and an
+/// opponent that has seen the draw makes it t − 1/2.
+const STUBBORN: &str = "state last = ones\nplay last\nupdate last = a\n";
+
+#[test]
+fn only_an_adaptive_claim_faces_an_opponent_that_sees_the_draws() {
+    let verdict = |claim: &str, reply| {
+        of_file(&format!("{STUBBORN}claim mine: {claim}"), 3, reply, json!("tree")).verdict
+    };
+    let half = "loss <= t / 2 in the mean";
+    assert_eq!(verdict(half, json!({"cycle": [0, 1]})), Verdict::Holds);
+    assert_eq!(verdict(half, json!("worst")), Verdict::NotApplicable);
+    for (claim, expected) in [
+        ("loss <= t - 1/2 in the mean", Verdict::Holds),
+        ("loss <= t - 1/2 - (t - 1) * (t - 2) * 1e-30 in the mean", Verdict::Violated),
+        ("loss >= 1/2 in the mean", Verdict::Holds),
+        ("loss = t - 1/2 in the mean", Verdict::Undecided),
+        ("loss < t with probability 1/2", Verdict::Holds),
+        ("loss <= 1 with probability 1/100", Verdict::Violated),
+    ] {
+        assert_eq!(verdict(&format!("{claim}\nadaptive"), json!("worst")), expected, "{claim}");
+    }
+}
+
+#[test]
+fn verify_finds_the_opponent_that_breaks_an_adaptive_claim() {
+    let verdict = |remark: &str| {
+        let claim = "claim loss <= 0.6 * t when t <= 3 in the mean";
+        let text =
+            format!("setting bandit\nfor N in 2..2\nfor l in simplex\n{STUBBORN}{claim}\n{remark}");
+        let file = regretcheck::language::TheoremFile::parse("mine", &text).unwrap();
+        let claim = &file.registered().claims[0];
+        let generated = (0..24).map(|index| claim.generated(&mut Draw::seeded(0, "mine", index)));
+        generated.filter(|trial| trial.steer() > Some(1.2)).any(|trial| {
+            trial.witness().get("opponent").is_some()
+                && trial.decide(&Scope::default()).verdict == Verdict::Violated
+        })
+    };
+    assert_eq!(["", "adaptive"].map(verdict), [false, true]);
+}
+
+#[test]
+fn a_file_gets_a_tree_past_the_usual_size() {
+    // Thirteen fair draws all lose with probability 1/8192.
+    let verdict = |odds: &str| {
+        let text = format!("play ones\nclaim mine: loss < 13 with probability 1 - {odds}");
+        let outcome = of_file(&text, 13, json!({"cycle": [0]}), json!("tree"));
+        assert_ne!(outcome.evidence, Evidence::Statistical);
+        outcome.verdict
+    };
+    assert_eq!(["1/8191", "1/8193"].map(verdict), [Verdict::Holds, Verdict::Violated]);
+}
+
+#[test]
+fn a_mean_is_decided_beyond_a_path_whose_probability_underflows() {
+    // The second draw of the bad action adds some e²⁰⁰ to its estimate.
+    let verdict = |bound: &str| {
+        let text = format!(
+            "state sums = zeros\nplay softmax(-100 * sums)\nupdate sums = sums + a * h / w\n\
+             claim mine: loss <= {bound} in the mean"
+        );
+        of_file(&text, 6, json!({"cycle": [0]}), json!("tree")).verdict
+    };
+    // It draws that action until it first has, so its mean loss is just over 1 − 2⁻⁶ = 0.984375.
+    assert_eq!(["0.9844", "0.9843"].map(verdict), [Verdict::Holds, Verdict::Violated]);
 }
 
 #[test]
@@ -185,7 +314,7 @@ fn malformed_and_oversized_cases_are_refused() {
         ("exp3", contest(11, json!("worst"), json!("tree")), "limit"),
         ("exp3", contest(0, json!("worst"), json!("tree")), "horizon"),
         ("exp3", contest(5, json!("worst"), runs(100)), "only a tree"),
-        ("exp3", contest(5, json!({"cycle": [2]}), json!("tree")), "columns from 0 to 1"),
+        ("exp3", contest(5, json!({"cycle": [2]}), json!("tree")), "outcomes from 0 to 1"),
         ("exp3", contest(5, json!({"against-last": [0]}), json!("tree")), "each action"),
         ("exp3", contest(1_000_000, json!({"cycle": [0]}), runs(1_000_000)), "limit"),
         ("hannan", contest(100_000, json!({"cycle": [0]}), json!("programme")), "limit"),

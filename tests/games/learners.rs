@@ -1,13 +1,22 @@
 //! Expected probabilities are worked out by hand from the update rules.
 
-use regretcheck::learner::matrix::*;
+use regretcheck::learner::matrix::Exp3;
+use regretcheck::learner::{Driver, Step};
 use regretcheck::num::{Field, Precise, Real};
-use regretcheck::setting::matrix::{Monitoring, Outcome, Player};
+use regretcheck::setting::Round;
+use serde_json::{Value, json};
 
-use crate::matrix;
-
-fn observe(player: &mut dyn Player<f64>, action: usize, queried: bool, losses: [f64; 2]) {
-    player.observe(action, queried, &Outcome { losses: &losses, signals: &losses });
+/// The probability of the first action in each of these rounds.
+fn first_odds(setup: Value, rounds: Value) -> Vec<f64> {
+    let learner = &regretcheck::theorems::learner(setup["algorithm"].as_str().unwrap()).unwrap();
+    let setup = serde_json::from_value(setup).unwrap();
+    let mut driver = Driver::<f64>::new(&learner.learner, &setup, 0).unwrap();
+    let rounds: Vec<Round> = serde_json::from_value(rounds).unwrap();
+    let odds = |round| match driver.round(round).unwrap() {
+        Step::Bandit(step) => step.weights.normalised()[0],
+        _ => panic!("it is no bandit"),
+    };
+    rounds.iter().map(odds).collect()
 }
 
 #[track_caller]
@@ -16,7 +25,7 @@ fn assert_near(value: f64, expected: f64) {
 }
 
 #[track_caller]
-fn assert_first(player: &dyn Player<Precise>, numerator: i64, denominator: i64) {
+fn assert_first(player: &Exp3<Precise>, numerator: i64, denominator: i64) {
     let first = player.distribution()[0].clone();
     assert!((first.clone() - Precise::ratio(numerator, denominator)).is_zero(), "{first:?}");
 }
@@ -49,64 +58,49 @@ fn the_tunings_follow_their_formulas() {
     assert_near(default("exp3", "eta"), f64::sqrt(2.0 * lambda / (n * size)));
     assert_near(default("exp3p", "eta"), 0.95 * f64::sqrt(lambda / (n * size)));
     assert_near(default("exp3p", "gamma"), 1.05 * f64::sqrt(size * lambda / n));
+}
 
-    let (log, monitor) =
-        (f64::ln(60.0), PartialMonitor::confident(4, &Monitoring::BANDIT, 1000, &0.1));
-    let s = f64::cbrt(n * n * size * log);
-    assert_near(*monitor.gamma(), 2.0 * s / n);
-    assert_near(*monitor.eta(), 2.0 * log / s);
-    // The first loss is the difference of two signals of 1, so W = 2.
-    let pricing = Monitoring::new(&matrix("1 0; 0 1"), &Monitoring::sales(2)).unwrap();
-    let t = f64::cbrt(n * n * 2.0 * 2.0 * f64::ln(2.0));
-    assert_near(*PartialMonitor::<f64>::tuned(2, &pricing, 1000).gamma(), t / n);
+/// The first loss is the difference of two signals of 1, so W = 2.
+fn pricing(mut setup: Value) -> Vec<f64> {
+    setup["algorithm"] = json!("partial-monitoring");
+    setup["size"] = json!(2);
+    setup["partial-monitoring"] = json!({"losses": [[1, 0], [0, 1]], "signals": [[1, 1], [0, 1]]});
+    // A sale at the higher price gives the estimates (−2, 2), whatever else the round holds.
+    first_odds(setup, json!(vec![json!({"losses": [0, 0], "signals": [99, 1], "action": 1}); 2]))
 }
 
 #[test]
 fn partial_monitoring_reads_only_its_signal() {
-    let monitoring = Monitoring::new(&matrix("1 0; 0 1"), &Monitoring::sales(2)).unwrap();
-    let mut seller = PartialMonitor::new(2, &monitoring, Precise::int(2).ln(), Precise::zero());
-    // A sale at the higher price gives the estimates (−2, 2), so the weights are (4, 1/4).
-    seller.observe(
-        1,
-        false,
-        &Outcome { losses: &[], signals: &[Precise::int(99), Precise::one()] },
-    );
-    assert_first(&seller, 16, 17);
+    // The weights are (4, 1/4), and half the mass is uniform.
+    assert_near(pricing(json!({"eta": "ln(2)", "gamma": "1/2"}))[1], 8.0 / 17.0 + 0.25);
+}
+
+#[test]
+fn partial_monitoring_is_tuned_to_its_signals() {
+    let n = 1000.0;
+    let log = f64::ln(40.0);
+    let s = f64::cbrt(n * n * 2.0 * 2.0 * log);
+    let eta = 2.0 * log / s;
+    let gamma = 2.0 * s / n;
+    let expected = (1.0 - gamma) / (1.0 + f64::exp(-4.0 * eta)) + gamma / 2.0;
+    assert_near(pricing(json!({"rounds": 1000, "delta": "1/10"}))[1], expected);
 }
 
 #[test]
 fn the_randomised_forecaster_lowers_its_rate() {
-    let mut forecaster = Randomised::new(2);
-    observe(&mut forecaster, 1, false, [1.0, 0.0]);
-    assert_near(
-        forecaster.distribution()[0],
-        1.0 / (1.0 + f64::exp(f64::sqrt(4.0 * f64::ln(2.0)))),
-    );
+    let setup = json!({"algorithm": "randomised-hedge", "size": 2});
+    let odds = first_odds(setup, json!(vec![json!({"losses": [1, 0], "action": 1}); 2]));
+    assert_near(odds[1], 1.0 / (1.0 + f64::exp(f64::sqrt(4.0 * f64::ln(2.0)))));
 }
 
 #[test]
 fn a_label_efficient_forecaster_learns_from_its_budget_alone() {
-    let mut forecaster = LabelEfficient::capped(2, 2, 10);
-    observe(&mut forecaster, 0, false, [0.0, 1.0]);
-    assert_eq!(
-        (forecaster.distribution(), forecaster.query_probability()),
-        (&[0.5, 0.5][..], Some(&0.1))
-    );
-    (0..3).for_each(|_| observe(&mut forecaster, 0, true, [1.0, 0.0]));
-    assert_eq!(forecaster.query_probability(), None);
+    let setup = json!({"algorithm": "label-efficient", "size": 2, "rounds": 10, "budget": 2});
+    let mut rounds = vec![json!({"losses": [1, 0], "queried": true}); 5];
+    rounds[0]["queried"] = json!(false);
     let eta = f64::sqrt(4.0 * f64::ln(2.0));
-    assert_near(forecaster.distribution()[0], 1.0 / (1.0 + f64::exp(2.0 * eta)));
-}
-
-#[test]
-fn epochs_restart_after_rounds_2_and_6() {
-    let mut forecaster = Epochs::new(2, &[2, 3, 1]);
-    let mut restarts = Vec::new();
-    for round in 1..=7 {
-        observe(&mut forecaster, 0, true, [1.0, 0.0]);
-        if forecaster.distribution()[0] == 0.5 {
-            restarts.push((round, forecaster.query_probability().copied()));
-        }
+    for (odds, seen) in first_odds(setup, json!(rounds)).into_iter().zip([0.0, 0.0, 1.0, 2.0, 2.0])
+    {
+        assert_near(odds, 1.0 / (1.0 + f64::exp(seen * eta)));
     }
-    assert_eq!(restarts, [(2, Some(3.0 / 8.0)), (6, Some(1.0 / 16.0))]);
 }

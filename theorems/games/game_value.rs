@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::prelude::*;
+use crate::claim::self_play::judge_self_play;
 use crate::claim::shorter_lists;
 use crate::limits::games::SELF_PLAY_STEPS;
 

@@ -174,7 +174,7 @@ impl<'a> Strategies<'a> {
             value(name) == Some(fixed)
                 || (self.setups.iter().any(differs) && !self.pinned.contains_key(name))
         };
-        self.admits_rounds(game.setup.size, &game.rounds)
+        self.admits_rounds(game.setup.size, game.outcomes())
             && fixed.chain(&self.pinned).all(is_fixed)
             && self.sets.iter().all(|(name, set)| value(name).is_none_or(|it| set.contains(it)))
     }

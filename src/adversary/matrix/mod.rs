@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::Draw;
 use crate::num::Number;
-use crate::setting::matrix::{Contest, Matrix, Method, Monitoring, Opponent};
+use crate::setting::matrix::{Matrix, Monitored, Monitoring};
+use crate::setting::opponent::{Method, Opponent, Reply};
+use crate::setting::{Game, Round, Setup};
 
 /// Each of `size` actions loses in a column of its own.
 pub(crate) fn pennies(size: usize) -> Matrix {
@@ -40,38 +42,67 @@ pub(crate) fn game(draw: &mut Draw) -> Matrix {
 }
 
 /// A fixed sequence: a short cycle, or a few long stretches.
-pub(crate) fn oblivious(draw: &mut Draw, losses: &Matrix, horizon: usize) -> Opponent {
+pub(crate) fn oblivious(draw: &mut Draw, losses: &Matrix, horizon: usize) -> Reply {
     let turns = draw.between(1..=5);
     let last = losses.outcomes() - 1;
     let stretch = if draw.one_in(2) { horizon.div_ceil(turns) } else { 1 };
-    Opponent::Cycle((0..turns).flat_map(|_| vec![draw.between(0..=last); stretch]).collect())
+    Reply::Cycle((0..turns).flat_map(|_| vec![draw.between(0..=last); stretch]).collect())
 }
 
 /// A fixed sequence, or an opponent that answers the forecaster's draws.
-pub(crate) fn opponent(draw: &mut Draw, losses: &Matrix, horizon: usize) -> Opponent {
+pub(crate) fn opponent(draw: &mut Draw, losses: &Matrix, horizon: usize) -> Reply {
     let last = losses.outcomes() - 1;
     match draw.below(5) {
         0 | 1 => oblivious(draw, losses, horizon),
-        2 => Opponent::AgainstLast(harshest(losses)),
-        3 => Opponent::AgainstFavourite(harshest(losses)),
-        _ => Opponent::AgainstLast(losses.rows().iter().map(|_| draw.between(0..=last)).collect()),
+        2 => Reply::AgainstLast(harshest(losses)),
+        3 => Reply::AgainstFavourite(harshest(losses)),
+        _ => Reply::AgainstLast(losses.rows().iter().map(|_| draw.between(0..=last)).collect()),
     }
 }
 
 /// For each action, a column in which it loses most.
-pub(crate) fn harshest(losses: &Matrix) -> Vec<usize> {
+fn harshest(losses: &Matrix) -> Vec<usize> {
     let worst = |row: &Vec<Number>| (0..row.len()).max_by_key(|&column| &row[column]).unwrap_or(0);
     losses.rows().iter().map(worst).collect()
 }
 
 /// Columns 0 and 1 in turn, and then column 1 for the last `lead` rounds.
-pub(crate) fn late_leader(horizon: usize, lead: usize) -> Opponent {
-    Opponent::Cycle((0..horizon).map(|t| if t + lead < horizon { t % 2 } else { 1 }).collect())
+pub(crate) fn late_leader(horizon: usize, lead: usize) -> Reply {
+    Reply::Cycle((0..horizon).map(|t| if t + lead < horizon { t % 2 } else { 1 }).collect())
 }
 
 /// A simulation with a drawn seed.
 pub(crate) fn simulation(draw: &mut Draw, runs: usize) -> Method {
-    Method::Simulation { seed: draw.below(1 << 32), runs }
+    Method::Simulation { seed: draw.below(1 << 32), runs: Some(runs) }
+}
+
+/// A simulation with a fixed seed.
+pub(crate) fn runs(runs: usize) -> Method {
+    Method::Simulation { seed: 1, runs: Some(runs) }
+}
+
+/// Runs that confirm a probability of failure of at most `delta` if none of them fails.
+pub(crate) fn few_runs(delta: &Number) -> usize {
+    (14.0 / delta.to_f64()).ceil() as usize
+}
+
+/// So many rounds against an opponent whose outcomes are the columns. It names no learner yet.
+pub(crate) fn contest(losses: &Matrix, reply: Reply, rounds: usize, method: Method) -> Game {
+    let setup = Setup { horizon: Some(rounds), ..Setup::new("", losses.actions()) };
+    let opponent =
+        Some(Opponent { outcomes: losses.columns().map(Round::losses).collect(), reply });
+    Game { setup, opponent, method: Some(method), ..Game::default() }
+}
+
+/// The same contest of these square losses, in which each action is shown only whether it sold.
+pub(crate) fn with_sales(mut game: Game, losses: Matrix) -> Game {
+    let sales = Monitoring::sales(losses.actions());
+    let outcomes = game.opponent.iter_mut().flat_map(|opponent| &mut opponent.outcomes);
+    for (outcome, signals) in outcomes.zip(sales.columns()) {
+        outcome.signals = signals;
+    }
+    game.setup.monitored = Some(Box::new(Monitored::new(losses, sales)));
+    game
 }
 
 /// One column, in which only the last action loses nothing.
@@ -81,28 +112,32 @@ pub(crate) fn one_good_action(size: usize) -> Matrix {
 
 /// Two actions, of which a drawn one always loses 1 and the other nothing, for so many rounds.
 /// Uniform guessing has the regret n/2 there, so a bound that is well below that refutes it.
-pub(crate) fn clear_winner(draw: &mut Draw, rounds: RangeInclusive<usize>, runs: usize) -> Contest {
-    let opponent = Opponent::Cycle(vec![draw.between(0..=1)]);
-    Contest::new(pennies(2), opponent, draw.between(rounds), simulation(draw, runs))
+pub(crate) fn clear_winner(draw: &mut Draw, rounds: RangeInclusive<usize>, runs: usize) -> Game {
+    let reply = Reply::Cycle(vec![draw.between(0..=1)]);
+    contest(&pennies(2), reply, draw.between(rounds), simulation(draw, runs))
 }
 
-/// The most rounds for which a tree that branches so widely takes about a millisecond.
+/// The most rounds for which a tree that branches so widely takes a few milliseconds.
 pub(crate) fn deepest(branches: usize) -> usize {
-    8_192usize.ilog(branches) as usize
+    2_048usize.ilog(branches.max(2)) as usize
 }
 
 /// A contest for a quick tree, in each round of which a query's coin has `coins` outcomes.
-pub(crate) fn short_contest(draw: &mut Draw, size: usize, coins: usize) -> Contest {
+pub(crate) fn short_contest(draw: &mut Draw, size: usize, coins: usize) -> Game {
     let losses = losses(draw, size, 3);
     let is_worst = draw.one_in(2);
     let columns = if is_worst { losses.outcomes() } else { 1 };
-    let n = deepest(size * columns * coins) - draw.between(0..=2);
-    let opponent = if is_worst { Opponent::Worst } else { opponent(draw, &losses, n) };
-    Contest::new(losses, opponent, n, Method::Tree)
+    let n = deepest(size * columns * coins).saturating_sub(draw.between(0..=2)).max(1);
+    let reply = if is_worst { Reply::Worst } else { opponent(draw, &losses, n) };
+    contest(&losses, reply, n, Method::Tree)
 }
 
-/// Bandit feedback or sales, over so many times `NW` rounds. The caller sets the method.
-pub(crate) fn monitored_contest(draw: &mut Draw, rounds: RangeInclusive<usize>) -> Contest {
+/// Bandit feedback or sales, over so many times `NW` rounds.
+pub(crate) fn monitored_contest(
+    draw: &mut Draw,
+    rounds: RangeInclusive<usize>,
+    runs: usize,
+) -> Game {
     let size = draw.between(2..=3);
     let steps = draw.pick(&[1, 2, 10]);
     let losses = if draw.one_in(3) {
@@ -110,10 +145,40 @@ pub(crate) fn monitored_contest(draw: &mut Draw, rounds: RangeInclusive<usize>) 
     } else {
         Matrix::from_fn(size, size, |_, _| draw.grid(steps))
     };
-    let signals = (!draw.one_in(3)).then(|| Monitoring::sales(size));
-    let mut contest = Contest { signals, ..Contest::new(losses, Opponent::Worst, 1, Method::Tree) };
-    let w = contest.monitoring().map_or(1.0, |monitoring| monitoring.second_moment().to_f64());
-    contest.horizon = (w * (size * draw.between(rounds)) as f64) as usize;
-    contest.opponent = opponent(draw, &contest.losses, contest.horizon);
-    contest
+    let has_sales = !draw.one_in(3);
+    let sales = Monitoring::new(&losses, &Monitoring::sales(size)).ok().filter(|_| has_sales);
+    let w = sales.map_or(1.0, |monitoring| monitoring.second_moment().to_f64());
+    let n = (w * (size * draw.between(rounds)) as f64) as usize;
+    let game = contest(&losses, opponent(draw, &losses, n), n, simulation(draw, runs));
+    if has_sales { with_sales(game, losses) } else { game }
+}
+
+/// A bandit's game against an opponent that answers its draws with a few of the game's own rounds.
+///
+/// There is none if those are all alike.
+pub(crate) fn adapting(game: &Game, draw: &mut Draw) -> Option<Game> {
+    let mut columns: Vec<&[Number]> = Vec::new();
+    for round in &game.rounds {
+        if columns.len() < 3 && !columns.contains(&&round.x[..]) {
+            columns.push(&round.x);
+        }
+    }
+    if columns.len() < 2 {
+        return None;
+    }
+    let size = game.setup.size;
+    let losses = Matrix::from_fn(size, columns.len(), |action, at| columns[at][action].clone());
+    let mut rounds = game.rounds.len();
+    let reply = match draw.below(4) {
+        0 => Reply::AgainstLast(harshest(&losses)),
+        1 => Reply::AgainstFavourite(harshest(&losses)),
+        _ => {
+            rounds = rounds.min(deepest(size * columns.len())).max(1);
+            Reply::Worst
+        }
+    };
+    let opponent =
+        Some(Opponent { outcomes: losses.columns().map(Round::losses).collect(), reply });
+    let setup = Setup { horizon: Some(rounds), ..game.setup.clone() };
+    Some(Game { setup, opponent, rounds: Vec::new(), ..game.clone() })
 }

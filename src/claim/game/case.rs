@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::programme;
 use crate::claim::Case;
 use crate::claim::case::{simpler_numbers, simpler_values};
 use crate::claim::phases::{cuts, plainer_lists, with_simpler_rounds};
 use crate::limits::SIZE;
+use crate::limits::games::{CASE_ROUNDS, PROGRAMME_STEPS, TREE_LEAVES};
 use crate::num::Number;
+use crate::setting::opponent::{Method, Opponent, Reply, require_runs};
 use crate::setting::{Game, Round, Value, Values};
 
 /// The grids on to which all values of the rounds are moved at once, in steps per unit.
@@ -14,7 +17,15 @@ const GRIDS: [i64; 5] = [1, 2, 10, 100, 1000];
 
 impl Case for Game {
     fn size(&self) -> usize {
-        self.rounds.len().max(1).saturating_mul(self.setup.size)
+        let values = self.length().max(1).saturating_mul(self.setup.size);
+        let steps = match self.method {
+            Some(Method::Tree) => self.leaves(self.setup.size),
+            Some(Method::Programme) => programme::steps(self),
+            Some(Method::Simulation { runs, .. }) => runs.unwrap_or(0) as f64 * values as f64,
+            None => 0.0,
+        };
+        // Twenty steps cost about what one value of a plain game does.
+        values.max((steps / 20.0).min(1e9) as usize)
     }
 
     fn validate(&self) -> Result<(), String> {
@@ -25,20 +36,20 @@ impl Case for Game {
         if !(1..=SIZE).contains(&size) {
             return Err(format!("the size must be from 1 to {SIZE}"));
         }
-        for (t, round) in (1..).zip(&self.rounds) {
+        for (t, round) in (1..).zip(self.outcomes()) {
             if round.x.len() != size {
                 return Err(format!("round {t} has {} values, not {size}", round.x.len()));
             }
         }
-        Ok(())
+        if let Some(opponent) = &self.opponent {
+            self.validate_opponent(opponent)?;
+        }
+        self.validate_method()
     }
 
     fn up_to(&self, round: usize) -> Option<Self> {
         let rounds = self.rounds.get(..round).filter(|_| round < self.rounds.len())?;
-        let file = self.file.clone();
-        let setup = self.setup.clone();
-        let chosen = self.chosen.clone();
-        Some(Self { file, setup, chosen, rounds: rounds.to_vec() })
+        Some(Self { setup: self.setup.clone(), ..self.with_rounds(rounds.to_vec()) })
     }
 
     fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
@@ -62,6 +73,15 @@ impl Case for Game {
             game
         });
         let chosen = simpler_names(&self.chosen).map(|chosen| Self { chosen, ..self.clone() });
+        if self.opponent.is_some() {
+            let horizons = [self.horizon() / 2, self.horizon().saturating_sub(1)];
+            let shorter = horizons.into_iter().filter(|horizon| *horizon > 0).map(|horizon| {
+                let mut game = self.clone();
+                game.setup.horizon = Some(horizon);
+                game
+            });
+            return Box::new(shorter.chain(parameters).chain(chosen));
+        }
         Box::new(
             (plainer_lists(&self.rounds).map(of))
                 .chain(smaller)
@@ -79,7 +99,51 @@ impl Game {
         if setup.horizon == Some(self.rounds.len()) {
             setup.horizon = Some(rounds.len());
         }
-        Self { file: self.file.clone(), setup, chosen: self.chosen.clone(), rounds }
+        let file = self.file.clone();
+        let chosen = self.chosen.clone();
+        Self { file, setup, chosen, rounds, opponent: None, method: self.method }
+    }
+
+    fn validate_opponent(&self, Opponent { outcomes, reply }: &Opponent) -> Result<(), String> {
+        if !self.rounds.is_empty() || outcomes.is_empty() {
+            return Err("an opponent needs outcomes, which take the place of \"rounds\"".to_owned());
+        }
+        if !(1..=CASE_ROUNDS).contains(&self.horizon()) {
+            return Err(format!("the horizon must be from 1 to {CASE_ROUNDS}"));
+        }
+        let places = match reply {
+            Reply::Worst if matches!(self.method, None | Some(Method::Tree)) => return Ok(()),
+            Reply::Worst => return Err("only a tree can find the worst opponent".to_owned()),
+            Reply::Cycle(places) => places,
+            Reply::AgainstLast(places) | Reply::AgainstFavourite(places) => {
+                if places.len() != self.setup.size {
+                    return Err("the opponent must list one outcome for each action".to_owned());
+                }
+                places
+            }
+        };
+        if places.is_empty() || places.iter().any(|place| *place >= outcomes.len()) {
+            return Err(format!(
+                "the opponent must list outcomes from 0 to {}",
+                outcomes.len() - 1
+            ));
+        }
+        Ok(())
+    }
+
+    fn validate_method(&self) -> Result<(), String> {
+        match self.method {
+            Some(Method::Tree) if self.leaves(self.setup.size) > TREE_LEAVES => {
+                Err(format!("it is past the limit of {TREE_LEAVES:e} paths in a tree"))
+            }
+            Some(Method::Programme) if programme::steps(self) > PROGRAMME_STEPS => {
+                Err(format!("it is past the limit of {PROGRAMME_STEPS:e} steps in a programme"))
+            }
+            Some(Method::Simulation { runs: Some(runs), .. }) => {
+                require_runs(runs, self.length().saturating_mul(self.setup.size))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -1,44 +1,137 @@
 //! Claims that speak of all the draws of a bandit together: of a mean, or of a probability.
 //!
-//! The losses are those of the game, whatever is drawn. A short game is judged on every sequence of
-//! draws, and a longer one by simulation. Both follow the same [`Path`], so they differ only in how
-//! they add the paths up.
+//! A short game is judged on every sequence of draws, and a longer one by simulation. Both follow
+//! the same [`Path`], so they differ only in how they add the paths up.
 
 use super::path::Path;
-use super::simulation::{self, Simulation};
+use super::simulation::{self, Simulation, is_precise};
 use super::theorem::Draws;
-use super::tree;
+use super::{OnGames, programme, tree};
 use crate::claim::confidence::runs_for_tail;
-use crate::claim::{Case, Judge, Mutation, Stop};
-use crate::learner::Learner;
-use crate::limits::games::FILE_TREE_LEAVES;
+use crate::claim::{Case, Draw, Judge, Mutation, Stop};
+use crate::learner::{Driver, Learner};
+use crate::limits::games::{TREE_LEAVES, USUAL_TREE_LEAVES};
 use crate::num::{Number, Real};
 use crate::setting::Game;
+use crate::setting::opponent::Method;
 
 /// Runs times rounds times actions in the simulation of a generated game.
 const USUAL_STEPS: f64 = 4e5;
 
-/// Judges a claim that is not about [`Draws::EveryPath`].
-pub(super) fn judge_draws<T: Real>(
-    start: Path<T>,
-    learner: &Learner,
-    game: &Game,
-    judge: &mut Judge<T>,
-) -> Result<(), Stop> {
-    let mutation = judge.or_wrong(None, Some(Mutation::WrongFormula));
-    // A scale belongs to the bounds on each path, and not to the probability that they fail.
-    let start = start.altered(mutation, judge.take_scale());
-    let delta = match start.draws() {
-        Draws::WithProbability(probability) => Some(chance_to_fail(probability)?),
-        Draws::InTheMean | Draws::EveryPath => None,
-    };
-    match (delta, has_small_tree(game)) {
-        (Some(delta), true) => tree::judge_tail(start, &game.rounds, delta, judge),
-        (None, true) => tree::judge_means(start, &game.rounds, judge),
-        (Some(delta), false) => {
-            simulation::judge_tail(&Simulation::new(start, learner, game)?, delta, judge)
+/// How a bound of the catalogue on a bandit's regret is tried, where that takes long games.
+///
+/// The bound does not depend on the draws, and its monitor remembers nothing of earlier rounds. Its
+/// runs are played and judged in plain doubles.
+pub(crate) struct Contests {
+    /// A game that meets the hypotheses. The learner's name and defaults are filled in later.
+    pub(crate) generate: fn(&mut Draw) -> Game,
+    pub(crate) landmarks: fn() -> Vec<Game>,
+    pub(crate) bounded: Bounded,
+}
+
+/// Which regrets a claim bounds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bounded {
+    EveryRound,
+    LastRound,
+    /// The same, of a learner that plays the same weights whatever it draws.
+    LastRoundOfFixedPlays,
+}
+
+impl OnGames {
+    /// Judges a claim that is not about [`Draws::EveryPath`], as this learner plays.
+    pub(super) fn judge_draws<T: Real>(
+        &self,
+        learner: &Learner,
+        game: &Game,
+        judge: &mut Judge<T>,
+    ) -> Result<(), Stop> {
+        let is_covered = !game.is_adaptive() || self.words().is_adaptive;
+        Stop::unless(is_covered, "it speaks of losses that are fixed in advance")?;
+        let mutation = judge.or_wrong(None, Some(Mutation::WrongFormula));
+        // A scale belongs to the bounds on each path, and not to the probability that they fail.
+        let scale = judge.take_scale();
+        let start = self.path(learner, game)?.altered(mutation, scale.clone());
+        let delta = match start.draws() {
+            Draws::WithProbability(probability) => Some(chance_to_fail(probability)?),
+            Draws::InTheMean | Draws::EveryPath => None,
+        };
+        let has_fixed_plays =
+            self.contests.is_some_and(|it| it.bounded == Bounded::LastRoundOfFixedPlays);
+        match (method(&start, game), delta) {
+            (Method::Tree, _) if game.leaves(draws(&start)) > TREE_LEAVES => {
+                Err(judge.leave_undecided("the tree is past the limit".to_owned()))
+            }
+            (Method::Tree, Some(delta)) => tree::judge_tail(start, game, delta, judge),
+            (Method::Tree, None) => tree::judge_means(start, learner, game, judge),
+            (Method::Programme, Some(delta)) if has_fixed_plays => {
+                programme::judge_tail(start, game, delta, judge)
+            }
+            (Method::Programme, _) => Err(Stop::NotApplicable(
+                "a dynamic programme needs a forecaster that sees every loss".to_owned(),
+            )),
+            (Method::Simulation { seed, runs }, delta) => {
+                let mut simulation = Simulation::new(start, learner, game, seed, runs)?;
+                if self.contests.is_some() {
+                    let scale = scale.as_ref().map(T::approx);
+                    simulation.in_doubles(self.path(learner, game)?.altered(mutation, scale));
+                }
+                match delta {
+                    Some(delta) => simulation::judge_tail(&simulation, delta, judge),
+                    None => simulation::judge_means(&simulation, judge),
+                }
+            }
         }
-        (None, false) => simulation::judge_means(&Simulation::new(start, learner, game)?, judge),
+    }
+
+    /// The game of this bandit before its first draw.
+    fn path<T: Real>(&self, learner: &Learner, game: &Game) -> Result<Path<T>, Stop> {
+        let driver = Driver::new(learner, &game.setup, game.horizon())?;
+        let watch = self.watch_draws(driver.setup(), &game.chosen)?;
+        let is_about_the_end = self.contests.is_some_and(|it| it.bounded != Bounded::EveryRound);
+        if is_about_the_end || game.opponent.is_some() {
+            // The watch may never be shown some of the outcomes.
+            game.outcomes().iter().try_for_each(|outcome| watch.require_member(&outcome.x))?;
+        }
+        Ok(Path::start(driver, watch, if is_about_the_end { game.length() } else { 1 }))
+    }
+
+    /// Whether the whole tree of the game is within the limit.
+    pub(crate) fn affords_tree(&self, game: &Game) -> bool {
+        let path = self.path::<f64>(self.learner(), game);
+        path.is_ok_and(|path| game.leaves(draws(&path)) <= TREE_LEAVES)
+    }
+
+    /// Whether the game's δ is so small that its simulation would hold up a `verify`.
+    pub(super) fn needs_long_simulation(&self, game: &Game) -> bool {
+        let is_long = |path: Path<f64>| {
+            let Draws::WithProbability(probability) = path.draws() else { return false };
+            let delta = Number::from_f64(1.0 - probability);
+            let runs = delta.map_or(usize::MAX, |delta| runs_for_tail(&delta));
+            method(&path, game) != Method::Tree && runs as f64 * game.size() as f64 > USUAL_STEPS
+        };
+        self.is_about_draws(game) && self.path(self.learner(), game).is_ok_and(is_long)
+    }
+}
+
+/// The draws of one round. A single action counts as two, since a tree must also be shallow.
+fn draws<T: Real>(start: &Path<T>) -> usize {
+    let coins = if start.query_probability().is_some() { 2 } else { 1 };
+    start.setup().size.max(2) * coins
+}
+
+/// The method that the game names, or else the one that suits its length.
+fn method<T: Real>(start: &Path<T>, game: &Game) -> Method {
+    let is_small = game.paths(draws(start)) <= USUAL_TREE_LEAVES;
+    match game.method {
+        _ if game.has_worst_opponent() => Method::Tree,
+        // What intervals leave open in a large tree would take hours at a higher precision.
+        Some(Method::Tree) if is_precise::<T>() && !is_small => {
+            Method::Simulation { seed: 0, runs: None }
+        }
+        Some(method) => method,
+        None if is_small => Method::Tree,
+        None => Method::Simulation { seed: 0, runs: None },
     }
 }
 
@@ -53,16 +146,4 @@ fn chance_to_fail<T: Real>(probability: T) -> Result<T, Stop> {
         return Err(Stop::Undecided("the probability may have no value".to_owned()));
     }
     Ok(delta)
-}
-
-/// Whether the claim's δ is so small that the game's simulation would hold up a `verify`.
-pub(super) fn needs_long_simulation(draws: &Draws<f64>, game: &Game) -> bool {
-    let Draws::WithProbability(probability) = draws else { return false };
-    let runs =
-        Number::from_f64(1.0 - probability).map_or(usize::MAX, |delta| runs_for_tail(&delta));
-    !has_small_tree(game) && runs as f64 * game.size() as f64 > USUAL_STEPS
-}
-
-fn has_small_tree(game: &Game) -> bool {
-    (game.setup.size.max(2) as f64).powf(game.rounds.len() as f64) <= FILE_TREE_LEAVES
 }

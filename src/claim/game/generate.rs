@@ -1,7 +1,8 @@
 //! The games on which a claim is tried. They come from what the learner and the claim declare.
 
-use super::{OnGames, Watch};
+use super::{Contests, OnGames, Watch};
 use crate::adversary::game::{Opponent, Strategies, Strategy, Terms};
+use crate::adversary::matrix::adapting;
 use crate::claim::{Claim, Draw, Estimate, Judge, Scope, Statement, Stop, Verdict, decide};
 use crate::learner::{Driver, Learner, Parameter, Play};
 use crate::limits::SIZE;
@@ -17,6 +18,8 @@ const GENERATED_SIZE: usize = 8;
 const STREAK: usize = 1000;
 /// The same where each game is played hundreds of times.
 const SIMULATED_STREAK: usize = 300;
+/// The generated games of a claim whose games are long and are each played many times.
+const CONTESTS: usize = 10;
 /// The strategies that are drawn in turn until one meets the hypotheses.
 const TRIES: usize = 40;
 
@@ -55,15 +58,27 @@ impl Claim for OnGames {
     }
 
     fn generate(&self, draw: &mut Draw) -> Game {
+        if let Some(contests) = self.own_contests() {
+            return self.entered((contests.generate)(draw));
+        }
+        let is_adaptive = self.words().is_adaptive && self.speaks_of_draws();
+        let mut adapts = (is_adaptive && draw.one_in(2))
+            .then(|| Draw::seeded(draw.below(1 << 16), "opponent", 0));
         let strategies = self.strategies(GENERATED_SIZE, GENERATED_ROUNDS);
         let found = (0..TRIES).find_map(|_| self.meeting(&strategies, &strategies.fresh(draw)));
         // Spent bytes give one strategy for ever, so the last tries have choices of their own.
         let spare = &mut Draw::seeded(0, "hypotheses", 0);
         let spare = || (0..TRIES).find_map(|_| self.meeting(&strategies, &strategies.fresh(spare)));
-        found.or_else(spare).unwrap_or_else(|| self.played(&strategies, &strategies.fresh(draw)).0)
+        let any = || self.played(&strategies, &strategies.fresh(draw)).0;
+        let game = found.or_else(spare).unwrap_or_else(any);
+        let adapted = adapts.as_mut().and_then(|draw| adapting(&game, draw));
+        adapted.filter(|game| !Estimate::of(&(self, game)).misses_hypothesis).unwrap_or(game)
     }
 
     fn landmarks(&self) -> Vec<Game> {
+        if let Some(contests) = self.own_contests() {
+            return (contests.landmarks)().into_iter().map(|game| self.entered(game)).collect();
+        }
         let draw = &mut Draw::seeded(0, "landmarks", 0);
         let streak = if self.speaks_of_draws() { SIMULATED_STREAK } else { STREAK };
         let short = self.strategies(3, GENERATED_ROUNDS);
@@ -77,7 +92,13 @@ impl Claim for OnGames {
     }
 
     fn usual_cases(&self) -> usize {
-        if self.speaks_of_draws() { 30 } else { 100 }
+        if self.has_contests() {
+            CONTESTS
+        } else if self.speaks_of_draws() {
+            30
+        } else {
+            100
+        }
     }
 
     /// A domain may follow the horizon, the size or a parameter.
@@ -110,6 +131,18 @@ impl OnGames {
         let has_actions = matches!(self.learner().setting(), Setting::Experts | Setting::Bandit);
         let needs_two = has_actions && most >= SIZE && self.most_rounds() > 0;
         [least.max(1 + usize::from(needs_two)).min(SIZE), most.min(SIZE)]
+    }
+
+    /// Its own games know nothing of pins.
+    fn own_contests(&self) -> Option<&Contests> {
+        self.contests.filter(|_| self.pins.is_none())
+    }
+
+    /// The game with the name and the defaults of its learner.
+    fn entered(&self, mut game: Game) -> Game {
+        game.setup = self.learner().with_defaults(&game.setup);
+        self.learner().name().clone_into(&mut game.setup.algorithm);
+        game
     }
 
     fn strategies(&self, size: usize, rounds: usize) -> Strategies<'_> {

@@ -1,11 +1,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::draws::{judge_draws, needs_long_simulation};
 use super::margin::{Margin, UNROUNDED_ROUNDS};
-use super::path::Path;
 use super::watch::Watch;
-use super::{AnyTheorem, Pinned, Theorem, Watching, mutated};
+use super::{AnyTheorem, Contests, Pinned, Theorem, Watching, mutated};
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::{Driver, Learner, Parameter};
 use crate::num::Real;
@@ -43,6 +41,7 @@ pub struct OnGames {
     theorem: Arc<dyn AnyTheorem>,
     pub(super) pins: Option<Arc<Pinned>>,
     pub(super) tried: Option<Arc<Tried>>,
+    pub(super) contests: Option<&'static Contests>,
 }
 
 /// What searches keep to, where a claim speaks of less than its learner declares.
@@ -57,13 +56,13 @@ pub(super) struct Tried {
 impl OnGames {
     /// Compiles the theorem for doubles, intervals and exact values.
     pub fn new(learner: Learner, theorem: impl Theorem) -> Self {
-        Self { learner, theorem: Arc::new(theorem), pins: None, tried: None }
+        Self { learner, theorem: Arc::new(theorem), pins: None, tried: None, contests: None }
     }
 
     /// The same theorem, claimed of another learner.
     #[must_use]
     pub fn of(&self, learner: Learner) -> Self {
-        Self { learner, theorem: self.theorem.clone(), pins: None, tried: None }
+        Self { learner, theorem: self.theorem.clone(), pins: None, tried: None, contests: None }
     }
 
     /// The same claim, whose searches vary only these parameters and play under these losses.
@@ -81,6 +80,17 @@ impl OnGames {
     pub(crate) fn tried_on(mut self, inputs: Set) -> Self {
         Arc::make_mut(self.tried.get_or_insert_default()).inputs = Some(inputs);
         self
+    }
+
+    /// The same claim, tried on these games.
+    #[must_use]
+    pub(crate) fn tried_in(self, contests: &'static Contests) -> Self {
+        Self { contests: Some(contests), ..self }
+    }
+
+    /// Whether it is a bound of the catalogue on a bandit's regret, with long games of its own.
+    pub(crate) fn has_contests(&self) -> bool {
+        self.contests.is_some()
     }
 
     /// The same claim, where the outcome 1 with mirrored advice makes the same round as the outcome 0.
@@ -164,23 +174,12 @@ impl OnGames {
             && self.learner.complete(&game.setup, game.horizon()).is_ok_and(is_so)
     }
 
-    /// Whether the game's δ is so small that its simulation would hold up a `verify`.
-    pub(super) fn needs_long_simulation(&self, game: &Game) -> bool {
-        self.learner.setting() == Setting::Bandit
-            && self
-                .path(&self.learner, game)
-                .is_ok_and(|path| needs_long_simulation(&path.draws(), game))
-    }
-
-    /// The game of this bandit before its first draw.
-    fn path<T: Real>(&self, learner: &Learner, game: &Game) -> Result<Path<T>, Stop> {
-        let driver = Driver::new(learner, &game.setup, game.horizon())?;
-        let watch = self.watch_draws(driver.setup(), &game.chosen)?;
-        Ok(Path::start(driver, watch))
-    }
-
     /// The same as [`watch`](Self::watch), also for a claim that one run cannot settle.
-    fn watch_draws<T: Real>(&self, setup: &Setup, chosen: &Values) -> Result<Watch<T>, Stop> {
+    pub(super) fn watch_draws<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Watch<T>, Stop> {
         self.require_members(setup, chosen)?;
         let mut slot: Option<Watching<T>> = None;
         self.theorem.monitor_in(setup, chosen, &mut slot);
@@ -204,9 +203,15 @@ impl OnGames {
     /// As [`Claim::check`](crate::claim::Claim::check).
     pub fn judge<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
         let learner = mutated(&self.learner, judge.wrong_learner());
-        if self.is_about_draws(game) {
-            return judge_draws(self.path(&learner, game)?, &learner, game, judge);
+        if let Some(monitored) = &game.setup.monitored {
+            let is_met = monitored.has(game.outcomes());
+            Stop::unless(is_met, "a round is none of the outcomes of partial monitoring")?;
         }
+        if self.has_contests() || self.is_about_draws(game) {
+            return self.judge_draws(&learner, game, judge);
+        }
+        let is_listed = game.opponent.is_none();
+        Stop::unless(is_listed, "only a mean or a probability is judged against an opponent")?;
         // A wrong bandit may never draw the actions that the right one drew.
         let redrawn: Option<Vec<Round>> = judge.wrong_learner().map(|_| {
             game.rounds.iter().map(|round| Round { action: None, ..round.clone() }).collect()

@@ -1,5 +1,7 @@
 //! One sequence of a bandit's draws, and what a claim makes of it.
 
+use rand_chacha::ChaCha8Rng;
+
 use super::theorem::Draws;
 use super::watch::Watch;
 use crate::claim::{Comparison, Judge, Mutation, Stop, at_most, intern};
@@ -7,13 +9,15 @@ use crate::learner::bandit::AnyDraws;
 use crate::learner::{Driver, Fault, Learner, Play, Step};
 use crate::num::Real;
 use crate::setting::experts::Weights;
-use crate::setting::{Round, Setup};
+use crate::setting::{Game, Round, Setup};
 
 /// A game after some draws. A clone goes on from the same round.
 #[derive(Clone)]
 pub(super) struct Path<T: Real> {
     driver: Driver<T>,
     watch: Watch<T>,
+    /// The first round that the watch needs to see.
+    first_round: usize,
     /// Asks for the claim's wrong variant.
     mutation: Option<Mutation>,
     /// Multiplies every bound.
@@ -52,8 +56,8 @@ impl From<End> for Stop {
 
 impl<T: Real> Path<T> {
     /// The path before the first draw.
-    pub(super) fn start(driver: Driver<T>, watch: Watch<T>) -> Self {
-        Self { driver, watch, mutation: None, scale: None }
+    pub(super) fn start(driver: Driver<T>, watch: Watch<T>, first_round: usize) -> Self {
+        Self { driver, watch, first_round, mutation: None, scale: None }
     }
 
     pub(super) fn altered(self, mutation: Option<Mutation>, scale: Option<T>) -> Self {
@@ -66,6 +70,17 @@ impl<T: Real> Path<T> {
 
     pub(super) fn setup(&self) -> &Setup {
         self.driver.setup()
+    }
+
+    /// See [`Driver::query_probability`].
+    pub(super) fn query_probability(&self) -> Option<&T> {
+        self.driver.query_probability()
+    }
+
+    /// See [`Driver::draw`].
+    pub(super) fn draw(&mut self, round: &mut Round, random: &mut ChaCha8Rng) -> Result<(), Stop> {
+        self.driver.draw(round, random)?;
+        Ok(())
     }
 
     /// Opens a round, and returns the probability of each action.
@@ -101,26 +116,29 @@ impl<T: Real> Path<T> {
 
     /// For each round, comparisons whose sides enclose those of every path from this start. The
     /// list ends at the first round in which a path may miss a hypothesis.
-    pub(super) fn enclosures(
-        &self,
-        learner: &Learner,
-        rounds: &[Round],
-    ) -> Vec<Vec<Comparison<T>>> {
+    pub(super) fn enclosures(&self, learner: &Learner, game: &Game) -> Vec<Vec<Comparison<T>>> {
         let mut monitor = self.watch.clone().into_monitor();
         if !monitor.follows_any_draws() {
             return Vec::new();
         }
-        let mut game = AnyDraws::new(learner, self.setup());
-        let enclose = |(at, round): (usize, &Round)| {
+        let mut any = AnyDraws::new(learner, self.setup());
+        let enclose = |at: usize| {
+            let step = any.round(game.outcomes_at(at)).ok()?;
+            if at + 1 < self.first_round {
+                return Some(Vec::new());
+            }
             let mut judge = Judge::recording(self.mutation);
             judge.at_round(at + 1);
-            monitor.observe(&Step::Bandit(game.round(round).ok()?), &mut judge).ok()?;
+            monitor.observe(&Step::Bandit(step), &mut judge).ok()?;
             Some(self.scaled(judge.take_comparisons()))
         };
-        rounds.iter().enumerate().map_while(enclose).collect()
+        (0..game.length()).map_while(enclose).collect()
     }
 
     fn observe(&mut self, round: &Round) -> Result<Vec<Comparison<T>>, Stop> {
+        if self.driver.step().round() < self.first_round {
+            return Ok(Vec::new());
+        }
         let mut judge = Judge::recording(self.mutation);
         self.watch.observe(round, &self.driver, &mut judge)?;
         Ok(self.scaled(judge.take_comparisons()))
@@ -134,7 +152,7 @@ impl<T: Real> Path<T> {
     }
 }
 
-pub(super) fn weights_of<T: Real>(play: &Play<T>) -> Result<&Weights<T>, Stop> {
+fn weights_of<T: Real>(play: &Play<T>) -> Result<&Weights<T>, Stop> {
     play.weights().ok_or(Stop::OtherLearner("it speaks of a bandit"))
 }
 
@@ -235,5 +253,13 @@ pub(super) fn why_open<T: Real>(comparison: &Comparison<T>, round: usize) -> Str
         None => {
             format!("cannot tell whether {} in round {round} after some draws", comparison.label)
         }
+    }
+}
+
+/// Puts the closest of one round's means last, which is the one that the report of a run shows.
+pub(super) fn closest_last<M>(means: &mut [M], closeness: impl Fn(&M) -> Option<f64>) {
+    let height = |at: &usize| closeness(&means[*at]).unwrap_or(f64::MIN);
+    if let Some(at) = (0..means.len()).max_by(|a, b| height(a).total_cmp(&height(b))) {
+        means[at..].rotate_left(1);
     }
 }

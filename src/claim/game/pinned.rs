@@ -47,7 +47,7 @@ impl Pinned {
     fn admits(&self, game: &Game) -> bool {
         self.applied(game.setup.clone()) == game.setup
             && self.chosen.iter().all(|(name, value)| game.chosen.get(name) == Some(value))
-            && self.rounds.is_none_or(|most| game.rounds.len() <= most)
+            && self.rounds.is_none_or(|most| game.length() <= most)
     }
 }
 
@@ -97,6 +97,10 @@ impl OnGames {
         let mut game = game.clone();
         game.setup.algorithm = self.learner().name().to_owned();
         game.file = self.file().map(str::to_owned);
+        if !self.has_contests() && !game.has_worst_opponent() {
+            // Those of the catalogue may ask for more runs than certified arithmetic affords.
+            game.method = None;
+        }
         let fits = self.learner().complete(&game.setup, game.horizon()).is_ok();
         (fits && self.pins.as_ref().is_none_or(|pins| pins.admits(&game))).then_some(game)
     }

@@ -4,7 +4,7 @@ use super::margin::{Margin, require_following};
 use super::theorem::{Draws, Monitor};
 use crate::claim::{Judge, Stop};
 use crate::learner::{Driver, Fault, Step};
-use crate::num::{Real, Sampled};
+use crate::num::{Number, Real, Sampled};
 use crate::setting::{Round, Set};
 
 /// A claim's monitor on one game, behind the hypothesis on the inputs.
@@ -84,16 +84,25 @@ impl<T: Real> Watch<T> {
     }
 
     fn require_inputs(&self, round: &Round, step: &Step<'_, T>) -> Result<(), Stop> {
-        let inputs = &self.inputs;
-        let is_met = match step {
-            Step::Experts(step) if round.y.is_some() || step.awake.is_some() => step.is_in_range,
-            Step::Classifier(step) => inputs.holds(&step.x.exact),
-            _ => inputs.holds(&round.x),
-        };
+        match step {
+            Step::Experts(step) if round.y.is_some() || step.awake.is_some() => {
+                self.require(step.is_in_range)
+            }
+            Step::Classifier(step) => self.require_member(&step.x.exact),
+            _ => self.require_member(&round.x),
+        }
+    }
+
+    /// Stops at losses, a gradient or an instance outside the claim's set.
+    pub(super) fn require_member(&self, input: &[Number]) -> Result<(), Stop> {
+        self.require(self.inputs.holds(input))
+    }
+
+    fn require(&self, is_met: bool) -> Result<(), Stop> {
         if is_met {
             Ok(())
         } else {
-            Err(Stop::NotApplicable(format!("the data lies outside {inputs}")))
+            Err(Stop::NotApplicable(format!("the data lies outside {}", self.inputs)))
         }
     }
 }

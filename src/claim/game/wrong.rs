@@ -9,7 +9,7 @@ use crate::learner::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLear
 use crate::learner::{Declaration, Definition, Fault, Learner, State};
 use crate::learner::{bandit, classifier, convex, experts};
 use crate::num::Real;
-use crate::setting::experts::{Ledger, Play, Weights};
+use crate::setting::experts::{Ledger, Losses, Play, Weights};
 use crate::setting::{Set, Setup};
 
 /// The learner with this error, or the same learner.
@@ -142,10 +142,17 @@ impl<T: Real> BanditLearner<T> for Wrong<Box<dyn BanditLearner<T>>> {
         self.right.play()
     }
 
+    fn query_probability(&self) -> Option<&T> {
+        self.right.query_probability()
+    }
+
     fn update(&mut self, step: &bandit::Step<'_, T>) -> Result<(), Fault> {
         if !self.is_mirrored {
             return Ok(());
         }
-        self.right.update(&bandit::Step { loss: &(T::one() - step.loss), ..*step })
+        let mirrored = step.losses.experts.iter().map(|loss| T::one() - loss).collect();
+        let losses = &Losses::drawn(mirrored, step.action);
+        let signal = &(T::one() - step.signal);
+        self.right.update(&bandit::Step { loss: &losses.own, losses, signal, ..*step })
     }
 }

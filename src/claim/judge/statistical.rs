@@ -29,6 +29,11 @@ impl<T: Field> Judge<T> {
         Ok(())
     }
 
+    /// Notes how many runs a simulation is to play.
+    pub(crate) fn note_runs(&mut self, runs: usize) {
+        self.found.runs = Some(runs);
+    }
+
     /// The factor on every bound. The caller applies it from now on.
     pub(crate) fn take_scale(&mut self) -> Option<T> {
         self.scale.take()

@@ -71,7 +71,9 @@ impl Simulation {
         let probabilities = training.weights.probabilities();
         let run = |run: usize| {
             let mut random = random_stream(self.seed, run);
-            let sample = (0..training.horizon).map(|_| pick(&probabilities, &mut random)).collect();
+            let sample = (0..training.horizon)
+                .map(|_| pick(probabilities.iter().copied(), &mut random))
+                .collect();
             Ensemble::train(classifier.clone(), training.points(), sample).map(|run| standing(&run))
         };
         let runs = parallel::map(self.runs, &run).into_iter().collect::<Result<Vec<_>, _>>()?;

@@ -4,6 +4,7 @@
 
 use serde_json::{Map, Value};
 
+mod contest;
 mod experts;
 mod linear;
 
@@ -15,6 +16,6 @@ type Upgrade = fn(&str, &mut Keys) -> Result<(), String>;
 
 /// The upgrade for the witnesses of a claim, if they ever had another shape.
 pub(super) fn of(claim: &str) -> Option<Upgrade> {
-    let parts = [experts::of, linear::of];
+    let parts = [contest::of, experts::of, linear::of];
     parts.into_iter().find_map(|part| part(claim))
 }

@@ -46,6 +46,8 @@ pub fn exhaust(
     let in_fractions = claim.variants().iter().find(|form| form.learner().name() == "polynomial");
     in_fractions
         .or(claim.on_games())
+        // A bound with long games of its own is vacuous on those that could be enumerated.
+        .filter(|claim| !claim.has_contests())
         .map(|claim| of_games(claim, size, rounds, scope, progress))
         .transpose()
 }

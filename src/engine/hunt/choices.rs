@@ -6,21 +6,28 @@ use super::{Coverage, Found, Hunt};
 use crate::claim::{Draw, Entry, Estimate, Trial};
 use crate::engine::Progress;
 use crate::learner::Fault;
-use crate::num::{Expr, Number};
 use crate::setting::Game;
-use crate::setting::matrix::{Contest, Parameters};
 use crate::setting::risk::Training;
 
 /// Bytes of choices in a plan.
 const LENGTH: usize = 512;
 
 #[derive(Clone)]
-enum Plan {
+pub(super) enum Plan {
     Landmark(usize),
     Choices(Vec<u8>),
 }
 
-struct Choices<'a> {
+impl Plan {
+    pub(super) fn niche(&self) -> u64 {
+        match self {
+            Self::Landmark(_) => 0,
+            Self::Choices(bytes) => 1 + u64::from(bytes[0] % 12),
+        }
+    }
+}
+
+pub(super) struct Choices<'a> {
     claim: &'a dyn Entry,
     landmarks: Vec<Trial<'a>>,
 }
@@ -30,7 +37,20 @@ pub(super) fn hunt(
     plan: &Hunt,
     progress: &dyn Progress,
 ) -> Result<Found, Fault> {
-    search(&[Choices { claim, landmarks: claim.landmark_trials() }], plan, progress)
+    search(&[Choices::of(claim)], plan, progress)
+}
+
+impl<'a> Choices<'a> {
+    pub(super) fn of(claim: &'a dyn Entry) -> Self {
+        Self { claim, landmarks: claim.landmark_trials() }
+    }
+
+    pub(super) fn trial(&self, plan: &Plan) -> Option<Trial<'a>> {
+        match plan {
+            Plan::Landmark(at) => self.landmarks.get(*at).cloned(),
+            Plan::Choices(bytes) => Some(self.claim.generated(&mut Draw::from_bytes(bytes))),
+        }
+    }
 }
 
 impl<'a> Space<'a> for Choices<'a> {
@@ -57,26 +77,11 @@ impl<'a> Space<'a> for Choices<'a> {
     }
 
     fn attempt(&self, plan: &Plan) -> Option<(Trial<'a>, Estimate)> {
-        Some(super::estimated(match plan {
-            Plan::Landmark(at) => self.landmarks.get(*at)?.clone(),
-            Plan::Choices(bytes) => self.claim.generated(&mut Draw::from_bytes(bytes)),
-        }))
+        self.trial(plan).map(super::estimated)
     }
 
     fn measure(&self, trial: &Trial, coverage: &mut Coverage) {
-        if let Some(contest) = trial.case::<Contest>() {
-            coverage.include_game(contest.horizon, contest.actions());
-            let Parameters { delta, eta, gamma, .. } = &contest.parameters;
-            let constant = |formula: &Option<Expr>| formula.as_ref()?.evaluate(&|_| None).ok();
-            let delta = delta.as_ref().map(Number::to_f64);
-            for (name, value) in
-                [("delta", delta), ("eta", constant(eta)), ("gamma", constant(gamma))]
-            {
-                if let Some(value) = value {
-                    coverage.include(name, value);
-                }
-            }
-        } else if let Some(training) = trial.case::<Training>() {
+        if let Some(training) = trial.case::<Training>() {
             coverage.include_game(training.horizon, training.support.setup.size);
         } else if let Some(game) = trial.case::<Game>() {
             coverage.include_game(game.rounds.len(), game.setup.size);
@@ -84,9 +89,6 @@ impl<'a> Space<'a> for Choices<'a> {
     }
 
     fn niche(&self, plan: &Plan) -> u64 {
-        match plan {
-            Plan::Landmark(_) => 0,
-            Plan::Choices(bytes) => 1 + u64::from(bytes[0] % 12),
-        }
+        plan.niche()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::choices::{self, Choices};
 use super::climb::{Space, class};
 use super::{Coverage, Hunt};
 use crate::adversary::game::{Strategies, Strategy, Terms};
@@ -23,8 +24,16 @@ const OPENING_LENGTHS: [usize; 4] = [4, 40, 400, usize::MAX];
 pub(super) struct Games<'a> {
     claim: &'a OnGames,
     strategies: Strategies<'a>,
+    /// The claim's own generator, if it faces opponents that adapt to the draws. No strategy does.
+    generator: Option<Choices<'a>>,
     /// See [`Space::cost`].
     cost: usize,
+}
+
+#[derive(Clone)]
+pub(super) enum Plan {
+    Strategy(Strategy),
+    Generated(choices::Plan),
 }
 
 impl Hunt {
@@ -82,9 +91,10 @@ impl<'a> Games<'a> {
         let plainest = strategies.game(&strategies.fresh(&mut Draw::from_bytes(&[])));
         let cost = if claim.is_about_draws(&plainest) { SIMULATED_RUNS } else { 1 };
         strategies.values /= cost;
+        let generator = (cost > 1 && claim.words().is_adaptive).then(|| Choices::of(claim));
         match Driver::<f64>::new(learner, &plainest.setup, limits.rounds) {
             Err(fault @ Fault::Invalid(_)) => Err(fault),
-            _ => Ok(Self { claim, strategies, cost }),
+            _ => Ok(Self { claim, strategies, generator, cost }),
         }
     }
 }
@@ -104,7 +114,7 @@ pub(crate) fn openings(strategies: &Strategies, draw: &mut Draw) -> Vec<Strategy
 impl Coverage {
     /// Adds the game's rounds and size, and every entry of its parameters and its chosen values.
     pub(crate) fn include_values(&mut self, game: &Game) {
-        self.include_setup(&game.setup, game.rounds.len());
+        self.include_setup(&game.setup, game.length());
         for (name, value) in &game.chosen {
             for number in value.numbers() {
                 self.include(name, number.to_f64());
@@ -134,31 +144,56 @@ impl Coverage {
 }
 
 impl<'a> Space<'a> for Games<'a> {
-    type Plan = Strategy;
+    type Plan = Plan;
 
-    fn openings(&self, draw: &mut Draw) -> Vec<Strategy> {
-        openings(&self.strategies, draw)
+    fn openings(&self, draw: &mut Draw) -> Vec<Plan> {
+        let mut plans =
+            Vec::from_iter(openings(&self.strategies, draw).into_iter().map(Plan::Strategy));
+        if let Some(generator) = &self.generator {
+            plans.splice(0..0, generator.openings(draw).into_iter().map(Plan::Generated));
+        }
+        plans
     }
 
-    fn fresh(&self, draw: &mut Draw) -> Strategy {
-        self.strategies.fresh(draw)
+    fn fresh(&self, draw: &mut Draw) -> Plan {
+        match &self.generator {
+            Some(generator) if draw.below(2) == 1 => Plan::Generated(generator.fresh(draw)),
+            _ => Plan::Strategy(self.strategies.fresh(draw)),
+        }
     }
 
-    fn varied(&self, plan: &Strategy, draw: &mut Draw) -> Strategy {
-        self.strategies.varied(plan, draw)
+    fn varied(&self, plan: &Plan, draw: &mut Draw) -> Plan {
+        match (plan, &self.generator) {
+            (Plan::Strategy(plan), _) => Plan::Strategy(self.strategies.varied(plan, draw)),
+            (Plan::Generated(plan), Some(own)) => Plan::Generated(own.varied(plan, draw)),
+            (Plan::Generated(_), None) => self.fresh(draw),
+        }
     }
 
-    fn attempt(&self, plan: &Strategy) -> Option<(Trial<'a>, Estimate)> {
-        let (game, estimate) = self.claim.played(&self.strategies, plan);
-        Some((Trial::new(self.claim, game), estimate))
+    fn attempt(&self, plan: &Plan) -> Option<(Trial<'a>, Estimate)> {
+        match plan {
+            Plan::Strategy(strategy) => {
+                let (game, estimate) = self.claim.played(&self.strategies, strategy);
+                Some((Trial::new(self.claim, game), estimate))
+            }
+            Plan::Generated(plan) => {
+                let trial = self.generator.as_ref()?.trial(plan)?;
+                let game: &Game = trial.case()?;
+                let fits = game.length() <= self.strategies.rounds && self.strategies.admits(game);
+                fits.then(|| super::estimated(trial))
+            }
+        }
     }
 
     fn cost(&self) -> usize {
         self.cost
     }
 
-    fn niche(&self, plan: &Strategy) -> u64 {
-        niche(plan)
+    fn niche(&self, plan: &Plan) -> u64 {
+        match plan {
+            Plan::Strategy(strategy) => niche(strategy),
+            Plan::Generated(plan) => u64::MAX - plan.niche(),
+        }
     }
 
     fn measure(&self, trial: &Trial, coverage: &mut Coverage) {

@@ -1,4 +1,4 @@
-use crate::claim::matrix::judge_self_play;
+use crate::claim::self_play::judge_self_play;
 use crate::claim::{Claim, Judge, Patience, Scope};
 use crate::engine::{Check, Progress, by_shares};
 use crate::learner::matrix::{Checkpoint, self_play};

@@ -8,10 +8,11 @@ use super::OnData;
 use super::pass::Finding;
 use super::paths::{WorstPath, few_paths, worst_path};
 use crate::claim::game::{Effort, OnGames, every_choice};
-use crate::claim::{Origin, Scope, Verdict, decide};
+use crate::claim::{Evidence, Origin, Scope, Verdict, decide};
 use crate::engine::Check;
 use crate::learner::{Fault, Step};
-use crate::limits::games::{CHOICES_TRIED, HELD_FOR_CLAIMS};
+use crate::limits::games::{CHOICES_TRIED, HELD_CELLS, HELD_FOR_CLAIMS};
+use crate::setting::opponent::Method;
 use crate::setting::{Game, Round, Setting, Values};
 
 /// Choices times rounds times values, up to which every choice of a user's claim is tried.
@@ -31,6 +32,12 @@ pub(crate) struct Judged {
     /// Whether it is about a bandit, and only the draws of this run were judged.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) one_path: bool,
+    /// The simulated runs behind it.
+    #[serde(skip)]
+    pub(crate) runs: Option<usize>,
+    /// The claim in words, if the right side of the check bounds the last regret over the draws.
+    #[serde(skip)]
+    pub(crate) promise: Option<&'static str>,
     /// Whether the user asked for it, so that the run is no pass without it.
     #[serde(skip)]
     pub(crate) is_required: bool,
@@ -86,7 +93,7 @@ impl<'a> OnData<'a> {
             }
 
             if game.rounds.is_empty() && (!sets.is_empty() || claim.is_about_draws(&game)) {
-                game.rounds = self.first_rounds()?;
+                game.rounds = self.first_rounds(HELD_FOR_CLAIMS)?;
             }
             self.progress.begin("seeking the worst comparator", 0);
             let drawn = if sets.is_empty() { None } else { self.with_draws(&game.rounds) };
@@ -95,22 +102,15 @@ impl<'a> OnData<'a> {
             let names: Vec<_> = sets.into_iter().map(|(name, _)| name).collect();
             let rounds = game.rounds.len();
             let origin = (!names.is_empty()).then_some(Chosen::Searched { names, rounds });
-            if claim.is_about_draws(&game) {
-                let check = self.check_of_draws(claim, &game);
-                let chosen = game.chosen.clone();
-                judged.push(Judged {
-                    check,
-                    chosen,
-                    origin,
-                    one_path: false,
-                    is_required: is_users(claim),
-                });
+            if claim.has_contests() || claim.is_about_draws(&game) {
+                self.has_contest |= claim.has_contests();
+                judged.push(self.judge_draws(claim, &game, origin)?);
             } else {
                 self.add(claim, game.chosen.clone(), Prepared { origin, ..Prepared::default() });
             }
         }
         if self.judges_every_path() {
-            game.rounds = self.first_rounds()?;
+            game.rounds = self.first_rounds(HELD_FOR_CLAIMS)?;
             for at in 0..self.claims.len() {
                 let (claim, likely) = &self.claims[at];
                 game.chosen = likely.clone();
@@ -147,7 +147,8 @@ impl<'a> OnData<'a> {
         let mut driver = self.driver::<f64>(false).ok()?;
         let played = self.pass("drawing", &mut driver, &mut |round, driver| {
             if let Step::Bandit(step) = driver.step() {
-                drawn.push(Round { action: Some(step.action), ..round.clone() });
+                let queried = Some(step.is_queried).filter(|_| step.queries.is_some());
+                drawn.push(Round { action: Some(step.action), queried, ..round.clone() });
             }
             let is_done = drawn.len() >= rounds.len();
             Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -175,6 +176,8 @@ impl<'a> OnData<'a> {
                 chosen: chosen.clone(),
                 origin: prepared.and_then(|it| it.origin.clone()),
                 one_path: self.setting() == Setting::Bandit && !self.judges_every_path(),
+                runs: None,
+                promise: None,
                 is_required,
             });
         }
@@ -183,6 +186,7 @@ impl<'a> OnData<'a> {
 
     fn judges_every_path(&self) -> bool {
         self.setting() == Setting::Bandit
+            && self.driver::<f64>(false).is_ok_and(|it| it.query_probability().is_none())
             && self.has_learner()
             && few_paths(self.setup.size, self.length).is_some()
     }
@@ -206,7 +210,7 @@ impl<'a> OnData<'a> {
         let rounded = rounded.map(|check| (check.rounded_from, check.evidence));
         let origin = Some(Chosen::ChoicesTried(all.len()));
         let worst = checks.into_iter().zip(all).reduce(|worst, next| {
-            if severity(&next.0) > severity(&worst.0) { next } else { worst }
+            if next.0.severity() > worst.0.severity() { next } else { worst }
         });
         let Some((mut check, chosen)) = worst else { return Ok(()) };
         if let (Verdict::Holds, Some(rounded)) = (check.verdict, rounded) {
@@ -219,18 +223,51 @@ impl<'a> OnData<'a> {
         Ok(())
     }
 
-    fn check_of_draws(&self, claim: &OnGames, game: &Game) -> Check {
-        let id = claim.words().id;
-        if game.rounds.len() < self.length {
-            let limit = format!("its draws are simulated on at most {HELD_FOR_CLAIMS} losses");
-            return Check::not_applicable(id, &limit);
-        }
-        Check::new(id, decide(claim, game, &Scope::final_bounds()))
+    /// Judges a mean or a probability: on the whole tree if that is within the limit and no runs were
+    /// asked for, and else by simulation. The game may hold only the first rounds.
+    fn judge_draws(
+        &self,
+        claim: &OnGames,
+        game: &Game,
+        origin: Option<Chosen>,
+    ) -> Result<Judged, Fault> {
+        let words = claim.words();
+        let mut game = game.clone();
+        let mut runs = None;
+        let check = if self.length.saturating_mul(self.setup.size) > HELD_CELLS {
+            let limit = format!("its draws are simulated on at most {HELD_CELLS} losses");
+            let check = Check::not_applicable(words.id, &limit);
+            Check { verdict: Verdict::Undecided, evidence: Evidence::Statistical, ..check }
+        } else {
+            if game.rounds.len() < self.length {
+                game.rounds = self.first_rounds(HELD_CELLS)?;
+            }
+            game.method = Some(if self.runs.is_none() && claim.affords_tree(&game) {
+                Method::Tree
+            } else {
+                Method::Simulation { seed: self.seed, runs: self.runs }
+            });
+            self.progress.begin("judging the draws", 0);
+            let outcome = decide(claim, &game, &Scope::final_bounds());
+            runs = outcome.runs.filter(|_| outcome.sides.is_some());
+            Check::new(words.id, outcome)
+        };
+        // A tree compares a probability with δ, and not the regret with its bound.
+        let is_on_regret = check.sides.as_ref().is_some_and(|it| !it.inequality.starts_with("P("));
+        Ok(Judged {
+            check,
+            chosen: game.chosen,
+            origin,
+            one_path: false,
+            runs,
+            promise: (claim.has_contests() && is_on_regret).then_some(words.claim),
+            is_required: is_users(claim),
+        })
     }
 
-    /// As many rounds as may be held in memory.
-    fn first_rounds(&self) -> Result<Vec<Round>, Fault> {
-        let most = (HELD_FOR_CLAIMS / self.setup.size.max(1)).max(1);
+    /// As many rounds as have so many values.
+    fn first_rounds(&self, values: usize) -> Result<Vec<Round>, Fault> {
+        let most = (values / self.setup.size.max(1)).max(1);
         let mut rounds = Vec::new();
         self.rounds.each(&mut |round| {
             let prediction = round.prediction.clone().filter(|_| !self.has_learner());
@@ -254,17 +291,5 @@ fn check_of(claim: &OnGames, finding: Option<Finding>) -> Check {
             verdict: Verdict::Undecided,
             ..Check::not_applicable(id, "no precision could start the game")
         },
-    }
-}
-
-/// Orders the checks of one claim. Of those that hold, a report shows the last round's closest.
-pub(super) fn severity(check: &Check) -> (u8, Option<usize>, f64) {
-    let round = check.sides.as_ref().and_then(|sides| sides.round);
-    match check.verdict {
-        Verdict::NotApplicable => (0, None, 0.0),
-        Verdict::Holds => (1, round, check.ratio),
-        Verdict::Undecided => (2, None, 0.0),
-        Verdict::Violated => (3, None, check.ratio),
-        Verdict::Error => (4, None, 0.0),
     }
 }

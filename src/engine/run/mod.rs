@@ -19,9 +19,9 @@ pub use rounds::{Rounds, Visit};
 
 use super::Progress;
 use crate::claim::game::{OnGames, UNROUNDED_ROUNDS};
-use crate::learner::{Driver, Fault, Learner};
+use crate::learner::{Driver, Fault, Learner, Play};
 use crate::num::Real;
-use crate::setting::random::{pick, random_stream};
+use crate::setting::random::random_stream;
 use crate::setting::{Round, Setting, Setup, Values};
 
 /// Rounds between two reports of progress.
@@ -42,6 +42,10 @@ pub(crate) struct OnData<'a> {
     pub(crate) length: usize,
     /// The seed of a bandit's draws, in the rounds that do not name the action.
     pub(crate) seed: u64,
+    /// The runs of a simulation of all its draws, unless that takes as many as it needs.
+    pub(crate) runs: Option<usize>,
+    /// Whether a bound of the slides on all its draws has been judged.
+    has_contest: bool,
     progress: &'a dyn Progress,
 }
 
@@ -60,7 +64,19 @@ impl<'a> OnData<'a> {
         let setting = learner.map_or(Setting::Experts, Learner::setting);
         let claims = Vec::new();
         let prepared = BTreeMap::new();
-        Self { learner, setting, setup, claims, prepared, rounds, length, seed: 0, progress }
+        Self {
+            learner,
+            setting,
+            setup,
+            claims,
+            prepared,
+            rounds,
+            length,
+            seed: 0,
+            runs: None,
+            has_contest: false,
+            progress,
+        }
     }
 
     /// The same game, in which the predictions that the rounds hold take the learner's place.
@@ -82,10 +98,19 @@ impl<'a> OnData<'a> {
         self.setting
     }
 
+    /// The learner, if its run is played in doubles as each run of its simulation is. No verdict then
+    /// rests on its weights, and the totals are certified for the actions that were drawn.
+    fn in_doubles(&self) -> Option<&'a Learner> {
+        self.learner.filter(|_| self.has_contest && self.claims.is_empty())
+    }
+
     /// The driver before the first round. A short game is never rounded.
     pub(crate) fn driver<T: Real>(&self, may_round: bool) -> Result<Driver<T>, Fault> {
         let Self { learner, setup, length, .. } = *self;
         match learner {
+            Some(learner) if self.in_doubles().is_some() => {
+                Ok(Driver::following(self.setting, &learner.complete(setup, length)?))
+            }
             Some(learner) if may_round && length > UNROUNDED_ROUNDS => {
                 Driver::rounding(learner, setup, length)
             }
@@ -103,18 +128,23 @@ impl<'a> OnData<'a> {
     ) -> Result<(), Fault> {
         let mut random = random_stream(self.seed, 0);
         let mut played = 0usize;
+        let start = |learner| Driver::<f64>::new(learner, self.setup, self.length);
+        let mut doubles = self.in_doubles().map(start).transpose()?;
 
         self.progress.begin(stage, self.length as u64);
         self.rounds.each(&mut |round| {
             // A log's prediction is no part of the learner's game, even if it is out of range.
             let is_logged = self.learner.is_some() && round.prediction.is_some();
             let mut own = is_logged.then(|| Round { prediction: None, ..round.clone() });
-            if self.setting() == Setting::Bandit && round.action.is_none() {
-                let weights = driver.play(round)?.weights().map(|weights| weights.normalised());
-                let odds: Vec<f64> = weights.iter().flatten().map(T::approx).collect();
-                own.get_or_insert_with(|| round.clone()).action = Some(pick(&odds, &mut random));
+            let mut made = None;
+            if let Some(doubles) = &mut doubles {
+                let drawn = own.get_or_insert_with(|| round.clone());
+                let weights = doubles.round_drawn(drawn, &mut random).ok_or_else(overflow)?;
+                made = Some(Play::Bandit(weights));
+            } else if self.setting() == Setting::Bandit && round.action.is_none() {
+                driver.draw(own.get_or_insert_with(|| round.clone()), &mut random)?;
             }
-            driver.update(own.as_ref().unwrap_or(round), None)?;
+            driver.update(own.as_ref().unwrap_or(round), made)?;
             played += 1;
             if played.is_multiple_of(STRIDE) {
                 self.progress.advance(STRIDE as u64);
@@ -125,4 +155,8 @@ impl<'a> OnData<'a> {
             visit(round, driver)
         })
     }
+}
+
+fn overflow() -> Fault {
+    Fault::Invalid("the estimates overflow; scale the signals or η down".to_owned())
 }

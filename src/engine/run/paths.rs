@@ -1,6 +1,5 @@
 //! A plain claim about a bandit, on every sequence of draws.
 
-use super::claims::severity;
 use crate::claim::game::{Effort, OnGames, every_choice};
 use crate::claim::{Scope, Verdict, decide};
 use crate::engine::Check;
@@ -48,7 +47,7 @@ pub(super) fn worst_path(claim: &OnGames, mut game: Game, likely: &Values) -> Op
             game.chosen = chosen;
             // A path that draws an action of weight 0 is no game, and so is not applicable.
             let check = Check::new(claim.words().id, decide(claim, &game, &Scope::final_bounds()));
-            if worst.as_ref().is_none_or(|(other, _)| severity(&check) > severity(other)) {
+            if worst.as_ref().is_none_or(|(other, _)| check.severity() > other.severity()) {
                 worst = Some((check, game.chosen.clone()));
             }
         }

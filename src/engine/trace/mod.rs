@@ -11,6 +11,7 @@ pub(crate) use curve::Curve;
 pub(crate) use shares::Shares;
 
 use super::Check;
+use super::run::Judged;
 use crate::claim::Verdict;
 
 /// What a learner's bounds speak of.
@@ -45,6 +46,17 @@ impl Trace {
         let bounds = Vec::new();
         let others = Vec::new();
         Self { measure, reference: None, logged: None, bounds, others, weights: None }
+    }
+
+    /// Adds the bounds on the last regret that speak of all the draws of a bandit.
+    pub(crate) fn with_promises(mut self, rounds: usize, checks: &[Judged]) -> Self {
+        for Judged { check, promise, .. } in checks {
+            self.bounds.extend(promise.zip(check.sides.as_ref()).map(|(claim, sides)| Side {
+                name: format!("{}: {claim}", check.id),
+                curve: Curve::point(rounds, sides.rhs.approx()),
+            }));
+        }
+        self
     }
 
     /// The reference classifier's run, from the rounds of its mistakes, counted from 0.

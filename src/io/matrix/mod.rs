@@ -7,7 +7,7 @@ mod nfg;
 use std::io::Read;
 
 #[cfg(feature = "cli")]
-pub(crate) use losses::LossTable;
+pub(crate) use losses::{monitored, require_losses};
 
 use super::columns::{ColumnsUsed, SUMMARIES};
 use super::cursor::Cursor;

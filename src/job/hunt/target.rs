@@ -136,6 +136,12 @@ fn on_bound(
 ) -> Result<Found, Failure> {
     context.no_effect(&["only"], "--bound is the only claim");
     let learner = &target.learner;
+    if learner.declaration().has_own_feedback {
+        let name = learner.name();
+        return Err(Failure::usage(format!(
+            "{name} has its own kind of feedback, so only run judges a --bound on it"
+        )));
+    }
     let mut bounded = Registered::new(learner.clone());
     if !is_of_slides(target) {
         context.no_effect(&["passes"], "the search repeats examples by itself");

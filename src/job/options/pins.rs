@@ -12,7 +12,8 @@ use crate::setting::experts::Loss;
 use crate::setting::{Setting, Setup, Value, Values};
 
 /// The flags that are short for `--set` with a parameter of the same name.
-pub(super) const SHORT_FORMS: [&str; 6] = ["eta", "beta", "p", "gamma", "delta", "kernel"];
+pub(super) const SHORT_FORMS: [&str; 7] =
+    ["eta", "beta", "p", "gamma", "delta", "kernel", "budget"];
 
 /// The flags that belong to one setting.
 const OF_SETTING: [(Setting, &[&str]); 3] = [
@@ -53,6 +54,7 @@ impl Options {
             self.feedback.gamma.as_ref().map(ToString::to_string),
             self.feedback.delta.as_ref().map(ToString::to_string),
             self.linear.kernel.as_ref().map(ToString::to_string),
+            self.feedback.budget.as_ref().map(ToString::to_string),
         ];
         let short = SHORT_FORMS.iter().zip(short);
         let short = short.filter_map(|(name, text)| Some(((*name).into(), text?.as_str().into())));
@@ -118,7 +120,7 @@ impl Options {
         let is_foreign = |flag: &str| {
             OF_SETTING.iter().any(|(of, flags)| *of != setting && flags.contains(&flag))
         };
-        for flag in context.given().filter(|flag| *flag == "budget" || is_foreign(flag)) {
+        for flag in context.given().filter(|flag| is_foreign(flag)) {
             if (flag, setting) != ("loss", Setting::Bandit) {
                 return Err(Failure::usage(format!("{name} has no option --{flag}")));
             }

@@ -90,7 +90,15 @@ pub(super) fn mistake_bounds(
         let origin = (is_searched && !names.is_empty())
             .then(|| Chosen::Searched { names, rounds: assessment.run.rounds() });
         let check = Check::new(bound.statement.id, bound.outcome);
-        checks.push(Judged { check, chosen, origin, is_required: false, one_path: false });
+        checks.push(Judged {
+            check,
+            chosen,
+            origin,
+            is_required: false,
+            one_path: false,
+            runs: None,
+            promise: None,
+        });
     }
     Ok(checks)
 }

@@ -1,5 +1,4 @@
-mod contest;
-mod feedback;
+mod draws;
 mod for_lines;
 mod linear;
 mod registered;
@@ -13,7 +12,6 @@ use super::outputs::PageFile;
 use super::target::LearnerOrPath;
 use super::{Context, Ended, Failure};
 use crate::num::Expr;
-use crate::theorems;
 use clap::ValueEnum;
 
 #[derive(clap::Args)]
@@ -49,7 +47,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    simulation: contest::Options,
+    simulation: draws::Options,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -78,14 +76,8 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let inputs = others.chain(args.words.last()).cloned().chain(words.iter().map(PathBuf::from));
     context.vet(&[&args.predictions, &args.page.report], &inputs.collect::<Vec<_>>())?;
 
-    // The classifiers and bandits of the slides have bounds that speak of a whole run.
+    // The classifiers of the slides have bounds that speak of a whole run.
     let is_own = context.job.learners.iter().any(|own| own.learner.name() == words[0]);
-    if let [word] = words[..]
-        && !is_own
-        && let Some(learner) = theorems::games::contestant(word)
-    {
-        return feedback::execute(learner, args, context);
-    }
     let name = Name::from_str(words[0], true).ok().filter(|_| words.len() == 1 && !is_own);
     let Some(name) = name.filter(|name| name.family() != Family::Experts) else {
         return registered::execute(&words, args, context);

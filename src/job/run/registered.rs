@@ -1,7 +1,7 @@
 //! `run` of the learners in the registry and of theorem files, alone or side by side.
 
-use super::table::{Entrant, Table};
-use super::{Args, contest};
+use super::Args;
+use super::table::{Entrant, Table, reads_signals};
 use crate::claim::game::Registered;
 use crate::engine::Check;
 use crate::engine::run::OnData;
@@ -10,11 +10,11 @@ use crate::io::{write_predictions, write_side_by_side, write_whole};
 use crate::job::{Context, Ended, Failure, Plays};
 use crate::language::TheoremFile;
 use crate::report::comparison::{AVERAGE, Comparison};
-use crate::report::run::{Data, Played, RunReport};
+use crate::report::run::{Bandit, Data, Played, RunReport};
 use crate::setting::{Setting, Setup};
 
 pub(super) fn execute(words: &[&str], args: &Args, context: &Context) -> Ended {
-    let targets = words.iter().map(|word| context.player(word)).collect::<Result<Vec<_>, _>>()?;
+    let targets = words.iter().map(|word| context.runner(word)).collect::<Result<Vec<_>, _>>()?;
     vet_flags(&targets, context)?;
     let (table, entrants) = Table::open(targets, args, context)?;
     match &entrants[..] {
@@ -36,13 +36,11 @@ fn vet_flags(targets: &[Registered], context: &Context) -> Result<(), Failure> {
     let is_foreign = |flag: &&str| match *flag {
         "range" => !has_losses,
         "runs" => setting != Setting::Bandit,
-        other => ["signals", "select"].contains(&other),
+        "signals" => !targets.iter().any(|it| reads_signals(&it.learner)),
+        other => other == "select",
     };
     if let Some(flag) = context.given().find(is_foreign) {
         return Err(Failure::usage(format!("{name} has no option --{flag}")));
-    }
-    if targets.iter().all(|target| contest::contestant(&target.learner).is_none()) {
-        context.no_effect(&["runs"], "a theorem file's claims take as many runs as they need");
     }
     if setting != Setting::Bandit {
         context.no_effect(&["seed"], format_args!("{name} draws nothing at random"));
@@ -60,17 +58,20 @@ fn alone(table: &Table, entrant: &Entrant, args: &Args, context: &Context) -> En
         context.keep_plays(plays(&data, &run, true)?);
     }
     let notes = [table.notes(&run)?, run.notes()].concat();
-    let report = RunReport { data: Data::new(&table.file, data.setting(), &run), run, notes };
-    args.page.write(context, || Ok(report.page(&Trace::of_run(&data, report.run.bits)?)))?;
+    let file = Data::new(&table.file, data.setting(), &run);
+    let bandit =
+        (data.setting() == Setting::Bandit).then(|| Bandit::new(&file, &run, &entrant.set));
+    let report = RunReport { data: file, run, bandit, notes };
+    args.page.write(context, || {
+        let trace = Trace::of_run(&data, report.run.bits)?;
+        Ok(report.page(&trace.with_promises(data.length, &report.run.checks)))
+    })?;
     context.report(report)
 }
 
 fn side_by_side(table: &Table, entrants: &[Entrant], args: &Args, context: &Context) -> Ended {
     let played = entrants.iter().map(|entrant| table.play(entrant, args, context));
-    let (games, mut runs): (Vec<_>, Vec<_>) = played.collect::<Result<_, _>>()?;
-    for (Entrant { learner, .. }, run) in entrants.iter().zip(&mut runs) {
-        run.checks.splice(0..0, contest::check_beside_others(learner, &table.file, args, context)?);
-    }
+    let (games, runs): (Vec<_>, Vec<_>) = played.collect::<Result<_, _>>()?;
     let setting = games[0].setting();
     let names: Vec<_> = entrants.iter().map(|entrant| entrant.learner.name().to_owned()).collect();
     match &args.predictions {

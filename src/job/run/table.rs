@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Args;
+use super::draws::Signals;
 use super::for_lines::require_for_lines;
 use super::linear::mistake_bounds;
 use crate::claim::game::{OnGames, Registered};
@@ -16,12 +17,13 @@ use crate::learner::{Driver, Fault, Learner};
 use crate::limits::PASSED_ROUNDS;
 use crate::report::run::Played;
 use crate::setting::experts::Range;
-use crate::setting::{Setting, Setup, Values};
+use crate::setting::{Round, Setting, Setup, Values};
 use crate::theorems;
 
 /// The rounds of a file, as often as `--passes` says.
 pub(super) struct Table {
     pub(super) file: RoundFile,
+    signals: Option<Signals>,
     passes: usize,
     length: usize,
 }
@@ -32,10 +34,16 @@ pub(super) struct Entrant {
     pub(super) setup: Setup,
     /// The same, before a rate that needs hindsight was given its value.
     given: Setup,
+    /// The parameters that the flags set.
+    pub(super) set: Values,
     claims: Vec<OnGames>,
     chosen: Values,
     /// The bounds that were judged on the whole file beforehand.
     judged: Vec<Judged>,
+}
+
+pub(super) fn reads_signals(learner: &Learner) -> bool {
+    learner.declaration().has_own_feedback && learner.name() == "partial-monitoring"
 }
 
 impl Rounds for Table {
@@ -46,8 +54,12 @@ impl Rounds for Table {
     fn each(&self, visit: Visit<'_>) -> Result<(), Fault> {
         let mut flow = ControlFlow::Continue(());
         for _ in 0..self.passes {
+            let mut signals = self.signals.as_ref().map(|it| it.table.rows()).transpose()?;
             self.file.each(&mut |round| {
-                flow = visit(round)?;
+                flow = match signals.as_mut().map(|rows| rows.next_row()).transpose()?.flatten() {
+                    Some(row) => visit(&Round { signals: row.x.clone(), ..round.clone() })?,
+                    None => visit(round)?,
+                };
                 Ok(flow)
             })?;
             if flow.is_break() {
@@ -98,8 +110,11 @@ impl Table {
                 "--passes must give from 1 pass to {PASSED_ROUNDS} rounds"
             )));
         }
-        let table = Self { file, passes, length };
         let is_comparison = targets.len() > 1;
+        // Beside other learners, which may take such losses, they only miss a hypothesis.
+        let is_required = !is_comparison && targets[0].claims.iter().any(OnGames::has_contests);
+        let signals = args.simulation.open((&file, length), is_required, &args.table, context)?;
+        let table = Self { file, signals, passes, length };
         let entrants = targets
             .into_iter()
             .zip(pins)
@@ -126,11 +141,14 @@ impl Table {
             )));
         }
         setup.size = size;
+        let set = setup.parameters.clone();
         setup = learner.with_defaults(&setup);
         if learner.file().is_none() {
             setup = with_rate_named(setup);
         }
         let given = setup.clone();
+        let signals = self.signals.as_ref().filter(|_| reads_signals(&learner));
+        setup.monitored = signals.map(|signals| signals.monitored.clone());
         let mut judged = Vec::new();
         if let RoundFile::Labelled(data) = &self.file
             && is_comparison
@@ -160,7 +178,7 @@ impl Table {
         {
             chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, &setup)?);
         }
-        Ok(Entrant { learner, setup, given, claims, chosen, judged })
+        Ok(Entrant { learner, setup, given, set, claims, chosen, judged })
     }
 
     /// The learner on this file, with no claim yet.
@@ -172,6 +190,7 @@ impl Table {
     ) -> OnData<'a> {
         let mut data = OnData::new(Some(learner), setup, (self, self.length), context);
         data.seed = args.seed;
+        data.runs = args.simulation.runs;
         data
     }
 
@@ -182,7 +201,7 @@ impl Table {
         args: &Args,
         context: &'a Context,
     ) -> Result<(OnData<'a>, Played), Failure> {
-        let Entrant { learner, setup, given, claims, chosen, judged } = entrant;
+        let Entrant { learner, setup, given, claims, chosen, judged, .. } = entrant;
         let mut data = self.game((learner, setup), args, context);
         let of_draws = data.claim_worst(claims, chosen)?;
         let run = data.run()?;
@@ -191,6 +210,7 @@ impl Table {
             figures: run.figures,
             eta: fixed_rate(setup, self.length).filter(|_| learner.file().is_none()),
             seed: (learner.setting() == Setting::Bandit).then_some(args.seed),
+            runs: of_draws.iter().filter_map(|judged| judged.runs).max(),
             checks: [judged.clone(), run.checks, of_draws].concat(),
             bits: run.bits,
         };

@@ -5,12 +5,18 @@ mod model;
 mod play;
 mod rounding;
 
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
 pub use play::{Play, Step};
 use rounding::Shadows;
 
 use super::{Fault, Learner, State, bandit, classifier, convex, experts};
 use crate::num::{Number, Real};
 use crate::setting::experts::Weights;
+use crate::setting::random::pick;
 use crate::setting::{Round, Setting, Setup};
 
 /// Plays a learner through a game in the number type `T`. A clone goes on from the same point.
@@ -30,7 +36,7 @@ use crate::setting::{Round, Setting, Setup};
 /// ```
 #[derive(Clone)]
 pub struct Driver<T: Real> {
-    setup: Setup,
+    setup: Arc<Setup>,
     referee: Referee<T>,
     /// The learner in `T`. There is none where others make the plays.
     state: Option<State<T>>,
@@ -88,7 +94,7 @@ impl<T: Real> Driver<T> {
         let proposed = None;
         let rounded_from = None;
         Self {
-            setup: setup.clone(),
+            setup: Arc::new(setup.clone()),
             referee,
             state,
             shadows,
@@ -123,6 +129,29 @@ impl<T: Real> Driver<T> {
         let play =
             if self.shadows.is_some() { self.ask_with_shadows(round) } else { self.ask(round) };
         Ok(self.proposed.insert(play?))
+    }
+
+    /// The probability with which a bandit asks to see the next round's losses, if it has to ask.
+    pub(crate) fn query_probability(&self) -> Option<&T> {
+        if let Some(State::Bandit(learner)) = &self.state {
+            learner.query_probability()
+        } else {
+            None
+        }
+    }
+
+    /// Opens a bandit's round, and writes into it the action and any query, as drawn in doubles.
+    pub(crate) fn draw(
+        &mut self,
+        round: &mut Round,
+        random: &mut ChaCha8Rng,
+    ) -> Result<&Weights<T>, Fault> {
+        let chance = self.query_probability().map(T::approx);
+        let weights = self.play(round)?.weights().ok_or("only a bandit draws".to_owned())?;
+        let odds = weights.relative().iter().map(|it| (it.clone() / weights.total()).approx());
+        round.action = Some(pick(odds, random));
+        round.queried = chance.map(|chance| random.random::<f64>() < chance);
+        Ok(weights)
     }
 
     /// Finishes the round with the play that was `made`, or else with the learner's own.
@@ -263,6 +292,22 @@ impl<T: Real> Driver<T> {
 
     fn close(&mut self, round: &Round, play: Play<T>) -> Result<(), Fault> {
         self.record(round, play).and_then(|()| self.teach().map_err(Fault::of_play))
+    }
+}
+
+impl Driver<f64> {
+    /// Plays a bandit's whole round with a [`draw`](Self::draw), and returns its weights as exact
+    /// numbers. There are none where doubles give no play.
+    pub(crate) fn round_drawn<T: Real>(
+        &mut self,
+        round: &mut Round,
+        random: &mut ChaCha8Rng,
+    ) -> Option<Weights<T>> {
+        let exact = |weight: &f64| Some(T::of(&Number::from_f64(*weight)?));
+        let weights = self.draw(round, random).ok()?.relative();
+        let weights = weights.iter().map(exact).collect::<Option<_>>()?;
+        self.update(round, None).ok()?;
+        Some(Weights::new(weights))
     }
 }
 

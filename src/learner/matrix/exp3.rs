@@ -1,13 +1,12 @@
 use super::Estimator;
 use super::weights::Weights;
 use crate::num::Real;
-use crate::setting::matrix::{Outcome, Player};
 
 /// The three forms of Exp3. Each sees only the loss, in [0, 1], of the action drawn.
 #[derive(Clone, Debug)]
 pub struct Exp3<T> {
     pub(super) weights: Weights<T>,
-    estimator: Estimator<T>,
+    pub(super) estimator: Estimator<T>,
 }
 
 impl<T: Real> Exp3<T> {
@@ -26,19 +25,9 @@ impl<T: Real> Exp3<T> {
         Self::optimistic(size, gamma.clone() / T::count(size), gamma, T::zero())
     }
 
-    /// The learning rate `η`.
-    pub fn eta(&self) -> &T {
-        &self.weights.eta
-    }
-
-    /// The share `γ` of uniform exploration.
-    pub fn gamma(&self) -> &T {
-        &self.weights.gamma
-    }
-
-    /// The optimism `β`.
-    pub fn beta(&self) -> T {
-        if let Estimator::Gain { beta } = &self.estimator { beta.clone() } else { T::zero() }
+    /// The probability of each action in this round.
+    pub fn distribution(&self) -> &[T] {
+        &self.weights.distribution
     }
 
     /// Ends a round in which `action` was drawn from this player's distribution and lost `loss`.
@@ -48,31 +37,5 @@ impl<T: Real> Exp3<T> {
     pub fn update(&mut self, action: usize, loss: &T) {
         self.estimator.add(&mut self.weights.losses, &self.weights.distribution, action, loss);
         self.weights.refresh();
-    }
-
-    /// [`update`](Self::update), for an action that was drawn from `distribution` instead.
-    ///
-    /// The estimates divide by the probabilities, so an interval's width feeds on itself. To follow
-    /// another program for long, give the probabilities that it announced.
-    ///
-    /// # Panics
-    /// If there is no such action, or `distribution` has another size.
-    pub fn update_drawn_from(&mut self, distribution: &[T], action: usize, loss: &T) {
-        self.weights.distribution.clone_from_slice(distribution);
-        self.update(action, loss);
-    }
-}
-
-impl<T: Real> Player<T> for Exp3<T> {
-    fn distribution(&self) -> &[T] {
-        &self.weights.distribution
-    }
-
-    fn observe(&mut self, action: usize, _: bool, outcome: &Outcome<'_, T>) {
-        self.update(action, &outcome.losses[action]);
-    }
-
-    fn fork(&self) -> Box<dyn Player<T>> {
-        Box::new(self.clone())
     }
 }

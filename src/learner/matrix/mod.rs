@@ -1,12 +1,8 @@
 //! Randomised forecasters, from full information down to bandit feedback.
 //!
-//! Each is a [`Player`](crate::setting::matrix::Player): it announces probabilities and is told
-//! what was drawn.
-//!
 //! ```
 //! use regretcheck::learner::matrix::Exp3;
 //! use regretcheck::num::{Field, Precise, Real};
-//! use regretcheck::setting::matrix::Player;
 //!
 //! let mut exp3 = Exp3::new(2, Precise::int(2).ln());
 //! exp3.update(0, &Precise::one());
@@ -22,12 +18,12 @@ mod self_play;
 mod slides;
 mod weights;
 
-pub(crate) use estimator::Estimator;
+use estimator::Estimator;
 pub use exp3::Exp3;
-pub use label_efficient::{Epochs, LabelEfficient};
-pub use partial_monitoring::PartialMonitor;
-pub use randomised::Randomised;
+pub(crate) use label_efficient::LabelEfficient;
+pub(crate) use partial_monitoring::PartialMonitor;
+use randomised::Randomised;
+pub(crate) use randomised::RandomisedHedge;
 pub(crate) use self_play::{Checkpoint, most_self_play, self_play};
 pub use slides::Exp3Form;
-#[cfg(feature = "cli")]
-pub(crate) use slides::{delta_parameter, gamma_parameter};
+pub(crate) use slides::delta_parameter;

@@ -1,71 +1,70 @@
-use super::Estimator;
+//! Hedge on losses that are estimated from signals.
+
+use super::slides::{delta_parameter, gamma_parameter, rate};
 use super::weights::Weights;
+use super::{Estimator, Exp3};
+use crate::learner::{Declaration, Definition, Fault, Parameter, State};
 use crate::num::Real;
-use crate::setting::matrix::{Monitoring, Outcome, Player};
+use crate::setting::{Set, Setting, Setup};
 
 /// Plays `(1−γ)·softmax(−ηL̃) + γ/N`, with `ℓ̃_i = k(i,I)·h(I,y)/p_I`. It sees only `h(I,y)`.
-#[derive(Clone, Debug)]
-pub struct PartialMonitor<T> {
-    weights: Weights<T>,
-    estimator: Estimator<T>,
+///
+/// Its tunings rest on a logarithm `Λ` and the scale `S = (n²NWΛ)^(1/3)`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PartialMonitor {
+    /// `Λ = ln((N+2)/δ)`, `γ = min(1, 2S/n)` and `η = 2Λ/S`.
+    Confident,
+    /// `Λ = ln N`, `γ = min(1, S/n)` and `η = Λ/S`.
+    ForTheMean,
 }
 
-impl<T: Real> PartialMonitor<T> {
-    /// The forecaster over the `size` actions of `monitoring`, with given parameters.
-    pub fn new(size: usize, monitoring: &Monitoring, eta: T, gamma: T) -> Self {
-        let weights = Weights::uniform(size, eta, gamma);
-        Self { weights, estimator: Estimator::monitoring(monitoring) }
+impl PartialMonitor {
+    /// `Λ` and `S`.
+    pub(crate) fn scale<T: Real>(self, setup: &Setup) -> Result<(T, T), String> {
+        let size = T::count(setup.size);
+        let log = match self {
+            Self::Confident => (T::count(setup.size + 2) / setup.value::<T>("delta")?).ln(),
+            Self::ForTheMean => size.ln(),
+        };
+        let second_moment = T::of(setup.monitoring()?.second_moment());
+        let cube = T::count(setup.rounds()).square() * size * second_moment * &log;
+        Ok((log, cube.pow(&T::ratio(1, 3))))
     }
 
-    /// Tuned for confidence `1−δ`: `γ = min(1, 2S/n)` and `η = 2Λ/S`, where `Λ = ln((N+2)/δ)` and
-    /// `S = (n²NWΛ)^(1/3)`.
-    pub fn confident(size: usize, monitoring: &Monitoring, rounds: usize, delta: &T) -> Self {
-        Self::tuned_with(size, monitoring, rounds, (T::count(size + 2) / delta).ln(), T::int(2))
-    }
-
-    /// Tuned for the mean regret: `γ = min(1, T/n)` and `η = ln N/T`, where `T = (n²NW ln N)^(1/3)`.
-    pub fn tuned(size: usize, monitoring: &Monitoring, rounds: usize) -> Self {
-        Self::tuned_with(size, monitoring, rounds, T::count(size).ln(), T::one())
-    }
-
-    fn tuned_with(size: usize, monitoring: &Monitoring, rounds: usize, log: T, factor: T) -> Self {
-        let n = T::count(rounds);
-        let cube = n.square() * T::count(size) * T::of(monitoring.second_moment()) * &log;
-        let scale = cube.pow(&T::ratio(1, 3));
-        let gamma = (factor.clone() * &scale / n).smaller(&T::one());
-        Self::new(size, monitoring, factor * log / scale, gamma)
-    }
-
-    /// The learning rate `η`.
-    pub fn eta(&self) -> &T {
-        &self.weights.eta
-    }
-
-    /// The share `γ` of uniform exploration.
-    pub fn gamma(&self) -> &T {
-        &self.weights.gamma
-    }
-
-    /// Ends a round in which `action` was drawn and shown `signal`.
-    ///
-    /// # Panics
-    /// If there is no such action.
-    pub fn update(&mut self, action: usize, signal: &T) {
-        self.estimator.add(&mut self.weights.losses, &self.weights.distribution, action, signal);
-        self.weights.refresh();
+    /// Whether a parameter is left to the tuning.
+    pub(crate) fn tunes(setup: &Setup, name: &str) -> bool {
+        setup.parameters.get(name).is_none_or(|it| it.to_string().eq_ignore_ascii_case("tuned"))
     }
 }
 
-impl<T: Real> Player<T> for PartialMonitor<T> {
-    fn distribution(&self) -> &[T] {
-        &self.weights.distribution
+impl Definition for PartialMonitor {
+    fn declaration(&self) -> Declaration {
+        let name = match self {
+            Self::Confident => "partial-monitoring",
+            Self::ForTheMean => "partial-monitoring-for-the-mean",
+        };
+        let eta = Parameter::new("eta", Set::above(0));
+        let gamma = gamma_parameter();
+        Declaration::new(name, Setting::Bandit, "Hedge on losses that are estimated from signals")
+            .parameter(eta.help("The learning rate. By default it is tuned"))
+            .parameter(gamma.help("The share of uniform exploration. By default it is tuned"))
+            .parameter(delta_parameter())
+            .with_own_feedback()
     }
 
-    fn observe(&mut self, action: usize, _: bool, outcome: &Outcome<'_, T>) {
-        self.update(action, &outcome.signals[action]);
+    fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
+        let (log, scale) = self.scale::<T>(setup)?;
+        let factor = T::int(if *self == Self::Confident { 2 } else { 1 });
+        let given_or =
+            |name, tuned: T| if Self::tunes(setup, name) { Ok(tuned) } else { rate(setup, name) };
+        let eta = given_or("eta", factor.clone() * log / &scale)?;
+        let gamma = (factor * scale / T::count(setup.rounds())).smaller(&T::one());
+        let weights = Weights::uniform(setup.size, eta, given_or("gamma", gamma)?);
+        let estimator = Estimator::monitoring(setup.monitoring()?);
+        Ok(State::Bandit(Box::new(Exp3 { weights, estimator })))
     }
 
-    fn fork(&self) -> Box<dyn Player<T>> {
-        Box::new(self.clone())
+    fn sees_horizon(&self, _: &Setup) -> bool {
+        true
     }
 }

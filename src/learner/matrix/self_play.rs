@@ -3,7 +3,7 @@
 use super::Randomised;
 use crate::limits::games::SELF_PLAY_STEPS;
 use crate::num::{Field, Number, Rational};
-use crate::setting::matrix::{Matrix, Player};
+use crate::setting::matrix::Matrix;
 
 /// Plays are rounded to multiples of `1 / GRID`, so that their averages are exact.
 const GRID: i64 = 1 << 30;
@@ -69,7 +69,7 @@ impl Side {
         let mut sum = 0.0;
         let mut given = 0;
         let last = self.totals.len() - 1;
-        let probabilities = self.forecaster.distribution().iter().zip(&mut self.totals);
+        let probabilities = self.forecaster.weights.distribution.iter().zip(&mut self.totals);
         let share = |(at, (probability, total)): (usize, (&f64, &mut i64))| {
             sum += probability * GRID as f64;
             let share = if at == last { GRID } else { GRID.min(sum.round() as i64) } - given;

@@ -2,13 +2,12 @@
 
 use std::ops::Bound::{Excluded, Included, Unbounded};
 
-use super::Exp3;
+use super::{Estimator, Exp3};
 use crate::learner::bandit::Step;
 use crate::learner::{BanditLearner, Declaration, Definition, Fault, Parameter, State};
-use crate::num::Real;
+use crate::num::{Field, Interval, Real};
 use crate::setting::experts::Weights;
-use crate::setting::matrix::Player;
-use crate::setting::{Set, Setting, Setup};
+use crate::setting::{Set, Setting, Setup, Value};
 
 /// A form of [`Exp3`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,31 +23,47 @@ pub enum Exp3Form {
 
 impl Exp3Form {
     /// The learner before the first round, for a setup with its defaults.
-    pub(crate) fn player<T: Real>(self, setup: &Setup) -> Result<Exp3<T>, Fault> {
+    fn player<T: Real>(self, setup: &Setup) -> Result<Exp3<T>, Fault> {
         let size = setup.size;
         let value = |name| setup.value::<T>(name);
         Ok(match self {
-            Self::Losses => Exp3::new(size, value("eta")?),
-            Self::Gains => Exp3::auer(size, value("gamma")?),
+            Self::Losses => Exp3::new(size, rate(setup, "eta")?),
+            Self::Gains => Exp3::auer(size, rate(setup, "gamma")?),
             Self::Optimistic => {
                 let beta = if setup.parameters.contains_key("beta") {
                     value("beta")?
                 } else {
                     usual_optimism(size, setup.rounds(), &value("delta")?)
                 };
-                Exp3::optimistic(size, value("eta")?, value("gamma")?, beta)
+                Exp3::optimistic(size, rate(setup, "eta")?, rate(setup, "gamma")?, beta)
             }
         })
     }
 }
 
+/// The value of η or γ. The driver has checked a number, but a formula may leave its range.
+pub(super) fn rate<T: Real>(setup: &Setup, name: &str) -> Result<T, String> {
+    // The usual formulas give 0 for a single action, where no rate matters.
+    if setup.size > 1 && matches!(setup.parameters.get(name), Some(Value::Text(_))) {
+        let value: Interval = setup.value(name)?;
+        let is_positive = value.approx().is_finite() && !(-value).is_nonnegative();
+        if name == "gamma" && (!is_positive || (value - Interval::one()).is_positive()) {
+            return Err("gamma must lie in (0,1]".to_owned());
+        }
+        if !is_positive {
+            return Err(format!("{name} must lie in (0,inf)"));
+        }
+    }
+    setup.value(name)
+}
+
 /// The β of Exp3.P, √(ln(N/δ)/(nN)).
-pub(crate) fn usual_optimism<T: Real>(size: usize, rounds: usize, delta: &T) -> T {
+fn usual_optimism<T: Real>(size: usize, rounds: usize, delta: &T) -> T {
     ((T::count(size) / delta).ln() / T::count(rounds) / T::count(size)).sqrt()
 }
 
 /// The share γ of uniform exploration, with no help or default yet.
-pub(crate) fn gamma_parameter() -> Parameter {
+pub(super) fn gamma_parameter() -> Parameter {
     Parameter::new("gamma", Set::Interval(Excluded(0.into()), Included(1.into())))
 }
 
@@ -99,7 +114,13 @@ impl<T: Real> BanditLearner<T> for Exp3<T> {
     }
 
     fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault> {
-        self.update_drawn_from(&step.weights.normalised(), step.action, step.loss);
+        // The estimates divide by the probabilities, so an interval's width feeds on itself. To
+        // follow another program for long, they are those that it announced.
+        for (own, weight) in self.weights.distribution.iter_mut().zip(step.weights.relative()) {
+            *own = weight.clone() / step.weights.total();
+        }
+        let reads_signal = matches!(self.estimator, Estimator::Linear(_));
+        Exp3::update(self, step.action, if reads_signal { step.signal } else { step.loss });
         Ok(())
     }
 }

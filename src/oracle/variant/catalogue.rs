@@ -109,7 +109,7 @@ impl Variant {
             all.extend(flaws.into_iter().chain(floors.map(Flaw::Floor)).map(Softmax));
         }
         let others = tested.catalogue.learners().map(|entry| &entry.learner);
-        let is_rival = |other: &&Learner| other.setting() == start.setting && other.name() != learner.name();
+        let is_rival = |other: &&Learner| other.setting() == start.setting && other.name() != learner.name() && !other.declaration().has_own_feedback;
         let others: Vec<_> = others.filter(is_rival).collect();
         all.extend(others.iter().map(|&other| Other(other.clone(), start.gradient)));
         if start.setting == Experts && start.shows_x() {

@@ -1,7 +1,5 @@
-//! `game`, and `run` of a forecaster with limited feedback.
+//! `game`.
 
-mod feedback;
 mod game;
 
-pub(crate) use feedback::FeedbackReport;
 pub(crate) use game::GameReport;

@@ -47,6 +47,15 @@ impl<T: Field> Losses<T> {
         Self { own: experts[action].clone(), experts, followed: vec![action] }
     }
 
+    /// The same in place of the losses of an earlier round.
+    pub(crate) fn redraw(&mut self, experts: impl Iterator<Item = T>, action: usize) {
+        self.experts.clear();
+        self.experts.extend(experts);
+        self.own = self.experts[action].clone();
+        self.followed.clear();
+        self.followed.push(action);
+    }
+
     /// Charges an expert of confidence c its own loss with weight c, and the forecaster's for the rest.
     pub(crate) fn with_confidences(mut self, awake: &[T]) -> Self {
         for (expert, (loss, confidence)) in self.experts.iter_mut().zip(awake).enumerate() {

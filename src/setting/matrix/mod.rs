@@ -1,4 +1,4 @@
-//! Matrix games: zero-sum ones, and contests of a randomised forecaster under limited feedback.
+//! Matrix games: zero-sum ones, and those of partial monitoring.
 //!
 //! ```
 //! use regretcheck::num::Number;
@@ -12,17 +12,13 @@
 //! ```
 
 mod certificate;
-mod contest;
+mod monitored;
 mod monitoring;
-mod player;
 mod simplex;
 mod solver;
 mod table;
 
 pub use certificate::Solution;
-pub(crate) use contest::Parameters;
-pub(crate) use contest::{Contest, History, Method, Opponent};
+pub(crate) use monitored::Monitored;
 pub use monitoring::Monitoring;
-pub(crate) use player::play_round;
-pub use player::{Outcome, Player};
 pub use table::{GameError, Matrix};

@@ -87,6 +87,10 @@ impl Matrix {
         &self.0
     }
 
+    pub(crate) fn columns(&self) -> impl Iterator<Item = Vec<Number>> {
+        (0..self.outcomes()).map(|y| self.0.iter().map(|row| row[y].clone()).collect())
+    }
+
     pub(crate) fn rows_in<T: Field>(&self) -> Vec<Vec<T>> {
         self.0.iter().map(|row| row.iter().map(T::of).collect()).collect()
     }
@@ -100,11 +104,6 @@ impl Matrix {
     pub(crate) fn range(&self) -> (&Number, &Number) {
         let first = &self.0[0][0];
         self.0.iter().flatten().fold((first, first), |(lo, hi), cell| (lo.min(cell), hi.max(cell)))
-    }
-
-    pub(crate) fn is_in_unit_range(&self) -> bool {
-        let (lo, hi) = self.range();
-        Number::ZERO <= *lo && *hi <= Number::ONE
     }
 
     /// The largest cell less the smallest.

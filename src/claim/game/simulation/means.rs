@@ -1,9 +1,11 @@
 //! The means of all the comparisons of a game, and how many runs they need.
 
+use super::doubles::Made;
 use super::mean::{Finding, Mean};
 use super::{FIRST_RUNS, STEERING_RUNS, Simulation};
-use crate::claim::game::path::{End, uneven_paths};
-use crate::claim::{Comparison, Judge, Stop, intern};
+use crate::claim::confidence::{runs_for_mean, sampled};
+use crate::claim::game::path::{End, Path, closest_last, uneven_paths};
+use crate::claim::{Comparison, Judge, Stop, at_most, intern};
 use crate::num::Real;
 
 /// The most looks at the means, each with twice the runs of the one before. The chance of a wrong
@@ -15,16 +17,21 @@ pub(crate) fn judge_means<T: Real>(
     simulation: &Simulation<T>,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
+    if let Some(start) = &simulation.plain {
+        return judge_plainly(simulation, start, judge);
+    }
     if judge.is_steering() {
-        let mut means = Means::new(simulation, Vec::new());
+        let mut means = Means::new(simulation, Vec::new(), 1);
         means.sample(STEERING_RUNS, judge)?;
         return means.estimate(judge);
     }
-    simulation.go_on(0, FIRST_RUNS, judge)?;
-    let enclosures = simulation.start.enclosures(simulation.learner, simulation.rounds);
-    let mut means = Means::new(simulation, enclosures);
-    means.sample(FIRST_RUNS, judge)?;
-    let looks = (1..LOOKS).map(|look| FIRST_RUNS << look);
+    let first_runs = simulation.runs.unwrap_or(FIRST_RUNS);
+    let most_looks = if simulation.runs.is_some() { 1 } else { LOOKS };
+    simulation.go_on(0, first_runs, judge)?;
+    let enclosures = simulation.start.enclosures(simulation.learner, simulation.game);
+    let mut means = Means::new(simulation, enclosures, most_looks);
+    means.sample(first_runs, judge)?;
+    let looks = (1..most_looks).map(|look| FIRST_RUNS << look);
     let looks: Vec<_> = looks.filter(|runs| simulation.affords(*runs)).collect();
     for &runs in &looks {
         if !means.needs_runs(looks[looks.len() - 1])? {
@@ -33,6 +40,32 @@ pub(crate) fn judge_means<T: Real>(
         means.sample(runs, judge)?;
     }
     means.judge(judge)
+}
+
+/// The same on runs in plain doubles, whose number is fixed in advance.
+fn judge_plainly<T: Real>(
+    simulation: &Simulation<T>,
+    start: &Path<f64>,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    let enclosures = simulation.start.enclosures(simulation.learner, simulation.game);
+    let needed = |all: &Comparison<T>| runs_for_mean(all.lhs.quantity().width(), all.rhs.approx());
+    let needed = enclosures.iter().flatten().map(needed).max().unwrap_or(FIRST_RUNS);
+    let runs = simulation.plain_runs(needed, judge)?;
+    let mut means = Means::new(simulation, enclosures, 1);
+    let exact = |it: &Comparison<f64>| -> Result<Comparison<T>, Stop> {
+        Ok(at_most(it.label, sampled(it.lhs)?, sampled(it.rhs)?))
+    };
+    simulation.play_plainly(start, runs, |made| made, judge, &mut |made: Made| {
+        for (round, comparisons) in made {
+            if means.rounds.len() < round {
+                means.rounds.resize_with(round - 1, Vec::new);
+            }
+            means.record(round, comparisons.iter().map(exact).collect::<Result<_, Stop>>()?)?;
+        }
+        Ok(())
+    })?;
+    if judge.is_steering() { means.estimate(judge) } else { means.judge(judge) }
 }
 
 /// The means of one game, over the runs so far.
@@ -50,8 +83,12 @@ struct Means<'a, T: Real> {
 }
 
 impl<'a, T: Real> Means<'a, T> {
-    fn new(simulation: &'a Simulation<'a, T>, enclosures: Vec<Vec<Comparison<T>>>) -> Self {
-        let chances = enclosures.iter().map(Vec::len).sum::<usize>() * LOOKS;
+    fn new(
+        simulation: &'a Simulation<'a, T>,
+        enclosures: Vec<Vec<Comparison<T>>>,
+        looks: usize,
+    ) -> Self {
+        let chances = enclosures.iter().map(Vec::len).sum::<usize>() * looks;
         Self { simulation, enclosures, rounds: Vec::new(), end: None, runs: 0, chances }
     }
 
@@ -138,7 +175,10 @@ impl<'a, T: Real> Means<'a, T> {
         self.end.map_or(Ok(()), |(_, end)| Err(end.into()))
     }
 
-    fn judge(self, judge: &mut Judge<T>) -> Result<(), Stop> {
+    fn judge(mut self, judge: &mut Judge<T>) -> Result<(), Stop> {
+        for means in &mut self.rounds {
+            closest_last(means, |mean| mean.estimate().filter(|_| !mean.is_left_out)?.closeness());
+        }
         let finding = |mean: &Mean<T>| Ok((mean.round, mean.finding(self.chances)?));
         let mut findings = self.claimed().map(finding).collect::<Result<Vec<_>, Stop>>()?;
         // What is open before a violation is not worth a simulation at a higher precision.

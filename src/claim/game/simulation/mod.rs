@@ -1,8 +1,10 @@
 //! A claim about a bandit's draws, judged on seeded runs.
 //!
 //! The claim is computed in the judge's own number type on every run. So is the learner, for as long
-//! as its enclosures stay narrow. After that a long game goes on with plays in doubles.
+//! as its enclosures stay narrow. After that a long game goes on with plays in doubles. The
+//! long games of the catalogue are played and judged in doubles throughout.
 
+mod doubles;
 mod mean;
 mod means;
 mod tail;
@@ -15,13 +17,14 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::margin::UNROUNDED_ROUNDS;
-use super::path::{End, Path, weights_of};
+use super::path::{End, Path};
 use crate::claim::{Comparison, Judge, Stop};
 use crate::learner::{Driver, Learner};
+use crate::limits::games::SIMULATION_STEPS;
 use crate::limits::games::{FILE_EXACT_STEPS, FILE_PRECISE_STEPS, FILE_SIMULATION_STEPS};
 use crate::num::{Field, Number, Precise, Real};
-use crate::setting::experts::Weights;
-use crate::setting::random::{pick, random_stream};
+use crate::setting::opponent::History;
+use crate::setting::random::random_stream;
 use crate::setting::{Game, Round};
 pub(super) use means::judge_means;
 pub(super) use tail::judge_tail;
@@ -41,7 +44,12 @@ pub(super) struct Simulation<'a, T: Real> {
     learner: &'a Learner,
     /// The learner in doubles, before the first round.
     doubles: Driver<f64>,
-    rounds: &'a [Round],
+    /// The whole game in doubles, if the runs are played so.
+    plain: Option<Path<f64>>,
+    game: &'a Game,
+    seed: u64,
+    /// The number of runs, if the game names one.
+    runs: Option<usize>,
     started: Instant,
     /// The first round in which some run was played in doubles.
     rounded_from: Cell<Option<usize>>,
@@ -51,24 +59,44 @@ pub(super) struct Simulation<'a, T: Real> {
 type Visit<'a, T> = &'a mut dyn FnMut(usize, Vec<Comparison<T>>) -> Result<(), Stop>;
 
 impl<'a, T: Real> Simulation<'a, T> {
-    pub(super) fn new(start: Path<T>, learner: &'a Learner, game: &'a Game) -> Result<Self, Stop> {
+    pub(super) fn new(
+        start: Path<T>,
+        learner: &'a Learner,
+        game: &'a Game,
+        seed: u64,
+        runs: Option<usize>,
+    ) -> Result<Self, Stop> {
         Ok(Self {
             doubles: Driver::new(learner, start.setup(), game.horizon())?,
             start,
             learner,
-            rounds: &game.rounds,
+            plain: None,
+            game,
+            seed,
+            runs,
             started: Instant::now(),
             rounded_from: Cell::new(None),
         })
     }
 
+    /// From now on each run is played and judged from this start.
+    pub(super) fn in_doubles(&mut self, start: Path<f64>) {
+        self.plain = Some(start);
+    }
+
     fn steps(&self, runs: usize) -> f64 {
-        runs as f64 * self.rounds.len() as f64 * self.start.setup().size as f64
+        runs as f64 * self.game.length() as f64 * self.start.setup().size as f64
     }
 
     /// Whether so many runs are within the limit.
     fn affords(&self, runs: usize) -> bool {
-        let limit = if is_precise::<T>() { FILE_EXACT_STEPS } else { FILE_SIMULATION_STEPS };
+        let limit = if self.plain.is_some() {
+            SIMULATION_STEPS
+        } else if is_precise::<T>() {
+            FILE_EXACT_STEPS
+        } else {
+            FILE_SIMULATION_STEPS
+        };
         self.steps(runs) <= limit
     }
 
@@ -84,6 +112,7 @@ impl<'a, T: Real> Simulation<'a, T> {
             return Err(judge.give_up(format!("{runs} runs of this game are past the limit")));
         }
         let share_left = if done < TIMED_RUNS { 0.0 } else { (runs - done) as f64 / done as f64 };
+        judge.note_runs(runs);
         if !judge.has_time_for(self.started.elapsed().mul_f64(share_left)) {
             return Err(judge.give_up(format!("there was no time for {runs} runs of this game")));
         }
@@ -101,34 +130,37 @@ impl<'a, T: Real> Simulation<'a, T> {
 
     /// Plays one run. It has an end if it stops before the game does.
     fn run(&self, run: usize, visit: Visit<'_, T>) -> Result<Option<End>, Stop> {
-        let may_round = self.rounds.len() > UNROUNDED_ROUNDS && is_certified::<T>();
+        let may_round = self.game.length() > UNROUNDED_ROUNDS && is_certified::<T>();
         let mut path = self.start.clone();
-        let mut random = random_stream(0, run);
-        let mut actions = Vec::new();
+        let mut random = random_stream(self.seed, run);
+        let mut history = History::new(self.game.setup.size);
+        let mut drawn = Vec::new();
         let mut doubles = None;
-        let mut round = Round::losses(Vec::new());
-        for (at, given) in self.rounds.iter().enumerate() {
-            round.x.clone_from(&given.x);
-            let mut action = None;
+        let mut round = Round::default();
+        for at in 0..self.game.length() {
+            let outcome = &self.game.outcomes_after(&history)[0];
+            round.copy_outcome(outcome);
+            let mut draw = None;
             if doubles.is_none() {
                 match path.odds(&round) {
                     Ok(odds) if may_round && !is_narrow(&odds) => {}
-                    Ok(odds) => action = certain_draw(&odds, random.random()),
+                    Ok(odds) => draw = certain_draws(&odds, path.query_probability(), &mut random),
                     Err(Stop::Undecided(_) | Stop::Tied(_)) if may_round => {}
                     Err(stop) => return End::of(stop).map(Some),
                 }
             }
-            let made = if let Some(action) = action {
-                actions.push(action);
+            let made = if let Some((action, queried)) = draw {
+                drawn.push((outcome, action, queried));
                 round.action = Some(action);
+                round.queried = queried;
                 path.finish_round(&round)
             } else if may_round {
                 let first = self.rounded_from.get().map_or(at + 1, |first| first.min(at + 1));
                 self.rounded_from.set(Some(first));
-                let learner = doubles.get_or_insert_with(|| self.doubles_after(&actions));
+                let learner = doubles.get_or_insert_with(|| self.doubles_after(&drawn));
                 let weights = learner
                     .as_mut()
-                    .and_then(|learner| round_in_doubles(learner, &mut round, &mut random));
+                    .and_then(|learner| learner.round_drawn(&mut round, &mut random));
                 // What fails in doubles may well have a value, so it is no error of the file.
                 let lost = || Stop::Undecided(format!("doubles give no play in round {}", at + 1));
                 weights.ok_or_else(lost).and_then(|weights| path.follow_round(&round, weights))
@@ -139,35 +171,22 @@ impl<'a, T: Real> Simulation<'a, T> {
                 Ok(comparisons) => visit(at + 1, comparisons)?,
                 Err(stop) => return End::of(stop).map(Some),
             }
+            history.record(round.action.unwrap_or(0));
         }
         Ok(None)
     }
 
     /// The learner in doubles after these draws, if it can make them.
-    fn doubles_after(&self, actions: &[usize]) -> Option<Driver<f64>> {
+    fn doubles_after(&self, drawn: &[(&Round, usize, Option<bool>)]) -> Option<Driver<f64>> {
         let mut learner = self.doubles.clone();
-        for (round, action) in self.rounds.iter().zip(actions) {
-            learner.round(&Round { action: Some(*action), ..round.clone() }).ok()?;
+        for &(outcome, action, queried) in drawn {
+            learner.round(&Round { action: Some(action), queried, ..outcome.clone() }).ok()?;
         }
         Some(learner)
     }
 }
 
-/// Draws the round's action from the learner's weights, and returns those as exact numbers.
-fn round_in_doubles<T: Field>(
-    learner: &mut Driver<f64>,
-    round: &mut Round,
-    random: &mut ChaCha8Rng,
-) -> Option<Weights<T>> {
-    let weights = weights_of(learner.play(round).ok()?).ok()?;
-    let exact = |weight: &f64| Some(T::of(&Number::from_f64(*weight)?));
-    let exact = weights.relative().iter().map(exact).collect::<Option<_>>()?;
-    round.action = Some(pick(&weights.normalised(), random));
-    learner.update(round, None).ok()?;
-    Some(Weights::new(exact))
-}
-
-fn is_precise<T: 'static>() -> bool {
+pub(super) fn is_precise<T: 'static>() -> bool {
     TypeId::of::<T>() == TypeId::of::<Precise>()
 }
 
@@ -179,6 +198,18 @@ fn is_certified<T: 'static>() -> bool {
 fn is_narrow<T: Field>(odds: &[T]) -> bool {
     let most = Number::from_f64(1.0 + NARROW).map(|most| T::of(&most));
     most.is_some_and(|most| T::sum(odds).at_most(&most) == Some(true))
+}
+
+/// The action and any query, if the enclosures can tell.
+fn certain_draws<T: Field>(
+    odds: &[T],
+    query_probability: Option<&T>,
+    random: &mut ChaCha8Rng,
+) -> Option<(usize, Option<bool>)> {
+    let action = certain_draw(odds, random.random())?;
+    let Some(chance) = query_probability else { return Some((action, None)) };
+    let coin = certain_draw(&[chance.clone(), T::one() - chance], random.random())?;
+    Some((action, Some(coin == 0)))
 }
 
 /// The action on which a `uniform` number from [0, 1) falls, if the enclosures can tell.

@@ -1,10 +1,14 @@
 //! The probability that a claim fails, from a count of the runs on which it does.
 
+use super::doubles::Made;
 use super::{FIRST_RUNS, STEERING_RUNS, Simulation};
+use crate::claim::confidence::Limits;
 use crate::claim::confidence::{chance_at_least, chance_at_most, runs_for_tail, sampled};
-use crate::claim::game::path::{Standing, Survey};
-use crate::claim::{Estimate, Judge, Stop};
-use crate::num::{Number, Real};
+use crate::claim::game::path::{Path, Standing, Survey};
+use crate::claim::{Estimate, Judge, Stop, intern};
+use crate::num::{Field, Number, Real};
+
+const TOO_NEAR: &str = "this probability is too near 1 for a simulation within the limit";
 
 /// Judges that some comparison of some round fails with a probability of at most `delta`.
 pub(crate) fn judge_tail<T: Real>(
@@ -12,8 +16,11 @@ pub(crate) fn judge_tail<T: Real>(
     delta: T,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
+    if let Some(start) = &simulation.plain {
+        return judge_quantile(simulation, start, &delta, judge);
+    }
     let small = Number::from_f64(delta.approx()).filter(|delta| *delta > Number::ZERO);
-    let needed = small.map(|delta| runs_for_tail(&delta).max(FIRST_RUNS));
+    let needed = simulation.runs.or(small.map(|delta| runs_for_tail(&delta).max(FIRST_RUNS)));
     // A few runs cannot confirm a tiny δ, but they can refute it.
     let runs = match needed {
         _ if judge.is_steering() => STEERING_RUNS,
@@ -57,11 +64,53 @@ pub(crate) fn judge_tail<T: Real>(
         Err(Stop::Undecided(why)) if may_refine => Err(judge.ask_for_precision(why)),
         Err(Stop::Undecided(why)) => Err(judge.give_up(why)),
         Ok(()) if is_true.is_none() && needed != Some(runs) => {
-            let why = "this probability is too near 1 for a simulation within the limit";
-            Err(judge.give_up(why.to_owned()))
+            Err(judge.give_up(TOO_NEAR.to_owned()))
         }
         end => end,
     }
+}
+
+/// The same for a bound that does not depend on the draws, on runs in plain doubles. A quantile of the
+/// regret leads to the same verdict as a count, and shows how close the bound is.
+fn judge_quantile<T: Real>(
+    simulation: &Simulation<T>,
+    start: &Path<f64>,
+    delta: &T,
+    judge: &mut Judge<T>,
+) -> Result<(), Stop> {
+    let delta = delta.quantity();
+    let Some((least, most)) = delta.lo().filter(|lo| **lo > Number::ZERO).zip(delta.hi()) else {
+        return Err(judge.give_up(TOO_NEAR.to_owned()));
+    };
+    let runs = simulation.plain_runs(runs_for_tail(most), judge)?;
+    let mut regrets = Vec::new();
+    simulation.play_plainly(start, runs, largest_regret, judge, &mut |regret| {
+        regrets.extend(regret);
+        Ok(())
+    })?;
+    if regrets.is_empty() {
+        return Ok(());
+    }
+    let enclosures = simulation.start.enclosures(simulation.learner, simulation.game);
+    let is_whole = enclosures.len() == simulation.game.length();
+    let Some(last) = enclosures.iter().flatten().next_back().filter(|_| is_whole) else {
+        return Err(judge.give_up("the bound could not be enclosed".to_owned()));
+    };
+    let is_vacuous = enclosures.iter().flatten().all(|it| it.is_vacuous());
+    let label = format!("(1−δ)-quantile of {} ({})", last.label, simulation.method(judge));
+    match Limits::of_quantile(regrets, least) {
+        Ok(quantile) => quantile.judge(intern(&label), last.rhs.clone(), is_vacuous, judge),
+        Err(Stop::Undecided(why)) => Err(judge.give_up(why)),
+        Err(stop) => Err(stop),
+    }
+}
+
+/// The largest left side of a run, each rescaled from its own bound to the last.
+fn largest_regret(made: Made) -> Option<f64> {
+    let all = || made.iter().flat_map(|(_, comparisons)| comparisons);
+    let last = all().next_back()?.rhs;
+    let rescaled = all().map(|it| if it.rhs == last { it.lhs } else { it.lhs * (last / it.rhs) });
+    rescaled.reduce(|largest, next| largest.larger(&next))
 }
 
 /// The standing of one run, and its largest `lhs / rhs`, which is above 1 if it fails.

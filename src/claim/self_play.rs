@@ -1,7 +1,15 @@
-use crate::claim::{Judge, Stop, at_most};
+//! The duality gap of Hedge against itself in a zero-sum game.
+
+use super::{Judge, Stop, at_most};
 use crate::learner::matrix::Checkpoint;
 use crate::num::{Number, Real};
-use crate::setting::matrix::Matrix;
+use crate::setting::matrix::{GameError, Matrix};
+
+impl From<GameError> for Stop {
+    fn from(cause: GameError) -> Self {
+        Self::NotApplicable(cause.to_string())
+    }
+}
 
 impl Checkpoint {
     /// The duality gap of the average strategies.
