@@ -130,6 +130,7 @@ pub(super) fn in_the_mean() -> Vec<OnGames> {
                 worst.clone().with("budget", "1"),
                 worst.with("budget", "4"),
                 long.with("budget", "25"),
+                contest(&one_good_action(3), Reply::Cycle(vec![0]), 1, Method::Tree),
             ]
         },
     };

@@ -72,6 +72,8 @@ pub(super) fn likely() -> Vec<OnGames> {
             vec![
                 selling(3, Reply::Worst, 4, Method::Tree).with("delta", "1/10"),
                 selling(4, Reply::Cycle(vec![3, 2, 3, 1]), 10_000, runs(25)).with("delta", "1/2"),
+                contest(&one_good_action(3), Reply::Cycle(vec![0]), 1_200, runs(60))
+                    .with("delta", "1/2"),
                 contest(&pennies(2), Reply::Cycle(vec![0]), 9_000, runs(25)).with("delta", "1/2"),
             ]
         },
