@@ -84,6 +84,11 @@ impl<'a> OnData<'a> {
         Self { learner: None, ..self }
     }
 
+    /// The same rounds and seed, for another learner of the setting.
+    pub(crate) fn played_by(&self, (learner, setup): (&'a Learner, &'a Setup)) -> Self {
+        Self { learner: Some(learner), setup, ..self.clone() }
+    }
+
     /// Adds claims for which nothing is chosen once.
     pub(crate) fn claiming(mut self, claims: &'a [OnGames]) -> Self {
         self.claims.extend(claims.iter().map(|claim| (claim, Values::new())));

@@ -1,19 +1,16 @@
 //! The `for` lines of a theorem file that has no claim of which they could be hypotheses.
 
-use super::Args;
-use super::table::Table;
 use crate::claim::Verdict;
-use crate::job::{Context, Failure};
+use crate::engine::run::OnData;
+use crate::job::Failure;
 use crate::language::TheoremFile;
 use crate::learner::{Fault, Learner};
 use crate::setting::{Setting, Setup};
 
 /// Refuses a game whose size or data lies outside the learner's `for` lines.
 pub(super) fn require_for_lines(
-    table: &Table,
+    data: &OnData,
     (learner, setup): (&Learner, &Setup),
-    args: &Args,
-    context: &Context,
 ) -> Result<(), Failure> {
     let name = learner.name();
     let sizes = learner.sizes();
@@ -39,7 +36,7 @@ pub(super) fn require_for_lines(
     // Only a wrapper makes the losses that are fed depend on who plays.
     let is_wrapped = setup.gradient || setup.sleeping;
     let player = if is_wrapped { (learner, setup) } else { (&file.registered().learner, &plain) };
-    let run = table.game(player, args, context).claiming(&file.registered().claims).run()?;
+    let run = data.played_by(player).claiming(&file.registered().claims).run()?;
     for check in run.checks.into_iter().map(|judged| judged.check) {
         let message = format!("{name} has '{line}', but {}", check.reason.unwrap_or_default());
         match check.verdict {

@@ -161,7 +161,8 @@ impl Table {
         }
         Driver::<f64>::new(&learner, &setup, self.length)?;
         if claims.is_empty() && learner.file().is_some() {
-            require_for_lines(self, (&learner, &setup), args, context)?;
+            let player = (&learner, &setup);
+            require_for_lines(&self.game(player, args, context), player)?;
         }
         if setup.gradient && setup.expert_loss().has_advice() {
             let trick = theorems::find("gradient-trick")?.on_games();
