@@ -35,7 +35,7 @@ pub(super) fn hannan(claim: OnGames) -> OnGames {
                 against(Reply::Worst, 7, Method::Tree, "1/2"),
                 against(late_leader(400, 40), 400, Method::Programme, "1/2"),
                 against(late_leader(400, 30), 400, runs(600), "1/20"),
-                against(late_leader(1_000, 60), 1_000, Method::Programme, "1/20"),
+                against(late_leader(2_000, 90), 2_000, Method::Programme, "1/20"),
             ]
         },
     })
@@ -56,8 +56,8 @@ pub(super) fn exp3(claim: OnGames) -> OnGames {
         landmarks: || {
             vec![
                 contest(&pennies(2), Reply::Worst, 7, Method::Tree),
-                contest(&pennies(2), Reply::AgainstFavourite(vec![0, 1]), 11, Method::Tree),
-                contest(&one_good_action(5), Reply::Cycle(vec![0]), 400, runs(600)),
+                contest(&pennies(2), Reply::AgainstFavourite(vec![0, 1]), 13, Method::Tree),
+                contest(&one_good_action(5), Reply::Cycle(vec![0]), 400, runs(800)),
             ]
         },
     })
@@ -81,7 +81,7 @@ pub(super) fn exp3p(claim: OnGames) -> OnGames {
                 contest(&pennies(2), Reply::Worst, 6, Method::Tree).with("delta", "1/20"),
                 contest(&one_good_action(5), Reply::Cycle(vec![0]), 4_000, runs(60))
                     .with("delta", "1/4"),
-                contest(&pennies(2), favourite, 1_000, runs(60)).with("delta", "1/4"),
+                contest(&pennies(2), favourite, 2_000, runs(60)).with("delta", "1/4"),
             ]
         },
     })
@@ -91,6 +91,9 @@ pub(super) fn exp3_auer(claim: OnGames) -> OnGames {
     claim.tried_in(&Contests {
         bounded: Bounded::LastRound,
         generate: |draw| {
+            if draw.one_in(5) {
+                return clear_winner(draw, 150..=250, 800);
+            }
             // Ten rounds are the fewest in which the bound can be below n.
             let losses = losses(draw, 2, 3);
             let n = draw.between(10..=11);
@@ -103,7 +106,7 @@ pub(super) fn exp3_auer(claim: OnGames) -> OnGames {
         },
         landmarks: || {
             vec![
-                contest(&pennies(2), Reply::Worst, 5, Method::Tree),
+                contest(&pennies(2), Reply::Worst, 7, Method::Tree),
                 contest(&one_good_action(5), Reply::Cycle(vec![0]), 600, runs(1_200)),
                 contest(&pennies(2), Reply::Cycle(vec![0]), 200, runs(800)),
             ]

@@ -105,7 +105,8 @@ pub(super) fn likely() -> Vec<OnGames> {
             vec![
                 against(Reply::Worst, 4, Method::Tree, 2),
                 against(late_leader(1_000, 200), 1_000, runs(300), 200),
-                against(Reply::AgainstFavourite(vec![0, 1]), 1_000, runs(60), 500)
+                against(late_leader(4_000, 800), 4_000, runs(60), 200).with("delta", "1/4"),
+                against(Reply::AgainstFavourite(vec![0, 1]), 2_000, runs(60), 500)
                     .with("delta", "1/4"),
             ]
         },
@@ -123,11 +124,11 @@ pub(super) fn in_the_mean() -> Vec<OnGames> {
             game.with("budget", budget(queries))
         },
         landmarks: || {
-            let worst = contest(&pennies(2), Reply::Worst, 4, Method::Tree);
-            let long = contest(&pennies(2), Reply::Cycle(vec![0]), 100, runs(1_500));
+            let worst = contest(&pennies(2), Reply::Worst, 5, Method::Tree);
+            let long = contest(&pennies(2), Reply::Cycle(vec![0]), 100, runs(4_000));
             vec![
                 worst.clone().with("budget", "1"),
-                worst.with("budget", "3"),
+                worst.with("budget", "4"),
                 long.with("budget", "25"),
                 contest(&one_good_action(3), Reply::Cycle(vec![0]), 1, Method::Tree),
             ]
@@ -141,6 +142,10 @@ pub(super) fn rate() -> Vec<OnGames> {
         bounded: Bounded::EveryRound,
         generate: |draw| {
             let delta = Number::ratio(1, draw.pick(&[2, 2, 3]));
+            if draw.one_in(8) {
+                let game = clear_winner(draw, 8_190..=8_190, few_runs(&delta));
+                return game.with("delta", delta).with("budget", "2^k");
+            }
             let size = draw.between(2..=3);
             let losses = losses(draw, size, 3);
             let n = (2 << draw.between(8..=9)) - 2;

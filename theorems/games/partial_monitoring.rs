@@ -59,16 +59,22 @@ pub(super) fn likely() -> Vec<OnGames> {
         bounded: Bounded::LastRound,
         generate: |draw| {
             let delta = Number::ratio(1, draw.pick(&[2, 2, 3]));
-            // At δ = 1/2 the bound is below n from about 350·NW rounds on.
-            monitored_contest(draw, 380..=500, few_runs(&delta)).with("delta", delta)
+            let runs = few_runs(&delta);
+            let game = if draw.one_in(8) {
+                clear_winner(draw, 8_000..=9_000, runs)
+            } else {
+                // At δ = 1/2 the bound is below n from about 350·NW rounds on.
+                monitored_contest(draw, 380..=500, runs)
+            };
+            game.with("delta", delta)
         },
         landmarks: || {
             vec![
                 selling(3, Reply::Worst, 4, Method::Tree).with("delta", "1/10"),
-                selling(4, Reply::Cycle(vec![3, 2, 3, 1]), 6_000, runs(20)).with("delta", "1/2"),
+                selling(4, Reply::Cycle(vec![3, 2, 3, 1]), 10_000, runs(25)).with("delta", "1/2"),
                 contest(&one_good_action(3), Reply::Cycle(vec![0]), 1_200, runs(60))
                     .with("delta", "1/2"),
-                contest(&pennies(2), Reply::Cycle(vec![0]), 9_000, runs(20)).with("delta", "1/2"),
+                contest(&pennies(2), Reply::Cycle(vec![0]), 9_000, runs(25)).with("delta", "1/2"),
             ]
         },
     };

@@ -110,6 +110,13 @@ pub(crate) fn one_good_action(size: usize) -> Matrix {
     Matrix::from_fn(size, 1, |action, _| Number::from(i64::from(action + 1 < size)))
 }
 
+/// Two actions, of which a drawn one always loses 1 and the other nothing, for so many rounds.
+/// Uniform guessing has the regret n/2 there, so a bound that is well below that refutes it.
+pub(crate) fn clear_winner(draw: &mut Draw, rounds: RangeInclusive<usize>, runs: usize) -> Game {
+    let reply = Reply::Cycle(vec![draw.between(0..=1)]);
+    contest(&pennies(2), reply, draw.between(rounds), simulation(draw, runs))
+}
+
 /// The most rounds for which a tree that branches so widely takes a few milliseconds.
 pub(crate) fn deepest(branches: usize) -> usize {
     2_048usize.ilog(branches.max(2)) as usize

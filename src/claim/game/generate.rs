@@ -19,7 +19,7 @@ const STREAK: usize = 1000;
 /// The same where each game is played hundreds of times.
 const SIMULATED_STREAK: usize = 300;
 /// The generated games of a claim whose games are long and are each played many times.
-const CONTESTS: usize = 6;
+const CONTESTS: usize = 30;
 /// The strategies that are drawn in turn until one meets the hypotheses.
 const TRIES: usize = 40;
 
