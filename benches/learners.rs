@@ -6,12 +6,12 @@ use regretcheck::claim::game::OnGames;
 use regretcheck::claim::{Draw, steer};
 use regretcheck::language::TheoremFile;
 use regretcheck::learner::experts::Hedge;
-use regretcheck::learner::linear::Run;
+use regretcheck::learner::linear::{Classifier, Tuning};
 use regretcheck::learner::{Driver, Learner};
 use regretcheck::num::{Interval, Number, Real};
 use regretcheck::setting::experts::Loss;
-use regretcheck::setting::linear::{self, Example, Label, Vector};
-use regretcheck::setting::{Game, Round};
+use regretcheck::setting::linear::{Example, Label, Vector};
+use regretcheck::setting::{Game, Round, Setup};
 
 const ROUNDS: usize = 2_000;
 const SIZE: usize = 100;
@@ -68,7 +68,13 @@ fn perceptron(bencher: Bencher) {
         let is_plus = x.iter().map(Number::to_f64).sum::<f64>() > 0.0;
         Example { x: Vector::dense(x), y: if is_plus { Label::Plus } else { Label::Minus } }
     };
-    let setup = linear::Setup::new(linear::Algorithm::Perceptron, SIZE);
-    let case = linear::Sequence::new(setup, (0..ROUNDS).map(example).collect());
-    bencher.counter(ItemsCount::new(ROUNDS * SIZE)).bench(|| Run::certified(&case).expect("a run"));
+    let examples: Vec<_> = (0..ROUNDS).map(example).collect();
+    let tuning = Tuning::new(&Setup::new("perceptron", SIZE)).expect("a classifier");
+    bencher.counter(ItemsCount::new(ROUNDS * SIZE)).bench(|| {
+        let mut perceptron = Classifier::new(tuning.clone());
+        for example in &examples {
+            perceptron.play(example).expect("a sign");
+        }
+        perceptron
+    });
 }

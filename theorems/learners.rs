@@ -38,13 +38,21 @@ impl Catalogue {
         let parts = self.parts.iter().filter(|part| part.group.setting == Some(learner.setting()));
         let is_own_bound = |claim: &&OnGames| {
             let statement = claim.words();
-            claim.learner().name() == learner.name()
+            // The Perceptron is the p-norm Perceptron with its default p = 2.
+            let names = [claim.learner().name(), learner.name()];
+            (names[0] == names[1] || names == ["p-norm", "perceptron"])
                 && statement.expected() == Verdict::Holds
                 && !statement.is_step
         };
+        let of_learner = |claim: &OnGames| {
+            let is_own = claim.learner().name() == learner.name();
+            if is_own { claim.clone() } else { claim.of(learner.clone()) }
+        };
         let forms =
             parts.flat_map(|part| self.slides_in(part)).flat_map(|slide| slide.entry.variants());
-        registered.claims.extend(forms.filter(is_own_bound).cloned());
+        registered.claims.extend(forms.filter(is_own_bound).map(of_learner));
+        // Forms that differ only in what a search tries are one bound on data.
+        registered.claims.dedup_by_key(|claim| claim.words().id);
         registered
     }
 

@@ -42,7 +42,7 @@ impl Slide {
         match stated {
             Stated::Files(texts) => {
                 let files = catalogue.check_all(texts);
-                let forms = files.iter().flat_map(TheoremFile::attached_claims).cloned().collect();
+                let forms = files.iter().flat_map(TheoremFile::attached_claims).collect();
                 Self { entry: entry(forms), files }
             }
             Stated::Tried(stated, tried) => {

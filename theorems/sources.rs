@@ -11,10 +11,6 @@ pub(super) const LABEL_EFFICIENT: &str = "Cesa-Bianchi, Lugosi and Stoltz (2005)
 pub(super) const PARTIAL_MONITORING: &str = "Piccolboni and Schindelhauer (2001), Discrete \
     prediction games with arbitrary feedback and loss; Cesa-Bianchi, Lugosi and Stoltz (2006), \
     Regret minimization under partial monitoring";
-pub(super) const NOVIKOFF: &str = "Novikoff (1962), On convergence proofs on perceptrons";
-pub(super) const WINNOW: &str = "Littlestone (1988), Learning quickly when irrelevant attributes \
-    abound: a new linear-threshold algorithm; Grove, Littlestone and Schuurmans (2001), General \
-    convergence results for linear discriminant updates";
 pub(super) const P_NORM: &str = "Grove, Littlestone and Schuurmans (2001), General convergence \
     results for linear discriminant updates; Gentile (2003), The robustness of the p-norm algorithms";
 pub(super) const FREEDMAN: &str = "Freedman (1975), On tail probabilities for martingales";

@@ -1,8 +1,8 @@
 //! Sources of inputs: random choices, and the sequences that a theorist would try.
 
+pub(crate) mod comparators;
 mod draw;
 pub(crate) mod game;
-pub mod linear;
 pub mod lower_bound;
 pub mod matrix;
 pub(crate) mod members;

@@ -17,21 +17,6 @@ impl Draw<'_> {
             other => other.max(1),
         }
     }
-
-    /// Another value in [0, 1]: a neighbour, one nearer to or farther from an end, or a fresh one.
-    pub(crate) fn nudged_unit(&mut self, value: &Number) -> Number {
-        let value = value.to_f64();
-        let moved = match self.below(6) {
-            0 => self.grid(2).to_f64(),
-            1 => self.grid(10).to_f64(),
-            2 => value * self.factor(),
-            3 => 1.0 - rounded((1.0 - value) * self.factor(), 2).to_f64(),
-            _ => value + (self.factor() - 1.0) / 4.0,
-        };
-        let moved = moved.clamp(0.0, 1.0);
-        let digits = 3 + (1.0 / (1.0 - moved).max(1e-9)).log10() as usize;
-        if moved < 1e-12 { Number::ZERO } else { rounded(moved, digits) }
-    }
 }
 
 /// A decimal of so many significant digits near `value`, which keeps witnesses readable.

@@ -1,9 +1,6 @@
 //! [`Claim`] is what an author implements; [`Entry`] is the same without its types.
 
-use std::any::Any;
-
 use super::game::OnGames;
-use super::linear::BoundInFloats;
 use super::{Case, Draw, Judge, Statement, Stop, Trial};
 use crate::num::Real;
 
@@ -37,12 +34,6 @@ pub trait Claim: Send + Sync {
     /// Brings whatever follows from the rest of a case up to date, after the case was made simpler.
     fn refit(&self, _original: &Self::Case, _simpler: &mut Self::Case) {}
 
-    /// The claim's bound on the mistakes in plain floats, if it is such a bound.
-    #[doc(hidden)]
-    fn as_mistake_bound(&self) -> Option<BoundInFloats<'_>> {
-        None
-    }
-
     /// The claim as a theorem about the games of each of its learners, if it is one.
     #[doc(hidden)]
     fn as_variants(&self) -> &[OnGames] {
@@ -69,13 +60,6 @@ pub trait Entry: Send + Sync + sealed::Sealed {
     /// # Errors
     /// What is malformed or past a limit.
     fn read(&self, json: &str) -> Result<Trial<'_>, String>;
-
-    /// A trial of this case, if it has the claim's type of case.
-    #[doc(hidden)]
-    fn trial_of(&self, case: Box<dyn Any>) -> Option<Trial<'_>>;
-
-    #[doc(hidden)]
-    fn mistake_bound(&self) -> Option<BoundInFloats<'_>>;
 
     /// The claim as a theorem about the games of each of its learners, as those of files are.
     fn variants(&self) -> &[OnGames];
@@ -110,14 +94,6 @@ impl<C: Claim> Entry for C {
 
     fn read(&self, json: &str) -> Result<Trial<'_>, String> {
         Trial::read(self, json)
-    }
-
-    fn trial_of(&self, case: Box<dyn Any>) -> Option<Trial<'_>> {
-        case.downcast().ok().map(|case| Trial::new(self, *case))
-    }
-
-    fn mistake_bound(&self) -> Option<BoundInFloats<'_>> {
-        self.as_mistake_bound()
     }
 
     fn variants(&self) -> &[OnGames] {

@@ -11,7 +11,6 @@ mod found;
 pub mod game;
 mod judge;
 mod ladder;
-pub mod linear;
 mod outcome;
 pub(crate) mod pattern;
 pub(crate) mod phases;
@@ -30,7 +29,7 @@ mod verdict;
 mod witness;
 
 pub use case::Case;
-pub(crate) use case::{shorter_lists, simpler_numbers};
+pub(crate) use case::shorter_lists;
 pub use comparison::{Comparison, at_most, below, equal};
 pub use entry::{Claim, Entry};
 pub use judge::Judge;

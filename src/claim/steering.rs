@@ -16,6 +16,8 @@ pub(crate) struct Estimate {
     pub(crate) round: Option<usize>,
     /// The last round that had a ratio, and its largest one. It outlasts a missed hypothesis.
     pub(crate) last: Option<(Option<usize>, f64)>,
+    /// The last round that had a comparison, and its `lhs − rhs`.
+    pub(crate) last_excess: Option<(Option<usize>, f64)>,
     /// Whether a comparison failed by a hair or overflowed, which only a certified check can settle.
     pub(crate) is_doubtful: bool,
     /// The last round, from 1, whose two sides doubles cannot tell apart. A lemma's is 0.
@@ -68,6 +70,7 @@ impl Estimate {
         let is_equation = comparison.is_equation();
         let excess = if is_equation { (lhs - rhs).abs() } else { lhs - rhs };
         self.has_compared = true;
+        self.last_excess = Some((round, excess));
         let size = lhs.abs().max(rhs.abs()).max(1.0);
         let ratio = match ratio {
             _ if size == f64::INFINITY => ratio,

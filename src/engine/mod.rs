@@ -4,7 +4,6 @@ mod check;
 pub mod exhaustive;
 
 pub mod hunt;
-pub mod linear;
 #[cfg(feature = "cli")]
 pub(crate) mod matrix;
 mod progress;

@@ -3,46 +3,41 @@
 use super::cell::{Look, look};
 use super::lines::Lines;
 use super::{Dataset, InputError, Source, libsvm, quoted};
+use crate::learner::Learner;
+use crate::learner::linear::MistakeDriven;
 use crate::num::Number;
-use crate::setting::linear::{Algorithm, Comparator, Setup, Vector};
+use crate::setting::linear::{Term, Vector};
+use crate::setting::{Setup, Value};
 
 impl Dataset {
-    /// Reads a comparator for this data: a weight for each feature and then the intercept, or
-    /// with a kernel a coefficient for each example.
+    /// Reads a comparator for this data, as the `u` of a claim: a weight for each feature and then
+    /// the intercept, or for the kernel Perceptron a coefficient for each example.
     ///
     /// # Errors
     /// At the first flaw, or if the count is wrong.
-    pub fn comparator(&self, source: &Source, setup: &Setup) -> Result<Comparator, InputError> {
-        if matches!(setup.algorithm, Algorithm::Kernel(_)) {
+    pub fn comparator(
+        &self,
+        source: &Source,
+        learner: &Learner,
+        setup: &Setup,
+    ) -> Result<Value, InputError> {
+        let kind = MistakeDriven::of(learner);
+        if kind == Some(MistakeDriven::Kernel) {
             let alphas = read(source, self.examples.len(), 1, "one for each example")?;
-            let terms =
-                alphas.entries().map(|(at, alpha)| (alpha.clone(), self.examples[at].x.clone()));
-            return Ok(Comparator::Expansion(terms.collect()));
+            let term = |(at, alpha): (usize, &Number)| Term {
+                alpha: alpha.clone(),
+                z: setup.instance(&self.examples[at].x),
+            };
+            return Ok(Value::Expansion { expansion: alphas.entries().map(term).collect() });
         }
-        self.weights(source, setup.intercept).map(Comparator::Weights)
-    }
-
-    fn weights(&self, source: &Source, has_intercept: bool) -> Result<Vector, InputError> {
-        let meaning = if has_intercept {
+        let meaning = if setup.intercept {
             "one for each feature and then the intercept"
         } else {
             "one for each feature"
         };
-        read(source, self.size + usize::from(has_intercept), self.first_index, meaning)
-    }
-
-    /// The same weights as the `u` of a theorem file.
-    #[cfg(feature = "cli")]
-    pub(crate) fn dense_comparator(
-        &self,
-        source: &Source,
-        setup: &crate::setting::Setup,
-    ) -> Result<crate::setting::Value, InputError> {
-        let mut u = vec![Number::ZERO; setup.dimension()];
-        for (at, weight) in self.weights(source, setup.intercept)?.entries() {
-            u[at] = weight.clone();
-        }
-        Ok(crate::setting::Value::List(u))
+        let u = read(source, self.size + usize::from(setup.intercept), self.first_index, meaning)?;
+        let u = setup.doubled(&u, kind == Some(MistakeDriven::Winnow));
+        Ok(Value::of_vector(u, setup.dimension()))
     }
 }
 

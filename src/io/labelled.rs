@@ -68,6 +68,12 @@ impl Dataset {
         let outcome = labels.column;
         Ok(Self { source, size, examples, predictions, outcome, first_index, notes, columns })
     }
+
+    /// Whether it has so few values that exact arithmetic on all of them takes only a moment.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_small(&self) -> bool {
+        self.examples.iter().map(|example| example.x.values().len() + 1).sum::<usize>() <= 2_000
+    }
 }
 
 fn read_table(source: Source, columns: &Columns) -> Result<Unlabelled, InputError> {

@@ -48,15 +48,30 @@ impl RoundFile {
         if setting != Setting::Classifier {
             return Ok(Self::Table(Forecasts::open(source, &columns)?.sleeping(setup.sleeping)));
         }
-        let data = Dataset::read(source, &columns, positive)?;
-        if data.size > SIZE {
-            let cause = format!(
+        Dataset::read(source, &columns, positive).map(Self::Labelled)
+    }
+
+    /// Refuses labelled examples with too many features to be written out.
+    pub(crate) fn require_dense(&self) -> Result<(), InputError> {
+        match self {
+            Self::Labelled(data) if data.size > SIZE => Err(data.source.error(format!(
                 "has {} features, past the limit of {SIZE} for a learner that keeps dense vectors",
                 data.size
-            );
-            return Err(data.source.error(cause));
+            ))),
+            _ => Ok(()),
         }
-        Ok(Self::Labelled(data))
+    }
+
+    /// The same as [`each`](Rounds::each), but a classifier's round holds only its non-zeros.
+    #[cfg(feature = "cli")]
+    pub(crate) fn each_sparse(&self, visit: Visit<'_>) -> Result<(), Fault> {
+        let Self::Labelled(data) = self else { return self.each(visit) };
+        for (at, example) in data.examples.iter().enumerate() {
+            if visit(&example.into()).map_err(|fault| in_example(data, at, fault))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The file.
@@ -114,7 +129,10 @@ impl Rounds for RoundFile {
     fn each(&self, visit: Visit<'_>) -> Result<(), Fault> {
         match self {
             Self::Table(table) => table.each(visit),
-            Self::Labelled(data) => each_example(data, visit),
+            Self::Labelled(data) => {
+                self.require_dense()?;
+                each_example(data, visit)
+            }
         }
     }
 }
@@ -153,13 +171,7 @@ fn each_example(data: &Dataset, visit: Visit<'_>) -> Result<(), Fault> {
         round.y = Some(example.y.into());
         let logged = data.predictions.get(at);
         round.prediction = logged.map(|label| label.map_or(Number::ZERO, Number::from));
-        let flow = visit(&round).map_err(|fault| match fault {
-            Fault::Invalid(cause) => {
-                data.source.error(format!("example {}: {cause}", at + 1)).into()
-            }
-            undecided => undecided,
-        })?;
-        if flow.is_break() {
+        if visit(&round).map_err(|fault| in_example(data, at, fault))?.is_break() {
             break;
         }
         for (index, _) in example.x.entries() {
@@ -167,4 +179,12 @@ fn each_example(data: &Dataset, visit: Visit<'_>) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+fn in_example(data: &Dataset, at: usize, fault: Fault) -> Fault {
+    match fault {
+        Fault::Invalid(cause) => data.source.error(format!("example {}: {cause}", at + 1)).into(),
+        Fault::Undecided(cause) => Fault::Undecided(format!("{cause} in example {}", at + 1)),
+        other => other,
+    }
 }

@@ -9,13 +9,12 @@ use crate::claim::game::{ANY, OnGames, Registered};
 use crate::engine::Rounds;
 use crate::engine::run::OnData;
 use crate::engine::trace::{Curve, Measure, Trace};
-use crate::io::{Columns, Dataset, RoundFile, Source};
-use crate::learner::linear::Tuning;
+use crate::io::{Columns, RoundFile};
+use crate::learner::linear::MistakeDriven;
 use crate::num::Expr;
-use crate::oracle::{Allowance, Audit, Digits, Precision, Specification, exactly};
+use crate::oracle::{Allowance, Audit, Digits, Precision};
 use crate::report::conform::Conformance;
 use crate::report::run::{Data, Played, RunReport};
-use crate::setting::linear::Sequence;
 use crate::setting::{Setting, Setup, Values};
 
 #[derive(clap::Args)]
@@ -62,11 +61,12 @@ impl Args {
     /// Opens the log, and completes the setup with what the flags and the file say.
     fn open(
         &self,
-        target: &Registered,
-        setup: &mut Setup,
+        target: &mut Registered,
+        pins: &mut Pins,
         context: &Context,
     ) -> Result<RoundFile, Failure> {
         let learner = &target.learner;
+        let setup = &mut pins.setup;
         let linear = &self.options.linear;
         let refusal = match learner.setting() {
             Setting::Convex if self.bound.is_some() => Some(
@@ -101,6 +101,14 @@ impl Args {
         )?;
         setup.size = log.size();
         setup.range = self.table.range.clone();
+        log.require_dense()?;
+        if let RoundFile::Labelled(data) = &log {
+            linear.fit(target, pins, data, context)?;
+        }
+        if MistakeDriven::of(&target.learner).is_some() {
+            // The oracle evaluates a parameter as a formula of N.
+            pins.setup.parameters = target.learner.spelled_out(&pins.setup);
+        }
         Ok(log)
     }
 
@@ -112,29 +120,22 @@ impl Args {
         chosen: &Values,
         context: &'a Context,
     ) -> Result<(OnData<'a>, Played), Failure> {
-        let mut chosen = chosen.clone();
-        if let (Some(path), RoundFile::Labelled(data)) = (&self.options.linear.comparator, log) {
-            chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, setup)?);
-        }
         let rounds = (log as _, log.count()?);
         let mut data = OnData::new(Some(bound[0].learner()), setup, rounds, context).logged();
-        data.claim_worst(bound, &chosen)?;
+        data.claim_worst(bound, chosen)?;
         let run = data.run()?;
-        let setup = setup.clone();
-        let figures = run.figures;
-        let checks = run.checks;
-        let bits = run.bits;
-        Ok((data, Played { setup, figures, eta: None, seed: None, runs: None, checks, bits }))
+        Ok((data, Played::new(setup.clone(), run)))
     }
 
     /// `audit any`, whose report is that of a run.
     fn execute_any(&self, context: &Context) -> Ended {
         let flags = ["precision", "accept", "tolerance", "junit"];
         context.no_effect(&flags, "the predictions are compared with no learner's");
-        let target =
+        let mut target =
             context.any(self.setting, self.options.values()?.keys(), self.bound.as_ref())?;
-        let Pins { mut setup, chosen } = self.options.pins(&target, context)?;
-        let log = self.open(&target, &mut setup, context)?;
+        let mut pins = self.options.pins(&target, context)?;
+        let log = self.open(&mut target, &mut pins, context)?;
+        let Pins { setup, chosen } = pins;
         let setup = target.learner.complete(&setup, log.count()?)?;
         let bound = [target.claims[0].clone()];
         let (data, run) = self.judge_bound(&bound, (&setup, &log), &chosen, context)?;
@@ -143,31 +144,6 @@ impl Args {
             RunReport { data: Data::new(&log, data.setting(), &run), run, bandit: None, notes };
         self.page.write(context, || Ok(report.page(&Trace::of_run(&data, report.run.bits)?)))?;
         context.report(report)
-    }
-
-    /// The log as the mistake bounds of the slides read it, if they speak of the learner.
-    /// A parameter that is tuned to the examples becomes a number in the setup.
-    fn examples(
-        &self,
-        tested: &Specification,
-        setup: &mut Setup,
-        data: &Dataset,
-        context: &Context,
-    ) -> Result<Option<Sequence>, Failure> {
-        let Some(typed) = tested.mistake_driven(setup) else {
-            context.no_effect(&["comparator"], "give this learner's comparator with --set");
-            return Ok(None);
-        };
-        let read = |path: &PathBuf| data.comparator(&Source::open(path)?, &typed);
-        let comparator = self.options.linear.comparator.as_ref().map(read).transpose()?;
-        let case =
-            Sequence { setup: typed, rounds: data.examples.clone(), comparator, mistakes: None };
-        case.check_shape().map_err(Failure::usage)?;
-        let declared = tested.learner().declaration().parameters.first();
-        if let Some((parameter, value)) = declared.zip(Tuning::new(&case)?.parameter::<f64>()) {
-            setup.parameters.insert(parameter.name.clone(), exactly(value).into());
-        }
-        Ok(Some(case))
     }
 }
 
@@ -197,19 +173,16 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         return args.execute_any(context);
     }
     context.no_effect(&["setting"], "only `audit any` has no setting of its own");
-    let tested = &testable(&args.algorithm, context)?;
-    let Pins { mut setup, chosen } = args.options.pins(&tested.registered, context)?;
-    let log = args.open(&tested.registered, &mut setup, context)?;
-    let examples = match &log {
-        RoundFile::Labelled(data) => args.examples(tested, &mut setup, data, context)?,
-        RoundFile::Table(_) => None,
-    };
+    let mut tested = testable(&args.algorithm, context)?;
+    let mut pins = args.options.pins(&tested.registered, context)?;
+    let log = args.open(&mut tested.registered, &mut pins, context)?;
+    let tested = &tested;
+    let Pins { setup, chosen } = pins;
     let audit = Audit {
         tested,
         setup: &setup,
         chosen: &chosen,
         rounds: &log,
-        examples,
         digits: digits(&log)?,
         allowance: Allowance {
             precision: args.precision,

@@ -76,7 +76,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let report = judge(&json, &scope, context).map_err(|cause| source.error(cause))?;
     args.page.write(context, || {
         let witness = Witness::read(&json).map_err(|cause| source.error(cause))?;
-        let trace = Trace::of_witness(&witness, report.check(), context.catalogue);
+        let trace = Trace::of_witness(&witness, context.catalogue);
         Ok(report.page(&witness, trace.as_ref()))
     })?;
     context.report(report)

@@ -19,16 +19,25 @@ pub(super) struct Attached {
     /// The file's own learner.
     own: Learner,
     native: Learner,
+    /// The values of the file's parameters that the learner in Rust lacks.
+    preset: Values,
 }
 
 impl Attached {
-    pub(super) fn claim(compiled: Arc<Compiled>) -> Option<OnGames> {
+    /// There is none unless each parameter of the file is the learner's, or is `preset`.
+    pub(super) fn claim(compiled: &Arc<Compiled>, preset: &Values) -> Option<OnGames> {
         let native = compiled.rule.native()?.learner.clone();
         let own = Learner::new(compiled.rule.clone());
         let declared = own.declaration().clone();
+        let has_value =
+            |name: &String| native.declaration().find(name).is_some() || preset.contains_key(name);
+        if !declared.parameters.iter().all(|parameter| has_value(&parameter.name)) {
+            return None;
+        }
         let parameters = [declared.parameters, compiled.rule.fixed_for_native()].concat();
-        let claim = OnGames::new(native.clone(), Self { claim: FileClaim(compiled), own, native });
-        Some(claim.tried_with(parameters, &declared.losses))
+        let claim = FileClaim(compiled.clone());
+        let theorem = Self { claim, own, native: native.clone(), preset: preset.clone() };
+        Some(OnGames::new(native, theorem).tried_with(parameters, &declared.losses))
     }
 
     /// The setup of the file in which its learner plays as the one in Rust does in this one.
@@ -36,7 +45,7 @@ impl Attached {
         let rule = &self.claim.0.rule;
         let other_tuning = Stop::OtherLearner("it speaks of another tuning");
         let given = self.native.spelled_out(setup);
-        let mut own = Setup { parameters: Values::new(), ..setup.clone() };
+        let mut own = Setup { parameters: self.preset.clone(), ..setup.clone() };
         for declared in &rule.parameters {
             let name = declared.name();
             // A parameter that the file does not declare itself is passed on as it is.

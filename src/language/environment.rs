@@ -8,6 +8,8 @@ use crate::setting::experts::Loss;
 #[derive(Clone)]
 pub(super) struct Environment<T> {
     pub(super) size: usize,
+    /// The entries that a vector holds. It is the size, unless zeros are left out.
+    pub(super) width: usize,
     pub(super) horizon: usize,
     pub(super) domain: Set,
     pub(super) loss: Loss,

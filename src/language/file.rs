@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::attached::Attached;
 use super::check::Checker;
+use super::compiled::Compiled;
 use super::link::{self, Library, Linked, Parent};
 use super::lower::Lowering;
 use super::source::{FileError, on_one_line};
@@ -15,7 +16,7 @@ use crate::claim::game::{OnGames, Registered};
 use crate::learner::Learner;
 use crate::num::syntax::Span;
 use crate::num::{ExprError, Flaw, Parser};
-use crate::setting::Set;
+use crate::setting::{Set, Values};
 
 /// A learner and its claims, from the text of a `.regret` file. Clones share them.
 ///
@@ -40,7 +41,7 @@ struct Checked {
     library: Library,
     text: Arc<str>,
     registered: Registered,
-    attached: Vec<OnGames>,
+    compiled: Vec<Arc<Compiled>>,
 }
 
 impl TheoremFile {
@@ -64,8 +65,8 @@ impl TheoremFile {
         check_parents(&linked)?;
         let text: Arc<str> = linked.bundle(&linked.file.source.text).into();
         let registered = registered(&linked, Some(text.clone()).filter(|_| !is_built_in));
-        let (registered, attached) = registered.map_err(|flaw| linked.file.source.error(flaw))?;
-        Ok(Self(Arc::new(Checked { linked, library, text, registered, attached })))
+        let (registered, compiled) = registered.map_err(|flaw| linked.file.source.error(flaw))?;
+        Ok(Self(Arc::new(Checked { linked, library, text, registered, compiled })))
     }
 
     /// The name of its learner, which is the stem of the file's name.
@@ -82,8 +83,26 @@ impl TheoremFile {
     }
 
     /// Its claims, as claims about the learner in Rust that its `learner` line names, if there is one.
-    pub(crate) fn attached_claims(&self) -> &[OnGames] {
-        if self.0.attached.is_empty() { &self.0.registered.claims } else { &self.0.attached }
+    pub(crate) fn attached_claims(&self) -> Vec<OnGames> {
+        let attach = |claim| Attached::claim(claim, &Values::new());
+        let attached: Option<_> = self.0.compiled.iter().map(attach).collect();
+        attached.unwrap_or_else(|| self.0.registered.claims.clone())
+    }
+
+    /// Its first claim in that form, once the parameters that the learner in Rust lacks have these
+    /// values. With it come the parameters with which that learner then plays as the file's does.
+    #[cfg(feature = "cli")]
+    pub(crate) fn attached_at(
+        &self,
+        values: Values,
+        setup: &crate::setting::Setup,
+    ) -> Option<(OnGames, Values)> {
+        let claim = self.0.compiled.first()?;
+        let own = crate::setting::Setup { parameters: values, ..setup.clone() };
+        Some((
+            Attached::claim(claim, &own.parameters)?,
+            claim.rule.native_setup(&own)?.1.parameters,
+        ))
     }
 
     /// Its text as it was written.
@@ -191,14 +210,17 @@ fn check_parents(linked: &Linked) -> Result<(), FileError> {
 }
 
 /// `text` is what a witness needs, and a built-in file has none.
-fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<(Registered, Vec<OnGames>), Flaw> {
+fn registered(
+    linked: &Linked,
+    text: Option<Arc<str>>,
+) -> Result<(Registered, Vec<Arc<Compiled>>), Flaw> {
     let file = &linked.file;
     let mut checker = Checker::new(linked)?;
     let mut rule = checker.rule_named(file.source.stem(), &file.summary());
     rule.declaration.file.clone_from(&text);
     let learner = Learner::new(rule.within(&checker.ranges, &checker.lowering.graph));
     let mut registered = Registered::new(learner);
-    let mut attached = Vec::new();
+    let mut all = Vec::new();
     let (claims, sources) = claims(file)?;
     for stated in &claims {
         let statement = stated.statement(linked, &sources, text.is_none());
@@ -211,7 +233,7 @@ fn registered(linked: &Linked, text: Option<Arc<str>>) -> Result<(Registered, Ve
         let compiled = Arc::new(checker.claim(file, stated, &rule, statement)?);
         let learner = Learner::new(compiled.rule.clone());
         registered.claims.push(OnGames::new(learner, FileClaim(compiled.clone())));
-        attached.extend(Attached::claim(compiled));
+        all.push(compiled);
     }
-    Ok((registered, attached))
+    Ok((registered, all))
 }

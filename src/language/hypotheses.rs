@@ -26,6 +26,7 @@ impl Compiled {
         &self,
         setup: &Setup,
         chosen: &Values,
+        width: usize,
     ) -> Result<Environment<T>, Stop> {
         let parameters = &self.rule.parameters;
         let declared = &self.rule.declaration;
@@ -71,6 +72,7 @@ impl Compiled {
                 return Err(empty(name));
             }
         }
+        given.width = width;
         for (choice, is_vector) in self.choices.iter().zip(&self.are_vectors) {
             let name = &choice.name;
             let mut entries = None;

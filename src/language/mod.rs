@@ -50,6 +50,7 @@ mod term;
 mod theorem;
 #[cfg(feature = "cli")]
 mod twin;
+mod window;
 
 pub use file::{TheoremFile, set};
 #[cfg(feature = "cli")]

@@ -11,10 +11,12 @@ use super::machine::{Cause, Machine};
 use super::membership::holds;
 use super::rounds::{self, put};
 use super::syntax;
+use super::window::{Window, pack};
 use crate::claim::game::{Draws, Monitor};
 use crate::claim::{Comparison, Judge, Stop, at_most};
 use crate::learner::experts::Tuning;
 use crate::learner::{Definition, Step};
+use crate::limits::SIZE;
 use crate::num::{Expr, Real, Truth, unknown};
 use crate::setting::{Set, Setting, Setup, Value, Values};
 
@@ -24,6 +26,7 @@ pub(super) struct Watcher<T> {
     variant: Arc<Variant>,
     machine: Machine<T>,
     given: Arc<Environment<T>>,
+    window: Option<Window<T>>,
     /// The horizon, if the game depends on it. Otherwise n = t.
     horizon: Option<usize>,
     /// The schedule of a learner of the slides, and the η of the next round.
@@ -41,7 +44,13 @@ impl<T: Real> Watcher<T> {
         chosen: &Values,
         inputs: &Option<Set>,
     ) -> Result<Self, Stop> {
-        let mut given = claim.environment::<T>(setup, chosen)?;
+        let size = setup.dimension().max(1);
+        let (window, packed) = Window::of(&claim, setup, chosen).unzip();
+        if window.is_none() && size > SIZE {
+            return Err(Stop::NotApplicable(format!("its vectors need N to be at most {SIZE}")));
+        }
+        let width = window.as_ref().map_or(size, |window| window.width);
+        let mut given = claim.environment::<T>(setup, packed.as_ref().unwrap_or(chosen), width)?;
         let mut schedule = None;
         let reads_rate = [Some(&claim.right), claim.wrong.as_ref()]
             .into_iter()
@@ -59,7 +68,8 @@ impl<T: Real> Watcher<T> {
         let uses_n = |value: &Value| matches!(value, Value::Text(text) if text.parse().is_ok_and(|it: Expr| it.uses("n")));
         let sees_horizon = claim.rule.sees_horizon(setup) || chosen.values().any(uses_n);
         Ok(Self {
-            machine: Machine::start(&claim.right.program, &given).map_err(Stop::NotApplicable)?,
+            machine: start(&claim.right, &given, window.as_ref())?,
+            window,
             variant: claim.right.clone(),
             given: Arc::new(given),
             horizon: sees_horizon.then(|| setup.rounds()),
@@ -72,8 +82,11 @@ impl<T: Real> Watcher<T> {
         })
     }
 
-    fn compute(&mut self, step: &Step<'_, T>) {
+    fn compute(&mut self, step: &Step<'_, T>) -> Result<(), Stop> {
         let program = &self.variant.program;
+        if let (Some(window), Step::Classifier(step)) = (&self.window, step) {
+            window.open(step.x.vector(), &mut self.machine, program);
+        }
         let loss = self.given.loss;
         let rate = self.schedule.as_ref().map_or(&self.given.rate, |schedule| &schedule.1);
         let load = |input, out: &mut [T]| match (input, step) {
@@ -81,6 +94,9 @@ impl<T: Real> Watcher<T> {
             (Input::Rate, _) => rate.clone().is_some_and(|rate| put(rate, out)),
             (_, Step::Experts(step)) => rounds::of_experts(step, loss, input, out),
             (_, Step::Convex(step)) => rounds::of_convex(step, input, out),
+            (Input::Instance, Step::Classifier(step)) if self.window.is_some() => {
+                pack(step.x.vector().values().iter().map(T::of), out)
+            }
             (_, Step::Classifier(step)) => rounds::of_classifier(step, input, out),
             (_, Step::Bandit(step)) => rounds::of_bandit(step, input, out),
         };
@@ -91,6 +107,9 @@ impl<T: Real> Watcher<T> {
         if let (Some(schedule), Step::Experts(step)) = (&mut self.schedule, step) {
             schedule.1 = schedule.0.rate(step.fed.ledger).ok();
         }
+        self.window
+            .as_ref()
+            .map_or(Ok(()), |it| it.require_no_loss(&program.closing, &self.machine))
     }
 
     /// Stops at a hypothesis that is missed. Returns the cause of one that has no value instead.
@@ -275,6 +294,18 @@ impl<T: Real> Watcher<T> {
     }
 }
 
+fn start<T: Real>(
+    variant: &Variant,
+    given: &Environment<T>,
+    window: Option<&Window<T>>,
+) -> Result<Machine<T>, Stop> {
+    let machine = Machine::start(&variant.program, given).map_err(Stop::NotApplicable)?;
+    if let Some(window) = window {
+        window.require_no_loss(&variant.program.start, &machine)?;
+    }
+    Ok(machine)
+}
+
 /// What becomes of one entry of a claim in one round.
 enum Entry<T> {
     /// `when` leaves it out.
@@ -291,11 +322,10 @@ impl<T: Real> Monitor<T> for Watcher<T> {
         if !std::mem::replace(&mut self.has_begun, true)
             && let Some(wrong) = judge.or_wrong(None, self.claim.wrong.clone())
         {
-            self.machine =
-                Machine::start(&wrong.program, &self.given).map_err(Stop::NotApplicable)?;
+            self.machine = start(&wrong, &self.given, self.window.as_ref())?;
             self.variant = wrong;
         }
-        self.compute(step);
+        self.compute(step)?;
         if let Step::Convex(step) = step
             && !self.claim.projects
             && holds(step.domain, step.x) != Truth::True
@@ -320,7 +350,7 @@ impl<T: Real> Monitor<T> for Watcher<T> {
     }
 
     fn admit(&mut self, step: &Step<'_, T>) -> Result<(), Stop> {
-        self.compute(step);
+        self.compute(step)?;
         self.require_hypotheses(step, self.claim.assumptions_before_play.iter()).map(drop)
     }
 

@@ -89,6 +89,7 @@ impl<T: Real> Environment<T> {
     pub(super) fn new(parameters: &[Declared], setup: &Setup) -> Self {
         let mut given = Self {
             size: setup.dimension().max(1),
+            width: setup.dimension().max(1),
             horizon: setup.rounds(),
             domain: setup.domain.clone().unwrap_or(Set::Free),
             loss: setup.expert_loss(),
@@ -133,13 +134,16 @@ impl<T: Real> Environment<T> {
                 let entries = read(text).and_then(|formula| formula.evaluate(self));
                 entries.map_err(|cause| format!("{name} = {text:.100}: {cause}"))?
             }
+            Value::Sparse(vector) if self.width <= crate::limits::SIZE => {
+                vector.to_dense(self.width).iter().map(|number| T::of(number).saturated()).collect()
+            }
             _ => value.numbers().iter().map(|number: &Number| T::of(number).saturated()).collect(),
         };
         match (entries.len(), is_vector) {
-            (1, true) => entries.resize(self.size, entries[0].clone()),
+            (1, true) => entries.resize(self.width, entries[0].clone()),
             (1, false) => {}
             (_, false) => return Err(format!("{name} must be one number")),
-            (length, true) if length != self.size => {
+            (length, true) if length != self.width => {
                 return Err(format!("{name} must have {} entries", self.size));
             }
             _ => {}

@@ -8,7 +8,7 @@ use super::term::Term;
 use crate::num::Number;
 
 /// Where a value lies among a machine's registers: after so many scalars and so many vectors.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Slot {
     scalars: usize,
     vectors: usize,

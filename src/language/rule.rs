@@ -60,6 +60,8 @@ impl Checker {
         let mut declaration = Declaration::new(name, setting, summary);
         declaration.parameters = self.parameters.iter().map(|it| it.parameter.clone()).collect();
         declaration.losses.clone_from(&self.losses);
+        declaration.is_sparse = !self.parameters.iter().any(Declared::is_vector)
+            && self.native.as_ref().is_some_and(|it| it.learner.declaration().is_sparse);
         declaration.gradient = self.gradient;
         declaration.sleeping = self.sleeping;
         declaration.has_own_feedback =
@@ -115,7 +117,8 @@ impl Rule {
     /// The same learner, with only the sizes, inputs and parameters that `for` lines allow.
     pub(super) fn within(&self, ranges: &Ranges, graph: &Graph) -> Self {
         let mut rule = self.clone();
-        rule.declaration.sizes = ranges.sizes.clone().unwrap_or(1..=SIZE);
+        let (least, most) = ranges.sizes.clone().unwrap_or(1..=SIZE).into_inner();
+        rule.declaration.sizes = least..=most.min(SIZE);
         rule.inputs.clone_from(&ranges.inputs);
         let sets = ranges.parameters.iter().map(|(_, range)| range).chain(&ranges.inputs);
         rule.lasting.extend(graph.inputs(&Vec::from_iter(sets.flat_map(Range::ends))));

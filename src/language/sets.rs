@@ -223,7 +223,7 @@ pub(super) fn sizes(set: &Set) -> Option<RangeInclusive<usize>> {
     };
     let least = usize::try_from(least).ok()?;
     let most = usize::try_from(most).ok()?;
-    (1..=SIZE).contains(&least).then(|| least..=most.min(SIZE))
+    (1..=SIZE).contains(&least).then_some(least..=most)
 }
 
 /// The member of a set that is nearest to 1.

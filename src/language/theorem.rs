@@ -7,7 +7,6 @@ use super::compiled::Compiled;
 use super::monitor::Watcher;
 use crate::claim::game::{Monitor, Theorem};
 use crate::claim::{Statement, Stop};
-use crate::limits::SIZE;
 use crate::num::{Number, Real};
 use crate::setting::{Set, Setup, Values};
 
@@ -52,7 +51,12 @@ impl Theorem for FileClaim {
     }
 
     fn sizes(&self) -> RangeInclusive<usize> {
-        self.0.ranges.sizes.clone().unwrap_or(1..=SIZE)
+        let declaration = &self.0.rule.declaration;
+        if declaration.is_sparse {
+            self.0.ranges.sizes.clone().unwrap_or(1..=usize::MAX)
+        } else {
+            declaration.sizes.clone()
+        }
     }
 
     fn most_rounds(&self) -> usize {

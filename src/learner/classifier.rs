@@ -1,11 +1,12 @@
 //! Binary classification: the learner scores an instance, and then sees its label.
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 use dyn_clone::DynClone;
 
 use super::{Fault, require_size};
+use crate::limits::SIZE;
 use crate::num::{Field, Number, Real};
 use crate::setting::linear::{Label, Tie, Vector};
 use crate::setting::{Round, Setup};
@@ -23,6 +24,12 @@ pub trait ClassifierLearner<T>: DynClone + Send + Sync {
     /// # Errors
     /// As [`play`](Self::play).
     fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault>;
+
+    /// A positive multiple of its weights, if its score is linear and it can tell them.
+    /// A search then aims at its decision boundary.
+    fn weights(&self) -> Option<Vec<T>> {
+        None
+    }
 }
 
 dyn_clone::clone_trait_object!(<T> ClassifierLearner<T>);
@@ -35,15 +42,14 @@ pub struct Instance<T> {
     pub values: Vec<T>,
     /// The same, exactly.
     pub exact: Vec<Number>,
-    /// In place of both, for a built-in classifier on a file with few non-zeros.
-    pub(super) sparse: Option<Vector>,
+    /// Past the limit for dense vectors, which only a built-in classifier passes, it stands alone.
+    sparse: OnceLock<Vector>,
 }
 
 impl<T> Instance<T> {
     /// Its coordinates other than zero.
-    pub fn vector(&self) -> Cow<'_, Vector> {
-        let dense = || Cow::Owned(Vector::dense(self.exact.iter().cloned()));
-        self.sparse.as_ref().map_or_else(dense, Cow::Borrowed)
+    pub fn vector(&self) -> &Vector {
+        self.sparse.get_or_init(|| Vector::dense(self.exact.iter().cloned()))
     }
 }
 
@@ -116,7 +122,7 @@ pub(super) struct Referee<T> {
 
 impl<T: Real> Referee<T> {
     pub(super) fn new(setup: &Setup) -> Self {
-        let dimension = setup.dimension();
+        let dimension = if setup.size <= SIZE { setup.dimension() } else { 0 };
         Self {
             size: setup.size,
             tie: setup.tie.unwrap_or_default(),
@@ -125,7 +131,7 @@ impl<T: Real> Referee<T> {
             x: Instance {
                 values: vec![T::zero(); dimension],
                 exact: vec![Number::ZERO; dimension],
-                sparse: None,
+                sparse: OnceLock::new(),
             },
             score: Score::with_sign(T::zero(), Ordering::Equal),
             y: Label::Plus,
@@ -135,8 +141,12 @@ impl<T: Real> Referee<T> {
     }
 
     pub(super) fn open(&mut self, round: &Round) -> Result<(), Fault> {
+        if let Some(features) = &round.sparse {
+            return self.open_sparse(features);
+        }
         require_size(&round.x, self.size)?;
-        let Instance { values, exact, .. } = &mut self.x;
+        let Instance { values, exact, sparse } = &mut self.x;
+        sparse.take();
         exact.clone_from(&round.x);
         exact.extend(self.intercept.then_some(Number::ONE));
         if self.signed {
@@ -147,6 +157,24 @@ impl<T: Real> Referee<T> {
         for (value, exact) in values.iter_mut().zip(exact) {
             *value = T::of(exact);
         }
+        Ok(())
+    }
+
+    /// It touches only the coordinates in which this instance or the last one is not zero.
+    fn open_sparse(&mut self, features: &Vector) -> Result<(), Fault> {
+        if features.span() > self.size {
+            return Err(format!("a round has more than {} features", self.size).into());
+        }
+        let instance = features.extended(self.size, self.intercept, self.signed);
+        if !self.x.values.is_empty() {
+            let last = self.x.vector().clone();
+            let zeros = last.entries().map(|(index, _)| (index, &Number::ZERO));
+            for (index, value) in zeros.chain(instance.entries()) {
+                self.x.values[index] = T::of(value);
+                self.x.exact[index] = value.clone();
+            }
+        }
+        self.x.sparse = instance.into();
         Ok(())
     }
 

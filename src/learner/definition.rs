@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::{BanditLearner, ClassifierLearner, ConvexLearner, ExpertLearner, Fault};
 use crate::limits::SIZE;
+use crate::limits::input::FEATURES;
 use crate::num::{Field, Interval, Number, Precise, Real, Rounded, Sampled};
 use crate::setting::experts::Loss;
 use crate::setting::{Set, Setting, Setup, Value, Values};
@@ -104,6 +105,9 @@ pub struct Declaration {
     /// See [`Learner::sizes`].
     #[serde(skip)]
     pub(crate) sizes: RangeInclusive<usize>,
+    /// Whether it is a classifier whose cost grows only with the non-zeros of its instances.
+    #[serde(skip)]
+    pub(crate) is_sparse: bool,
     /// Whether a domain depends on the size, the horizon or a parameter.
     #[serde(skip)]
     pub(crate) has_dependent_domain: bool,
@@ -127,6 +131,7 @@ impl Declaration {
             gradient: false,
             sleeping: false,
             sizes: 1..=SIZE,
+            is_sparse: false,
             has_dependent_domain: false,
             has_own_feedback: false,
             file: None,
@@ -332,8 +337,9 @@ impl Learner {
 
     fn validate(&self, setup: &Setup) -> Result<(), String> {
         let Declaration { name: learner, setting, parameters, losses, .. } = self.declaration();
-        if !(1..=SIZE).contains(&setup.size) {
-            return Err(format!("the size must be from 1 to {SIZE}"));
+        let most = if self.declaration.is_sparse { FEATURES } else { SIZE };
+        if !(1..=most).contains(&setup.size) {
+            return Err(format!("the size must be from 1 to {most}"));
         }
         let options = [
             (setup.gradient, "gradient", Setting::Experts),

@@ -12,7 +12,5 @@ pub(crate) const SAMPLE: (usize, usize) = (200, 256 << 10);
 pub(crate) const FEATURES: usize = 1_073_741_824;
 /// Values other than zero in a labelled file, which is kept in memory; each row counts as one more.
 pub(crate) const NON_ZEROS: usize = 200_000_000;
-/// Rounds of a classifier: examples times passes.
-pub(crate) const CLASSIFIER_ROUNDS: usize = 100_000_000;
 /// The degree of a polynomial kernel.
 pub(crate) const KERNEL_DEGREE: u32 = 100;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::diagnose::Diagnoser;
 use super::doubles::doubles;
-use super::guarantees::{Guarantees, mistake_bounds};
+use super::guarantees::Guarantees;
 use super::judge::{Allowance, Judge, Part, largest_magnitude};
 use super::record::{Record, Turn};
 use super::script::{Round, Script};
@@ -16,7 +16,6 @@ use crate::learner::Fault;
 use crate::learner::experts::Tuning;
 use crate::limits::wire::{HISTORIES, RUN_VALUES};
 use crate::num::Number;
-use crate::setting::linear::Sequence;
 use crate::setting::{self, Setting, Setup, Values};
 
 /// How finely a column of numbers is printed.
@@ -60,8 +59,6 @@ pub(crate) struct Audit<'a> {
     pub(crate) chosen: &'a Values,
     /// The rounds, each with its logged prediction.
     pub(crate) rounds: &'a dyn Rounds,
-    /// The same as the mistake bounds of the slides read them, if those speak of the learner.
-    pub(crate) examples: Option<Sequence>,
     pub(crate) digits: Digits,
     pub(crate) allowance: Allowance,
     /// The ids of the known faults and conventions that pass.
@@ -73,14 +70,12 @@ struct Pass {
     record: Record,
     /// The largest share of the advice by which printing may have moved a prediction.
     printing: f64,
-    /// The rounds, from 0, in which a classifier's logged label is wrong.
-    mistakes: Vec<usize>,
     /// The round from which on the learner could not follow the log.
     lost: Option<usize>,
 }
 
 impl Audit<'_> {
-    pub(crate) fn judge(mut self, progress: &dyn Progress) -> Result<Report, Fault> {
+    pub(crate) fn judge(self, progress: &dyn Progress) -> Result<Report, Fault> {
         let learner = self.tested.learner();
         let length = self.rounds.count()?;
         let setup = learner.complete(self.setup, length)?;
@@ -92,7 +87,7 @@ impl Audit<'_> {
         let mut guarantees =
             Guarantees::new(self.tested, &setup, self.chosen, &data, Effort::THOROUGH);
         progress.begin("auditing", length as u64);
-        let Pass { mut record, printing, mistakes, lost } =
+        let Pass { mut record, printing, lost } =
             self.pass(start, &mut judge, &mut guarantees, progress)?;
 
         let mut report =
@@ -108,9 +103,6 @@ impl Audit<'_> {
         legality::vet_checks(&record.checks)?;
         if let Some(judge) = judge.classifier() {
             record.updates = std::mem::take(&mut judge.mistakes);
-            let bounds =
-                self.examples.take().map(|case| mistake_bounds(case, mistakes, judge.is_rounded));
-            record.checks.extend(bounds.into_iter().flatten());
             report.tie =
                 judge.rules().filter(|_| judge.has_tied != [false; 2]).map(|rules| rules.names());
         }
@@ -161,7 +153,6 @@ impl Audit<'_> {
         guarantees: &mut Guarantees,
         progress: &dyn Progress,
     ) -> Result<Pass, Fault> {
-        let is_classifier = start.setting == Setting::Classifier;
         let (offset, unit) = self.scale();
         let onto_unit = |value: &Number| (value.to_f64() - offset) / unit;
         // The subject maps its prediction back to the data's unit, which rounds it once more.
@@ -170,7 +161,7 @@ impl Audit<'_> {
             None => 0.0,
         };
         let record = Record::new(Script { start, rounds: Vec::new() });
-        let mut pass = Pass { record, printing: 0.0, mistakes: Vec::new(), lost: None };
+        let mut pass = Pass { record, printing: 0.0, lost: None };
         self.rounds.each(&mut |logged| {
             progress.advance(1);
             if progress.is_cancelled() {
@@ -188,7 +179,6 @@ impl Audit<'_> {
             };
             let play = Play::prediction(onto_unit(&prediction));
             let t = pass.record.rounds;
-            pass.mistakes.extend((is_classifier && play.prediction != Some(round.y)).then_some(t));
             match judge.open(&exact, &round) {
                 Err(Fault::Undecided(_)) => {
                     pass.lost = pass.lost.or(pass.record.departures.is_empty().then_some(t));

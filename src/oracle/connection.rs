@@ -3,8 +3,7 @@
 use std::time::Instant;
 
 use super::case::Case;
-use super::doubles::numbers;
-use super::guarantees::{Guarantees, mistake_bounds};
+use super::guarantees::Guarantees;
 use super::judge::{Allowance, ClassifierJudge, Judge, TieRules, flaw};
 use super::phase::Phase;
 use super::record::{Record, Turn};
@@ -16,8 +15,7 @@ use crate::adversary::Draw;
 use crate::claim::game::Effort;
 use crate::engine::Progress;
 use crate::learner::Fault;
-use crate::setting::linear::{Example, Label, Sequence, Vector};
-use crate::setting::{Setup, Values};
+use crate::setting::Values;
 
 /// A way to start a subject, and someone to tell how it is going.
 #[derive(Clone, Copy)]
@@ -139,33 +137,13 @@ impl<'a> Connection<'a> {
             (record.checks, record.excess) = guarantees.finish(conforming, &mut self.undecided);
         }
         if let Some(judge) = observers.judge.classifier() {
-            self.close_classifier(judge, &setup, tactic, &mut record);
+            self.close_classifier(judge, &mut record);
         }
         Ok(record)
     }
 
-    fn close_classifier(
-        &mut self,
-        judge: &mut ClassifierJudge,
-        setup: &Setup,
-        tactic: Tactic,
-        record: &mut Record,
-    ) {
+    fn close_classifier(&mut self, judge: &mut ClassifierJudge, record: &mut Record) {
         record.updates = std::mem::take(&mut judge.mistakes);
-        let is_due = self.judges_claims && tactic == Tactic::Separable && !record.is_broken;
-        if let Some(setup) =
-            self.tested.mistake_driven(setup).filter(|_| is_due && record.rounds > 0)
-        {
-            let example = |round: &Round| Example {
-                x: Vector::dense(numbers(&round.x)),
-                y: if round.y > 0.0 { Label::Plus } else { Label::Minus },
-            };
-            let rounds = &record.script.rounds;
-            let is_mistake = |t: &usize| record.turns[*t].play.prediction != Some(rounds[*t].y);
-            let mistakes = (0..record.turns.len()).filter(is_mistake).collect();
-            let case = Sequence::new(setup, rounds.iter().map(example).collect());
-            record.checks.extend(mistake_bounds(case, mistakes, judge.is_rounded));
-        }
         let Some(rules) = judge.rules().filter(|_| record.departures.is_empty()) else { return };
         self.has_tied |= judge.has_tied[1];
         if !self.rules.and(rules).is_empty() {

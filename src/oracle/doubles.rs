@@ -21,6 +21,6 @@ pub(super) fn mapped(value: &Value, change: impl Fn(&Number) -> Number) -> Value
     match value {
         Value::Number(number) => change(number).into(),
         Value::List(numbers) => Value::List(numbers.iter().map(change).collect()),
-        Value::Text(_) => value.clone(),
+        _ => value.clone(),
     }
 }

@@ -7,11 +7,9 @@ use super::{Play, Specification};
 use crate::claim::game::{Checker, Effort, OnGames};
 use crate::claim::{Patience, Verdict};
 use crate::engine::Check;
-use crate::engine::linear::judge_mistakes;
 use crate::engine::run::{OnData, Rounds};
 use crate::learner::{self, Driver, Fault};
 use crate::num::{Field, Interval, Number, Rounded};
-use crate::setting::linear::Sequence;
 use crate::setting::{Round, Setting, Setup, Values};
 
 pub(super) struct Guarantees<'a> {
@@ -36,11 +34,18 @@ impl<'a> Guarantees<'a> {
         effort: Effort,
     ) -> Self {
         let data = std::cell::LazyCell::new(rounds);
+        let comparators = std::cell::LazyCell::new(|| {
+            if pinned.contains_key("u") {
+                Vec::new()
+            } else {
+                effort.comparators(tested.learner(), setup, &data)
+            }
+        });
         let start = |claim: &'a OnGames| {
             let chosen = if claim.choices(setup).is_empty() {
                 Values::new()
             } else {
-                claim.worst_choices(setup, pinned, &data, effort)
+                claim.worst_choices(setup, pinned, &data, &comparators, effort)
             };
             let checker = Checker::new(claim, setup, &chosen, Patience::LastRung)?;
             Some((claim, chosen, checker))
@@ -176,10 +181,4 @@ fn violation(
     });
     let check = Check::new(checker.statement.id, checker.finish());
     (check.verdict == Verdict::Violated).then_some(check)
-}
-
-/// The mistake bounds of the slides, which are judged on a whole run at once.
-pub(super) fn mistake_bounds(case: Sequence, mistakes: Vec<usize>, is_rounded: bool) -> Vec<Check> {
-    let bounds = judge_mistakes(case, mistakes, is_rounded).into_iter();
-    bounds.map(|bound| Check::new(bound.statement.id, bound.outcome)).collect()
 }

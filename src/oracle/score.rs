@@ -5,11 +5,11 @@ use super::doubles::numbers;
 use super::record::Record;
 use super::reference::scored;
 use super::script::Round;
-use crate::learner::linear::{Kernel, Reference, Scorer, Tuning};
+use crate::learner::linear::{Kernel, MistakeDriven, Reference, Scorer, Tuning};
 use crate::learner::{Driver, Play};
 use crate::num::{Field, Number, Precise, Quantity};
 use crate::setting::Setup;
-use crate::setting::linear::{self, Algorithm, KernelKind, Label, Vector};
+use crate::setting::linear::{KernelKind, Label, Vector};
 
 /// Values up to the round, past which the score is not computed again.
 const MOST_VALUES: usize = 50_000;
@@ -27,8 +27,8 @@ pub(super) fn exact_score(
     let rounds = record.script.rounds.get(..=at).filter(|_| at * start.size <= MOST_VALUES)?;
     let setup = tested.setup(start).ok()?;
     Precise::with_bits(BITS, || {
-        let (score, weights) = match tested.mistake_driven(&setup) {
-            Some(setup) => of_slides(&setup, rounds, &record.updates),
+        let (score, weights) = match MistakeDriven::of(tested.learner()) {
+            Some(_) => of_slides(&setup, rounds, &record.updates),
             None => of_any(tested, &setup, record, rounds),
         }?;
         let weights = weights.filter(|weights| weights.len() <= MOST_WEIGHTS);
@@ -40,26 +40,21 @@ type Scored = Option<(Precise, Option<Vec<Precise>>)>;
 
 /// These learners rescale each score to keep it in range, so it is put together from its parts.
 /// The weights of the p-norm Perceptron and of Winnow are scaled so that the largest is 1.
-fn of_slides(setup: &linear::Setup, rounds: &[Round], updates: &[usize]) -> Scored {
+fn of_slides(setup: &Setup, rounds: &[Round], updates: &[usize]) -> Scored {
     let instance = |round: &Round| setup.instance(&Vector::dense(numbers(&round.x)));
     let label = |round: &Round| if round.y > 0.0 { Label::Plus } else { Label::Minus };
     let x = instance(rounds.last()?);
     let mistakes = updates.iter().filter_map(|t| rounds.get(*t));
-    if let Algorithm::Kernel(kernel @ (KernelKind::Polynomial(_) | KernelKind::Gaussian(_))) =
-        &setup.algorithm
-    {
+    let mut tuning = Tuning::new(setup).ok()?;
+    // The linear kernel is the Perceptron, which has weights.
+    if let Some(kernel) = tuning.kernel.take().filter(|kernel| *kernel != KernelKind::Linear) {
         let term = |round| {
             label(round).times(kernel.value(&x.to_field::<Precise>(), &instance(round).to_field()))
         };
         return Some((Precise::total(mistakes.map(term)), None));
     }
-    let algorithm = match &setup.algorithm {
-        Algorithm::Kernel(_) => Algorithm::Perceptron,
-        other => other.clone(),
-    };
     let size = setup.dimension();
-    let plain = linear::Setup::new(algorithm, setup.dimension());
-    let mut scorer = Reference::<Precise>::new(&Tuning::online(&plain, rounds.len()).ok()?);
+    let mut scorer = Reference::<Precise>::new(&tuning);
     for round in mistakes {
         scorer.update(&instance(round), label(round));
     }

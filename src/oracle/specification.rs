@@ -6,9 +6,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use super::{Algorithm, Start, parameters};
 use crate::claim::game::{OnGames, Registered};
 use crate::learner::Learner;
-use crate::learner::linear::MistakeDriven;
 use crate::setting::experts::Loss;
-use crate::setting::{Set, Setting, Setup, linear};
+use crate::setting::{Set, Setting, Setup};
 use crate::theorems::Catalogue;
 
 /// The learner that a subject claims to be, with the claims that are judged on its plays.
@@ -56,11 +55,6 @@ impl Specification {
     /// Whether it is one of the ten learners of the slides, whose `start` has keys of its own.
     pub(super) fn is_of_slides(&self) -> bool {
         self.is_built_in && self.algorithm().setting().is_some()
-    }
-
-    /// The setup in the form that the mistake bounds of the slides read, if they speak of it.
-    pub(crate) fn mistake_driven(&self, setup: &Setup) -> Option<linear::Setup> {
-        MistakeDriven::typed(setup).filter(|_| self.is_built_in)?.ok()
     }
 
     /// The set that each round's losses, gradient or instance must keep to, if there is one.

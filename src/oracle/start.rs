@@ -133,7 +133,7 @@ impl Start {
         match self.parameters().get(name)? {
             Value::Number(number) => Some(vec![number.to_f64(); self.size]),
             Value::List(numbers) => Some(numbers.iter().map(Number::to_f64).collect()),
-            Value::Text(_) => None,
+            _ => None,
         }
     }
 
@@ -198,7 +198,7 @@ impl Start {
             Value::List(numbers) => {
                 (name.as_str(), numbers.iter().map(|n| spell(n.to_f64())).collect())
             }
-            Value::Text(text) => (name.as_str(), json!(text)),
+            other => (name.as_str(), json!(other)),
         });
         let options = [
             ("tie", json!(self.tie)),

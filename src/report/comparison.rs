@@ -101,7 +101,11 @@ impl Comparison {
         for text in self.details().chain(columns) {
             page.paragraph(&text);
         }
-        page.rivals(traces).tightness(&checks).notes(&self.notes);
+        page.rivals(traces).tightness(&checks);
+        for table in self.runs.iter().filter_map(Played::comparator_table) {
+            page.heading("Comparators").table(&table);
+        }
+        page.notes(&self.notes);
         page
     }
 }
@@ -121,6 +125,9 @@ impl Display for Comparison {
         }
         for sentence in self.details() {
             writeln!(out, "{sentence}")?;
+        }
+        for table in self.runs.iter().filter_map(Played::comparator_table) {
+            write!(out, "\n{table}")?;
         }
         for note in &self.notes {
             write!(out, "\nNote: {note}\n")?;

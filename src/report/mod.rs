@@ -1,5 +1,6 @@
 //! Results as the commands print them: text and pages for people, JSON for programs.
 
+pub(crate) mod comparators;
 pub(crate) mod comparison;
 pub(crate) mod completions;
 pub(crate) mod conform;
@@ -8,7 +9,6 @@ pub(crate) mod explain;
 pub(crate) mod html;
 pub(crate) mod hunt;
 pub(crate) mod junit;
-pub(crate) mod linear;
 pub(crate) mod list;
 pub(crate) mod matrix;
 pub(crate) mod merge;

@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Report;
+use super::comparators::Comparators;
 use super::html::Page;
 use super::text::{Bounds, Table, bold, counted, harmless, line};
 use crate::claim::Verdict;
-use crate::claim::game::CONJECTURE;
-use crate::engine::run::{Chosen, Figures, Judged, Totals};
+use crate::engine::run::{Chosen, Figures, Judged, Run, Totals};
 use crate::engine::trace::Trace;
 use crate::engine::{Check, Status};
 use crate::io::{ColumnsUsed, RoundFile};
@@ -20,6 +20,8 @@ use crate::setting::{Setting, Setup, Values};
 
 /// Characters of a comparator that the text shows.
 const SHOWN_CHOICE: usize = 160;
+/// Mistakes whose rounds the text lists.
+const SHOWN_MISTAKES: usize = 12;
 
 /// The file that was played, and how it was read.
 #[derive(Serialize)]
@@ -83,7 +85,7 @@ pub(crate) struct Played {
     pub(crate) setup: Setup,
     #[serde(flatten)]
     pub(crate) figures: Figures,
-    /// The rate of Hedge or of the greedy forecaster, if it is fixed.
+    /// The rate of Hedge, of the greedy forecaster or of Winnow, if it is fixed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) eta: Option<Quantity>,
     /// The seed of a bandit's draws.
@@ -92,13 +94,38 @@ pub(crate) struct Played {
     /// The simulated runs behind its checks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) runs: Option<usize>,
+    /// A classifier's first pass without a mistake, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) clean_pass: Option<usize>,
     pub(crate) checks: Vec<Judged>,
+    /// Only the classifiers of the slides have them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) comparators: Option<Comparators>,
     /// The precision of the figures, if `f64` intervals were not enough.
     #[serde(skip)]
     pub(crate) bits: Option<usize>,
 }
 
 impl Played {
+    /// A run with none of the optional sections.
+    pub(crate) fn new(setup: Setup, Run { figures, checks, bits }: Run) -> Self {
+        Self {
+            setup,
+            figures,
+            eta: None,
+            seed: None,
+            runs: None,
+            clean_pass: None,
+            checks,
+            comparators: None,
+            bits,
+        }
+    }
+
+    pub(super) fn comparator_table(&self) -> Option<Table> {
+        self.comparators.as_ref()?.table()
+    }
+
     pub(super) fn checks(&self) -> Vec<Check> {
         self.checks.iter().map(|judged| judged.check.clone()).collect()
     }
@@ -138,8 +165,10 @@ impl Played {
 
     /// A sentence for each check that rests on a comparator or another choice.
     pub(crate) fn choices(&self) -> Vec<String> {
-        let judged =
-            self.checks.iter().filter(|it| !it.chosen.is_empty() && it.check.sides.is_some());
+        let is_in_table = |id| self.comparators.as_ref().is_some_and(|table| table.has(id));
+        let judged = self.checks.iter().filter(|it| {
+            !it.chosen.is_empty() && it.check.sides.is_some() && !is_in_table(&it.check.id)
+        });
         let sentence = |Judged { check, chosen, origin, .. }: &Judged| {
             let values: Vec<_> =
                 chosen.iter().map(|(name, value)| format!("{name} = {value}")).collect();
@@ -174,16 +203,8 @@ impl Played {
 pub(super) fn status_of(runs: &[Played]) -> Status {
     let all = || runs.iter().flat_map(|run| &run.checks);
     let required = all().filter(|judged| judged.is_required).map(|judged| &judged.check);
-    with_required(Status::of(all().map(|judged| &judged.check)), required)
-}
-
-/// The same for the checks of a learner of the slides, beside that of `--bound`.
-pub(super) fn status_with_bound(checks: &[Check]) -> Status {
-    with_required(Status::of(checks), checks.iter().filter(|check| check.id == CONJECTURE))
-}
-
-/// No bound of the catalogue stands in for a claim of the user's.
-fn with_required<'a>(status: Status, required: impl Iterator<Item = &'a Check>) -> Status {
+    // No bound of the catalogue stands in for a claim of the user's.
+    let status = Status::of(all().map(|judged| &judged.check));
     required.map(|check| Status::of_required([check])).fold(status, Status::max)
 }
 
@@ -240,6 +261,18 @@ impl RunReport {
         let mut table = Table::default();
         if let Some(mistakes) = figures.mistakes {
             table.row(&[&"mistakes, M", &mistakes]);
+            let rounds = figures.mistake_rounds.iter().flatten().take(SHOWN_MISTAKES);
+            let more = (mistakes > SHOWN_MISTAKES).then(|| "… (--json lists all)".to_owned());
+            if mistakes > 0 {
+                let shown = Vec::from_iter(rounds.map(usize::to_string).chain(more));
+                table.row(&[&"in rounds", &shown.join(", ")]);
+            }
+            if let Some(pass) = self.run.setup.passes.and(self.run.clean_pass) {
+                table.row(&[&"first clean pass", &pass]);
+            }
+            if let Some(eta) = &self.run.eta {
+                table.row(&[&"η", eta]);
+            }
             return table;
         }
         let best = self.data.best_expert.iter().map(|name| format!(" ({})", harmless(name)));
@@ -276,7 +309,11 @@ impl RunReport {
         for text in self.run.choices().into_iter().chain(columns) {
             page.paragraph(&text);
         }
-        page.course(trace, &self.data.names, None).tightness(&checks).notes(&self.notes);
+        page.course(trace, &self.data.names, None).tightness(&checks);
+        if let Some(table) = self.run.comparator_table() {
+            page.heading("Comparators").table(&table);
+        }
+        page.notes(&self.notes);
         page
     }
 }
@@ -295,6 +332,9 @@ impl Display for RunReport {
         }
         for sentence in &self.run.choices() {
             writeln!(out, "{sentence}")?;
+        }
+        if let Some(table) = self.run.comparator_table() {
+            write!(out, "\n{table}")?;
         }
         for note in &self.notes {
             write!(out, "\nNote: {note}\n")?;

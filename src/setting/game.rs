@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::linear::Vector;
 use super::opponent::{Method, Opponent};
 use super::{Setup, Value, Values};
 use crate::num::Number;
@@ -13,9 +14,11 @@ use crate::num::Number;
 pub struct Round {
     /// Each expert's advice, each action's loss, the gradient, or the instance.
     pub x: Vec<Number>,
+    /// A classifier's features in place of `x`, so that the round costs only its non-zeros.
+    pub(crate) sparse: Option<Vector>,
     /// The outcome that advice is judged by, or a classifier's label, −1 or 1.
     pub y: Option<Number>,
-    /// The forecaster's prediction, where the algorithm is `recorded`.
+    /// The forecaster's prediction, where the algorithm is `recorded`, or a classifier's label.
     pub prediction: Option<Number>,
     /// Each expert's confidence, from 0 (asleep) to 1. Without it all are awake.
     pub awake: Option<Vec<Number>>,
@@ -59,7 +62,7 @@ impl Round {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     #[serde(skip_serializing_if = "Option::is_none")]
-    x: Option<Vec<Number>>,
+    x: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     awake: Option<Vec<Number>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,8 +82,12 @@ struct Stored {
 }
 
 impl From<Round> for Stored {
-    fn from(Round { x, y, prediction, awake, action, queried, signals }: Round) -> Self {
-        let (x, losses) = if y.is_some() { (Some(x), None) } else { (None, Some(x)) };
+    fn from(Round { x, sparse, y, prediction, awake, action, queried, signals }: Round) -> Self {
+        let (x, losses) = match sparse {
+            Some(vector) => (Some(Value::Sparse(vector)), None),
+            None if y.is_some() => (Some(Value::List(x)), None),
+            None => (None, Some(x)),
+        };
         Self { x, awake, prediction, action, y, losses, gradient: None, queried, signals }
     }
 }
@@ -91,9 +98,13 @@ impl TryFrom<Stored> for Round {
     fn try_from(stored: Stored) -> Result<Self, Self::Error> {
         let Stored { x, awake, prediction, action, y, losses, gradient, queried, signals } = stored;
         match (x, y, losses, gradient) {
-            (Some(x), y @ Some(_), None, None) => {
+            (Some(Value::List(x)), y @ Some(_), None, None) => {
                 Ok(Self { y, prediction, awake, action, ..Self::losses(x) })
             }
+            (Some(Value::Sparse(vector)), y @ Some(_), None, None) => {
+                Ok(Self { sparse: Some(vector), y, prediction, awake, action, ..Self::default() })
+            }
+            (Some(_), Some(_), None, None) => Err("a round's \"x\" is a list of numbers"),
             (None, None, Some(x), None) | (None, None, None, Some(x)) => {
                 Ok(Self { awake, action, queried, signals, ..Self::losses(x) })
             }

@@ -73,10 +73,22 @@ impl Set {
     pub fn contains(&self, value: &Value) -> bool {
         match value {
             Value::Text(_) => true,
+            // Without its size, it is not known whether a sparse vector has a zero.
+            Value::Sparse(_) | Value::Expansion { .. } => false,
             Value::List(_) if !self.has_vectors() => false,
             Value::Number(_) if !matches!(self, Self::Power(_)) && self.has_vectors() => true,
             _ => self.holds(value.numbers()),
         }
+    }
+
+    /// Whether it holds a sparse vector of this size. No set counts the zeros, or minds the order.
+    pub(crate) fn holds_sparse(&self, vector: &super::linear::Vector, size: usize) -> bool {
+        if *self == Self::Free {
+            return true;
+        }
+        let mut numbers = vector.values().to_vec();
+        numbers.extend((numbers.len() < size).then_some(Number::ZERO));
+        self.holds(&numbers)
     }
 
     /// Whether it holds this vector or, for a set of numbers, each of these numbers.

@@ -92,6 +92,12 @@ pub struct Setup {
     /// The outcomes of partial monitoring. No parameter can have the name of its key.
     #[serde(default, rename = "partial-monitoring", skip_serializing_if = "Option::is_none")]
     pub(crate) monitored: Option<Box<Monitored>>,
+    /// How often a run goes through its file, if more than once. A stored game lists every pass.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(crate) passes: Option<usize>,
+    /// Whether a rate was tuned to the whole game, so that a prefix is no game of its own.
+    #[serde(skip)]
+    pub(crate) has_hindsight: bool,
 }
 
 impl Setup {
@@ -184,6 +190,7 @@ impl fmt::Display for Setup {
             flag(self.intercept, "intercept"),
             flag(self.signed, "signed"),
             self.tie.filter(|tie| *tie != Tie::Mistake).map(|tie| format!("ties go to {tie}")),
+            self.passes.map(|passes| format!("{passes} passes")),
         ];
         out.write_str(&self.algorithm)?;
         let parts = rules.into_iter().flatten().chain(parameters);

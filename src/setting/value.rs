@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::value::SeqAccessDeserializer;
-use serde::de::{IntoDeserializer, SeqAccess, Visitor};
+use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::linear::{Term, Vector};
+use crate::limits::SIZE;
 use crate::num::Number;
 
 /// Values by name.
@@ -23,15 +25,37 @@ pub enum Value {
     List(Vec<Number>),
     /// A formula such as `sqrt(ln(N)/n)`, or a word such as `anytime`.
     Text(String),
+    /// A classifier's comparator, by its weights other than zero.
+    Sparse(Vector),
+    /// A comparator in the feature space of a kernel.
+    Expansion {
+        /// The terms of f = Σ αⱼK(zⱼ, ·).
+        expansion: Vec<Term>,
+    },
 }
 
 impl Value {
-    /// The numbers in it: one, a list, or none for a text.
+    /// The numbers in it: one, a list, or else none.
     pub fn numbers(&self) -> &[Number] {
         match self {
             Self::Number(number) => std::slice::from_ref(number),
             Self::List(numbers) => numbers,
-            Self::Text(_) => &[],
+            Self::Text(_) | Self::Sparse(_) | Self::Expansion { .. } => &[],
+        }
+    }
+
+    /// A vector of this size, which is listed unless that is past the limit for dense vectors.
+    pub(crate) fn of_vector(vector: Vector, size: usize) -> Self {
+        if size <= SIZE { Self::List(vector.to_dense(size)) } else { Self::Sparse(vector) }
+    }
+
+    /// The vector of this size that it stands for. One number stands for each entry.
+    pub(crate) fn vector(&self, size: usize) -> Option<Vector> {
+        match self {
+            Self::Number(number) if size <= SIZE => Some(Vector::dense(vec![number.clone(); size])),
+            Self::List(list) if list.len() == size => Some(Vector::dense(list.iter().cloned())),
+            Self::Sparse(vector) if vector.span() <= size => Some(vector.clone()),
+            _ => None,
         }
     }
 }
@@ -64,6 +88,12 @@ impl fmt::Display for Value {
                 write!(out, "[{}]", items.join(", "))
             }
             Self::Text(text) => out.pad(text),
+            Self::Sparse(vector) => write!(out, "{vector:?}"),
+            Self::Expansion { expansion } if expansion.is_empty() => out.write_str("0"),
+            Self::Expansion { expansion } => {
+                let term = |Term { alpha, z }: &Term| format!("{alpha} K({z:?}, ·)");
+                out.write_str(&Vec::from_iter(expansion.iter().map(term)).join(" + "))
+            }
         }
     }
 }
@@ -86,16 +116,29 @@ impl<'de> Deserialize<'de> for Value {
                 Ok(Value::Number(value.into()))
             }
 
-            fn visit_u64<E: serde::de::Error>(self, value: u64) -> Result<Value, E> {
+            fn visit_u64<E: Error>(self, value: u64) -> Result<Value, E> {
                 Number::deserialize(value.into_deserializer()).map(Value::Number)
             }
 
-            fn visit_f64<E: serde::de::Error>(self, value: f64) -> Result<Value, E> {
+            fn visit_f64<E: Error>(self, value: f64) -> Result<Value, E> {
                 Number::deserialize(value.into_deserializer()).map(Value::Number)
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Value, A::Error> {
                 Vec::deserialize(SeqAccessDeserializer::new(list)).map(Value::List)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+                let mut entries = Vec::new();
+                while let Some(key) = map.next_key::<String>()? {
+                    if key == "expansion" && entries.is_empty() {
+                        return Ok(Value::Expansion { expansion: map.next_value()? });
+                    }
+                    let no_index = |_| A::Error::custom(format!("{key:.60} is no index"));
+                    entries.push((key.parse().map_err(no_index)?, map.next_value()?));
+                }
+                let vector = Vector::sparse(entries).map(Value::Sparse);
+                vector.ok_or_else(|| A::Error::custom("an index repeats, or is too large"))
             }
         }
         deserializer.deserialize_any(Any)

@@ -27,9 +27,8 @@ fn each_missed_hypothesis_is_noticed() {
         ("dual-norms", "rounds/0/x", json!([0, 0, 0]), "it assumes 0 < outer"),
         ("lower-bound", "setup/loss", json!("square"), "absolute loss on [0,1]"),
         ("p-norm-potential", "comparator", json!([0, 0]), "the hypothesis 0 < U"),
-        ("sparse-target", "rounds/1/x/1", json!("1/2"), "with y = x₁ and no intercept"),
-        ("sparse-target", "rounds/1/y", json!("-1"), "with y = x₁ and no intercept"),
-        ("sparse-target", "setup/intercept", json!(true), "with y = x₁ and no intercept"),
+        ("sparse-target", "rounds/1/x/1", json!("1/2"), "lies outside {-1,1}^N"),
+        ("sparse-target", "rounds/1/y", json!("-1"), "misses the hypothesis y = x[1]"),
         ("worked-example", "rounds/0/y", json!("0"), "the slide's table"),
         ("worked-example", "setup/loss", json!("absolute"), "the slide's table"),
     ] {

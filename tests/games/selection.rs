@@ -1,7 +1,8 @@
 use regretcheck::claim::Draw;
-use regretcheck::learner::linear::Run;
+use regretcheck::learner::linear::{Classifier, Tuning};
 use regretcheck::learner::risk::Selection;
 use regretcheck::num::Number;
+use regretcheck::setting::Setup;
 use regretcheck::setting::linear::*;
 
 /// The definition, for every t and in integers: the least Uₜ, with its t and its errors.
@@ -32,13 +33,16 @@ fn the_choice_is_the_minimiser_over_all_rounds() {
             x: Vector::dense(x.map(Number::from)),
             y: Number::from(*y).try_into().unwrap(),
         };
-        let sample =
-            Sequence::new(Setup::new(Algorithm::Perceptron, 2), rows.iter().map(example).collect());
-        let chosen = Selection::new(&sample, &Number::ratio(1, 10)).unwrap();
+        let setup = Setup::new("perceptron", 2);
+        let sample: Vec<_> = rows.iter().map(example).collect();
+        let chosen = Selection::new(&setup, &sample, &Number::ratio(1, 10)).unwrap();
         let (bound, round, errors) = by_definition(&rows, 0.1);
         assert_eq!((chosen.round(), chosen.errors()), (round, errors));
         assert!((chosen.risk_bound::<f64>() - bound).abs() < 1e-12);
-        let (m, n) = (Run::certified(&sample).unwrap().mistakes().len() as f64, rows.len() as f64);
+        let mut perceptron = Classifier::new(Tuning::new(&setup).unwrap());
+        let errs = |example: &&Example| perceptron.play(example).unwrap() != Some(example.y);
+        let m = sample.iter().filter(errs).count() as f64;
+        let n = rows.len() as f64;
         let log = f64::ln(30.0 * n);
         let promised = (m + 5.0 * (2.0 * m * log).sqrt() + 34.0 * log) / n;
         assert!((chosen.guarantee::<f64>() - promised).abs() < 1e-10);

@@ -1,135 +1,164 @@
-use regretcheck::adversary::{Draw, linear as cases};
-use regretcheck::claim::{Evidence, Scope, Verdict};
-use regretcheck::engine::linear::{Judged, assess, judge_mistakes};
+//! The mistake bounds on given data, through the command.
+
+use regretcheck::claim::{Draw, Scope, Verdict};
 use regretcheck::engine::verify::{Plan, verify};
-use regretcheck::setting::linear::*;
+use regretcheck::num::Number;
 use regretcheck::theorems;
+use serde_json::{Value, json};
 
-use super::{kernel, p_norm, sequence, vector, winnow};
+use super::command::run;
 
-pub(super) fn find<'a>(bounds: &'a [Judged], id: &str) -> &'a Judged {
-    bounds.iter().find(|bound| bound.statement.id == id).unwrap_or_else(|| panic!("no {id}"))
+/// The report of `run` on a table, with a comparator in a file unless it is empty.
+pub(super) fn judged(arguments: &str, table: &str, comparator: &str) -> Value {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, comparator).unwrap();
+    let mut arguments: Vec<_> = arguments.split(' ').chain(["--json"]).collect();
+    if !comparator.is_empty() {
+        arguments.extend(["--comparator", file.path().to_str().unwrap()]);
+    }
+    let (_, out, error) = run(&arguments, table);
+    serde_json::from_str(&out).unwrap_or_else(|_| panic!("{arguments:?}: {error}"))
 }
 
-pub(super) fn rhs(bounds: &[Judged], id: &str) -> f64 {
-    find(bounds, id).outcome.sides.as_ref().unwrap().rhs.approx()
+pub(super) fn find<'a>(report: &'a Value, id: &str) -> &'a Value {
+    let mut checks = report["checks"].as_array().unwrap().iter();
+    checks.find(|check| check["id"] == id).unwrap_or_else(|| panic!("no {id} in {report}"))
+}
+
+pub(super) fn rhs(report: &Value, id: &str) -> f64 {
+    let check = find(report, id);
+    assert_eq!(check["verdict"], "holds", "{check}");
+    check["rhs"]["hi"].as_str().unwrap().parse::<Number>().unwrap().to_f64()
 }
 
 #[test]
 fn each_bound_has_the_value_of_its_formula() {
     // With u = (2, 0): margins 2, 1 and −1, so D = 2. X∞ = 1, X₂ = √2 and X₄ = 2^(1/4).
-    let (rows, ln2, root2) = (["1 1 +", "1/2 -1 +", "1/2 0 -"], 2f64.ln(), 2f64.sqrt());
-    let (a, tuned) = (3f64.sqrt() * root2.sqrt() * 2.0, 4.0 * ln2);
-    for (algorithm, id, expected) in [
-        (Algorithm::Perceptron, "perceptron-mistakes", 2.0 + 8.0 + 4.0),
-        (p_norm("4"), "p-norm-mistakes", 2.0 + a * a + a * root2),
-        (winnow("1/2"), "winnow-mistakes", (2.0 + 4.0 * ln2) / 0.5),
-        (winnow("tuned"), "winnow-tuned", 2.0 + tuned + (tuned * tuned + 4.0 * tuned).sqrt()),
-        (winnow("tuned"), "winnow-mistakes", 2.0 + tuned + (tuned * tuned + 4.0 * tuned).sqrt()),
+    let table = "a,b,y\n1,1,1\n1/2,-1,1\n1/2,0,-1\n";
+    let ln2 = 2f64.ln();
+    let root2 = 2f64.sqrt();
+    let a = 3f64.sqrt() * root2.sqrt() * 2.0;
+    let tuned = 2.0 + 4.0 * ln2 + (16.0 * ln2 * ln2 + 16.0 * ln2).sqrt();
+    for (arguments, id, expected) in [
+        ("perceptron", "perceptron-mistakes", 2.0 + 8.0 + 4.0),
+        ("perceptron", "p-norm-mistakes", 2.0 + 8.0 + 4.0),
+        ("p-norm --p 4", "p-norm-mistakes", 2.0 + a * a + a * root2),
+        ("p-norm --p 4 --bound 9+D+X*U", "conjecture", 11.0 + 2.0 * root2.sqrt()),
+        ("winnow --eta 1/2", "winnow-mistakes", (2.0 + 4.0 * ln2) / 0.5),
+        ("winnow", "winnow-tuned", tuned),
+        ("winnow", "winnow-mistakes", tuned),
+        ("winnow --bound 9+D+X*U", "conjecture", 13.0),
     ] {
-        let case = sequence(algorithm, &rows).against(Comparator::Weights(vector("2 0")));
-        let found = rhs(&assess(case).unwrap().bounds, id);
+        let found = rhs(&judged(arguments, table, "2 0"), id);
         assert!((found - expected).abs() < 1e-9, "{id}: {found} for {expected}");
     }
-    // f = (1 + x₁)²/4 has ‖f‖² = 1/4 and margins 1, 9/16 and −9/16, so D = 2; κ = 9.
-    let f = Comparator::Expansion(vec![("1/4".parse().unwrap(), vector("1 0"))]);
-    let bounds = assess(sequence(kernel("poly:2"), &rows).against(f)).unwrap().bounds;
-    assert!((rhs(&bounds, "kernel-mistakes") - (2.0 + 2.25 + 1.5 * root2)).abs() < 1e-9);
+    // f = (1 + x₁/2)² has ‖f‖² = 25/16 and margins 9/4, 25/16 and −25/16, so D = 41/16; κ = 9.
+    let found = rhs(&judged("kernel-perceptron --kernel poly:2", table, "3:1"), "kernel-mistakes");
+    assert!((found - (41.0 + 225.0 + 15.0 * 41f64.sqrt()) / 16.0).abs() < 1e-9, "{found}");
 }
 
 #[test]
-fn orthonormal_instances_give_an_exact_equality_without_a_comparator() {
-    for size in [1, 2, 7, 30] {
-        let data = cases::orthonormal(&mut Draw::seeded(2, "orthonormal", 0), size);
-        let case = Sequence::new(Setup::new(Algorithm::Perceptron, size), data.examples);
-        let bounds = assess(case).unwrap().bounds;
-        let outcome = &find(&bounds, "perceptron-convergence").outcome;
-        assert_eq!((outcome.verdict, outcome.evidence), (Verdict::Holds, Evidence::Exact));
-        assert_eq!(outcome.sides.as_ref().unwrap().rhs.exact(), Some(&size.into()));
-    }
+fn an_intercept_counts_among_the_features_that_tune_winnow() {
+    let eta = |arguments| judged(arguments, "x,y\n1/4,1\n", "")["eta"]["hi"].clone();
+    assert_eq!(eta("winnow --eta X").as_str().unwrap().parse(), Ok(Number::ratio(1, 4)));
+    assert_eq!(eta("winnow --eta X --intercept"), "1");
 }
 
 #[test]
 fn the_search_finds_a_known_widest_margin() {
     // The nearest point of the hull of y·x is (1, 0), so γ = 1, and X² = 109.
-    let case = sequence(Algorithm::Perceptron, &["1 2 +", "-1 7 -", "10 3 +"]);
-    let found = rhs(&assess(case).unwrap().bounds, "perceptron-convergence");
+    let report = judged("perceptron", "a,b,y\n1,2,1\n-1,7,-1\n10,3,1\n", "");
+    let found = rhs(&report, "perceptron-convergence");
     assert!((109.0..109.01).contains(&found), "{found}");
 }
 
 #[test]
 fn the_search_is_at_least_as_good_as_the_planted_target() {
-    let algorithms = [
-        (Algorithm::Perceptron, "perceptron-mistakes"),
-        (p_norm("5"), "p-norm-mistakes"),
-        (winnow("1/20"), "winnow-mistakes"),
-        (winnow("tuned"), "winnow-tuned"),
+    let classifiers = [
+        ("perceptron", "perceptron-mistakes"),
+        ("p-norm --p 5", "p-norm-mistakes"),
+        ("winnow --signed --eta 1/20", "winnow-mistakes"),
+        ("winnow --signed", "winnow-tuned"),
     ];
-    for (seed, (algorithm, id)) in (0..12).zip(algorithms.into_iter().cycle()) {
-        let data = cases::separable(&mut Draw::seeded(seed, "planted", 0), (8, 2), 600, 2, true);
-        let mut case = data.for_classifier(algorithm);
-        case.rounds.iter_mut().step_by(40).for_each(|example| example.y = -example.y);
-        case.setup.signed = id.starts_with("winnow");
-        let planted = rhs(&assess(case.clone()).unwrap().bounds, id);
-        case.comparator = None;
-        let found = rhs(&assess(case).unwrap().bounds, id);
+    for (seed, (arguments, id)) in (0..).zip(classifiers) {
+        // The label is the sign of 2x₁ − x₂, which is odd, apart from one row in forty.
+        let draw = &mut Draw::seeded(seed, "planted", 0);
+        let mut table = String::new();
+        for row in 0..300 {
+            let mut x = [0; 8].map(|_| draw.integer(-1..=1));
+            x[1] = draw.pick(&[1, -1]);
+            let y = (2 * x[0] - x[1]).signum() * if row % 40 == 0 { -1 } else { 1 };
+            table += &format!("{},{y}\n", x.map(|value| value.to_string()).join(","));
+        }
+        let planted = rhs(&judged(arguments, &table, "1:2 2:-1"), id);
+        let found = rhs(&judged(arguments, &table, ""), id);
         assert!(found <= planted * 1.001, "{id}: {found} against {planted}");
     }
 }
 
 #[test]
-fn every_generated_case_is_assessed_without_its_comparator() {
-    for seed in 0..120 {
-        let mut case = cases::any_classifier(&mut Draw::seeded(seed, "assess", 0));
-        case.comparator = None;
-        let bounds = assess(case.clone()).unwrap_or_else(|e| panic!("{e}: {case:?}")).bounds;
-        let verdicts: Vec<Verdict> = bounds.iter().map(|bound| bound.outcome.verdict).collect();
-        let is_fine =
-            |verdict: &Verdict| matches!(verdict, Verdict::Holds | Verdict::NotApplicable);
-        assert!(
-            verdicts.contains(&Verdict::Holds) && verdicts.iter().all(is_fine),
-            "{verdicts:?} {case:?}"
-        );
-    }
-}
-
-#[test]
 fn no_bound_is_worse_than_the_number_of_rounds() {
-    for rows in [["1e400 1 +", "1e-400 -1 -", "-1e300 3 -"], ["1 0 +", "1 0 -", "0 0 +"]] {
-        let bounds = assess(sequence(Algorithm::Perceptron, &rows)).unwrap().bounds;
-        assert_eq!(rhs(&bounds, "perceptron-mistakes"), 3.0);
-        assert!(find(&bounds, "perceptron-mistakes").outcome.vacuous);
+    for rows in ["1e400,1,1\n1e-400,-1,-1\n-1e300,3,-1\n", "1,0,1\n1,0,-1\n0,0,1\n"] {
+        let report = judged("perceptron", &format!("a,b,y\n{rows}"), "");
+        assert_eq!(rhs(&report, "perceptron-mistakes"), 3.0);
+        assert_eq!(find(&report, "perceptron-mistakes")["vacuous"], true);
     }
 }
 
 #[test]
-fn a_learner_that_never_learns_violates_every_bound() {
-    for algorithm in [Algorithm::Perceptron, p_norm("3"), winnow("1"), kernel("gaussian:1")] {
-        let mut case = sequence(algorithm, &["1 -1 +", "-1 -1 -"]);
-        (case.setup.passes, case.setup.signed) = (100, true);
-        let verdicts = |is_rounded| {
-            let bounds = judge_mistakes(case.clone(), (0..200).collect(), is_rounded);
-            let mut verdicts: Vec<Verdict> =
-                bounds.iter().map(|bound| bound.outcome.verdict).collect();
-            verdicts.dedup();
-            verdicts
+fn recorded_mistakes_of_a_learner_that_never_learns_violate_every_bound() {
+    let weights = json!({"comparator": [1, 0]});
+    let expansion =
+        json!({"expansion": [{"alpha": 1, "z": [1, -1]}, {"alpha": -1, "z": [-1, -1]}]});
+    for (claim, mut setup, mut case) in [
+        ("perceptron-mistakes", json!({"algorithm": "perceptron"}), weights.clone()),
+        ("perceptron-convergence", json!({"algorithm": "perceptron"}), weights.clone()),
+        ("p-norm-mistakes", json!({"algorithm": "p-norm", "p": "3"}), weights.clone()),
+        ("winnow-mistakes", json!({"algorithm": "winnow", "eta": "1"}), weights.clone()),
+        ("winnow-tuned", json!({"algorithm": "winnow", "eta": "tuned"}), weights),
+        (
+            "kernel-mistakes",
+            json!({"algorithm": "kernel-perceptron", "kernel": "gaussian:1"}),
+            expansion,
+        ),
+    ] {
+        setup["size"] = json!(2);
+        setup["passes"] = json!(100);
+        setup["signed"] = json!(true);
+        case["format"] = json!(1);
+        case["claim"] = json!(claim);
+        case["setup"] = setup;
+        case["rounds"] = json!([{"x": [1, -1], "y": 1}, {"x": [-1, -1], "y": -1}]);
+        let verdict = |case: &Value| {
+            theorems::read_witness(&case.to_string()).unwrap().decide(&Scope::default()).verdict
         };
-        assert_eq!(verdicts(false), [Verdict::Violated], "{}", case.setup);
-        assert_eq!(verdicts(true), [Verdict::NotApplicable]);
+        assert_eq!(verdict(&case), Verdict::Holds, "{claim}");
+        case["mistakes"] = json!(Vec::from_iter(1..=200));
+        assert_eq!(verdict(&case), Verdict::Violated, "{claim}");
     }
 }
 
 #[test]
 fn hypotheses_that_are_missed_are_not_passes() {
-    for (algorithm, u, id) in [
-        (p_norm("3/2"), "1 0", "p-norm-mistakes"),
-        (winnow("2"), "1 0", "winnow-mistakes"),
-        (winnow("1/2"), "1 -1", "winnow-mistakes"),
-        (Algorithm::Perceptron, "0 1", "perceptron-convergence"),
+    for (arguments, u, id) in [
+        ("p-norm --p 3/2", "1 0", "p-norm-mistakes"),
+        ("winnow --eta 2", "1 0", "winnow-mistakes"),
+        ("winnow --eta 1/2", "1 -1", "winnow-mistakes"),
+        ("winnow", "1 -1", "winnow-tuned"),
+        ("perceptron", "0 1", "perceptron-convergence"),
     ] {
-        let case = sequence(algorithm, &["1 0 +"]).against(Comparator::Weights(vector(u)));
-        assert_eq!(find(&assess(case).unwrap().bounds, id).outcome.verdict, Verdict::NotApplicable);
+        let report = judged(arguments, "a,b,y\n1,0,1\n", u);
+        assert_eq!(find(&report, id)["verdict"], "not-applicable", "{id}");
     }
+}
+
+#[test]
+fn the_sparse_target_is_judged_only_on_data_of_its_shape() {
+    let hadamard = "a,b,y\n1,1,1\n1,-1,1\n";
+    assert_eq!(rhs(&judged("perceptron", hadamard, ""), "sparse-target"), 2.0);
+    let bound = rhs(&judged("winnow --eta 1 --signed", hadamard, ""), "sparse-target");
+    assert!((bound - 4.0 * 4f64.ln()).abs() < 1e-9);
+    assert!(!judged("perceptron", "a,b,y\n1,1/2,1\n", "").to_string().contains("sparse-target"));
 }
 
 #[test]
@@ -158,12 +187,12 @@ fn every_claim_fails_once_its_right_side_is_cut() {
 #[test]
 fn malformed_witnesses_are_refused() {
     for (setup, rest, cause) in [
-        (r#""size": 2"#, r#""rounds": [{"x": ["1"], "y": "1"}]"#, "round 1 must have 2"),
-        (r#""size": 1"#, r#""rounds": [{"x": {"1": "1"}, "y": "1"}]"#, "round 1 must have 1"),
+        (r#""size": 2"#, r#""rounds": [{"x": ["1"], "y": "1"}]"#, "round 1 has 1 values, not 2"),
+        (r#""size": 1"#, r#""rounds": [{"x": {"1": "1"}, "y": "1"}]"#, "round 1 has more than 1"),
         (r#""size": 1"#, r#""rounds": [{"x": ["1"], "y": "0"}]"#, "a label is -1 or 1"),
         (r#""size": 1"#, r#""rounds": [], "mistakes": [1]"#, "rising order"),
         (r#""size": 1"#, r#""rounds": [], "expansion": []"#, "does not fit"),
-        (r#""size": 1, "eta": "1""#, r#""rounds": []"#, "with winnow"),
+        (r#""size": 1, "eta": "1""#, r#""rounds": []"#, "no parameter eta"),
         (r#""size": 0"#, r#""rounds": []"#, "number of features"),
         (r#""size": 1, "passes": 9999999999"#, r#""rounds": [{"x": ["1"], "y": "1"}]"#, "limit"),
     ] {

@@ -3,14 +3,14 @@ use std::fs;
 use serde_json::{Value, json};
 
 /// The exit code, the report and the error of `run` on standard input.
-fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
+pub(super) fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("regretcheck");
     let output = command.arg("run").args(arguments).arg("-").write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-fn report(arguments: &[&str], input: &str) -> Value {
+pub(super) fn report(arguments: &[&str], input: &str) -> Value {
     let (code, out, err) = run(&[arguments, &["--json"]].concat(), input);
     assert_eq!(code, 0, "{out}{err}");
     serde_json::from_str(&out).unwrap()
@@ -70,38 +70,25 @@ fn side_by_side_each_classifier_has_the_bounds_that_it_has_alone() {
     ] {
         let alone = figures(&report(options, data));
         assert!(!alone.1.is_empty(), "{options:?}");
-        // A given u spares the search for the comparator of pa-1.
-        let compared = report(&[&["pa-1", "--set", "u=0"], options].concat(), data);
+        // It has no bound, and so no search of its own for a comparator.
+        let compared = report(&[&["averaged-perceptron"], options].concat(), data);
         assert_eq!(figures(&compared["runs"][1]), alone, "{options:?}");
-        assert_eq!(compared["runs"][0]["checks"][0]["id"], "pa-1");
-    }
-}
-
-#[test]
-fn a_billion_features_cost_nothing() {
-    let data = "1 1:1 1000000000:1\n0 500000000:1\n".repeat(20);
-    for algorithm in [
-        &["perceptron", "--intercept"][..],
-        &["winnow", "--signed"],
-        &["p-norm", "--p", "2*ln(d)"],
-        &["kernel-perceptron"],
-    ] {
-        assert_eq!(report(algorithm, &data)["mistakes"], 2, "{algorithm:?}");
+        assert_eq!(compared["runs"][0]["setup"]["algorithm"], "averaged-perceptron");
     }
 }
 
 #[test]
 fn bad_options_exit_2_and_missed_hypotheses_exit_3() {
     for (arguments, code, words) in [
-        (&["winnow", "--eta", "0"][..], 2, "η must be positive"),
+        (&["winnow", "--eta", "0"][..], 2, "eta must lie in (0,inf)"),
         (&["winnow", "--eta", "1/t"], 2, "unknown variable"),
-        (&["p-norm", "--p", "1"], 2, "above 1"),
-        (&["perceptron", "--passes", "0"], 2, "at least one pass"),
-        (&["perceptron", "--passes", "999999999999"], 2, "limit"),
+        (&["p-norm", "--p", "1"], 2, "p must lie in (1,inf)"),
+        (&["perceptron", "--passes", "0"], 2, "from 1 pass"),
+        (&["perceptron", "--passes", "999999999999"], 2, "100000000 rounds"),
         (&["perceptron", "--tie", "coin"], 2, "mistake, plus and minus"),
         (&["kernel-perceptron", "--kernel", "rbf"], 2, "gaussian:G"),
         (&["kernel-perceptron", "--kernel", "gaussian:-1"], 2, "positive"),
-        (&["p-norm", "--p", "3/2"], 3, "p must be at least 2"),
+        (&["p-norm", "--p", "3/2"], 3, "p must lie in [2,inf)"),
     ] {
         let (found, out, err) = run(arguments, ORTHONORMAL);
         assert!(

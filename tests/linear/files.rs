@@ -1,7 +1,8 @@
 use regretcheck::io::{Columns, Dataset, Source};
 use regretcheck::setting::linear::*;
+use regretcheck::setting::{Setup, Value};
 
-use super::{sequence, vector};
+use super::examples;
 
 fn source(text: &str) -> Source {
     Source::from_reader("data", text.as_bytes()).unwrap()
@@ -13,7 +14,7 @@ fn read(text: &str, positive: Option<&str>) -> Result<Dataset, String> {
 
 #[test]
 fn every_spelling_gives_the_same_examples() {
-    let expected = sequence(Algorithm::Perceptron, &["0.5 0 2 +", "0 -1 0 -", "0 0 0 +"]).rounds;
+    let expected = examples(&["0.5 0 2 +", "0 -1 0 -", "0 0 0 +"]);
     for text in [
         "+1 1:0.5 3:2\n-1 2:-1\n+1\n",
         "1 0:.5 2:2e0\n0 1:-1\n1.0 1:0",
@@ -92,8 +93,10 @@ fn logged_predictions_are_labels_or_signs() {
 
 #[test]
 fn a_comparator_is_a_list_or_pairs() {
-    let (data, setup) = (read("1 1:1 3:1\n", None).unwrap(), Setup::new(Algorithm::Perceptron, 3));
-    let comparator = |text| data.comparator(&source(text), &setup).map_err(|e| e.to_string());
+    let (data, setup) = (read("1 1:1 3:1\n", None).unwrap(), Setup::new("perceptron", 3));
+    let perceptron = &regretcheck::theorems::learner("perceptron").unwrap().learner;
+    let comparator =
+        |text| data.comparator(&source(text), perceptron, &setup).map_err(|e| e.to_string());
     for text in [
         "0.5 0 -2",
         "u\n1/2\n0\n-2\n",
@@ -102,7 +105,7 @@ fn a_comparator_is_a_list_or_pairs() {
         "[0.5, 0, \"-2\"]",
         "3:-2 1:0.5 # sparse",
     ] {
-        assert_eq!(comparator(text), Ok(Comparator::Weights(vector("0.5 0 -2"))), "{text}");
+        assert_eq!(comparator(text), Ok(Value::from("[0.5, 0, -2]")), "{text}");
     }
     for (text, cause) in [
         ("1 2", "needs 3"),

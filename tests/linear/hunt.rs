@@ -26,7 +26,7 @@ fn rationals(values: &Value) -> Vec<Rational> {
 
 /// The Perceptron's M, D and X·U on a witness, from exact scores.
 fn measures(witness: &Value) -> [f64; 3] {
-    let u = rationals(&witness["comparator"]);
+    let u = rationals(&witness["for"]["u"]);
     let mut w = vec![Rational::zero(); u.len()];
     let (mut mistakes, mut hinge, mut radius) = (0.0, Rational::zero(), Rational::zero());
     for round in witness["rounds"].as_array().unwrap() {
@@ -100,26 +100,24 @@ fn true_bounds_survive_and_are_approached() {
 
 #[test]
 fn a_claim_is_searched_within_the_pinned_options() {
-    let pins = "--p 4 --size 3 --tie minus --intercept --passes 2 --rounds 10 --cases 300";
+    let pins = "--p 4 --size 3 --tie minus --intercept --rounds 10 --cases 300";
     let witness = &regretcheck(&format!("hunt p-norm-mistakes {pins}"), "").1["witness"];
-    let expected =
-        serde_json::json!({"size": 3, "p": "4", "tie": "minus", "intercept": true, "passes": 2});
+    let expected = serde_json::json!({"size": 3, "p": "4", "tie": "minus", "intercept": true});
     for (key, value) in expected.as_object().unwrap() {
         assert_eq!(&witness["setup"][key], value);
     }
-    assert!(rounds(witness) <= 5);
+    assert!(rounds(witness) <= 10);
 }
 
 #[test]
 fn a_bad_request_is_refused_with_its_cause() {
     for (arguments, cause) in [
-        ("perceptron --bound D+eta", "n, d, D, X, U"),
-        ("winnow --eta -1 --bound D", "must be positive"),
-        ("p-norm --p 1 --bound D", "above 1"),
-        ("perceptron-mistakes --eta 1", "no eta"),
+        ("perceptron --bound D+eta", "d, D, X, U"),
+        ("winnow --eta -1 --bound D", "eta must lie in"),
+        ("p-norm --p 1 --bound D", "p must lie in"),
+        ("perceptron-mistakes --eta 1", "no option --eta"),
         ("perceptron-mistakes --loss square", "--loss"),
         ("perceptron --bound D --comparator u.txt", "its own"),
-        ("perceptron --bound D --passes 9 --rounds 8", "passes"),
     ] {
         let (code, report, error) = regretcheck(&format!("hunt {arguments} --cases 50"), "");
         assert!(code == 2 && error.contains(cause), "{arguments}: {report} {error}");

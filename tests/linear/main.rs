@@ -1,5 +1,6 @@
 //! Classifiers: their signs, their bounds, their files and their command.
 
+#[cfg(feature = "cli")]
 mod bounds;
 #[cfg(feature = "cli")]
 mod command;
@@ -7,34 +8,41 @@ mod files;
 #[cfg(feature = "cli")]
 mod hunt;
 mod parts;
+#[cfg(feature = "cli")]
 mod real_data;
 mod signs;
+#[cfg(feature = "cli")]
+mod sparse;
 mod upgrade;
 
-use regretcheck::setting::linear::{Algorithm, Example, Label, Sequence, Setup, Vector};
+use regretcheck::setting::Setup;
+use regretcheck::setting::linear::{Example, Label, Vector};
 
 fn vector(text: &str) -> Vector {
     Vector::dense(text.split(' ').map(|value| value.parse().unwrap()))
 }
 
 /// Each row is the features and then the label.
-fn sequence(algorithm: Algorithm, rows: &[&str]) -> Sequence {
+fn examples(rows: &[&str]) -> Vec<Example> {
     let example = |row: &&str| {
         let (x, y) = row.rsplit_once(' ').unwrap();
         Example { x: vector(x), y: if y == "+" { Label::Plus } else { Label::Minus } }
     };
-    let setup = Setup::new(algorithm, rows[0].split(' ').count() - 1);
-    Sequence::new(setup, rows.iter().map(example).collect())
+    rows.iter().map(example).collect()
 }
 
-fn p_norm(p: &str) -> Algorithm {
-    Algorithm::PNorm(p.parse().unwrap())
+fn perceptron() -> Setup {
+    Setup::new("perceptron", 2)
 }
 
-fn winnow(eta: &str) -> Algorithm {
-    Algorithm::Winnow(eta.parse().unwrap())
+fn p_norm(p: &str) -> Setup {
+    Setup::new("p-norm", 2).with("p", p)
 }
 
-fn kernel(kind: &str) -> Algorithm {
-    Algorithm::Kernel(kind.parse().unwrap())
+fn winnow(eta: &str) -> Setup {
+    Setup::new("winnow", 2).with("eta", eta)
+}
+
+fn kernel(kind: &str) -> Setup {
+    Setup::new("kernel-perceptron", 2).with("kernel", kind)
 }

@@ -38,13 +38,15 @@ fn a_rate_with_hindsight_keeps_its_value() {
 }
 
 #[test]
-fn recorded_mistakes_give_the_sums_of_a_lemma_and_no_game() {
+fn recorded_mistakes_give_the_sums_of_a_lemma_and_of_a_game() {
     let setup = json!({"algorithm": "winnow", "size": 2, "eta": "1/d"});
     let rounds = json!([{"x": [5, 0], "y": 1}, {"x": [0, 2], "y": -1}]);
     let case = json!({"setup": setup, "rounds": rounds, "comparator": [3, 3], "mistakes": [2]});
     let sides = [2.0 * 2f64.ln() - 1.0, 2.0 * (-1f64).exp().ln_1p()];
     assert_sides("log-sum", case.clone(), Verdict::Holds, sides);
-    assert!(replay("winnow-potential", case).unwrap_err().contains("takes no \"mistakes\""));
+    // M = 1 and D = 2, and the potential is that of R = (0, −2).
+    let potential = 2.0 * (-1f64).exp().ln_1p();
+    assert_sides("winnow-potential-as-printed", case, Verdict::Holds, [-1.0, potential.ln()]);
 }
 
 #[test]
@@ -64,10 +66,22 @@ fn a_case_without_rounds_keeps_its_sides() {
 }
 
 #[test]
-fn a_case_that_is_too_large_to_write_out_is_refused() {
+fn a_sparse_case_stays_sparse() {
     let setup = json!({"algorithm": "perceptron", "size": 1_000_000_000});
-    let case = json!({"setup": setup, "rounds": [], "comparator": {"0": 1}});
-    assert!(replay("p-norm-potential", case).unwrap_err().contains("limit"));
+    let rounds = json!([{"x": {"999999999": 3}, "y": 1}]);
+    let case = json!({"setup": setup, "rounds": rounds, "comparator": {"999999999": 1}});
+    assert_sides("perceptron-mistakes", case.clone(), Verdict::Holds, [1.0, 9.0]);
+    // It keeps R, which is a dense vector.
+    assert_eq!(replay("p-norm-potential", case).unwrap().verdict, Verdict::NotApplicable);
+}
+
+#[test]
+fn a_tuned_rate_without_a_value_is_no_game() {
+    let setup = json!({"algorithm": "winnow", "size": 1, "eta": "tuned"});
+    let case = json!({"setup": setup, "rounds": [{"x": [1], "y": 1}], "comparator": [1]});
+    for claim in ["winnow-tuned", "winnow-mistakes", "winnow-potential"] {
+        assert_eq!(replay(claim, case.clone()).unwrap().verdict, Verdict::NotApplicable, "{claim}");
+    }
 }
 
 #[test]

@@ -1,10 +1,16 @@
-use super::prelude::*;
-use super::{PerceptronMistakes, WinnowMistakes};
+use super::rounds::{Number, Real, Setup, sources};
+use crate::claim::{Claim, Draw, Judge, Origin, Statement, Stop, at_most, equal};
+use crate::learner::linear::{Classifier, Measures, MistakeDriven, Norms, Tuning};
+use crate::setting::linear::{Example, Label, Tie, Vector};
+use crate::setting::{Game, Round, Value};
 
 /// `dense-target`
-pub struct DenseTarget;
+pub(super) struct DenseTarget;
 
-impl Theorem for DenseTarget {
+impl Claim for DenseTarget {
+    /// Winnow's game.
+    type Case = Game;
+
     fn statement(&self) -> Statement {
         Statement::new("dense-target", Origin::Explicit)
             .cites(sources::SLIDES)
@@ -14,43 +20,63 @@ impl Theorem for DenseTarget {
             .note("This reverses the bounds of sparse-target and not the mistakes, which are equal. Winnow's best η is 1/d.")
     }
 
-    fn generate(&self, draw: &mut Draw) -> Sequence {
+    fn generate(&self, draw: &mut Draw) -> Game {
         let size = draw.length(1..=40);
         let eta = Number::ratio(draw.pick(&[10, 1, 5, 11, 19]), 10 * size as i64);
-        let mut case =
-            cases::dense_target(draw, size).for_classifier(Algorithm::Winnow(eta.into()));
-        case.setup.signed = true;
-        case.setup.tie = draw.pick(&Tie::ALL);
-        case
+        let mut setup = Setup::new("winnow", size).with("eta", eta);
+        setup.signed = true;
+        setup.tie = Some(draw.pick(&Tie::ALL));
+        let round = |t| {
+            let y = draw.pick(&[Label::Plus, Label::Minus]);
+            Round::advice(Vector::rising([(t, Number::ONE)]).to_dense(size), y.into())
+        };
+        Game::new(setup, (0..size).map(round).collect())
     }
 
-    fn check<T: Real>(&self, run: &Transcript, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let Sequence { setup, rounds, comparator, .. } = run.case;
-        let target = Comparator::Weights(Vector::dense(rounds.iter().map(|e| e.y.into())));
+    fn check<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let winnow = Setup { horizon: Some(game.horizon()), ..game.setup.clone() };
+        let examples = Vec::from_iter(game.rounds.iter().filter_map(Round::example));
         let is_unit = |(t, e): (usize, &Example)| e.x.entries().eq([(t, &Number::ONE)]);
-        let fits = setup.signed
-            && setup.weights() == rounds.len()
-            && !setup.intercept
-            && rounds.iter().enumerate().all(is_unit)
-            && *comparator == Some(target);
+        let u = Vector::dense(examples.iter().map(|example| example.y.into()));
+        let doubled = winnow.doubled(&u, true);
+        let is_target = |given: &Value| given.vector(winnow.dimension()).as_ref() == Some(&doubled);
+        let fits = winnow.signed
+            && game.rounds.iter().all(|round| round.prediction.is_none())
+            && game.chosen.get("u").is_none_or(is_target)
+            && !winnow.intercept
+            && winnow.size == examples.len()
+            && examples.iter().enumerate().all(is_unit);
         Stop::unless(fits, "it needs each unit vector once, doubled, and the labels as u")?;
+        let tuning = Tuning::new(&winnow)?;
+        let eta = tuning.parameter::<T>().filter(|_| tuning.kind == MistakeDriven::Winnow);
+        let eta = eta.ok_or(Stop::OtherLearner("it speaks of Winnow"))?;
+        let perceptron = Setup { tie: winnow.tie, ..Setup::new("perceptron", winnow.size) };
+        let d = T::count(winnow.size);
 
-        let mut plain = run.case.clone();
-        plain.setup.algorithm = Algorithm::Perceptron;
-        plain.setup.signed = false;
-        plain.mistakes = None;
-        let perceptron = Measures::<T>::of(&Transcript::of(&plain)?)?;
-        let winnow = Measures::of(run)?;
-        let d = T::count(setup.size);
-        let best = T::int(judge.or_wrong(2, 3)) * d.square() * (T::int(2) * &d).ln();
-        judge.check(at_most(
-            "2d² ln(2d) ≤ Winnow's bound",
-            best,
-            WinnowMistakes.bound(&winnow)?,
-        ))?;
-        judge.check(
-            equal("the Perceptron's bound = d", PerceptronMistakes.bound(&perceptron)?, d).step(),
-        )?;
-        judge.check(equal("the mistakes are equal", perceptron.M, winnow.M).step())
+        let doubled = Value::Sparse(doubled);
+        let of_winnow = Measures::<T>::of(Norms::Maximum, &winnow, &doubled, &examples)?;
+        let U = &of_winnow.length;
+        let room = T::one() - eta.clone() * U * of_winnow.radius().square() / T::int(2);
+        Stop::unless(room.at_most(&T::zero()).map(|fails| !fails), "ηd must be below 2")?;
+        let entropy = (T::int(2) * &d).ln();
+        let bound = (U.clone() * &entropy / eta + &of_winnow.hinge) / room;
+        let best = T::int(judge.or_wrong(2, 3)) * d.square() * entropy;
+        judge.check(at_most("2d² ln(2d) ≤ Winnow's bound", best, bound))?;
+
+        let plain = Measures::<T>::of(Norms::Euclidean, &perceptron, &Value::Sparse(u), &examples)?;
+        let a = plain.radius() * &plain.length;
+        let bound = a.square() + a * plain.hinge.sqrt() + &plain.hinge;
+        judge.check(equal("the Perceptron's bound = d", bound, d).step())?;
+        let [first, second] = [&perceptron, &winnow].map(|setup| mistakes(setup, &examples));
+        judge.check(equal("the mistakes are equal", T::count(first?), T::count(second?)).step())
     }
+}
+
+fn mistakes(setup: &Setup, examples: &[Example]) -> Result<usize, Stop> {
+    let mut classifier = Classifier::new(Tuning::new(setup)?);
+    let mut mistakes = 0;
+    for example in examples {
+        mistakes += usize::from(classifier.play(&setup.example(example))? != Some(example.y));
+    }
+    Ok(mistakes)
 }

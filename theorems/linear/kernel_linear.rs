@@ -1,7 +1,7 @@
 use super::rounds::*;
 use crate::learner::linear::Classifier;
 use crate::num::{Field, Rational};
-use crate::setting::linear::{self, KernelKind, Label, Tie, Vector};
+use crate::setting::linear::{Label, Tie, Vector};
 
 struct KernelLinear;
 
@@ -41,12 +41,11 @@ impl Theorem for KernelLinear {
         chosen: &Values,
     ) -> Result<Box<dyn Monitor<T>>, Stop> {
         let size = setup.dimension();
-        let u = chosen.get("u").map(|u| u.numbers()).unwrap_or_default();
-        let u: Vec<Rational> = u.iter().cycle().take(size).map(Number::to_rational).collect();
+        let u = chosen.get("u").and_then(|u| u.vector(size)).unwrap_or_default();
+        let u: Vec<Rational> = u.to_dense(size).iter().map(Number::to_rational).collect();
         Stop::unless(u.iter().any(|weight| !weight.is_zero()), "u must not be zero")?;
-        let tie = setup.tie.unwrap_or_default();
-        let mut kernel = classifier(Algorithm::Kernel(KernelKind::Linear), size, tie)?;
-        let mut turned = classifier(Algorithm::Perceptron, size, tie)?;
+        let mut kernel = classifier(&Setup::new("kernel-perceptron", size), setup.tie)?;
+        let mut turned = classifier(&Setup::new("perceptron", size), setup.tie)?;
         let winnow_changes = rotation_changes_winnow()?;
         Ok(each_example::<T>(move |example, step, judge| {
             for (label, prediction) in [
@@ -64,13 +63,12 @@ impl Theorem for KernelLinear {
     }
 }
 
-fn classifier(algorithm: Algorithm, size: usize, tie: Tie) -> Result<Classifier, Stop> {
-    let setup = linear::Setup { tie, ..linear::Setup::new(algorithm, size) };
-    Ok(Classifier::new(Tuning::online(&setup, 1)?))
+fn classifier(setup: &Setup, tie: Option<Tie>) -> Result<Classifier, Stop> {
+    Ok(Classifier::new(Tuning::new(&Setup { tie, ..setup.clone() })?))
 }
 
 fn rotation_changes_winnow() -> Result<bool, Stop> {
-    let mut winnow = classifier(Algorithm::Winnow(Number::ONE.into()), 2, Tie::Mistake)?;
+    let mut winnow = classifier(&Setup::new("winnow", 2).with("eta", "1"), None)?;
     let example = Example { x: Vector::dense([Number::ONE]), y: Label::Plus };
     let turned = rotated(&example, &[Rational::int(1), Rational::int(2)]);
     Ok(winnow.predict(&example.x)? != winnow.predict(&turned.x)?)

@@ -1,11 +1,20 @@
-use super::prelude::*;
+use std::ops::RangeInclusive;
 
-/// `kernel-mistakes`
-pub struct KernelMistakes;
+use super::rounds::*;
+use crate::claim::at_most;
+use crate::learner::linear::{Measures, Norms};
 
-impl Bound for KernelMistakes {
-    const INEQUALITY: &'static str = "M ≤ D + κ‖f‖² + ‖f‖√(κD)";
+struct KernelMistakes;
 
+pub(super) fn forms() -> Vec<OnGames> {
+    let form = |kernel| {
+        OnGames::new(Learner::new(MistakeDriven::Kernel), KernelMistakes)
+            .tried_with(vec![Parameter::fixed("kernel", kernel)], &[])
+    };
+    ["linear", "poly:2", "gaussian:1/2"].map(form).into()
+}
+
+impl Theorem for KernelMistakes {
     fn statement(&self) -> Statement {
         Statement::new("kernel-mistakes", Origin::Explicit)
             .cites(sources::SLIDES)
@@ -16,16 +25,38 @@ impl Bound for KernelMistakes {
             .note("It is perceptron-mistakes in the kernel's feature space, where X = √κ.")
     }
 
-    fn generate(&self, draw: &mut Draw) -> Sequence {
-        cases::kernel_perceptron(draw)
+    /// The comparator f is an expansion, or a vector u that stands for K(u, ·).
+    fn choices(&self, _: &Setup) -> Vec<(String, Set)> {
+        vec![("u".to_owned(), Set::Free)]
     }
 
-    fn bound<T: Real>(&self, run: &Measures<T>) -> Result<T, Stop> {
-        let Measures { algorithm: Algorithm::Kernel(_), X: root_kappa, U: norm_f, D, .. } = run
-        else {
-            return Err(Stop::OtherLearner("it speaks of the kernel Perceptron"));
-        };
-        let a = root_kappa.clone() * norm_f;
-        Ok(a.square() + a * D.sqrt() + D)
+    fn inputs(&self, _: &Setup) -> Option<Set> {
+        Some(Set::Free)
+    }
+
+    fn sizes(&self) -> RangeInclusive<usize> {
+        1..=usize::MAX
+    }
+
+    /// Each round meets every earlier mistake, and the bound is met in the first rounds already.
+    fn most_rounds(&self) -> usize {
+        100
+    }
+
+    fn monitor<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Box<dyn Monitor<T>>, Stop> {
+        let f = chosen.get("u").ok_or(Stop::NotApplicable("it needs a comparator".to_owned()))?;
+        let mut f = Measures::<T>::new(Norms::of(Some(MistakeDriven::Kernel), setup)?, setup, f)?;
+        Ok(each_example::<T>(move |example, step, judge| {
+            f.observe(&example.x, example.y);
+            let D = &f.hinge;
+            let a = f.radius() * &f.length;
+            let bound = a.square() * T::ratio(1, judge.or_wrong(1, 2)) + a * D.sqrt() + D;
+            let comparison = at_most("M ≤ D + κ‖f‖² + ‖f‖√(κD)", T::count(step.mistakes), bound);
+            judge.check(comparison.vacuous_from(T::count(step.round)).measured_from(D))
+        }))
     }
 }

@@ -42,13 +42,13 @@ impl Theorem for LegendreUpdate {
     }
 
     fn monitor<T: Real>(&self, setup: &Setup, _: &Values) -> Result<Box<dyn Monitor<T>>, Stop> {
-        let tuning = tuning(setup)?;
+        let tuning = Tuning::new(setup)?;
         let size = setup.dimension();
-        match (&tuning.setup().algorithm, tuning.parameter::<T>()) {
-            (Algorithm::Winnow(_), Some(eta)) => {
+        match (tuning.kind, tuning.parameter::<T>()) {
+            (MistakeDriven::Winnow, Some(eta)) => {
                 Ok(both_forms(SumOfExponentials, eta.clone(), Positive(Exponential(eta)), size))
             }
-            (Algorithm::PNorm(_), Some(p)) => {
+            (MistakeDriven::PNorm, Some(p)) => {
                 Stop::unless(T::int(2).at_most(&p), "p must be at least 2")?;
                 Ok(both_forms(HalfSquaredNorm(p.clone()), T::one(), Mirrored(Polynomial(p)), size))
             }

@@ -1,6 +1,6 @@
 use super::rounds::*;
-use crate::claim::linear::Hypothesis;
 use crate::claim::{Comparison, at_most};
+use crate::learner::linear::Hypothesis;
 
 #[derive(Clone, Copy)]
 struct LinearBlackwell;
@@ -60,7 +60,7 @@ pub(super) fn each_mistake<T: Real>(
     condition: fn(T) -> Comparison<T>,
     at_first: Option<Comparison<T>>,
 ) -> Result<Box<dyn Monitor<T>>, Stop> {
-    let mut w = Hypothesis::<T>::new(&tuning(setup)?);
+    let mut w = Hypothesis::<T>::new(&Tuning::new(setup)?);
     Ok(each_example::<T>(move |example, step, judge| {
         if let Some(comparison) = at_first.as_ref().filter(|_| step.mistakes == 0) {
             judge.check(comparison.clone())?;

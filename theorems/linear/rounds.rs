@@ -6,19 +6,12 @@ pub(super) use crate::learner::classifier::Step;
 pub(super) use crate::learner::linear::{MistakeDriven, Tuning};
 pub(super) use crate::learner::{Learner, Parameter};
 pub(super) use crate::num::{Number, Real};
-pub(super) use crate::setting::linear::{Algorithm, Example};
+pub(super) use crate::setting::linear::Example;
 pub(super) use crate::setting::{Set, Setup, Values};
 pub(super) use crate::theorems::sources;
 
 use crate::claim::game::monitor;
 use crate::learner;
-
-/// The p or η of one of the slides' classifiers.
-pub(super) fn tuning(setup: &Setup) -> Result<Tuning, Stop> {
-    let typed = MistakeDriven::typed(setup)
-        .ok_or(Stop::OtherLearner("it speaks of the classifiers of the slides"))?;
-    Ok(Tuning::online(&typed.map_err(Stop::NotApplicable)?, setup.rounds())?)
-}
 
 /// A monitor of a classifier's rounds. It is handed each example as the classifier saw it.
 pub(super) fn each_example<T: Real>(
@@ -29,7 +22,7 @@ pub(super) fn each_example<T: Real>(
 ) -> Box<dyn Monitor<T>> {
     monitor(move |step, judge| match step {
         learner::Step::Classifier(step) => {
-            observe(&Example { x: step.x.vector().into_owned(), y: step.y }, step, judge)
+            observe(&Example { x: step.x.vector().clone(), y: step.y }, step, judge)
         }
         _ => Err(Stop::OtherLearner("it speaks of a classifier")),
     })

@@ -1,6 +1,5 @@
 use super::prelude::*;
-use crate::claim::linear::Hypothesis;
-use crate::learner::linear::{Classifier, Tuning};
+use crate::learner::linear::{Classifier, Hypothesis};
 use crate::limits::games::{TRAINING_STEPS, TREE_LEAVES};
 use crate::setting::linear::Example;
 
@@ -9,7 +8,7 @@ pub(crate) struct RiskMartingale;
 
 /// A single point never branches, but counting two keeps its tree shallow too.
 fn leaves(training: &Training) -> f64 {
-    (training.points().len().max(2) as f64).power(training.horizon as u64)
+    (training.weights.len().max(2) as f64).power(training.horizon as u64)
 }
 
 impl Case for Training {
@@ -50,7 +49,7 @@ impl Claim for RiskMartingale {
     }
 
     fn check<T: Real>(&self, training: &Training, judge: &mut Judge<T>) -> Result<(), Stop> {
-        let tuning = Tuning::online(&training.support.setup, training.horizon)?;
+        let tuning = training.tuning()?;
         check_from(1, &Hypothesis::new(&tuning), &Classifier::new(tuning), training, judge)
     }
 }
@@ -65,17 +64,18 @@ fn check_from<T: Real>(
     training: &Training,
     judge: &mut Judge<T>,
 ) -> Result<(), Stop> {
-    let setup = &training.support.setup;
+    let tie = training.support.setup.tie.unwrap_or_default();
+    let points = training.points();
     let errs = |Example { x, y }: &Example| {
-        let sign = hypothesis.score(&setup.instance(x)).sign();
+        let sign = hypothesis.score(x).sign();
         let sign = sign.ok_or(Stop::Undecided("cannot tell the sign of a score".into()))?;
-        Ok(setup.tie.predict(sign) != Some(*y))
+        Ok(tie.predict(sign) != Some(*y))
     };
-    let errs = training.points().iter().map(errs).collect::<Result<Vec<_>, Stop>>()?;
+    let errs = points.iter().map(errs).collect::<Result<Vec<_>, Stop>>()?;
     let risk: Rational = training.weights.mass(&errs);
     let mut mean = Rational::zero();
     let mut variance = Rational::zero();
-    for (example, p) in training.points().iter().zip(training.weights.probabilities::<Rational>()) {
+    for (example, p) in points.iter().zip(training.weights.probabilities::<Rational>()) {
         let mut next = classifier.clone();
         let is_mistake = next.play(example)? != Some(example.y);
         let z = &risk - Rational::int(is_mistake.into());
@@ -83,7 +83,7 @@ fn check_from<T: Real>(
         variance += p * z.square();
         if is_mistake && round < training.horizon {
             let mut updated = hypothesis.clone();
-            updated.update(&Example { x: setup.instance(&example.x), y: example.y });
+            updated.update(example);
             check_from(round + 1, &updated, &next, training, judge)?;
         }
     }

@@ -1,9 +1,14 @@
 //! The values that an adversary chooses once for a game, such as a comparator.
 
 use crate::adversary::Draw;
-use crate::adversary::members::{Members, norm, short};
+use crate::adversary::members::{Members, decimal, norm, short};
+use crate::learner::linear::{Measures, MistakeDriven, Norms};
 use crate::num::Number;
+use crate::setting::linear::{Example, KernelKind, Term};
 use crate::setting::{Round, Set, Setting, Setup, Value};
+
+/// The first examples, on which a comparator in the feature space of a kernel rests.
+const TERMS: usize = 64;
 
 /// How a value that is chosen once is found.
 #[derive(Clone, Debug)]
@@ -62,6 +67,11 @@ impl Choice {
         if let Self::Row(row) = self {
             return members.value_near(row, size);
         }
+        if let Self::Margin { margin, of_smallest } = *self
+            && let Some(expansion) = expansion(setup, rounds, margin, of_smallest)
+        {
+            return Value::Expansion { expansion };
+        }
         let mut gains = Vec::with_capacity(size);
         let mut each_gain = |visit: &mut dyn FnMut(&[f64])| {
             for round in rounds {
@@ -75,16 +85,18 @@ impl Choice {
                 *sum += gain;
             }
         });
-        let mut direction = best_direction(set, total);
+        // Weights that cannot be negative are measured by their sum, as on the simplex.
+        let is_cone = matches!(set, Set::Power(entry) if matches!(**entry, Set::Interval(..)))
+            && members.limits()[0] == 0.0;
+        let like = if is_cone && setting == Setting::Classifier { &Set::Simplex } else { set };
+        let mut direction = best_direction(like, total);
         let length = match *self {
             Self::Margin { margin, of_smallest } => {
-                let pick = if of_smallest { f64::min } else { f64::max };
-                let mut found = None;
+                let mut margins = Vec::new();
                 each_gain(&mut |gains| {
-                    let next: f64 = gains.iter().zip(&direction).map(|(x, u)| x * u).sum();
-                    found = found.into_iter().chain((next > 1e-9).then_some(next)).reduce(pick);
+                    margins.push(gains.iter().zip(&direction).map(|(x, u)| x * u).sum());
                 });
-                margin / found.unwrap_or(1.0)
+                margin / telling(margins, of_smallest)
             }
             Self::Length(length) => length,
             Self::Row(_) => 1.0,
@@ -96,9 +108,42 @@ impl Choice {
     }
 }
 
+/// The smallest or the largest of the margins that are positive.
+fn telling(margins: Vec<f64>, of_smallest: bool) -> f64 {
+    let positive = margins.into_iter().filter(|margin| *margin > 1e-9);
+    positive.reduce(if of_smallest { f64::min } else { f64::max }).unwrap_or(1.0)
+}
+
+/// A multiple of Σ y·K(x, ·) with this margin, if the learner has a kernel that is not linear.
+fn expansion(setup: &Setup, rounds: &[Round], margin: f64, of_smallest: bool) -> Option<Vec<Term>> {
+    let kind = MistakeDriven::named(&setup.algorithm).filter(|it| *it == MistakeDriven::Kernel)?;
+    let norms = Norms::<f64>::of(Some(kind), setup).ok()?;
+    if matches!(norms, Norms::Kernel(KernelKind::Linear)) {
+        return None;
+    }
+    let instances = rounds.iter().filter_map(Round::example).map(|it| setup.example(&it));
+    let instances = Vec::from_iter(instances);
+    let terms = |factor: f64| {
+        let term = |Example { x, y }: &Example| Term {
+            alpha: decimal(y.times(factor), 7, f64::round),
+            z: x.clone(),
+        };
+        Vec::from_iter(instances.iter().take(TERMS).map(term))
+    };
+    let mut sum = Measures::new(norms, setup, &Value::Expansion { expansion: terms(1.0) }).ok()?;
+    let margins = instances.iter().map(|Example { x, y }| sum.observe(x, *y)).collect();
+    Some(terms(margin / telling(margins, of_smallest)))
+}
+
 /// What each coordinate of a comparator gains in a round: y·x, or else minus the loss.
 fn fill_gains(gains: &mut Vec<f64>, round: &Round, setup: &Setup, setting: Setting) {
-    let plain = round.x.iter().map(Number::to_f64).chain(setup.intercept.then_some(1.0));
+    let dense = round.sparse.as_ref().map(|x| x.to_dense(setup.size));
+    let plain = dense
+        .as_ref()
+        .unwrap_or(&round.x)
+        .iter()
+        .map(Number::to_f64)
+        .chain(setup.intercept.then_some(1.0));
     gains.clear();
     match (setting, round.y.as_ref().map(Number::to_f64)) {
         (Setting::Classifier, Some(y)) => gains.extend(plain.map(|x| y * x)),

@@ -232,6 +232,7 @@ impl<'a> Strategies<'a> {
         Entries {
             size: setup.size,
             is_geometric: self.is_geometric(),
+            is_instance: self.setting == Setting::Classifier,
             has_outcome: match self.setting {
                 Setting::Experts => setup.expert_loss().has_advice(),
                 setting => setting != Setting::Convex,

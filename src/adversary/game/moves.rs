@@ -199,7 +199,7 @@ fn resize(plan: &mut Strategy, size: usize) {
     let old = std::mem::replace(&mut plan.setup.size, size);
     for phase in &mut plan.phases {
         match &mut phase.rule {
-            Rule::Rotation(_) => phase.length = (phase.length * size / old).max(1),
+            Rule::Rotation(_) | Rule::Hadamard => phase.length = (phase.length * size / old).max(1),
             Rule::Top { count, .. } if *count > 1 => *count = (*count * size / old).max(1),
             _ => {}
         }

@@ -1,9 +1,12 @@
 //! The games that a theorist would try first.
 
+use super::choice::Choice;
 use super::phase::{Entries, LEVELS, Outcome, Phase};
 use super::rule::{Key, Rule};
 use super::{FEW_ROUNDS, Strategies, Strategy};
 use crate::adversary::Draw;
+use crate::adversary::members::short;
+use crate::num::Real;
 use crate::setting::Setting;
 
 impl Strategies<'_> {
@@ -46,7 +49,82 @@ impl Strategies<'_> {
             });
         }
         plans.sort_by_key(|plan| plan.length() * plan.size());
+        if self.setting == Setting::Classifier {
+            // These are worth more than any other long game, so they follow the shortest ones.
+            let short = plans.partition_point(|plan| plan.length() * plan.size() <= FEW_ROUNDS);
+            plans.splice(short..short, self.against_classifiers(lengths));
+            // A short comparator shows the terms of a bound that are linear in its length.
+            let first = plans.first().map(|plan| self.at_scale(plan.clone(), 1.0, 0.01));
+            plans.splice(0..0, first.filter(|plan| plan.length() > 0));
+        }
         plans
+    }
+
+    /// Orthogonal instances, and walks along the decision boundary that end by favouring the first
+    /// feature, which is the comparator. These make the mistake bounds tight.
+    fn against_classifiers(&self, lengths: &[usize]) -> Vec<Strategy> {
+        let [least, most] = self.sizes;
+        let phase = |rule, length, width| Phase {
+            outcome: Outcome::Worst,
+            width,
+            ..Phase::new(rule, length, [-1.0, 1.0])
+        };
+        let mut plans = Vec::new();
+        for size in [4, 16, 256].map(|size| size.clamp(least, most)) {
+            let phases = vec![phase(Rule::Hadamard, size, size)];
+            plans.push(self.confined(Strategy { phases, ..Strategy::new(&self.setups[0], size) }));
+        }
+        let size = 2.clamp(least, most);
+        let mut lengths = Vec::from_iter(lengths.iter().map(|n| self.longest(size).min(*n)));
+        lengths.dedup();
+        for length in lengths.into_iter().filter(|length| *length > 0) {
+            for is_normalised in [false, true] {
+                let walk =
+                    |pushes, length| phase(Rule::Boundary { pushes, is_normalised }, length, 2);
+                let finish = walk(true, 3 * length.isqrt());
+                for phases in [vec![walk(true, length)], vec![walk(false, length), finish]] {
+                    let plan = Strategy { phases, ..Strategy::new(&self.setups[0], size) };
+                    let plan = self.confined(plan);
+                    // Steps so short that the weights only just settle leave the term in ln N alone.
+                    let has_rate = self.setups[0].parameters.contains_key("eta");
+                    if has_rate && !is_normalised && plan.phases.len() == 1 {
+                        plans.push(self.at_scale(plan.clone(), 7.0 / (length as f64).sqrt(), 1.0));
+                    }
+                    plans.push(self.at_scale(plan, 1.0, 1.0));
+                }
+            }
+        }
+        plans
+    }
+
+    /// Such a walk and then easy rounds, so that a bound that is nearly tight is not vacuous.
+    pub(crate) fn boundary_walk(&self, length: usize) -> Option<Strategy> {
+        let walks =
+            (self.setting == Setting::Classifier).then(|| self.against_classifiers(&[length]))?;
+        let is_plain = |plan: &Strategy| {
+            plan.phases.len() == 2
+                && matches!(plan.phases[0].rule, Rule::Boundary { is_normalised: false, .. })
+        };
+        let mut plan = walks.into_iter().find(is_plain)?;
+        let easy = Rule::Block(vec![vec![plan.phases[0].levels[1], 0.0]]);
+        plan.phases.push(Phase::new(easy, length / 10, plan.phases[0].levels));
+        Some(plan)
+    }
+
+    /// The plan with instances of so many times the size to which a rate η is tuned, and with a
+    /// comparator whose largest margin is this. Above 1 the hinge would waste a part of it.
+    fn at_scale(&self, mut plan: Strategy, factor: f64, margin: f64) -> Strategy {
+        let setup = self.setup_of(&plan);
+        let entropy = Real::ln(&(setup.dimension().max(2) as f64));
+        let tuned = (2.0 * entropy / plan.length().max(1) as f64).sqrt();
+        let scale = setup.value("eta").map_or(1.0, |eta: f64| short(factor * tuned / eta, 0.0));
+        for phase in &mut plan.phases {
+            phase.scale(scale);
+        }
+        for (name, _) in self.choices(&setup).into_iter().filter(|(_, set)| set.has_vectors()) {
+            plan.choices.insert(name, Choice::Margin { margin, of_smallest: false });
+        }
+        plan
     }
 
     /// The first entry wins every round, and then the last: what a learner that never learns loses.

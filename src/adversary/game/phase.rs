@@ -42,6 +42,8 @@ pub(super) struct Entries<'a> {
     pub(super) size: usize,
     /// Whether a round has a direction, as a gradient or an instance does, and is no list of losses.
     pub(super) is_geometric: bool,
+    /// Whether it is a classifier's instance.
+    pub(super) is_instance: bool,
     /// Whether a round has an outcome, a label or an action.
     pub(super) has_outcome: bool,
     pub(super) may_sleep: bool,
@@ -91,6 +93,10 @@ impl Entries<'_> {
                 let share = if draw.one_in(3) { draw.pick(&[0.5, 0.1, 1e-3]) } else { 1.0 };
                 self.streak(length, share).rule
             }
+            9 | 10 | 14 if self.is_instance => {
+                Rule::Boundary { pushes: draw.below(3) > 0, is_normalised: draw.one_in(2) }
+            }
+            18 if self.is_instance => Rule::Hadamard,
             7..=10 => {
                 let counts = [1, self.size / 2, draw.length(1..=self.size)];
                 let spares_first = self.size > 2 && draw.one_in(2);
@@ -173,6 +179,8 @@ impl Entries<'_> {
                 *turn = draw.pick(&turns).clamp(0.0, 2.0);
             }
             (0 | 1, Rule::Walk(_, step)) => *step = short(*step * draw.factor(), 0.0).min(1.0),
+            (0, Rule::Boundary { pushes: flag, .. })
+            | (1, Rule::Boundary { is_normalised: flag, .. }) => *flag ^= true,
             (2, Rule::Coins(seed) | Rule::Walk(seed, _)) => *seed += 1,
             (4, _) => {
                 let [low, high] = phase.levels;

@@ -2,7 +2,7 @@
 
 use super::amend::Amender;
 use super::phase::{Entries, Outcome, Phase};
-use super::rule::View;
+use super::rule::{BOUNDARY_DIGITS, Rule, View};
 use crate::adversary::Draw;
 use crate::adversary::members::{SPELLED, decimal, entry};
 use crate::learner::{Driver, Fault, Play};
@@ -20,6 +20,11 @@ pub(crate) trait Opponent {
         self.play(round)
     }
 
+    /// A classifier's weights, if it tells them.
+    fn weights(&self) -> Option<Vec<f64>> {
+        None
+    }
+
     /// Whether this round, if it were played next, would meet the claim's hypotheses.
     fn admits(&mut self, _round: &Round) -> bool {
         true
@@ -32,6 +37,10 @@ pub(crate) trait Opponent {
 impl Opponent for Driver<f64> {
     fn play(&mut self, round: &Round) -> Option<&Play<f64>> {
         Driver::play(self, round).ok()
+    }
+
+    fn weights(&self) -> Option<Vec<f64>> {
+        self.classifier_weights()
     }
 
     fn finish(&mut self, round: &Round) -> Option<f64> {
@@ -109,18 +118,22 @@ impl<'a> Playing<'a> {
             Outcome::Drawn(seed) => Draw::seeded(seed, "outcomes", 0),
             _ => Draw::from_bytes(&[]),
         };
+        let exponent = self.setup.value("p").unwrap_or(2.0);
+        let is_on_boundary = matches!(phase.rule, Rule::Boundary { .. });
+        let digits = if is_on_boundary { BOUNDARY_DIGITS } else { self.digits };
         for t in 0..phase.length {
             let mut round = Round { awake: self.awake(phase, t), ..Round::default() };
             if phase.rule.reads_play() {
                 self.look(&round, width);
             }
-            let view = View { round: t, play: &self.play, lead: &self.lead, own: self.own };
+            let view =
+                View { round: t, play: &self.play, lead: &self.lead, own: self.own, exponent };
             phase.rule.fill(&mut values, phase.levels, &view, coins);
             for (grown, value) in grown.iter_mut().zip(&values) {
                 *grown = value * factor;
             }
             factor *= step;
-            round.x = self.entries.members.near(&grown, self.digits);
+            round.x = self.entries.members.near(&grown, digits);
             if self.entries.has_outcome {
                 self.decide(&mut round, &phase.outcome, t, draws);
             }
@@ -141,6 +154,14 @@ impl<'a> Playing<'a> {
         self.play.copy_from_slice(&self.lead);
         let Some(opponent) = &mut self.opponent else { return };
         let shown = |x: Vec<Number>| Round { x, y: Some(Number::ONE), ..round.clone() };
+        if let Some(weights) = opponent.weights() {
+            // The second half of a doubled instance is the first one negated.
+            let mirrored = &weights[self.setup.size + usize::from(self.setup.intercept)..];
+            for (at, play) in self.play.iter_mut().enumerate() {
+                *play = weights[at] - mirrored.get(at).unwrap_or(&0.0);
+            }
+            return;
+        }
         if self.setting == Setting::Classifier {
             for at in (0..width).filter(|_| width <= SPELLED) {
                 let unit =

@@ -5,11 +5,17 @@
 
 use crate::adversary::Draw;
 use crate::adversary::members::{entry, norm};
+use crate::learner::linear;
+
+/// The significant digits of a point on the boundary.
+pub(super) const BOUNDARY_DIGITS: u32 = 8;
+/// Entries that add to its score lose this share, so that rounding leaves the score below zero.
+const BOUNDARY_GAP: f64 = 2e-7;
 
 /// The vector to which a rule reacts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Key {
-    /// The learner's weights or point. For a classifier, its scores of the unit vectors.
+    /// The learner's weights or point. For a classifier, its weights or its scores of the unit vectors.
     Play,
     /// Minus the total of the losses or gradients. For a classifier, Σ y·x over its mistakes.
     Lead,
@@ -31,6 +37,11 @@ pub(crate) enum Rule {
     Rotation(usize),
     /// The key's direction, turned towards the first axis: 0 is along it and 1 at a right angle.
     Turn { key: Key, turn: f64 },
+    /// A point of the cube that is orthogonal to the play: the light entries rise and the heavy ones
+    /// fall. With `pushes` the first rises before any other. It may be brought to length 1.
+    Boundary { pushes: bool, is_normalised: bool },
+    /// The rows of Sylvester's Hadamard matrix in turn.
+    Hadamard,
     /// Each entry is high by a fair coin.
     Coins(u64),
     /// Each entry drifts between the levels and back in so many rounds, and they peak in turn.
@@ -47,6 +58,8 @@ pub(super) struct View<'a> {
     pub(super) lead: &'a [f64],
     /// The learner's total loss.
     pub(super) own: f64,
+    /// The p of the norm in which the learner measures its inputs.
+    pub(super) exponent: f64,
 }
 
 impl Rule {
@@ -58,7 +71,10 @@ impl Rule {
     pub(super) fn reads_play(&self) -> bool {
         matches!(
             self,
-            Self::Top { key: Key::Play, .. } | Self::Turn { key: Key::Play, .. } | Self::Balance(_)
+            Self::Top { key: Key::Play, .. }
+                | Self::Turn { key: Key::Play, .. }
+                | Self::Balance(_)
+                | Self::Boundary { .. }
         )
     }
 
@@ -120,6 +136,13 @@ impl Rule {
                 let direction = turned(view.vector(key, width), turn);
                 set(&mut |at, _| low.midpoint(high) + (high - low) / 2.0 * direction[at]);
             }
+            Self::Boundary { pushes, is_normalised } => {
+                let row = orthogonal(view.vector(Key::Play, width), pushes);
+                let length = if is_normalised { linear::norm(&row, &view.exponent) } else { 1.0 };
+                let reach = (high - low) / 2.0 / length.max(1e-9);
+                set(&mut |at, _| low.midpoint(high) + reach * row[at]);
+            }
+            Self::Hadamard => set(&mut |at, _| level((round & at).count_ones().is_multiple_of(2))),
             Self::Coins(_) => set(&mut |_, _| level(coins.one_in(2))),
             Self::Wave(period) => set(&mut |at, _| {
                 let turn = (round as f64 / period as f64 + at as f64 / width as f64).fract();
@@ -149,6 +172,26 @@ fn last_of_top(key: &[f64], first: usize, count: usize) -> usize {
     let mut places: Vec<usize> = (first..key.len()).collect();
     let rank = count.min(places.len()) - 1;
     *places.select_nth_unstable_by(rank, order).1
+}
+
+/// A point of the cube [−1, 1]^d that is all but orthogonal to the weights.
+fn orthogonal(weights: &[f64], pushes: bool) -> Vec<f64> {
+    let side = |at: usize| if weights[at] < 0.0 { -1.0 } else { 1.0 };
+    let mut row = Vec::from_iter((0..weights.len()).map(|at| -side(at)));
+    let mut order = Vec::from_iter(0..weights.len());
+    order[usize::from(pushes)..].sort_by(|a, b| weights[*a].abs().total_cmp(&weights[*b].abs()));
+    // The score starts at its lowest, and each entry in turn uses up what is left to zero.
+    let mut room: f64 = weights.iter().map(|weight| weight.abs()).sum();
+    for at in order.into_iter().skip(usize::from(pushes && weights[0] < 0.0)) {
+        let weight = weights[at].abs();
+        let rise = if 2.0 * weight <= room { 2.0 } else { room / weight };
+        row[at] += side(at) * rise;
+        room = (room - rise * weight).max(0.0);
+        if row[at] * weights[at] > 0.0 {
+            row[at] *= 1.0 - BOUNDARY_GAP;
+        }
+    }
+    row
 }
 
 /// A unit vector at `turn` right angles from `key`, on the side of the first axis.

@@ -10,8 +10,12 @@ use super::playing::{Opponent, Playing};
 use super::rule::{Key, Rule};
 use crate::adversary::members::Members;
 use crate::learner::Driver;
+use crate::learner::linear::Hindsight;
 use crate::num::Number;
 use crate::setting::{Game, Round, Setting, Setup, Value};
+
+/// How often a game is played again, so that a rate with hindsight comes to agree with it.
+const REPLAYS: usize = 2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Strategy {
@@ -57,10 +61,14 @@ impl Strategy {
         let is_narrow = (high - low).abs() < 0.4 * high.abs().max(low.abs());
         match main.rule {
             Rule::Block(ref rows) => u64::from(rows.len() > 1),
-            Rule::Top { spares_first: true, .. } | Rule::Rotation(_) | Rule::Halving => 2,
+            Rule::Top { spares_first: true, .. }
+            | Rule::Rotation(_)
+            | Rule::Halving
+            | Rule::Hadamard => 2,
             Rule::Top { key: Key::Lead, .. } => 3 + u64::from(is_narrow),
             Rule::Top { .. } | Rule::Balance(_) | Rule::Regretted(_) => 5,
             Rule::Turn { .. } => 6,
+            Rule::Boundary { .. } => 8,
             Rule::Coins(_) | Rule::Wave(_) | Rule::Walk(..) => 7,
         }
     }
@@ -107,9 +115,24 @@ impl Strategies<'_> {
             phase.rule.is_adaptive() || !is_fixed || reads_mistakes
         };
         let setup = self.setup_of(strategy);
-        let start = || Driver::<f64>::new(self.terms.learner(&setup), &setup, 0).ok();
-        let mut driver = strategy.phases.iter().any(is_adaptive).then(start).flatten();
-        self.game_against(setup, strategy, driver.as_mut().map(|driver| driver as _))
+        let learner = self.terms.learner(&setup);
+        let is_adaptive = strategy.phases.iter().any(is_adaptive);
+        let against = |tuned: &Setup| {
+            let mut driver =
+                is_adaptive.then(|| Driver::<f64>::new(learner, tuned, 0).ok()).flatten();
+            self.game_against(setup.clone(), strategy, driver.as_mut().map(|driver| driver as _))
+        };
+        if !is_adaptive || !learner.looks_ahead(&setup) {
+            return against(&setup);
+        }
+        let hinge = strategy.length().into();
+        let guess = Hindsight { radius: Number::ONE, length: Number::ONE, hinge };
+        let mut game = against(guess.tune(&setup).as_ref().unwrap_or(&setup));
+        for _ in 0..REPLAYS {
+            let Ok(tuned) = learner.setup_in(&game) else { break };
+            game = against(&tuned);
+        }
+        game
     }
 
     /// The game against an opponent that was started with the strategy's setup.

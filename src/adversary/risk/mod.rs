@@ -2,20 +2,19 @@
 
 use super::Draw;
 use crate::num::Number;
-use crate::setting::linear::{Algorithm, Example, KernelKind, Label, Sequence, Setup, Tie, Vector};
+use crate::setting::linear::Tie;
 use crate::setting::risk::{Training, Weights};
+use crate::setting::{Game, Round, Setup};
 
 /// Any classifier, on points labelled by their first coordinate, and often a rarer one that is not.
 pub(crate) fn training(draw: &mut Draw, most_points: usize, horizon: usize) -> Training {
-    let algorithm = match draw.below(6) {
-        0..=2 => Algorithm::Perceptron,
-        3 => Algorithm::PNorm(Number::from(3).into()),
-        4 => Algorithm::Winnow(Number::ratio(1, 2).into()),
-        _ => Algorithm::Kernel(KernelKind::Polynomial(2)),
+    let mut setup = match draw.below(6) {
+        0..=2 => Setup::new("perceptron", 2),
+        3 => Setup::new("p-norm", 2).with("p", "3"),
+        4 => Setup { signed: true, ..Setup::new("winnow", 2).with("eta", "1/2") },
+        _ => Setup::new("kernel-perceptron", 2).with("kernel", "poly:2"),
     };
-    let mut setup = Setup::new(algorithm, 2);
-    setup.signed = matches!(setup.algorithm, Algorithm::Winnow(_));
-    setup.tie = draw.pick(&Tie::ALL);
+    setup.tie = Some(draw.pick(&Tie::ALL));
     setup.intercept = draw.one_in(3);
     let count = draw.between(2..=most_points);
     let has_noise = !draw.one_in(3);
@@ -26,7 +25,7 @@ pub(crate) fn training(draw: &mut Draw, most_points: usize, horizon: usize) -> T
         (example(x, (x[0] > 0) != is_noise), weight as u32)
     };
     let (points, weights): (_, Vec<_>) = (0..count).map(point).unzip();
-    Training { horizon, weights: Weights::new(weights), support: Sequence::new(setup, points) }
+    Training { horizon, weights: Weights::new(weights), support: Game::new(setup, points) }
 }
 
 /// The Perceptron on four separable points, with one label in `odds` flipped.
@@ -35,14 +34,9 @@ pub(crate) fn noisy_plane(odds: u32, horizon: usize) -> Training {
     let labelled = |is_noise: bool| plane.map(|x| example(x, (x[0] > 0) != is_noise));
     let weights = Weights::new([[odds - 1; 4], [1; 4]].concat());
     let points = [labelled(false), labelled(true)].concat();
-    Training {
-        horizon,
-        weights,
-        support: Sequence::new(Setup::new(Algorithm::Perceptron, 2), points),
-    }
+    Training { horizon, weights, support: Game::new(Setup::new("perceptron", 2), points) }
 }
 
-fn example(x: [i64; 2], is_plus: bool) -> Example {
-    let y = if is_plus { Label::Plus } else { Label::Minus };
-    Example { x: Vector::dense(x.map(Number::from)), y }
+fn example(x: [i64; 2], is_plus: bool) -> Round {
+    Round::advice(x.map(Number::from).into(), Number::from(if is_plus { 1 } else { -1 }))
 }

@@ -8,6 +8,7 @@ use crate::claim::case::{simpler_numbers, simpler_values};
 use crate::claim::phases::{cuts, plainer_lists, with_simpler_rounds};
 use crate::limits::SIZE;
 use crate::limits::games::{CASE_ROUNDS, PROGRAMME_STEPS, TREE_LEAVES};
+use crate::limits::input::FEATURES;
 use crate::num::Number;
 use crate::setting::opponent::{Method, Opponent, Reply, require_runs};
 use crate::setting::{Game, Round, Value, Values};
@@ -17,7 +18,9 @@ const GRIDS: [i64; 5] = [1, 2, 10, 100, 1000];
 
 impl Case for Game {
     fn size(&self) -> usize {
-        let values = self.length().max(1).saturating_mul(self.setup.size);
+        let sparse = self.rounds.first().and_then(|round| round.sparse.as_ref());
+        let width = sparse.map_or(self.setup.size, |features| features.values().len() + 1);
+        let values = self.length().max(1).saturating_mul(width);
         let steps = match self.method {
             Some(Method::Tree) => self.leaves(self.setup.size),
             Some(Method::Programme) => programme::steps(self),
@@ -33,11 +36,17 @@ impl Case for Game {
             return Err(format!("the setup has {} rounds, but more follow", self.horizon()));
         }
         let size = self.setup.size;
-        if !(1..=SIZE).contains(&size) {
-            return Err(format!("the size must be from 1 to {SIZE}"));
+        let is_sparse = self.rounds.first().is_some_and(|round| round.sparse.is_some());
+        let most = if is_sparse { FEATURES } else { SIZE };
+        if !(1..=most).contains(&size) {
+            return Err(format!("the size must be from 1 to {most}"));
         }
         for (t, round) in (1..).zip(self.outcomes()) {
-            if round.x.len() != size {
+            if let Some(features) = &round.sparse {
+                if features.span() > size {
+                    return Err(format!("round {t} has more than {size} features"));
+                }
+            } else if round.x.len() != size || size > SIZE {
                 return Err(format!("round {t} has {} values, not {size}", round.x.len()));
             }
         }
@@ -54,8 +63,11 @@ impl Case for Game {
 
     fn simpler(&self) -> Box<dyn Iterator<Item = Self> + '_> {
         let of = |rounds| self.with_rounds(rounds);
+        // Sparse rounds keep their size.
+        let is_dense = self.rounds.iter().all(|round| round.sparse.is_none());
+        let least = if is_dense { 1 } else { self.setup.size };
         let smaller =
-            without_entries(&self.rounds, self.setup.size, 1).map(move |(gone, rounds)| {
+            without_entries(&self.rounds, self.setup.size, least).map(move |(gone, rounds)| {
                 let mut game = of(rounds);
                 game.setup.size -= gone.len();
                 for value in game.setup.parameters.values_mut().chain(game.chosen.values_mut()) {
@@ -150,7 +162,14 @@ impl Game {
 /// The values with one of them rounder.
 fn simpler_names(values: &Values) -> impl Iterator<Item = Values> + '_ {
     values.iter().flat_map(move |(name, value)| {
-        simpler_values(value.numbers().iter()).map(move |(old, new)| {
+        // A value that breaks a claim by a hair often has no rounder neighbour that breaks it too.
+        let is_awkward = |old: &&Number| {
+            (1.0..1e9).contains(&old.to_f64())
+                && old.common_denominator().is_none_or(|it| it > 1000)
+        };
+        let awkward = value.numbers().iter().take(1).filter(is_awkward);
+        let above = awkward.map(|old| (old, Number::from(old.to_f64().ceil() as i64)));
+        simpler_values(value.numbers().iter()).chain(above).map(move |(old, new)| {
             let value = match value {
                 Value::List(list) => Value::List(replaced(list, old, &new)),
                 _ => Value::Number(new),
@@ -173,7 +192,7 @@ fn without_entries(
     least: usize,
 ) -> impl Iterator<Item = (Range<usize>, Vec<Round>)> + '_ {
     let last = cuts(size.saturating_sub(least)).map(move |cut| size - cut..size);
-    let single = (0..size.saturating_sub(1)).rev().filter(move |_| size > least);
+    let single = (0..if size > least { size - 1 } else { 0 }).rev();
     last.chain(single.map(|at| at..at + 1)).map(move |gone| {
         let mut rounds = rounds.to_vec();
         for round in &mut rounds {

@@ -1,11 +1,15 @@
 //! The values that a claim lets the adversary choose once, on rounds that are given.
 
 use super::OnGames;
+use crate::adversary::comparators;
 use crate::adversary::game::Choice;
 use crate::adversary::members::row_of;
-use crate::claim::{Draw, Estimate, Stop};
+use crate::claim::{Draw, Estimate, Origin, Stop};
+use crate::learner::Learner;
+use crate::limits::SIZE;
+use crate::limits::games::HELD_FOR_CLAIMS;
 use crate::num::Number;
-use crate::setting::{Game, Round, Set, Setup, Value, Values};
+use crate::setting::{Game, Round, Set, Setting, Setup, Value, Values};
 
 /// How hard one climb seeks the worst choices.
 #[derive(Clone, Copy)]
@@ -26,6 +30,20 @@ impl Effort {
     pub(crate) fn shared_by(self, climbs: usize) -> Self {
         Self { work: self.work / climbs.max(1), ..self }
     }
+
+    /// The comparators that a descent proposes for a classifier, which all its claims can share.
+    pub(crate) fn comparators(
+        self,
+        learner: &Learner,
+        setup: &Setup,
+        rounds: &[Round],
+    ) -> Vec<Value> {
+        if learner.setting() != Setting::Classifier {
+            return Vec::new();
+        }
+        // One value of a game costs about as much as a hundred multiplications.
+        comparators::proposed(learner, setup, rounds, 100 * self.work)
+    }
 }
 
 /// A ratio, after the round in which it was reached if later rounds are to be preferred.
@@ -38,6 +56,15 @@ impl OnGames {
         self.choices(setup).iter().try_for_each(|(name, set)| {
             let cause = match chosen.get(name) {
                 Some(Value::List(list)) if list.len() != size => format!("have {size} entries"),
+                Some(Value::Sparse(u)) if u.span() > size => format!("have {size} entries"),
+                Some(Value::Sparse(u)) if set.has_vectors() && set.holds_sparse(u, size) => {
+                    return Ok(());
+                }
+                // Only a theorem about a kernel reads one, and any other refuses it.
+                Some(Value::Expansion { .. }) if *set == Set::Free => return Ok(()),
+                Some(Value::Number(_)) if set.has_vectors() && size > SIZE => {
+                    "be given by index at this size".to_owned()
+                }
                 Some(Value::Number(x))
                     if set.has_vectors() && !set.holds(&vec![x.clone(); size]) =>
                 {
@@ -53,12 +80,14 @@ impl OnGames {
     /// Values for the claim's [`choices`](Self::choices) that come closest to breaking it on these
     /// rounds, together with those that are `pinned`.
     ///
-    /// Doubles steer the search, so it repeats exactly but may miss the worst values.
+    /// Doubles steer the search, so it repeats exactly but may miss the worst values. For `u` it
+    /// starts from the [`comparators`](Effort::comparators).
     pub(crate) fn worst_choices(
         &self,
         setup: &Setup,
         pinned: &Values,
         rounds: &[Round],
+        comparators: &[Value],
         effort: Effort,
     ) -> Values {
         let mut game = Game::new(setup.clone(), Vec::new());
@@ -70,13 +99,43 @@ impl OnGames {
         }
         game.rounds = rounds.to_vec();
         game.chosen = pinned.clone();
+        let start = self.smallest_bound(&mut game, comparators);
+        // The descent has followed the bounds of the slides, so no random step would lower them.
+        let is_followed =
+            self.learner().is_built_in_and_sparse() && self.words().origin != Origin::Conjecture;
+        let is_costly = game.setup.size.saturating_mul(rounds.len()) > HELD_FOR_CLAIMS;
+        if let Some(u) = start.filter(|_| sets.len() == 1 && (is_followed || is_costly)) {
+            game.chosen.insert("u".to_owned(), u.clone());
+            return game.chosen;
+        }
         // Short of a violation in some round, a report shows the last one.
         let (estimate, worst) =
-            self.climb(&mut game, &sets, effort, |it| it.ratio.map(|r| (None, r)));
+            self.climb(&mut game, &sets, comparators, effort, |it| it.ratio.map(|r| (None, r)));
         if estimate.seems_violated() || estimate.is_doubtful && estimate.ratio >= Some(1.0) {
             return worst;
         }
-        self.climb(&mut game, &sets, effort, |it| it.last).1
+        self.climb(&mut game, &sets, comparators, effort, |it| it.last).1
+    }
+
+    /// The comparator that breaks the claim, or else leaves it the least room in the latest round.
+    fn smallest_bound<'a>(&self, game: &mut Game, comparators: &'a [Value]) -> Option<&'a Value> {
+        let sets = self.choices(&game.setup);
+        if game.chosen.contains_key("u") || sets.iter().all(|(name, _)| name != "u") {
+            return None;
+        }
+        let mut best = None;
+        for (place, u) in comparators.iter().enumerate() {
+            game.chosen.insert("u".to_owned(), u.clone());
+            let estimate = Estimate::of(&(self, &*game));
+            // Of two that doubles cannot tell apart, the earlier is the exact one.
+            let last = estimate.last_excess.filter(|(_, excess)| excess.is_finite());
+            let last = last.map(|(round, it)| (round, it - 1e-9 * place as f64 * (1.0 + it.abs())));
+            let height = (estimate.seems_violated(), last);
+            if best.is_none_or(|(highest, _)| height > highest) {
+                best = Some((height, u));
+            }
+        }
+        best.map(|(_, u)| u)
     }
 
     /// The members of these sets under which the game has the greatest `height` that is found.
@@ -84,21 +143,31 @@ impl OnGames {
         &self,
         game: &mut Game,
         sets: &[(String, Set)],
+        comparators: &[Value],
         Effort { work, games: (least, most) }: Effort,
         height: fn(&Estimate) -> Option<Height>,
     ) -> (Estimate, Values) {
         let setting = self.learner().setting();
         let size = game.setup.dimension();
         let games = (work / (game.rounds.len().max(1) * (size + 8))).clamp(least, most);
-        let mut tried = |choices: &[Choice]| {
+        let mut tried = |choices: &[Choice], u: Option<&Value>| {
             for (choice, (name, set)) in choices.iter().zip(sets) {
-                let value = choice.value(set, &game.setup, &game.rounds, setting);
+                let given = u.filter(|_| name == "u").cloned();
+                let value =
+                    given.unwrap_or_else(|| choice.value(set, &game.setup, &game.rounds, setting));
                 game.chosen.insert(name.clone(), value);
             }
             (Estimate::of(&(self, &*game)), game.chosen.clone())
         };
         let mut choices: Vec<_> = sets.iter().map(|(_, set)| Choice::usual(set, setting)).collect();
-        let (mut best, mut worst) = tried(&choices);
+        let (mut best, mut worst) = tried(&choices, None);
+        for u in comparators {
+            let (estimate, values) = tried(&choices, Some(u));
+            if height(&estimate) > height(&best) {
+                best = estimate;
+                worst = values;
+            }
+        }
 
         let draw = &mut Draw::seeded(0, "choices", 0);
         let mut step = 0.3;
@@ -114,7 +183,7 @@ impl OnGames {
             } else {
                 next[at].vary(set, size, Some(setting), draw)
             }
-            let (estimate, values) = tried(&next);
+            let (estimate, values) = tried(&next, None);
             let is_higher = height(&estimate) > height(&best);
             if is_step {
                 // One success in five keeps the length of the steps as it is.

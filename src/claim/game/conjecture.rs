@@ -1,15 +1,16 @@
 //! A bound that the user types as a formula, on the regret or the mistakes of any learner.
 
-use std::ops::Bound::Unbounded;
+use std::ops::Bound::{Included, Unbounded};
 use std::ops::RangeInclusive;
 
 use super::{Monitor, OnGames, Theorem, monitor};
 use crate::adversary::members::Members;
 use crate::claim::{Comparison, Origin, Statement, Stop, at_most, intern};
 use crate::learner::experts::{Rate, Tuning};
+use crate::learner::linear::{Measures, MistakeDriven, Norms};
 use crate::learner::{Declaration, Definition, Fault, Learner, Parameter, State, Step};
 use crate::limits::SIZE;
-use crate::num::{Expr, Extended, Number, Real};
+use crate::num::{Expr, Extended, Real};
 use crate::setting::experts::Ledger;
 use crate::setting::{Set, Setting, Setup, Value, Values};
 
@@ -18,6 +19,9 @@ pub(crate) const CONJECTURE: &str = "conjecture";
 
 /// The name that stands for another program, whatever its algorithm.
 pub(crate) const ANY: &str = "any";
+
+/// The most rounds that a search plays with a kernel, where each round meets every earlier mistake.
+const KERNEL_ROUNDS: usize = 400;
 
 /// A learner that does not see n makes every prefix a game of its own, with n = t. One that does is
 /// judged in its last round, or in every round if the bound speaks of t.
@@ -37,7 +41,7 @@ impl OnGames {
     /// |---|---|
     /// | Experts, bandit | `Lstar`, the loss of the best expert |
     /// | Convex | `D`, the domain's diameter; `G`, the longest gradient; `U`, the length of the comparator `u` |
-    /// | Classifier | `d`, which is N; `X`, the longest instance; `U` and `D`, the length and the hinge loss of `u` |
+    /// | Classifier | `d`, which is N; `X`, the longest instance; `U` and `D`, the length and the hinge loss of `u`. Lengths are in the classifier's dual norms |
     ///
     /// # Errors
     /// If it has another variable.
@@ -78,21 +82,39 @@ impl Conjecture {
         self.learner.file().is_none() && matches!(Rate::of(setup), Ok(Some(_)))
     }
 
+    /// The comparator of a classifier, before the first round.
+    fn measures<T: Real>(
+        &self,
+        setup: &Setup,
+        chosen: &Values,
+    ) -> Result<Option<Measures<T>>, Stop> {
+        let Some(u) = chosen.get("u").filter(|_| self.learner.setting() == Setting::Classifier)
+        else {
+            return Ok(None);
+        };
+        let kind = MistakeDriven::of(&self.learner);
+        let measures = Measures::<T>::new(Norms::of(kind, setup)?, setup, u)?;
+        // Their bounds may divide by U, or take its logarithm.
+        Stop::unless(kind.is_none() || !measures.length.is_zero(), "u must not be zero")?;
+        Ok(Some(measures))
+    }
+
     /// The formula's variables that keep their value through a game.
-    fn constants<T: Real>(&self, setup: &Setup, u: &[T]) -> Result<Vec<(String, T)>, Stop> {
+    fn constants<T: Real>(&self, setup: &Setup, length: T) -> Result<Vec<(String, T)>, Stop> {
         let size = T::count(setup.dimension());
         let mut constants = vec![("N".to_owned(), size.clone()), ("d".to_owned(), size)];
-        constants.extend(self.uses("U").then(|| ("U".to_owned(), T::dot(u, u).sqrt())));
+        constants.extend(self.uses("U").then(|| ("U".to_owned(), length)));
         if let Some(domain) = setup.domain.as_ref().filter(|_| self.uses("D")) {
             let diameter = domain.diameter(setup.size);
             let unbounded = || Stop::NotApplicable(format!("{domain} has no diameter D"));
             constants.push(("D".to_owned(), diameter.ok_or_else(unbounded)?));
         }
+        let spelled = Setup { parameters: self.learner.spelled_out(setup), ..setup.clone() };
         let is_rate = |name: &str| name == "eta" && self.has_rate(setup);
         for name in self.learner.declaration().parameters.iter().map(|it| &it.name) {
             if self.bound.uses(name) && !is_rate(name) {
                 constants
-                    .insert(0, (name.clone(), setup.value(name).map_err(Stop::NotApplicable)?));
+                    .insert(0, (name.clone(), spelled.value(name).map_err(Stop::NotApplicable)?));
             }
         }
         Ok(constants)
@@ -106,7 +128,11 @@ impl Theorem for Conjecture {
 
     fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
         let is_unbounded = |domain: &&Set| domain.diameter::<f64>(setup.size).is_none();
+        let nonnegative = Set::Interval(Included(0.into()), Unbounded).power();
         let set = match self.learner.setting() {
+            _ if MistakeDriven::of(&self.learner) == Some(MistakeDriven::Winnow) => {
+                Some(&nonnegative)
+            }
             Setting::Classifier => Some(&Set::Free),
             _ => setup.domain.as_ref().filter(|domain| self.uses("U") || is_unbounded(domain)),
         };
@@ -114,14 +140,20 @@ impl Theorem for Conjecture {
     }
 
     fn sizes(&self) -> RangeInclusive<usize> {
-        self.learner.file().map_or(1..=SIZE, |_| self.learner.sizes())
+        let most = if self.learner.declaration().is_sparse { usize::MAX } else { SIZE };
+        self.learner.file().map_or(1..=most, |_| self.learner.sizes())
+    }
+
+    fn most_rounds(&self) -> usize {
+        let has_kernel = MistakeDriven::of(&self.learner) == Some(MistakeDriven::Kernel);
+        if has_kernel { KERNEL_ROUNDS } else { usize::MAX }
     }
 
     fn inputs(&self, setup: &Setup) -> Option<Set> {
         // The lines of a built-in file belong to its own claims, and those of the user's to all.
         let stated = self.learner.file().and_then(|_| self.learner.inputs(setup));
         // A bound that has the size of the inputs among its variables speaks of any size.
-        let is_scaled = self.uses("X") || self.uses("G");
+        let is_scaled = self.uses("X") || self.uses("G") || self.learner.is_built_in_and_sparse();
         self.inputs.clone().or(stated).or(is_scaled.then_some(Set::Free))
     }
 
@@ -130,12 +162,17 @@ impl Theorem for Conjecture {
         setup: &Setup,
         chosen: &Values,
     ) -> Result<Box<dyn Monitor<T>>, Stop> {
-        let u: Vec<T> = match chosen.get("u") {
-            Some(Value::Text(_)) => return Err(Stop::NotApplicable("u must be numbers".into())),
+        let mut measures = self.measures::<T>(setup, chosen)?;
+        let u: Vec<T> = match chosen.get("u").filter(|_| measures.is_none()) {
+            Some(Value::Text(_) | Value::Sparse(_) | Value::Expansion { .. }) => {
+                return Err(Stop::NotApplicable("u must be numbers".into()));
+            }
             Some(u) => u.numbers().iter().cycle().take(setup.dimension()).map(T::of).collect(),
             None => Vec::new(),
         };
-        let constants = self.constants(setup, &u)?;
+        let length =
+            measures.as_ref().map_or_else(|| T::dot(&u, &u).sqrt(), |it| it.length.clone());
+        let constants = self.constants(setup, length)?;
         let bound = self.bound.clone();
         let label = self.label;
         let horizon = self.learner.sees_horizon(setup).then(|| setup.rounds());
@@ -167,10 +204,10 @@ impl Theorem for Conjecture {
                     }
                 }
                 Step::Classifier(step) => {
-                    let x = &step.x.values;
-                    let y = T::of(&Number::from(step.y));
-                    longest = longest.larger(&T::total(x.iter().map(T::square)));
-                    hinge = (T::one() - y * T::dot(&u, x)).positive_part() + &hinge;
+                    if let Some(measures) = &mut measures {
+                        measures.observe(step.x.vector(), step.y);
+                        hinge = measures.hinge.clone();
+                    }
                     side = Some(T::count(step.mistakes));
                 }
             }
@@ -185,7 +222,8 @@ impl Theorem for Conjecture {
                     "Lstar" => {
                         best.map(|best| if is_signed { best.clone() } else { best.positive_part() })
                     }
-                    "X" | "G" => Some(longest.sqrt()),
+                    "X" => measures.as_ref().map(Measures::radius),
+                    "G" => Some(longest.sqrt()),
                     "D" => Some(hinge.clone()),
                     _ => rate.clone(),
                 })

@@ -20,6 +20,8 @@ const STREAK: usize = 1000;
 const SIMULATED_STREAK: usize = 300;
 /// The generated games of a claim whose games are long and are each played many times.
 const CONTESTS: usize = 30;
+/// The rounds of a walk along a classifier's decision boundary, which nearly meets its bound.
+const WALK: usize = 4000;
 /// The strategies that are drawn in turn until one meets the hypotheses.
 const TRIES: usize = 40;
 
@@ -85,8 +87,12 @@ impl Claim for OnGames {
         let long = self.strategies(1, streak);
         let openings = short.openings(&[4, GENERATED_ROUNDS], draw);
         let streaks = long.streaks(streak);
+        let plane = self.strategies(2, WALK);
+        let has_boundary = self.learner().is_built_in_and_sparse() && !self.words().is_step;
+        let walk = has_boundary.then(|| plane.boundary_walk(WALK)).flatten();
         let openings = openings.iter().filter_map(|strategy| self.meeting(&short, strategy));
         openings
+            .chain(walk.and_then(|strategy| self.meeting(&plane, &strategy)))
             .chain(streaks.iter().filter_map(|strategy| self.meeting(&long, strategy)))
             .collect()
     }
@@ -217,6 +223,10 @@ struct Watched {
 impl Opponent for Watched {
     fn play(&mut self, round: &Round) -> Option<&Play<f64>> {
         self.driver.play(round).ok()
+    }
+
+    fn weights(&self) -> Option<Vec<f64>> {
+        self.driver.classifier_weights()
     }
 
     fn admits(&mut self, round: &Round) -> bool {

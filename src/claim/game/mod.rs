@@ -36,4 +36,3 @@ pub use theorem::{Draws, Monitor, Theorem, monitor};
 pub(crate) use variants::Variants;
 pub(crate) use watch::Watch;
 use wrong::mutated;
-pub(crate) use wrong::mutated_classifier;

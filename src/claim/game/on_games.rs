@@ -6,6 +6,7 @@ use super::watch::Watch;
 use super::{AnyTheorem, Contests, Pinned, Theorem, Watching, mutated};
 use crate::claim::{Judge, Statement, Stop};
 use crate::learner::{Driver, Learner, Parameter};
+use crate::limits::SIZE;
 use crate::num::Real;
 use crate::setting::experts::Loss;
 use crate::setting::{Game, Round, Set, Setting, Setup, Values};
@@ -180,21 +181,27 @@ impl OnGames {
         setup: &Setup,
         chosen: &Values,
     ) -> Result<Watch<T>, Stop> {
+        let sizes = self.sizes();
+        let size = setup.dimension();
+        let wrong_size =
+            || Stop::NotApplicable(format!("N must be from {} to {}", sizes.start(), sizes.end()));
+        // A monitor of dense vectors must not be started at a size that only sparse ones can have.
+        if size > SIZE && !sizes.contains(&size) {
+            return Err(wrong_size());
+        }
         self.require_members(setup, chosen)?;
         let mut slot: Option<Watching<T>> = None;
         self.theorem.monitor_in(setup, chosen, &mut slot);
         let monitor =
             slot.ok_or(Stop::Undecided("no claim is judged in this number type".into()))??;
-        let sizes = self.sizes();
-        if !sizes.contains(&setup.dimension()) {
-            let (least, most) = sizes.into_inner();
-            return Err(Stop::NotApplicable(format!("N must be from {least} to {most}")));
+        if !sizes.contains(&size) {
+            return Err(wrong_size());
         }
         let inputs = match &setup.range {
             Some(range) => Set::closed(range.ends().0.clone(), range.ends().1.clone()).power(),
             None => self.inputs(setup),
         };
-        Ok(Watch::new(monitor, inputs))
+        Ok(Watch::new(monitor, inputs, size))
     }
 
     /// Plays the game, and hands each comparison to the judge.
@@ -203,6 +210,9 @@ impl OnGames {
     /// As [`Claim::check`](crate::claim::Claim::check).
     pub fn judge<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
         let learner = mutated(&self.learner, judge.wrong_learner());
+        let is_dense = game.outcomes().iter().all(|round| round.sparse.is_none());
+        let is_classifier = learner.setting() == Setting::Classifier;
+        Stop::unless(is_dense || is_classifier, "only a classifier's rounds are given by index")?;
         if let Some(monitored) = &game.setup.monitored {
             let is_met = monitored.has(game.outcomes());
             Stop::unless(is_met, "a round is none of the outcomes of partial monitoring")?;
@@ -217,10 +227,14 @@ impl OnGames {
             game.rounds.iter().map(|round| Round { action: None, ..round.clone() }).collect()
         });
         let rounds = redrawn.as_ref().unwrap_or(&game.rounds);
+        let setup = &*self.learner.setup_in(game)?;
+        // The labels that another program predicted take the place of a built-in classifier's.
+        let is_recorded = learner.is_built_in_and_sparse()
+            && judge.wrong_learner().is_none()
+            && rounds.first().is_some_and(|round| round.prediction.is_some());
         confirming_leads(rounds.len() > UNROUNDED_ROUNDS, judge, &mut |may_round, judge| {
-            let setup = &game.setup;
             let horizon = game.horizon();
-            let mut driver = if learner.is_any() {
+            let mut driver = if learner.is_any() || is_recorded {
                 Driver::following(learner.setting(), &learner.complete(setup, horizon)?)
             } else if may_round {
                 Driver::rounding(&learner, setup, horizon)?

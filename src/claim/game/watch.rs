@@ -12,13 +12,15 @@ use crate::setting::{Round, Set};
 pub(crate) struct Watch<T> {
     monitor: Box<dyn Monitor<T>>,
     inputs: Set,
+    /// The length of an input.
+    size: usize,
     /// There is none where the watch serves a plot, or plays that were in fact made.
     margin: Option<Margin<Box<dyn Monitor<Sampled>>>>,
 }
 
 impl<T: Real> Watch<T> {
-    pub(super) fn new(monitor: Box<dyn Monitor<T>>, inputs: Set) -> Self {
-        Self { monitor, inputs, margin: None }
+    pub(super) fn new(monitor: Box<dyn Monitor<T>>, inputs: Set, size: usize) -> Self {
+        Self { monitor, inputs, size, margin: None }
     }
 
     /// The same watch, for a driver that may round its plays.
@@ -87,6 +89,9 @@ impl<T: Real> Watch<T> {
         match step {
             Step::Experts(step) if round.y.is_some() || step.awake.is_some() => {
                 self.require(step.is_in_range)
+            }
+            Step::Classifier(step) if round.sparse.is_some() => {
+                self.require(self.inputs.holds_sparse(step.x.vector(), self.size))
             }
             Step::Classifier(step) => self.require_member(&step.x.exact),
             _ => self.require_member(&round.x),

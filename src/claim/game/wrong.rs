@@ -20,17 +20,6 @@ pub(crate) fn mutated(learner: &Learner, mutation: Option<Mutation>) -> Learner 
     )
 }
 
-/// The same for a classifier that has been started.
-pub(crate) fn mutated_classifier(
-    right: Box<dyn ClassifierLearner<f64>>,
-    mutation: Option<Mutation>,
-) -> Box<dyn ClassifierLearner<f64>> {
-    match is_mirrored(mutation) {
-        Some(is_mirrored) => Box::new(Wrong { right, is_mirrored }),
-        None => right,
-    }
-}
-
 fn is_mirrored(mutation: Option<Mutation>) -> Option<bool> {
     match mutation? {
         Mutation::NeverLearns => Some(false),

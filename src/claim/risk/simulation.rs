@@ -14,27 +14,30 @@ use crate::num::{Number, Real};
 use crate::parallel;
 use crate::setting::random::{pick, random_stream};
 use crate::setting::risk::Training;
+use crate::setting::{Round, Setup};
 
 impl Training {
-    /// The classifier before its first example.
-    pub(crate) fn classifier(&self) -> Result<Classifier, Fault> {
-        Tuning::online(&self.support.setup, self.horizon).map(Classifier::new)
+    /// The classifier that is trained.
+    pub(crate) fn tuning(&self) -> Result<Tuning, Fault> {
+        Tuning::new(&Setup { horizon: Some(self.horizon), ..self.support.setup.clone() })
     }
 
     /// The work of finding one hypothesis's risk, were its kernel to span the support.
     pub(crate) fn steps_per_risk(&self) -> f64 {
-        let features: usize = self.points().iter().map(|point| point.x.entries().len() + 1).sum();
-        (features * self.points().len()) as f64
+        let points = self.support.rounds.iter().filter_map(Round::example);
+        let features: usize = points.map(|point| point.x.entries().len() + 1).sum();
+        (features * self.weights.len()) as f64
     }
 
     pub(crate) fn check_shape(&self) -> Result<(), String> {
+        self.support.validate()?;
         if self.weights.len() != self.points().len() || self.weights.len() > SUPPORT {
             return Err(format!("there must be one weight for each of at most {SUPPORT} points"));
         }
         if !(1..=CASE_ROUNDS).contains(&self.horizon) {
             return Err(format!("the horizon must be from 1 to {CASE_ROUNDS}"));
         }
-        self.support.check_shape()
+        Ok(())
     }
 }
 
@@ -67,14 +70,15 @@ impl Simulation {
     ) -> Result<(), Stop> {
         let training = &self.training;
         let delta = confidence(Some(&self.delta))?;
-        let classifier = training.classifier()?;
+        let classifier = Classifier::new(training.tuning()?);
+        let points = training.points();
         let probabilities = training.weights.probabilities();
         let run = |run: usize| {
             let mut random = random_stream(self.seed, run);
             let sample = (0..training.horizon)
                 .map(|_| pick(probabilities.iter().copied(), &mut random))
                 .collect();
-            Ensemble::train(classifier.clone(), training.points(), sample).map(|run| standing(&run))
+            Ensemble::train(classifier.clone(), &points, sample).map(|run| standing(&run))
         };
         let runs = parallel::map(self.runs, &run).into_iter().collect::<Result<Vec<_>, _>>()?;
         let is_vacuous = 2 * runs.iter().filter(|run| run.is_informative).count() <= self.runs;

@@ -93,7 +93,8 @@ impl<'a> Games<'a> {
         strategies.values /= cost;
         let generator = (cost > 1 && claim.words().is_adaptive).then(|| Choices::of(claim));
         match Driver::<f64>::new(learner, &plainest.setup, limits.rounds) {
-            Err(fault @ Fault::Invalid(_)) => Err(fault),
+            // A rate that needs hindsight has a value only once there is a game.
+            Err(fault @ Fault::Invalid(_)) if !learner.looks_ahead(&plainest.setup) => Err(fault),
             _ => Ok(Self { claim, strategies, generator, cost }),
         }
     }

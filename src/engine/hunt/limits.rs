@@ -7,7 +7,7 @@ use crate::adversary::members::Members;
 use crate::learner::Learner;
 use crate::limits::SIZE;
 use crate::setting::experts::Loss;
-use crate::setting::{Set, Setup, Value, Values, linear};
+use crate::setting::{Set, Setup, Value, Values};
 
 /// The names of each round's losses, gradient and instance.
 const INPUTS: [&str; 3] = ["l", "g", "x"];
@@ -31,9 +31,6 @@ pub struct Hunt {
     pub(super) keeps_defaults: bool,
     /// The learner of a conjecture.
     pub(super) learner: Option<Learner>,
-    pub(super) classifier: Option<linear::Setup>,
-    /// How often a classifier goes through its examples, if that is pinned.
-    pub(super) passes: Option<usize>,
 }
 
 impl Hunt {
@@ -54,8 +51,6 @@ impl Hunt {
             sets: BTreeMap::new(),
             keeps_defaults: false,
             learner: None,
-            classifier: None,
-            passes: None,
         }
     }
 
@@ -110,12 +105,6 @@ impl Hunt {
         Self { learner: Some(learner), ..self }
     }
 
-    /// Only against this classifier, with its options. The number of features is still searched.
-    #[must_use]
-    pub fn classifier(self, classifier: linear::Setup) -> Self {
-        Self { classifier: Some(classifier), ..self }
-    }
-
     /// Only under this loss.
     #[must_use]
     pub fn loss(mut self, loss: impl Into<Option<Loss>>) -> Self {
@@ -125,8 +114,8 @@ impl Hunt {
 
     /// Only with the parameters and options of this setup, and with these chosen values.
     #[cfg(feature = "cli")]
-    pub(crate) fn pinning(self, setup: Setup, chosen: Values, passes: Option<usize>) -> Self {
-        Self { setup: Setup { algorithm: String::new(), ..setup }, chosen, passes, ..self }
+    pub(crate) fn pinning(self, setup: Setup, chosen: Values) -> Self {
+        Self { setup: Setup { algorithm: String::new(), ..setup }, chosen, ..self }
     }
 
     pub(crate) fn time_limit(&self) -> Option<Duration> {

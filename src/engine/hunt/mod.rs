@@ -20,7 +20,6 @@ mod conjecture;
 mod coverage;
 mod games;
 mod limits;
-mod linear;
 #[cfg(feature = "cli")]
 mod program;
 mod search;
@@ -30,9 +29,8 @@ use super::{Check, Progress};
 #[cfg(feature = "cli")]
 pub(crate) use crate::claim::game::CONJECTURE;
 use crate::claim::game::OnGames;
-use crate::claim::{Draw, Entry, Estimate, Trial, Verdict, Witness};
+use crate::claim::{Entry, Estimate, Trial, Verdict, Witness};
 use crate::learner::Fault;
-use crate::setting::linear as classifiers;
 pub use conjecture::conjecture;
 #[cfg(feature = "cli")]
 pub(crate) use conjecture::replay_conjecture;
@@ -94,10 +92,9 @@ impl Found {
 /// # Errors
 /// If the limits allow no case.
 pub fn hunt(claim: &dyn Entry, plan: &Hunt, progress: &dyn Progress) -> Result<Found, Fault> {
-    match Family::of(claim) {
-        Family::Games => hunt_all(claim.variants(), plan, progress),
-        Family::Classifiers => linear::hunt(claim, plan, progress),
-        Family::Other => choices::hunt(claim, plan, progress),
+    match claim.variants() {
+        [] => choices::hunt(claim, plan, progress),
+        forms => hunt_all(forms, plan, progress),
     }
 }
 
@@ -119,29 +116,4 @@ pub fn hunt_all(claims: &[OnGames], plan: &Hunt, progress: &dyn Progress) -> Res
 fn estimated(trial: Trial) -> (Trial, Estimate) {
     let estimate = trial.estimate();
     (trial, estimate)
-}
-
-/// What the cases of a claim are, which decides what a search can pin and vary.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Family {
-    /// The games of a learner that declares its parameters.
-    Games,
-    /// The runs of the Perceptron and its relatives.
-    Classifiers,
-    /// Anything else.
-    Other,
-}
-
-impl Family {
-    pub(crate) fn of(claim: &dyn Entry) -> Self {
-        if claim.on_games().is_some() {
-            return Self::Games;
-        }
-        let sample = claim.generated(&mut Draw::from_bytes(&[]));
-        if sample.case::<classifiers::Sequence>().is_some() {
-            Self::Classifiers
-        } else {
-            Self::Other
-        }
-    }
 }

@@ -10,8 +10,9 @@ use super::paths::{WorstPath, few_paths, worst_path};
 use crate::claim::game::{Effort, OnGames, every_choice};
 use crate::claim::{Evidence, Origin, Scope, Verdict, decide};
 use crate::engine::Check;
-use crate::learner::{Fault, Step};
+use crate::learner::{Fault, Learner, Step};
 use crate::limits::games::{CHOICES_TRIED, HELD_CELLS, HELD_FOR_CLAIMS};
+use crate::num::Number;
 use crate::setting::opponent::Method;
 use crate::setting::{Game, Round, Setting, Values};
 
@@ -75,6 +76,7 @@ impl<'a> OnData<'a> {
         let mut game = Game::new(self.setup.clone(), Vec::new());
         game.setup.horizon = Some(self.length);
         let mut judged = Vec::new();
+        let mut comparators = Vec::new();
         for claim in claims {
             let mut sets = claim.choices(&game.setup);
             game.chosen = pinned.clone();
@@ -94,11 +96,22 @@ impl<'a> OnData<'a> {
 
             if game.rounds.is_empty() && (!sets.is_empty() || claim.is_about_draws(&game)) {
                 game.rounds = self.first_rounds(HELD_FOR_CLAIMS)?;
+                self.note_predictions(&mut game.rounds);
             }
             self.progress.begin("seeking the worst comparator", 0);
+            if comparators.is_empty() && sets.iter().any(|(name, _)| name == "u") {
+                comparators =
+                    Effort::THOROUGH.comparators(claim.learner(), &game.setup, &game.rounds);
+            }
             let drawn = if sets.is_empty() { None } else { self.with_draws(&game.rounds) };
             let played = drawn.as_ref().unwrap_or(&game.rounds);
-            game.chosen = claim.worst_choices(&game.setup, &game.chosen, played, Effort::THOROUGH);
+            game.chosen = claim.worst_choices(
+                &game.setup,
+                &game.chosen,
+                played,
+                &comparators,
+                Effort::THOROUGH,
+            );
             let names: Vec<_> = sets.into_iter().map(|(name, _)| name).collect();
             let rounds = game.rounds.len();
             let origin = (!names.is_empty()).then_some(Chosen::Searched { names, rounds });
@@ -157,6 +170,19 @@ impl<'a> OnData<'a> {
         played.ok().map(|()| drawn)
     }
 
+    /// Writes a built-in classifier's labels into its rounds, so that a search need not play them
+    /// again for each comparator. Doubles only steer, and the certified run reports any fault.
+    fn note_predictions(&self, rounds: &mut [Round]) {
+        let is_served = self.learner.is_some_and(Learner::is_built_in_and_sparse);
+        let Some(mut driver) = is_served.then(|| self.driver::<f64>(false).ok()).flatten() else {
+            return;
+        };
+        for round in rounds {
+            let Ok(Step::Classifier(step)) = driver.round(round) else { return };
+            round.prediction = Some(step.prediction.map_or(Number::ZERO, Number::from));
+        }
+    }
+
     /// The checks to report, from what was found of each claim.
     pub(super) fn checks(&self, findings: Vec<Option<Finding>>) -> Vec<Judged> {
         let mut checks = Vec::new();
@@ -167,7 +193,16 @@ impl<'a> OnData<'a> {
             }
             let prepared = self.prepared.get(&at);
             let check = prepared.and_then(|it| it.check.clone());
+            let has_stopped_in_a_round =
+                finding.as_ref().is_some_and(|it| it.first_doubt.is_some());
             let mut check = check.unwrap_or_else(|| check_of(claim, finding));
+            if check.verdict == Verdict::NotApplicable
+                && has_stopped_in_a_round
+                && self.learner.is_some_and(Learner::is_built_in_and_sparse)
+                && prepared.is_some_and(|it| it.origin.is_some())
+            {
+                check.reason = Some("no comparator was found that meets its hypotheses".to_owned());
+            }
             if check.verdict == Verdict::NotApplicable {
                 check = prepared.and_then(|it| it.on_other_draws.clone()).unwrap_or(check);
             }
@@ -267,7 +302,11 @@ impl<'a> OnData<'a> {
 
     /// As many rounds as have so many values.
     fn first_rounds(&self, values: usize) -> Result<Vec<Round>, Fault> {
-        let most = (values / self.setup.size.max(1)).max(1);
+        let mut most = (values / self.setup.size.max(1)).max(1);
+        if self.learner.is_some_and(|learner| learner.declaration().is_sparse) {
+            // The examples of one pass are in memory already.
+            most = most.max(self.length / self.setup.passes.unwrap_or(1));
+        }
         let mut rounds = Vec::new();
         self.rounds.each(&mut |round| {
             let prediction = round.prediction.clone().filter(|_| !self.has_learner());

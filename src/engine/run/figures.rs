@@ -23,6 +23,9 @@ pub(crate) struct Figures {
     pub(crate) best_expert: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mistakes: Option<usize>,
+    /// The round of each of them, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mistake_rounds: Option<Vec<usize>>,
     /// The rounds whose losses a label-efficient learner saw.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) queries: Option<usize>,
@@ -90,6 +93,7 @@ impl Figures {
             own_unit,
             best_expert: ledger.and_then(best_expert),
             mistakes: if let Step::Classifier(step) = &step { Some(step.mistakes) } else { None },
+            mistake_rounds: None,
             queries: if let Step::Bandit(step) = &step { step.queries } else { None },
             last_prediction: prediction
                 .filter(|_| step.round() > 0)

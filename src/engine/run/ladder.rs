@@ -43,7 +43,9 @@ impl OnData<'_> {
             self.long()?
         };
         let mut figures = pass.figures?;
-        if pass.bits.is_none() && self.values() <= MODEST_GAME && figures.rounded_from.is_none() {
+        // A count of mistakes is exact already.
+        let may_be_exact = figures.rounded_from.is_none() && figures.mistakes.is_none();
+        if pass.bits.is_none() && self.values() <= MODEST_GAME && may_be_exact {
             let exact = Precise::with_bits(PRECISION_BITS.0, || self.exact_figures());
             figures = exact.unwrap_or(figures);
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Figures, OnData};
 use crate::claim::game::{Checker, UNROUNDED_ROUNDS};
 use crate::claim::{Outcome, Patience, Scope, Verdict};
-use crate::learner::{Driver, Fault};
+use crate::learner::{Driver, Fault, Step};
 use crate::num::{Field, Precise, Real};
 use crate::setting::Round;
 
@@ -158,9 +158,13 @@ impl OnData<'_> {
         }
         let stage = bits.map_or("playing".to_owned(), |bits| format!("playing at {bits} bits"));
         let mut shortfall = None;
+        let mut mistakes = Vec::new();
         let ended = self.pass(&stage, &mut driver, &mut |round, driver| {
             for claim in claims.iter_mut().flatten() {
                 claim.observe(round, driver);
+            }
+            if let Step::Classifier(step) = driver.step() {
+                mistakes.extend(step.is_mistake().then_some(step.round));
             }
             if driver.step().round() >= rounds.end {
                 return Ok(Break(()));
@@ -170,7 +174,10 @@ impl OnData<'_> {
             Ok(stop_if(shortfall.is_some()))
         });
         let figures = match (ended, shortfall) {
-            (Ok(()), None) => Ok(Figures::of(&driver)),
+            (Ok(()), None) => {
+                let figures = Figures::of(&driver);
+                Ok(Figures { mistake_rounds: figures.mistakes.map(|_| mistakes), ..figures })
+            }
             (Ok(()), Some(reason)) => Err(Fault::Undecided(reason.to_owned())),
             (Err(fault @ (Fault::Undecided(_) | Fault::Tied(_))), _) => Err(fault),
             (Err(fault), _) => return Err(fault),

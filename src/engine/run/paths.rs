@@ -41,7 +41,10 @@ pub(super) fn worst_path(claim: &OnGames, mut game: Game, likely: &Values) -> Op
             digits /= size;
         }
         let choices = all.clone().unwrap_or_else(|| {
-            vec![likely.clone(), claim.worst_choices(&game.setup, &pinned, &game.rounds, effort)]
+            vec![
+                likely.clone(),
+                claim.worst_choices(&game.setup, &pinned, &game.rounds, &[], effort),
+            ]
         });
         for chosen in choices {
             game.chosen = chosen;

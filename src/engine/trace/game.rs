@@ -10,7 +10,7 @@ use crate::learner::{Driver, Fault, Step};
 use crate::limits::PRECISION_BITS;
 use crate::num::{Interval, Precise, Real};
 use crate::setting::experts::Play;
-use crate::setting::{Game, Round, Values};
+use crate::setting::{Game, Round, Setting, Values};
 
 /// Games of up to so many values are traced precisely, as `f64` intervals may grow useless in them.
 const SHORT_GAME: usize = 2_000;
@@ -18,11 +18,12 @@ const SHORT_GAME: usize = 2_000;
 impl Trace {
     /// The rounds of a finished run again, at the precision of its figures.
     pub(crate) fn of_run(data: &OnData, bits: Option<usize>) -> Result<Self, Fault> {
-        let (trace, weights) =
-            Shares::of_heaviest(data.setup.size, data.length, |shares| match bits {
-                None => pass::<Interval>(data, shares),
-                Some(bits) => Precise::with_bits(bits, || pass::<Precise>(data, shares)),
-            })?;
+        // A classifier's features have no shares, and may be very many.
+        let size = if data.setting() == Setting::Classifier { 0 } else { data.setup.size };
+        let (trace, weights) = Shares::of_heaviest(size, data.length, |shares| match bits {
+            None => pass::<Interval>(data, shares),
+            Some(bits) => Precise::with_bits(bits, || pass::<Precise>(data, shares)),
+        })?;
         Ok(Self { weights: Some(weights), ..trace })
     }
 
@@ -37,7 +38,8 @@ impl Trace {
         let rounds = (&game.rounds as _, game.rounds.len());
         // Another program's game holds its plays.
         let learner = Some(claim.learner()).filter(|learner| !learner.is_any());
-        let mut data = OnData::new(learner, &game.setup, rounds, &());
+        let setup = claim.learner().setup_in(game)?;
+        let mut data = OnData::new(learner, &setup, rounds, &());
         data.claims.push((claim, game.chosen.clone()));
         Self::of_data(&data)
     }

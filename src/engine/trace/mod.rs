@@ -59,18 +59,10 @@ impl Trace {
         self
     }
 
-    /// The reference classifier's run, from the rounds of its mistakes, counted from 0.
-    pub(crate) fn of_mistakes(rounds: usize, mistakes: impl IntoIterator<Item = usize>) -> Self {
-        Self {
-            reference: Some(Curve::counting(rounds, mistakes)),
-            ..Self::empty(Measure::Mistakes)
-        }
-    }
-
     /// Adds the bounds on M among these checks. Each rests on the whole run, so it is one point.
     pub(crate) fn with_mistake_bounds(mut self, rounds: usize, checks: &[Check]) -> Self {
         for check in checks.iter().filter(|check| check.verdict != Verdict::NotApplicable) {
-            let sides = check.sides.iter().filter(|sides| sides.inequality.starts_with("M ≤"));
+            let sides = check.sides.iter().filter(|sides| sides.inequality.starts_with("M "));
             self.bounds.extend(sides.map(|sides| Side {
                 name: check.id.clone(),
                 curve: Curve::point(rounds, sides.rhs.approx()),

@@ -2,27 +2,14 @@
 
 use super::Trace;
 use crate::claim::Witness;
-use crate::engine::Check;
 use crate::engine::hunt::stored_claim;
-use crate::learner::linear::Run;
-use crate::setting::{Game, linear};
+use crate::setting::Game;
 use crate::theorems::Catalogue;
 
 impl Trace {
     /// The run of one learner. The cases of other claims are no single run.
-    pub(crate) fn of_witness(
-        witness: &Witness,
-        check: &Check,
-        catalogue: &'static Catalogue,
-    ) -> Option<Self> {
+    pub(crate) fn of_witness(witness: &Witness, catalogue: &'static Catalogue) -> Option<Self> {
         let json = witness.to_string();
-        let is_game = witness.get("file").is_some() || witness.get("for").is_some();
-        if let (Ok(case), false) = (serde_json::from_str::<linear::Sequence>(&json), is_game) {
-            let run = Run::certified(&case).ok()?;
-            let mistakes = case.mistakes.as_deref().unwrap_or(run.mistakes());
-            let trace = Self::of_mistakes(run.rounds(), mistakes.iter().copied());
-            return Some(trace.with_mistake_bounds(run.rounds(), std::slice::from_ref(check)));
-        }
         let game: Game =
             serde_json::from_str(&json).ok().filter(|it: &Game| !it.rounds.is_empty())?;
         let known = catalogue.stored_learner(&game.setup.algorithm, game.file.as_deref()).ok();

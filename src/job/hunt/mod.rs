@@ -173,7 +173,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         }
     };
     let report = HuntReport::new(args.seed, found, saved);
-    let trace = || Trace::of_witness(&report.witness, &report.checks[0], context.catalogue);
+    let trace = || Trace::of_witness(&report.witness, context.catalogue);
     args.page.write(context, || Ok(report.page(trace().as_ref())))?;
     context.report(report)
 }

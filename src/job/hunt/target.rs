@@ -1,16 +1,13 @@
 //! From the target and the flags of `hunt` to a search.
 
-use clap::ValueEnum;
-
 use super::Args;
 use crate::claim::Entry;
 use crate::claim::game::{OnGames, Registered};
-use crate::engine::hunt::{Family, Found, Hunt, conjecture, hunt, hunt_all};
-use crate::job::options::{Name, Pins};
+use crate::engine::hunt::{Found, Hunt, conjecture, hunt, hunt_all};
+use crate::job::options::Pins;
 use crate::job::target::is_theorem_file;
 use crate::job::{Context, Failure};
 use crate::language::TheoremFile;
-use crate::learner::linear::MistakeDriven;
 use crate::num::Expr;
 use crate::setting::experts::Loss;
 use crate::setting::{Setting, Values};
@@ -87,7 +84,7 @@ fn is_of_slides(target: &Registered) -> bool {
     let built_in = theorems::learner(target.learner.name());
     built_in
         .is_ok_and(|known| std::ptr::eq(known.learner.declaration(), target.learner.declaration()))
-        && Name::from_str(target.learner.name(), false).is_ok()
+        && theorems::file(target.learner.name()).is_none()
 }
 
 /// A theorem file in which each `--for` takes the place of the file's own line for that name.
@@ -142,29 +139,12 @@ fn on_bound(
             "{name} has its own kind of feedback, so only run judges a --bound on it"
         )));
     }
+    context.no_effect(&["passes"], "the search repeats examples by itself");
     let mut bounded = Registered::new(learner.clone());
-    if !is_of_slides(target) {
-        context.no_effect(&["passes"], "the search repeats examples by itself");
-        bounded.claims.push(OnGames::conjecture(learner.clone(), bound)?);
-    }
+    bounded.claims.push(OnGames::conjecture(learner.clone(), bound)?);
     let mut plan = plan(&bounded, args.limits_within_sets()?, args, context)?;
-    let name = Name::from_str(learner.name(), false).ok().filter(|_| is_of_slides(target));
-    match (name, learner.setting()) {
-        (Some(_), Setting::Experts) => {
-            plan = plan.loss(args.options.loss.unwrap_or(learner.loss_on_data()))
-        }
-        (Some(_), Setting::Classifier) => {
-            let setup = args.options.pins(&bounded, context)?.setup;
-            let mut setup = MistakeDriven::typed(&setup)
-                .ok_or(Failure::usage("name a classifier"))?
-                .map_err(Failure::usage)?;
-            setup.size = 1;
-            setup.passes = args.options.linear.passes.unwrap_or(1);
-            setup.validate().map_err(Failure::usage)?;
-            note_inputs(args, context);
-            return Ok(conjecture(bound, &plan.classifier(setup), context)?);
-        }
-        _ => {}
+    if is_of_slides(target) && learner.setting() == Setting::Experts {
+        plan = plan.loss(args.options.loss.unwrap_or(learner.loss_on_data()));
     }
     Ok(conjecture(bound, &plan.learner(learner.clone()), context)?)
 }
@@ -193,7 +173,7 @@ pub(super) fn plan(
     refuse_unknown_names(target, args)?;
     refuse_both(args, size, &setup.parameters)?;
     refuse_both(args, size, &chosen)?;
-    Ok(limits.size(size).pinning(setup, chosen, None))
+    Ok(limits.size(size).pinning(setup, chosen))
 }
 
 fn refuse_unknown_names(target: &Registered, args: &Args) -> Result<(), Failure> {
@@ -227,61 +207,9 @@ fn refuse_both(args: &Args, size: Option<usize>, pinned: &Values) -> Result<(), 
 
 /// A claim of the catalogue that has a generator of its own.
 fn in_catalogue(claim: &dyn Entry, args: &Args, context: &Context) -> Result<Found, Failure> {
-    let options = &args.options;
+    let flags =
+        [&OF_EXPERTS[..], &OF_CLASSIFIERS, &OF_OTHERS, &PARAMETERS, &["size", "rounds", "for"]];
     let id = claim.about().id;
-    let setup = options.setup_as_given()?;
-    let names = setup.parameters.keys().chain(args.varied());
-    let names = names.filter(|name| !Hunt::is_of_game(name));
-    refuse_both(args, args.size(), &setup.parameters)?;
-    match Family::of(claim) {
-        Family::Classifiers => {
-            if options.loss.is_some() || options.beta.is_some() {
-                return Err(Failure::usage(
-                    "a claim about classifiers takes neither --loss nor --beta",
-                ));
-            }
-            if options.linear.passes == Some(0) {
-                return Err(Failure::usage("there must be at least one pass"));
-            }
-            context.no_effect(
-                &[&OF_EXPERTS[..], &OF_OTHERS].concat(),
-                format_args!("{id} speaks of a classifier"),
-            );
-            for name in names.filter(|name| !["eta", "p", "kernel"].contains(&name.as_str())) {
-                note_unused(name, id, context);
-            }
-            note_inputs(args, context);
-        }
-        Family::Games | Family::Other => {
-            let flags = [
-                &OF_EXPERTS[..],
-                &OF_CLASSIFIERS,
-                &OF_OTHERS,
-                &PARAMETERS,
-                &["size", "rounds", "for"],
-            ];
-            context.no_effect(
-                &flags.concat(),
-                format_args!("the generator of {id} makes its own cases"),
-            );
-        }
-    }
-    let plan =
-        args.limits_within_sets()?.pinning(setup.clone(), Values::new(), options.linear.passes);
-    Ok(hunt(claim, &plan, context)?)
-}
-
-fn note_unused(name: &str, id: &str, context: &Context) {
-    let is_given = |flag: &str| context.given().any(|given| given == flag);
-    let flag = [name, "set", "for"].into_iter().find(|flag| is_given(flag)).unwrap_or(name);
-    context.note(format!("--{flag} has no effect: the learner of {id} has no {name:.60}"));
-}
-
-/// The search among the classifiers of the slides scales its instances freely.
-fn note_inputs(args: &Args, context: &Context) {
-    for name in args.varied().filter(|name| *name != "N" && Hunt::is_of_game(name)) {
-        context.note(format!(
-            "--for {name} has no effect: this bound speaks of instances of any size"
-        ));
-    }
+    context.no_effect(&flags.concat(), format_args!("the generator of {id} makes its own cases"));
+    Ok(hunt(claim, &args.limits_within_sets()?, context)?)
 }

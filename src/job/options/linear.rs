@@ -1,10 +1,14 @@
 use std::path::PathBuf;
 
-use super::Name;
-use crate::io::{Columns, Dataset, Source};
-use crate::job::Failure;
-use crate::num::Number;
-use crate::setting::linear::{Algorithm, Eta, KernelKind, Sequence, Setup, Tie};
+use super::Pins;
+use crate::claim::game::{Effort, OnGames, Registered};
+use crate::io::{Dataset, Source};
+use crate::job::{Context, Failure};
+use crate::learner::Learner;
+use crate::learner::linear::{Hindsight, MistakeDriven};
+use crate::num::{Interval, Number, Precise};
+use crate::setting::linear::{KernelKind, Tie, Vector};
+use crate::setting::{Round, Set, Setup, Value};
 
 #[derive(clap::Args)]
 #[group(id = "linear")]
@@ -33,41 +37,68 @@ pub(in crate::job) struct Options {
     pub(in crate::job) comparator: Option<PathBuf>,
 }
 
-impl super::Options {
-    /// The setup of a classifier for this many features.
-    pub(in crate::job) fn classifier(&self, name: Name, size: usize) -> Result<Setup, Failure> {
-        let Options { tie, intercept, signed, passes, .. } = &self.linear;
-        let algorithm = match name {
-            Name::Perceptron => Algorithm::Perceptron,
-            Name::PNorm => Algorithm::PNorm(self.value("p")?.unwrap_or(Number::from(2).into())),
-            Name::Winnow => Algorithm::Winnow(self.value("eta")?.unwrap_or(Eta::Tuned(None))),
-            Name::KernelPerceptron => {
-                Algorithm::Kernel(self.value("kernel")?.unwrap_or(KernelKind::Linear))
-            }
-            other => return Err(Failure::usage(format!("{other} is no classifier"))),
-        };
-        let tie = tie.unwrap_or_default();
-        let passes = passes.unwrap_or(1);
-        let setup = Setup { algorithm, size, tie, intercept: *intercept, signed: *signed, passes };
-        setup.validate().map(|()| setup).map_err(Failure::usage)
-    }
-
-    /// A labelled file as a case for the classifier, with the user's comparator if there is one.
-    /// The examples move from the dataset into the case.
-    pub(in crate::job) fn labelled(
+impl Options {
+    /// Fits a classifier to a file: it reads the comparator, gives a rate that needs hindsight its
+    /// value, and leaves out a built-in bound that speaks of instances of another shape.
+    pub(in crate::job) fn fit(
         &self,
-        name: Name,
-        source: Source,
-        columns: &Columns,
-    ) -> Result<(Sequence, Dataset), Failure> {
-        // A bad option is refused before a long file is read.
-        let mut setup = self.classifier(name, 1)?;
-        let mut data = Dataset::read(source, columns, self.linear.positive.as_deref())?;
-        setup.size = data.size;
-        let read = |path: &PathBuf| data.comparator(&Source::open(path)?, &setup);
-        let comparator = self.linear.comparator.as_ref().map(read).transpose()?;
-        let rounds = std::mem::take(&mut data.examples);
-        let case = Sequence { setup, rounds, comparator, mistakes: None };
-        case.check_shape().map(|()| (case, data)).map_err(Failure::usage)
+        target: &mut Registered,
+        pins: &mut Pins,
+        data: &Dataset,
+        context: &Context,
+    ) -> Result<(), Failure> {
+        if let Some(path) = &self.comparator {
+            let u = data.comparator(&Source::open(path)?, &target.learner, &pins.setup)?;
+            pins.chosen.insert("u".to_owned(), u);
+        }
+        let Some(kind) = MistakeDriven::of(&target.learner) else { return Ok(()) };
+        if kind.looks_ahead(&pins.setup) {
+            context.busy("tuning η", || tune(target, pins, data, context))?;
+        }
+        let setup = &pins.setup;
+        target.claims.retain(|claim: &OnGames| {
+            let inputs = claim.inputs(setup);
+            let mut instances = data.examples.iter().map(|example| setup.instance(&example.x));
+            inputs == Set::Free || instances.all(|x| inputs.holds_sparse(&x, setup.dimension()))
+        });
+        Ok(())
     }
+}
+
+/// Tunes Winnow to the file, and to the comparator that is given or else found.
+fn tune(
+    target: &mut Registered,
+    Pins { setup, chosen }: &mut Pins,
+    data: &Dataset,
+    context: &Context,
+) -> Result<(), Failure> {
+    let kind = MistakeDriven::Winnow;
+    let horizon = data.examples.len() * setup.passes.unwrap_or(1);
+    let whole = target.learner.complete(setup, horizon)?;
+    if kind.needs_comparator(setup) && !chosen.contains_key("u") {
+        chosen.insert("u".to_owned(), best_comparator(&target.learner, &whole, data));
+    }
+    let is_tuned = kind.is_tuned(setup);
+    let hindsight = if is_tuned && !(data.is_small() && setup.passes.is_none()) {
+        Hindsight::of::<Interval>(setup, chosen.get("u"), &data.examples)?.loosened(horizon)
+    } else {
+        Hindsight::of::<Precise>(setup, chosen.get("u"), &data.examples)?
+    };
+    setup.parameters = hindsight.tune(&whole)?.parameters;
+    setup.has_hindsight = true;
+    let file = context.catalogue.files_of_claim("winnow-tuned").first().filter(|_| is_tuned);
+    if let Some((claim, rate)) = file.and_then(|it| it.attached_at(hindsight.parameters(), setup)) {
+        target.claims.insert(0, claim);
+        setup.parameters = rate;
+    }
+    Ok(())
+}
+
+/// The comparator with the smallest tuned bound. Zero would tune nothing.
+fn best_comparator(winnow: &Learner, setup: &Setup, data: &Dataset) -> Value {
+    let rounds = Vec::from_iter(data.examples.iter().map(Round::from));
+    let size = setup.dimension();
+    let found = Effort::THOROUGH.comparators(winnow, setup, &rounds).pop();
+    let found = found.filter(|u| u.vector(size).is_some_and(|u| u.span() > 0));
+    found.unwrap_or_else(|| Value::of_vector(Vector::dense([Number::ONE]), size))
 }

@@ -2,11 +2,9 @@
 
 pub(super) mod feedback;
 pub(super) mod linear;
-mod names;
 mod pins;
 mod table;
 
-pub(super) use names::{Family, Name, refuse_flags_foreign_to};
 pub(super) use pins::{Pins, assignment};
 pub(super) use table::{FileFormat, TableOptions};
 

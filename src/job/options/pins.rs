@@ -1,8 +1,5 @@
 //! From the flags to a learner's setup, by what the learner declares.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
 use super::Options;
 use crate::claim::game::Registered;
 use crate::job::{Context, Failure};
@@ -12,8 +9,7 @@ use crate::setting::experts::Loss;
 use crate::setting::{Setting, Setup, Value, Values};
 
 /// The flags that are short for `--set` with a parameter of the same name.
-pub(super) const SHORT_FORMS: [&str; 7] =
-    ["eta", "beta", "p", "gamma", "delta", "kernel", "budget"];
+const SHORT_FORMS: [&str; 7] = ["eta", "beta", "p", "gamma", "delta", "kernel", "budget"];
 
 /// The flags that belong to one setting.
 const OF_SETTING: [(Setting, &[&str]); 3] = [
@@ -65,17 +61,6 @@ impl Options {
             }
         }
         Ok(values)
-    }
-
-    /// The value that `--set` or its short form gives to one parameter.
-    pub(in crate::job) fn value<V: FromStr<Err: Display>>(
-        &self,
-        name: &str,
-    ) -> Result<Option<V>, Failure> {
-        let parse = |value: &Value| {
-            value.to_string().parse().map_err(|cause| Failure::usage(format!("--{name}: {cause}")))
-        };
-        self.values()?.get(name).map(parse).transpose()
     }
 
     /// What the flags fix for this learner. A flag that it has no use for is refused, or noted.
@@ -135,11 +120,6 @@ impl Options {
             context.no_effect(&["gradient"], "linear loss is its own linearisation");
         }
         Ok(())
-    }
-
-    /// All that the flags give, for a claim that names no single learner.
-    pub(in crate::job) fn setup_as_given(&self) -> Result<Setup, Failure> {
-        Ok(Setup { parameters: self.values()?, ..self.rules("") })
     }
 
     fn rules(&self, learner: &str) -> Setup {

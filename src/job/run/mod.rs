@@ -1,18 +1,16 @@
 mod draws;
 mod for_lines;
-mod linear;
 mod registered;
 mod select;
 mod table;
 
 use std::path::{Path, PathBuf};
 
-use super::options::{Family, Name, Options, TableOptions, refuse_flags_foreign_to};
+use super::options::{Options, TableOptions};
 use super::outputs::PageFile;
 use super::target::LearnerOrPath;
 use super::{Context, Ended, Failure};
 use crate::num::Expr;
-use clap::ValueEnum;
 
 #[derive(clap::Args)]
 #[command(
@@ -76,17 +74,5 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let inputs = others.chain(args.words.last()).cloned().chain(words.iter().map(PathBuf::from));
     context.vet(&[&args.predictions, &args.page.report], &inputs.collect::<Vec<_>>())?;
 
-    // The classifiers of the slides have bounds that speak of a whole run.
-    let is_own = context.job.learners.iter().any(|own| own.learner.name() == words[0]);
-    let name = Name::from_str(words[0], true).ok().filter(|_| words.len() == 1 && !is_own);
-    let Some(name) = name.filter(|name| name.family() != Family::Experts) else {
-        return registered::execute(&words, args, context);
-    };
-    refuse_flags_foreign_to(name, &args.options, context)?;
-    context.no_effect(&["seed"], format_args!("{name} draws nothing at random"));
-    match args.options.feedback.delta {
-        _ if args.select => select::execute(name, args, context),
-        Some(_) => Err(Failure::usage("a classifier takes --delta only with --select")),
-        None => linear::execute(name, args, context),
-    }
+    registered::execute(&words, args, context)
 }

@@ -1,15 +1,16 @@
 //! `run` of the learners in the registry and of theorem files, alone or side by side.
 
-use super::Args;
 use super::table::{Entrant, Table, reads_signals};
+use super::{Args, select};
 use crate::claim::game::Registered;
-use crate::engine::Check;
 use crate::engine::run::OnData;
 use crate::engine::trace::Trace;
 use crate::io::{write_predictions, write_side_by_side, write_whole};
 use crate::job::{Context, Ended, Failure, Plays};
 use crate::language::TheoremFile;
+use crate::learner::linear::MistakeDriven;
 use crate::report::comparison::{AVERAGE, Comparison};
+use crate::report::risk::SelectReport;
 use crate::report::run::{Bandit, Data, Played, RunReport};
 use crate::setting::{Setting, Setup};
 
@@ -33,11 +34,16 @@ fn vet_flags(targets: &[Registered], context: &Context) -> Result<(), Failure> {
         )));
     }
     let has_losses = matches!(setting, Setting::Experts | Setting::Bandit);
+    let can_select = targets.len() == 1 && MistakeDriven::of(&targets[0].learner).is_some();
+    let is_given = |flag| context.given().any(|given| given == flag);
+    if can_select && is_given("delta") && !is_given("select") {
+        return Err(Failure::usage("a classifier takes --delta only with --select"));
+    }
     let is_foreign = |flag: &&str| match *flag {
         "range" => !has_losses,
         "runs" => setting != Setting::Bandit,
         "signals" => !targets.iter().any(|it| reads_signals(&it.learner)),
-        other => other == "select",
+        other => other == "select" && !can_select,
     };
     if let Some(flag) = context.given().find(is_foreign) {
         return Err(Failure::usage(format!("{name} has no option --{flag}")));
@@ -50,6 +56,8 @@ fn vet_flags(targets: &[Registered], context: &Context) -> Result<(), Failure> {
 
 fn alone(table: &Table, entrant: &Entrant, args: &Args, context: &Context) -> Ended {
     let (data, run) = table.play(entrant, args, context)?;
+    let selection =
+        args.select.then(|| select::choose(table, entrant, args, context)).transpose()?;
     if let Some(path) = &args.predictions {
         context.catch_interrupts();
         write_whole(path, |out| write_predictions(&data, run.bits, table.file.names(), out))?;
@@ -57,11 +65,17 @@ fn alone(table: &Table, entrant: &Entrant, args: &Args, context: &Context) -> En
     if context.wants_plays() {
         context.keep_plays(plays(&data, &run, true)?);
     }
-    let notes = [table.notes(&run)?, run.notes()].concat();
+    let notes = [table.notes(&run)?, entrant.notes(), run.notes()].concat();
     let file = Data::new(&table.file, data.setting(), &run);
     let bandit =
         (data.setting() == Setting::Bandit).then(|| Bandit::new(&file, &run, &entrant.set));
     let report = RunReport { data: file, run, bandit, notes };
+    if let Some(selection) = selection {
+        let bits = report.run.bits;
+        let report = SelectReport { run: report, selection };
+        args.page.write(context, || Ok(report.page(&Trace::of_run(&data, bits)?)))?;
+        return context.report(report);
+    }
     args.page.write(context, || {
         let trace = Trace::of_run(&data, report.run.bits)?;
         Ok(report.page(&trace.with_promises(data.length, &report.run.checks)))
@@ -98,6 +112,7 @@ fn side_by_side(table: &Table, entrants: &[Entrant], args: &Args, context: &Cont
         .transpose()?;
 
     let mut notes = table.notes(&runs[0])?;
+    notes.extend(entrants.iter().flat_map(Entrant::notes));
     notes.extend(runs.iter().flat_map(Played::notes));
     let data = Data::new(&table.file, setting, &runs[0]);
     let report = Comparison {
@@ -127,23 +142,4 @@ fn plays(data: &OnData, run: &Played, wants_weights: bool) -> Result<Plays, Fail
         Ok(())
     })?;
     Ok(plays)
-}
-
-/// The check of `--bound`, for a learner whose own bounds are judged in another way.
-pub(super) fn typed_bound(
-    name: &str,
-    args: &Args,
-    context: &Context,
-) -> Result<Option<Check>, Failure> {
-    if args.bound.is_none() {
-        return Ok(None);
-    }
-    let no_bound = |_| Failure::usage(format!("{name} has no option --bound"));
-    let (table, entrants) =
-        Table::open(vec![context.learner(name).map_err(no_bound)?], args, context)?;
-    let (_, mut run) = table.play(&entrants[0], args, context)?;
-    for sentence in run.choices() {
-        context.note(sentence);
-    }
-    Ok(run.checks.pop().map(|judged| judged.check))
 }

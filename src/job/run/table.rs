@@ -5,16 +5,18 @@ use std::ops::ControlFlow;
 use super::Args;
 use super::draws::Signals;
 use super::for_lines::require_for_lines;
-use super::linear::mistake_bounds;
 use crate::claim::game::{OnGames, Registered};
 use crate::engine::Rounds;
-use crate::engine::run::{Judged, OnData, Visit};
-use crate::io::{RoundFile, Source};
+use crate::engine::run::{OnData, Visit};
+use crate::io::RoundFile;
 use crate::job::options::Pins;
 use crate::job::{Context, Failure};
 use crate::learner::experts::{fixed_rate, with_rate_named};
+use crate::learner::linear::{MistakeDriven, Tuning};
 use crate::learner::{Driver, Fault, Learner};
 use crate::limits::PASSED_ROUNDS;
+use crate::num::{Field, Precise};
+use crate::report::comparators::Comparators;
 use crate::report::run::Played;
 use crate::setting::experts::Range;
 use crate::setting::{Round, Setting, Setup, Values};
@@ -38,8 +40,20 @@ pub(super) struct Entrant {
     pub(super) set: Values,
     claims: Vec<OnGames>,
     chosen: Values,
-    /// The bounds that were judged on the whole file beforehand.
-    judged: Vec<Judged>,
+}
+
+impl Entrant {
+    /// What a reader must know of how Winnow was set up.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if MistakeDriven::of(&self.learner) == Some(MistakeDriven::Winnow) && !self.setup.signed {
+            notes.push("without --signed, Winnow has no negative weights".to_owned());
+        }
+        if self.setup.has_hindsight {
+            notes.push("the η of Winnow was tuned with hindsight; --eta fixes one".to_owned());
+        }
+        notes
+    }
 }
 
 pub(super) fn reads_signals(learner: &Learner) -> bool {
@@ -55,7 +69,7 @@ impl Rounds for Table {
         let mut flow = ControlFlow::Continue(());
         for _ in 0..self.passes {
             let mut signals = self.signals.as_ref().map(|it| it.table.rows()).transpose()?;
-            self.file.each(&mut |round| {
+            self.file.each_sparse(&mut |round| {
                 flow = match signals.as_mut().map(|rows| rows.next_row()).transpose()?.flatten() {
                     Some(row) => visit(&Round { signals: row.x.clone(), ..round.clone() })?,
                     None => visit(round)?,
@@ -110,29 +124,30 @@ impl Table {
                 "--passes must give from 1 pass to {PASSED_ROUNDS} rounds"
             )));
         }
-        let is_comparison = targets.len() > 1;
         // Beside other learners, which may take such losses, they only miss a hypothesis.
-        let is_required = !is_comparison && targets[0].claims.iter().any(OnGames::has_contests);
+        let is_required = targets.len() == 1 && targets[0].claims.iter().any(OnGames::has_contests);
         let signals = args.simulation.open((&file, length), is_required, &args.table, context)?;
         let table = Self { file, signals, passes, length };
         let entrants = targets
             .into_iter()
             .zip(pins)
-            .map(|(target, pins)| table.entrant(target, pins, is_comparison, args, context));
+            .map(|(target, pins)| table.entrant(target, pins, args, context));
         let entrants = entrants.collect::<Result<_, _>>()?;
         Ok((table, entrants))
     }
 
     fn entrant(
         &self,
-        target: Registered,
+        mut target: Registered,
         pins: Pins,
-        is_comparison: bool,
         args: &Args,
         context: &Context,
     ) -> Result<Entrant, Failure> {
-        let Registered { learner, mut claims } = target;
-        let Pins { mut setup, mut chosen } = pins;
+        let learner = &target.learner;
+        let Pins { mut setup, chosen } = pins;
+        if !learner.declaration().is_sparse {
+            self.file.require_dense()?;
+        }
         let size = self.file.size();
         if ![0, size].contains(&setup.size) {
             let given = setup.size;
@@ -146,19 +161,22 @@ impl Table {
         if learner.file().is_none() {
             setup = with_rate_named(setup);
         }
-        let given = setup.clone();
-        let signals = self.signals.as_ref().filter(|_| reads_signals(&learner));
-        setup.monitored = signals.map(|signals| signals.monitored.clone());
-        let mut judged = Vec::new();
-        if let RoundFile::Labelled(data) = &self.file
-            && is_comparison
-            && theorems::learner(learner.name())
-                .is_ok_and(|known| std::ptr::eq(known.learner.declaration(), learner.declaration()))
-        {
-            // A file that is too wide to be played is refused before any search.
-            learner.complete(&setup, self.length)?;
-            judged = mistake_bounds(&mut setup, data, args, context)?;
+        setup.passes = Some(self.passes).filter(|passes| *passes > 1);
+        let mut given = setup.clone();
+        if let Some(kind) = MistakeDriven::of(learner) {
+            given.tie.get_or_insert_default();
+            if kind.is_tuned(&setup) {
+                given = given.with("eta", "tuned");
+            }
         }
+        let signals = self.signals.as_ref().filter(|_| reads_signals(learner));
+        setup.monitored = signals.map(|signals| signals.monitored.clone());
+        let mut pins = Pins { setup, chosen };
+        if let RoundFile::Labelled(data) = &self.file {
+            args.options.linear.fit(&mut target, &mut pins, data, context)?;
+        }
+        let Registered { learner, mut claims } = target;
+        let Pins { setup, chosen } = pins;
         Driver::<f64>::new(&learner, &setup, self.length)?;
         if claims.is_empty() && learner.file().is_some() {
             let player = (&learner, &setup);
@@ -174,12 +192,7 @@ impl Table {
         if let Some(bound) = &args.bound {
             claims.push(OnGames::conjecture(learner.clone(), bound)?);
         }
-        if let (Some(path), RoundFile::Labelled(data)) =
-            (&args.options.linear.comparator, &self.file)
-        {
-            chosen.insert("u".to_owned(), data.dense_comparator(&Source::open(path)?, &setup)?);
-        }
-        Ok(Entrant { learner, setup, given, set, claims, chosen, judged })
+        Ok(Entrant { learner, setup, given, set, claims, chosen })
     }
 
     /// The learner on this file, with no claim yet.
@@ -202,20 +215,36 @@ impl Table {
         args: &Args,
         context: &'a Context,
     ) -> Result<(OnData<'a>, Played), Failure> {
-        let Entrant { learner, setup, given, claims, chosen, judged, .. } = entrant;
+        let Entrant { learner, setup, given, claims, chosen, .. } = entrant;
         let mut data = self.game((learner, setup), args, context);
         let of_draws = data.claim_worst(claims, chosen)?;
         let run = data.run()?;
-        let played = Played {
-            setup: given.clone(),
-            figures: run.figures,
-            eta: fixed_rate(setup, self.length).filter(|_| learner.file().is_none()),
-            seed: (learner.setting() == Setting::Bandit).then_some(args.seed),
-            runs: of_draws.iter().filter_map(|judged| judged.runs).max(),
-            checks: [judged.clone(), run.checks, of_draws].concat(),
-            bits: run.bits,
-        };
+        let mut played = Played::new(given.clone(), run);
+        played.runs = of_draws.iter().filter_map(|judged| judged.runs).max();
+        played.checks.extend(of_draws);
+        played.seed = (learner.setting() == Setting::Bandit).then_some(args.seed);
+        played.eta = fixed_rate(setup, self.length).filter(|_| learner.file().is_none());
+        if let Some(rounds) = &played.figures.mistake_rounds {
+            played.clean_pass = self.clean_pass(rounds);
+        }
+        if let (Some(kind), RoundFile::Labelled(file)) = (MistakeDriven::of(learner), &self.file) {
+            let setup = learner.complete(setup, self.length)?;
+            let eta = Tuning::new(&setup)?.parameter::<Precise>();
+            played.eta = eta.filter(|_| kind == MistakeDriven::Winnow).map(|eta| eta.quantity());
+            played.comparators = Some(Comparators::new(kind, &setup, file, &played.checks)?);
+        }
         Ok((data, played))
+    }
+
+    /// The first pass, from 1, that has none of these rising rounds.
+    fn clean_pass(&self, mistakes: &[usize]) -> Option<usize> {
+        let mut pass = 1;
+        for round in mistakes {
+            if round.div_ceil(self.length / self.passes) == pass {
+                pass += 1;
+            }
+        }
+        (pass <= self.passes).then_some(pass)
     }
 
     /// How the file was read, and which columns leave the range if a run has found that some do.

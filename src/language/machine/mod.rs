@@ -87,8 +87,8 @@ pub(super) fn knows_its_error<T: 'static>() -> bool {
 impl<T: Real> Machine<T> {
     /// Computes the program's constants, and starts its states.
     pub(super) fn start(program: &Program, given: &Environment<T>) -> Result<Self, String> {
-        let size = given.size;
-        let registers = program.end.range(given.size).start;
+        let size = given.width;
+        let registers = program.end.range(size).start;
         if registers > HELD_VALUES {
             return Err(format!(
                 "at N = {size} the file holds more than the limit of {HELD_VALUES} numbers"
@@ -158,6 +158,25 @@ impl<T: Real> Machine<T> {
                 self.keep_ties(instruction);
             }
         }
+    }
+
+    /// Gives the vectors another length between two rounds. Only the scalars keep their values.
+    pub(super) fn resize(&mut self, size: usize, program: &Program) {
+        if size == self.size {
+            return;
+        }
+        let registers = program.end.range(size).start;
+        let mut values = vec![T::zero(); registers];
+        let mut marks = vec![Mark::Finite; registers];
+        let constants = program.start.iter().map(|instruction| instruction.result);
+        let states = program.states.iter().map(|[state, ..]| *state);
+        for slot in constants.chain(states).filter(|slot| !slot.is_vector) {
+            values[slot.entry(size, 0)] = self.values[slot.entry(self.size, 0)].clone();
+            marks[slot.entry(size, 0)] = self.marks[slot.entry(self.size, 0)];
+        }
+        self.size = size;
+        self.values = values;
+        self.marks = marks;
     }
 
     /// Ends a round: each state takes its next value.

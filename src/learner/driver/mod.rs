@@ -1,6 +1,5 @@
 //! The one loop of a round: open it, ask the learner, price the play, and let the learner update.
 
-mod examples;
 mod model;
 mod play;
 mod rounding;
@@ -219,6 +218,11 @@ impl<T: Real> Driver<T> {
         // A bandit's round shows nothing before the play, so it needs no opening.
         self.is_open = matches!(self.referee, Referee::Bandit(_));
         self.state = None;
+    }
+
+    /// See [`ClassifierLearner::weights`](super::ClassifierLearner::weights).
+    pub(crate) fn classifier_weights(&self) -> Option<Vec<T>> {
+        if let Some(State::Classifier(learner)) = &self.state { learner.weights() } else { None }
     }
 
     /// The referee of a game with experts, which can price a play that is not made.

@@ -1,14 +1,14 @@
 use std::cmp::Ordering;
 
 use super::exact::Exact;
-use super::{Reference, Scorer, Tuning};
+use super::{MistakeDriven, Reference, Scorer, Tuning};
 use crate::learner::Fault;
 use crate::num::{Field, Interval};
-use crate::setting::linear::{Algorithm, Example, Label, NEAR, Vector, common_grid};
+use crate::setting::linear::{Example, Label, NEAR, Vector, common_grid};
 
-/// The classifier that a setup names, with every sign certified.
+/// The classifier that a tuning names, with every sign certified.
 ///
-/// A clone is the hypothesis of that moment.
+/// Its instances have their intercept and doubling already. A clone is the hypothesis of that moment.
 #[derive(Clone, Debug)]
 pub struct Classifier {
     tuning: Tuning,
@@ -24,7 +24,7 @@ impl Classifier {
     /// The classifier before any update.
     pub fn new(tuning: Tuning) -> Self {
         let enclosed = Reference::new(&tuning);
-        let exact = Exact::new(&tuning.setup().algorithm);
+        let exact = Exact::new(tuning.kernel.as_ref());
         Self { tuning, enclosed, exact, pending: Vec::new(), grid: Some(1) }
     }
 
@@ -36,11 +36,10 @@ impl Classifier {
         if let Some(sign) = self.sign_in_doubles(x).or_else(|| self.sign_in_intervals(x)) {
             return Ok(sign);
         }
-        let setup = self.tuning.setup();
         for Example { x, y } in self.pending.drain(..) {
-            self.exact.update(&setup.instance(&x), y);
+            self.exact.update(&x, y);
         }
-        let sign = self.exact.sign(&setup.instance(x), &self.tuning);
+        let sign = self.exact.sign(x, &self.tuning);
         sign.ok_or_else(|| Fault::Undecided("cannot tell the sign of the score".to_owned()))
     }
 
@@ -49,7 +48,7 @@ impl Classifier {
     /// # Errors
     /// As [`sign`](Self::sign).
     pub fn predict(&mut self, x: &Vector) -> Result<Option<Label>, Fault> {
-        self.sign(x).map(|sign| self.tuning.setup().tie.predict(sign))
+        self.sign(x).map(|sign| self.tuning.tie.predict(sign))
     }
 
     /// Learns as from a mistake on `x`, whatever the prediction was.
@@ -71,8 +70,12 @@ impl Classifier {
         Ok(prediction)
     }
 
+    pub(super) fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
     fn is_perceptron(&self) -> bool {
-        matches!(self.tuning.setup().algorithm, Algorithm::Perceptron)
+        self.tuning.kind == MistakeDriven::Perceptron
     }
 
     /// The Perceptron's sign from one inner product of doubles and a bound on its error.
@@ -82,20 +85,16 @@ impl Classifier {
     /// smallest normal double through underflow. The factor 2 covers the rounding of the bound
     /// itself. After an overflow the bound is infinite or NaN, and decides nothing.
     fn sign_in_doubles(&self, x: &Vector) -> Option<Ordering> {
-        let setup = self.tuning.setup();
-        let sums = self.enclosed.sums().filter(|_| self.is_perceptron() && !x.has_extremes())?;
+        let sums = self.enclosed.plain_weights().filter(|_| !x.has_extremes())?;
         let mut score = 0.0;
         let mut magnitude = 0.0;
         let mut spread = 0.0;
-        let mut add = |(index, value): (usize, f64)| {
+        for (index, value) in x.doubles() {
             let sum = sums.get(index);
             score += sum.lo() * value;
             magnitude += (sum.lo() * value).abs();
             spread += (sum.hi() - sum.lo()) * value.abs();
-        };
-        // The mirrored half of a signed instance only doubles the score.
-        x.doubles().for_each(&mut add);
-        setup.intercept.then(|| add((setup.size, 1.0)));
+        }
         let relative = NEAR + (x.values().len() + 2) as f64 * f64::EPSILON;
         let error: f64 = 2.0 * (spread + relative * magnitude) + f64::MIN_POSITIVE;
         (f64::abs(score) > error).then(|| score.total_cmp(&0.0))

@@ -7,11 +7,12 @@
 use std::cmp::Ordering;
 
 use super::{
-    Additive, KernelPerceptron, LinearKernel, PolynomialKernel, Scorer, Spherical, Tuning,
+    Additive, KernelPerceptron, LinearKernel, MistakeDriven, PolynomialKernel, Scorer, Spherical,
+    Tuning,
 };
 use crate::limits::PRECISION_BITS;
 use crate::num::{Field, Number, Precise, Rational, Real};
-use crate::setting::linear::{Algorithm, KernelKind, Label, Vector};
+use crate::setting::linear::{KernelKind, Label, Vector};
 
 /// A classifier's state in rationals. Its instances already have their intercept and doubling.
 #[derive(Clone, Debug)]
@@ -24,20 +25,16 @@ pub(super) enum Exact {
 }
 
 impl Exact {
-    pub(super) fn new(algorithm: &Algorithm) -> Self {
-        match algorithm {
-            Algorithm::Kernel(KernelKind::Linear) => {
-                Self::Linear(KernelPerceptron::new(LinearKernel))
-            }
-            Algorithm::Kernel(KernelKind::Polynomial(degree)) => {
+    pub(super) fn new(kernel: Option<&KernelKind>) -> Self {
+        match kernel {
+            Some(KernelKind::Linear) => Self::Linear(KernelPerceptron::new(LinearKernel)),
+            Some(KernelKind::Polynomial(degree)) => {
                 Self::Polynomial(KernelPerceptron::new(PolynomialKernel(*degree)))
             }
-            Algorithm::Kernel(KernelKind::Gaussian(g)) => {
+            Some(KernelKind::Gaussian(g)) => {
                 Self::Gaussian(KernelPerceptron::new(LinearKernel), g.clone())
             }
-            Algorithm::Perceptron | Algorithm::PNorm(_) | Algorithm::Winnow(_) => {
-                Self::Sums(Additive::new(Spherical))
-            }
+            None => Self::Sums(Additive::new(Spherical)),
         }
     }
 
@@ -51,12 +48,12 @@ impl Exact {
 
     pub(super) fn sign(&self, x: &Vector, tuning: &Tuning) -> Option<Ordering> {
         let exponential = |rate: Precise, key: Precise, top: &Precise| ((key - top) * rate).exp();
-        match (self, &tuning.setup().algorithm) {
-            (Self::Sums(state), Algorithm::Winnow(_)) => {
+        match (self, tuning.kind) {
+            (Self::Sums(state), MistakeDriven::Winnow) => {
                 let terms = x.entries().map(|(i, x)| (state.sums.get(i).clone(), x.to_rational()));
                 sign_of_sum(terms, &|sum, top| Some(exponential(tuning.parameter()?, sum, top)))
             }
-            (Self::Sums(state), Algorithm::PNorm(_)) => {
+            (Self::Sums(state), MistakeDriven::PNorm) => {
                 let terms = x.entries().filter_map(|(i, x)| {
                     let sum = state.sums.get(i);
                     Some((sum.magnitude(), Label::of_sign(sum.sign()?)?.times(x.to_rational())))

@@ -4,37 +4,39 @@
 //! [`Classifier`] climbs from doubles to exact values until the sign of each score is certain.
 //!
 //! ```
-//! use regretcheck::learner::linear::Run;
-//! use regretcheck::setting::linear::*;
+//! use regretcheck::learner::linear::{Classifier, Tuning};
+//! use regretcheck::setting::Setup;
+//! use regretcheck::setting::linear::{Label, Vector};
 //!
-//! let example = |x: [&str; 2]| Example {
-//!     x: Vector::dense(x.map(|value| value.parse().unwrap())),
-//!     y: Label::Plus,
-//! };
-//! // The second score is exactly zero.
-//! let examples = vec![example(["0.3", "-0.1"]), example(["0.1", "0.3"])];
-//! let run = Run::certified(&Sequence::new(Setup::new(Algorithm::Perceptron, 2), examples))?;
-//! assert_eq!(run.mistakes(), [0, 1]);
+//! let point = |x: [&str; 2]| Vector::dense(x.map(|value| value.parse().unwrap()));
+//! let mut perceptron = Classifier::new(Tuning::new(&Setup::new("perceptron", 2))?);
+//! perceptron.update(&point(["0.3", "-0.1"]), Label::Plus);
+//! // This score is exactly zero.
+//! assert!(perceptron.sign(&point(["0.1", "0.3"]))?.is_eq());
 //! # Ok::<(), regretcheck::learner::Fault>(())
 //! ```
 
 mod additive;
 mod classifier;
 mod exact;
+mod hindsight;
+mod hypothesis;
 mod kernel;
 mod legendre;
+mod measures;
 mod reference;
-mod run;
 mod slides;
 mod tuning;
 
 pub use additive::{Additive, Link, Mirrored, Positive, Spherical};
 pub use classifier::Classifier;
+pub(crate) use hindsight::Hindsight;
+pub(crate) use hypothesis::Hypothesis;
 pub use kernel::{GaussianKernel, Kernel, KernelPerceptron, LinearKernel, PolynomialKernel};
 pub(crate) use legendre::norm;
 pub use legendre::{HalfSquaredNorm, Incremental, Legendre, SumOfExponentials};
+pub(crate) use measures::{Measures, Norms};
 pub use reference::Reference;
-pub use run::Run;
 pub use slides::MistakeDriven;
 pub use tuning::Tuning;
 

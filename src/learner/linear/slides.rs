@@ -2,10 +2,15 @@
 
 use super::{Classifier, Reference, Scorer, Tuning};
 use crate::learner::classifier::{Instance, Score, Step};
-use crate::learner::{ClassifierLearner, Declaration, Definition, Fault, Parameter, State};
-use crate::num::{Expr, Real};
-use crate::setting::linear::{self, Algorithm, Eta};
+use crate::learner::{
+    ClassifierLearner, Declaration, Definition, Fault, Learner, Parameter, State,
+};
+use crate::num::{Expr, Number, Real};
+use crate::setting::linear::Vector;
 use crate::setting::{Set, Setting, Setup, Value, Values};
+
+/// A score above this share of its terms has the sign that its number type gives it.
+const CLEAR: f64 = 1e-10;
 
 /// A classifier that changes only after a mistake. R is the sum of y·x over its mistakes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,65 +27,63 @@ pub enum MistakeDriven {
 }
 
 impl MistakeDriven {
-    pub(crate) const ALL: [Self; 4] = [Self::Perceptron, Self::PNorm, Self::Winnow, Self::Kernel];
-
-    /// The setup in the form in which the mistake bounds read it, if it names one of these.
-    pub(crate) fn typed(setup: &Setup) -> Option<Result<linear::Setup, String>> {
-        let kind = Self::ALL.into_iter().find(|kind| kind.declaration().name == setup.algorithm)?;
-        Some(kind.algorithm(setup).map(|algorithm| linear::Setup {
-            tie: setup.tie.unwrap_or_default(),
-            intercept: setup.intercept,
-            signed: setup.signed,
-            ..linear::Setup::new(algorithm, setup.size)
-        }))
+    /// The one that has this name.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let all = [Self::Perceptron, Self::PNorm, Self::Winnow, Self::Kernel];
+        all.into_iter().find(|kind| kind.name() == name)
     }
 
-    fn algorithm(self, setup: &Setup) -> Result<Algorithm, String> {
-        fn read<V: std::str::FromStr<Err: std::fmt::Display>>(
-            setup: &Setup,
-            name: &str,
-            default: &str,
-        ) -> Result<V, String> {
-            let text = setup.parameters.get(name).map(|value| renamed(value, ["N", "d"]));
-            let text = text.unwrap_or(default.to_owned());
-            text.parse().map_err(|cause| format!("{name}: {cause}"))
+    /// The one that a learner is. A user's learner of the same name is none of them.
+    pub(crate) fn of(learner: &Learner) -> Option<Self> {
+        Self::named(learner.name()).filter(|_| learner.is_built_in_and_sparse())
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Perceptron => "perceptron",
+            Self::PNorm => "p-norm",
+            Self::Winnow => "winnow",
+            Self::Kernel => "kernel-perceptron",
         }
-        Ok(match self {
-            Self::Perceptron => Algorithm::Perceptron,
-            Self::PNorm => Algorithm::PNorm(read(setup, "p", "2")?),
-            Self::Winnow => Algorithm::Winnow(read::<Eta>(setup, "eta", "tuned")?),
-            Self::Kernel => Algorithm::Kernel(read(setup, "kernel", "linear")?),
-        })
     }
 }
 
-/// The text of a value with a variable renamed. The dimension is d on the slides, and N in a file.
-fn renamed(value: &Value, [old, new]: [&str; 2]) -> String {
-    let text = value.to_string();
-    match text.parse::<Expr>() {
-        Ok(formula) => formula.rewritten(&|name| (name == old).then(|| new.to_owned())),
-        Err(_) => text,
+impl Learner {
+    /// Whether it is one of the slides' classifiers, or a file of the catalogue that tunes one.
+    pub(crate) fn is_built_in_and_sparse(&self) -> bool {
+        self.declaration().is_sparse && self.file().is_none()
+    }
+}
+
+/// The value with N for d. The dimension is d on the slides, and N in a file.
+fn with_size_named(value: &Value) -> Value {
+    match value.to_string().parse::<Expr>() {
+        Ok(formula) => formula.rewritten(&|name| (name == "d").then(|| "N".into())).as_str().into(),
+        Err(_) => value.clone(),
     }
 }
 
 impl Definition for MistakeDriven {
     fn declaration(&self) -> Declaration {
-        let named = |name, summary| Declaration::new(name, Setting::Classifier, summary);
+        let named = |summary| Declaration {
+            is_sparse: true,
+            ..Declaration::new(self.name(), Setting::Classifier, summary)
+        };
         let kernels = ["linear", "poly:K", "gaussian:G"].map(str::to_owned).into();
         match self {
-            Self::Perceptron => named("perceptron", "The Perceptron"),
-            Self::PNorm => named("p-norm", "The p-norm Perceptron").parameter(
+            Self::Perceptron => named("The Perceptron"),
+            Self::PNorm => named("The p-norm Perceptron").parameter(
                 Parameter::new("p", Set::above(1))
                     .default("2")
                     .help("The exponent, a formula of n and the dimension d"),
             ),
-            Self::Winnow => named("winnow", "Winnow on the scaled simplex").parameter(
+            Self::Winnow => named("Winnow on the scaled simplex").parameter(
                 Parameter::new("eta", Set::above(0)).words(&["tuned"]).help(
                     "The learning rate, a formula of n and the dimension d. By default it is \
                      tuned to a comparator, which needs all the examples in advance",
                 ),
             ),
-            Self::Kernel => named("kernel-perceptron", "The kernel Perceptron").parameter(
+            Self::Kernel => named("The kernel Perceptron").parameter(
                 Parameter::new("kernel", Set::Words(kernels))
                     .default("linear")
                     .help("x.z, (1 + x.z)^K, or exp(-G|x-z|^2)"),
@@ -89,54 +92,26 @@ impl Definition for MistakeDriven {
     }
 
     fn start<T: Real>(&self, setup: &Setup) -> Result<State<T>, Fault> {
-        // The driver has added any intercept and doubling already.
-        let plain = linear::Setup::new(self.algorithm(setup)?, setup.dimension());
-        let tuning = Tuning::online(&plain, setup.rounds())?;
+        let tuning = Tuning::of(*self, setup)?;
         let scores = Reference::new(&tuning);
         let signs = Classifier::new(tuning);
         Ok(State::Classifier(Box::new(Signed { scores, signs })))
     }
 
+    fn sees_horizon(&self, setup: &Setup) -> bool {
+        setup.has_formula_of_horizon() || setup.has_hindsight || self.looks_ahead(setup)
+    }
+
     fn spelled_out(&self, setup: &Setup) -> Values {
         let mut values = setup.parameters.clone();
         for value in values.values_mut().filter(|value| matches!(value, Value::Text(_))) {
-            *value = renamed(value, ["d", "N"]).as_str().into();
+            *value = with_size_named(value);
         }
         values
     }
 
     fn has_feedback(&self, _: &Setup) -> bool {
         false
-    }
-}
-
-/// Its signs are certified whatever `T` is. A score counts only up to a positive factor, so the sign
-/// stands in for it.
-impl<T: Real> ClassifierLearner<T> for Classifier {
-    fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
-        self.sign(&x.vector()).map(|sign| Score::with_sign(T::int(sign as i64), sign))
-    }
-
-    fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault> {
-        if step.is_mistake() {
-            Self::update(self, &step.x.vector(), step.y);
-        }
-        Ok(())
-    }
-}
-
-/// Its signs are those of doubles, so it only steers a search.
-impl ClassifierLearner<f64> for Reference<f64> {
-    fn play(&mut self, x: &Instance<f64>) -> Result<Score<f64>, Fault> {
-        let sign = self.likely_sign(&x.vector());
-        Ok(Score::with_sign(f64::from(sign as i8), sign))
-    }
-
-    fn update(&mut self, step: &Step<'_, f64>) -> Result<(), Fault> {
-        if step.is_mistake() {
-            Scorer::update(self, &step.x.vector(), step.y);
-        }
-        Ok(())
     }
 }
 
@@ -151,20 +126,34 @@ impl<T: Real> ClassifierLearner<T> for Signed<T> {
     fn play(&mut self, x: &Instance<T>) -> Result<Score<T>, Fault> {
         let x = x.vector();
         if T::IS_ROUNDED {
-            return Score::new(self.scores.score(&x)?);
+            return Score::new(self.scores.score(x)?);
         }
-        let sign = self.signs.sign(&x)?;
-        Ok(Score::with_sign(self.scores.score(&x).unwrap_or_else(|_| T::int(sign as i64)), sign))
+        let Ok(terms) = self.scores.terms(x) else {
+            return self.signs.sign(x).map(|sign| Score::with_sign(T::int(sign as i64), sign));
+        };
+        let magnitude: f64 = terms.iter().map(|term| term.approx().abs()).sum();
+        let value = T::total(terms);
+        // Plain doubles give every sum a sign, even one that is lost in their rounding.
+        let sign = match value.sign() {
+            Some(sign) if value.approx().abs() > CLEAR * magnitude => sign,
+            _ => self.signs.sign(x)?,
+        };
+        Ok(Score::with_sign(value, sign))
     }
 
     fn update(&mut self, step: &Step<'_, T>) -> Result<(), Fault> {
         if step.is_mistake() {
-            let x = step.x.vector();
-            self.scores.update(&x, step.y);
+            self.scores.update(step.x.vector(), step.y);
             if !T::IS_ROUNDED {
-                self.signs.update(&x, step.y);
+                self.signs.update(step.x.vector(), step.y);
             }
         }
         Ok(())
+    }
+
+    fn weights(&self) -> Option<Vec<T>> {
+        let tuning = self.signs.tuning();
+        let ones = tuning.kernel.is_none().then(|| vec![Number::ONE; tuning.dimension])?;
+        self.scores.terms(&Vector::dense(ones)).ok()
     }
 }

@@ -74,23 +74,23 @@ mod tests {
     use super::*;
     use crate::adversary::Draw;
     use crate::adversary::risk::training;
-    use crate::learner::linear::Tuning;
     use crate::learner::risk::{Selection, selection_log};
     use crate::num::Number;
-    use crate::setting::linear::Sequence;
 
     #[test]
     fn counts_choose_what_a_test_on_each_example_does() {
         let delta = Number::ratio(1, 20);
         for index in 0..50 {
             let mut draw = Draw::seeded(1, "ensemble", index);
-            let Sequence { setup, rounds: points, .. } = training(&mut draw, 4, 60).support;
+            let training = training(&mut draw, 4, 60);
+            let points = training.points();
             let sample: Vec<_> = (0..60).map(|_| draw.between(0..=points.len() - 1)).collect();
-            let examples = sample.iter().map(|&point| points[point].clone()).collect();
-            let classifier = Classifier::new(Tuning::online(&setup, 60).unwrap());
+            let drawn = sample.iter().map(|&point| &training.support.rounds[point]);
+            let examples = Vec::from_iter(drawn.map(|round| round.example().unwrap()));
+            let classifier = Classifier::new(training.tuning().unwrap());
             let ensemble = Ensemble::train(classifier, &points, sample).unwrap();
             let (member, bound) = ensemble.select(selection_log(60, &delta));
-            let chosen = Selection::new(&Sequence::new(setup, examples), &delta).unwrap();
+            let chosen = Selection::new(&training.support.setup, &examples, &delta).unwrap();
             assert_eq!((member.round, bound), (chosen.round(), chosen.risk_bound()));
         }
     }

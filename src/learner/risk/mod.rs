@@ -3,11 +3,12 @@
 //! ```
 //! use regretcheck::learner::risk::Selection;
 //! use regretcheck::num::{Interval, Number};
-//! use regretcheck::setting::linear::*;
+//! use regretcheck::setting::Setup;
+//! use regretcheck::setting::linear::{Example, Label, Vector};
 //!
 //! let example = Example { x: Vector::dense([Number::ONE]), y: Label::Plus };
-//! let sample = Sequence::new(Setup::new(Algorithm::Perceptron, 1), vec![example; 1000]);
-//! let chosen = Selection::new(&sample, &Number::ratio(1, 20))?;
+//! let sample = vec![example; 1000];
+//! let chosen = Selection::new(&Setup::new("perceptron", 1), &sample, &Number::ratio(1, 20))?;
 //! assert_eq!((chosen.round(), chosen.errors()), (1, 0));
 //! assert!(chosen.risk_bound::<Interval>().hi() < 0.012);
 //! # Ok::<(), regretcheck::learner::Fault>(())

@@ -4,10 +4,11 @@
 //! `t` that share it, the first has as many errors in more tests, and no other can be chosen.
 
 use crate::learner::Fault;
-use crate::learner::linear::{Classifier, Run, Tuning};
+use crate::learner::linear::{Classifier, MistakeDriven, Tuning};
 use crate::limits::games::SELECTION_STEPS;
 use crate::num::{Number, Real};
-use crate::setting::linear::{Algorithm, Sequence};
+use crate::setting::Setup;
+use crate::setting::linear::Example;
 
 /// `E + √(2EΛ) + Λ`, which the mean count behind `E` errors exceeds with probability at most `e^−Λ`.
 pub(crate) fn penalised<T: Real>(errors: usize, log: &T) -> T {
@@ -42,27 +43,33 @@ impl Selection {
     /// # Errors
     /// If δ is outside (0,1), the classifier looks ahead or makes several passes, there is no
     /// example, the work is past `SELECTION_STEPS`, or a sign cannot be told.
-    pub fn new(sample: &Sequence, delta: &Number) -> Result<Self, Fault> {
-        Self::with_progress(sample, delta, &mut |_| {})
+    pub fn new(setup: &Setup, sample: &[Example], delta: &Number) -> Result<Self, Fault> {
+        Self::with_progress(setup, sample, delta, &mut |_| {})
     }
 
     /// `on_test` hears the share of the tests that has been made.
     pub(crate) fn with_progress(
-        sample: &Sequence,
+        setup: &Setup,
+        sample: &[Example],
         delta: &Number,
         on_test: &mut dyn FnMut(f64),
     ) -> Result<Self, Fault> {
-        let examples = &sample.rounds;
-        let n = sample.rounds.len();
-        if n == 0 || sample.setup.passes != 1 {
+        let n = sample.len();
+        if n == 0 || setup.passes.is_some() {
             return Err(Fault::Invalid("selection needs one pass over some examples".into()));
         }
         if *delta <= Number::ZERO || *delta >= Number::ONE {
             return Err(Fault::Invalid("δ must lie strictly between 0 and 1".into()));
         }
-        let mut classifier = Classifier::new(Tuning::online(&sample.setup, n)?);
-        let mistakes = Run::certified(sample)?.mistakes().to_vec();
-        check_work(sample, mistakes.len())?;
+        let tuning = Tuning::new(&Setup { horizon: Some(n), ..setup.clone() })?;
+        let examples = Vec::from_iter(sample.iter().map(|example| setup.example(example)));
+        let mut classifier = Classifier::new(tuning.clone());
+        let mut trained = classifier.clone();
+        let mut mistakes = Vec::new();
+        for (round, example) in examples.iter().enumerate() {
+            mistakes.extend((trained.play(example)? != Some(example.y)).then_some(round));
+        }
+        check_work(tuning.kind, sample, mistakes.len())?;
 
         let log: f64 = selection_log(n, delta);
         let mut least = f64::INFINITY;
@@ -126,18 +133,18 @@ impl Selection {
     }
 }
 
-fn check_work(sample: &Sequence, mistakes: usize) -> Result<(), Fault> {
-    let features: usize = sample.rounds.iter().map(|example| example.x.entries().len() + 1).sum();
-    let per_feature = match sample.setup.algorithm {
-        Algorithm::Perceptron => 1,
-        Algorithm::Kernel(_) => 5 * mistakes,
+fn check_work(kind: MistakeDriven, sample: &[Example], mistakes: usize) -> Result<(), Fault> {
+    let features: usize = sample.iter().map(|example| example.x.entries().len() + 1).sum();
+    let per_feature = match kind {
+        MistakeDriven::Perceptron => 1,
+        MistakeDriven::Kernel => 5 * mistakes,
         _ => 20,
     };
     if mistakes as f64 * features as f64 * per_feature as f64 > SELECTION_STEPS {
         return Err(Fault::Invalid(format!(
             "testing {mistakes} hypotheses on {} examples is past the limit of \
              {SELECTION_STEPS:e} steps; select from fewer rows",
-            sample.rounds.len()
+            sample.len()
         )));
     }
     Ok(())

@@ -7,12 +7,16 @@ use serde::Serialize;
 
 use super::Report;
 use super::html::Page;
-use super::linear::RunReport;
+use super::run::RunReport;
 use super::text::{Table, bold, counted};
 use crate::engine::Status;
+use crate::engine::trace::Trace;
+use crate::io::Dataset;
+use crate::learner::linear::MistakeDriven;
 use crate::learner::risk::Selection;
 use crate::num::{Field, Number, Precise, Quantity, Rational};
-use crate::setting::linear::{Algorithm, Coordinates, Sequence};
+use crate::setting::Setup;
+use crate::setting::linear::Coordinates;
 
 /// Coordinates of the hypothesis that the text lists.
 const SHOWN: usize = 12;
@@ -48,30 +52,31 @@ pub(crate) struct Chosen {
 
 impl Chosen {
     pub(crate) fn new(
-        sample: &Sequence,
-        first_index: usize,
+        kind: MistakeDriven,
+        setup: &Setup,
+        sample: &Dataset,
         delta: Number,
         chosen: &Selection,
     ) -> Self {
         let mut sums = Coordinates::<Rational>::new();
-        for example in chosen.updates().iter().map(|&round| &sample.rounds[round]) {
-            let x = sample.setup.instance(&example.x);
+        for example in chosen.updates().iter().map(|&round| &sample.examples[round]) {
+            let x = setup.instance(&example.x);
             for (at, value) in x.entries() {
                 sums.add(at, example.y.times(value.to_rational()));
             }
         }
-        let sums = sums.entries().into_iter().map(|(at, sum)| (at + first_index, sum.into()));
+        let sums =
+            sums.entries().into_iter().map(|(at, sum)| (at + sample.first_index, sum.into()));
         let risk_bound = chosen.risk_bound::<Precise>();
-        let algorithm = &sample.setup.algorithm;
         Self {
             round: chosen.round(),
             updates: chosen.updates().iter().map(|round| round + 1).collect(),
-            sums: (!matches!(algorithm, Algorithm::Kernel(_))).then(|| sums.collect()),
-            score: match algorithm {
-                Algorithm::Perceptron => "Σ Rᵢxᵢ",
-                Algorithm::PNorm(_) => "Σ sgn(Rᵢ)|Rᵢ|^(p−1)xᵢ",
-                Algorithm::Winnow(_) => "Σ exp(ηRᵢ)xᵢ",
-                Algorithm::Kernel(_) => "Σ yₛK(xₛ,x) over the updates s",
+            sums: (kind != MistakeDriven::Kernel).then(|| sums.collect()),
+            score: match kind {
+                MistakeDriven::Perceptron => "Σ Rᵢxᵢ",
+                MistakeDriven::PNorm => "Σ sgn(Rᵢ)|Rᵢ|^(p−1)xᵢ",
+                MistakeDriven::Winnow => "Σ exp(ηRᵢ)xᵢ",
+                MistakeDriven::Kernel => "Σ yₛK(xₛ,x) over the updates s",
             },
             errors: chosen.errors(),
             tests: chosen.tests(),
@@ -91,8 +96,8 @@ impl Report for SelectReport {
 }
 
 impl SelectReport {
-    pub(crate) fn page(&self) -> Page {
-        let mut page = self.run.page();
+    pub(crate) fn page(&self, trace: &Trace) -> Page {
+        let mut page = self.run.page(trace);
         page.heading("Selected").table(&self.table()).paragraph(&format!("Note: {ASSUMPTION}."));
         page
     }

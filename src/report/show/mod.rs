@@ -13,7 +13,7 @@ use crate::claim::phases::phases;
 use crate::claim::{Witness, pattern};
 use crate::engine::Check;
 use crate::limits::HUNTED_VALUES;
-use crate::setting::{Round, linear};
+use crate::setting::Round;
 use crate::theorems::Catalogue;
 use python::Stated;
 
@@ -109,23 +109,20 @@ fn text(witness: &Witness, check: Option<&Check>) -> String {
     text
 }
 
-/// The case as a run of the Perceptron or one of its relatives, if it is one.
-fn classifier_run(witness: &Witness) -> Option<linear::Sequence> {
-    let is_game = witness.get("file").is_some() || witness.get("for").is_some();
-    serde_json::from_str(&witness.to_string()).ok().filter(|_| !is_game)
-}
-
 /// Every round with all its coordinates, if the case is a game.
 fn dense_rounds(witness: &Witness) -> Result<Option<Vec<Round>>, String> {
-    let Some(run) = classifier_run(witness) else {
-        return Ok(witness.get("rounds").and_then(|rounds| Vec::deserialize(rounds).ok()));
-    };
-    if run.horizon().saturating_mul(run.setup.size) > 10 * HUNTED_VALUES {
-        return Err(format!(
-            "written out, it has more than the limit of {} values",
-            10 * HUNTED_VALUES
-        ));
+    let rounds = witness.get("rounds").and_then(|rounds| Vec::<Round>::deserialize(rounds).ok());
+    let Some(mut rounds) = rounds else { return Ok(None) };
+    let size = witness.get("setup").and_then(|setup| setup["size"].as_u64()).unwrap_or(0) as usize;
+    let sparse = rounds.iter().filter(|round| round.sparse.is_some()).count();
+    let most = 10 * HUNTED_VALUES;
+    if sparse.saturating_mul(size) > most {
+        return Err(format!("written out, it has more than the limit of {most} values"));
     }
-    let examples = (0..run.horizon()).map(|round| run.example(round));
-    Ok(Some(examples.map(|it| Round::advice(it.x.to_dense(run.setup.size), it.y.into())).collect()))
+    for round in &mut rounds {
+        if let Some(features) = round.sparse.take() {
+            round.x = features.to_dense(size);
+        }
+    }
+    Ok(Some(rounds))
 }

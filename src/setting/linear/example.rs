@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Setup, Vector};
-use crate::limits::input::CLASSIFIER_ROUNDS;
-use crate::num::{Field, Number};
+use super::{Coordinates, Vector};
+use crate::num::{Field, Number, Rational};
+use crate::setting::{Round, Setup};
 
 /// A class: −1 or +1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -103,82 +103,76 @@ impl FromStr for Tie {
 /// An instance and its label.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Example {
-    /// The features, before any intercept or doubling.
+    /// The features, or the instance that an intercept and doubling make of them.
     pub x: Vector,
     /// The label.
     pub y: Label,
 }
 
-/// The fixed classifier against which mistakes are bounded.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Comparator {
-    /// u: a weight for each feature, then one for the intercept. Doubling splits it as needed.
-    Weights(Vector),
-    /// f = Σ αⱼK(zⱼ, ·), as the pairs (αⱼ, zⱼ). Each zⱼ is like an example's features.
-    Expansion(Vec<(Number, Vector)>),
-}
-
-/// A classifier's setup and the examples that it meets: the case of a mistake bound.
+/// One term α·K(z, ·) of a comparator in a kernel's feature space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "super::stored::StoredSequence", into = "super::stored::StoredSequence")]
-#[non_exhaustive]
-pub struct Sequence {
-    /// Which classifier plays.
-    pub setup: Setup,
-    /// The examples of one pass.
-    pub rounds: Vec<Example>,
-    /// What the mistakes are compared with.
-    pub comparator: Option<Comparator>,
-    /// The rounds, from 0 and rising, in which another program erred and updated.
-    /// Without them the reference classifier plays.
-    pub mistakes: Option<Vec<usize>>,
+pub struct Term {
+    /// α
+    pub alpha: Number,
+    /// A point like an instance, after any intercept and doubling.
+    pub z: Vector,
 }
 
-impl Sequence {
-    /// Examples for the reference classifier, with no comparator.
-    pub fn new(setup: Setup, rounds: Vec<Example>) -> Self {
-        Self { setup, rounds, comparator: None, mistakes: None }
+impl Setup {
+    /// The instance that a classifier sees for these features.
+    pub(crate) fn instance(&self, features: &Vector) -> Vector {
+        features.extended(self.size, self.intercept, self.signed)
     }
 
-    /// The same with a comparator.
-    #[must_use]
-    pub fn against(self, comparator: Comparator) -> Self {
-        Self { comparator: Some(comparator), ..self }
+    /// The same for an example.
+    pub(crate) fn example(&self, Example { x, y }: &Example) -> Example {
+        Example { x: self.instance(x), y: *y }
     }
 
-    /// The number of rounds in all passes, n.
-    pub fn horizon(&self) -> usize {
-        self.rounds.len().saturating_mul(self.setup.passes)
-    }
-
-    /// The example of a round below the horizon, counted from 0 through all passes.
-    pub fn example(&self, round: usize) -> &Example {
-        &self.rounds[round % self.rounds.len()]
-    }
-
-    /// Refuses options that make no classifier, and parts that do not fit together.
-    pub(crate) fn check_shape(&self) -> Result<(), String> {
-        self.setup.validate()?;
-        let size = self.setup.size;
-        if self.horizon() > CLASSIFIER_ROUNDS {
-            return Err(format!("examples times passes is past the limit of {CLASSIFIER_ROUNDS}"));
+    /// The weights of least norm that give every instance the score that `u` gives its features.
+    /// Under doubling they can avoid negative entries.
+    pub(crate) fn doubled(&self, u: &Vector, is_nonnegative: bool) -> Vector {
+        if !self.signed {
+            return u.clone();
         }
-        if let Some(at) = self.rounds.iter().position(|example| example.x.span() > size) {
-            return Err(format!("round {} has more than {size} features", at + 1));
-        }
-        let is_kernel = matches!(self.setup.algorithm, Algorithm::Kernel(_));
-        let fits = match &self.comparator {
-            Some(Comparator::Weights(u)) => !is_kernel && u.span() <= self.setup.weights(),
-            Some(Comparator::Expansion(f)) => is_kernel && f.iter().all(|t| t.1.span() <= size),
-            None => true,
+        let share = |value: Number| {
+            if is_nonnegative {
+                value.max(Number::ZERO)
+            } else {
+                Number::from(value.to_rational() / Rational::int(2))
+            }
         };
-        if !fits {
-            return Err(format!("the comparator does not fit {}", self.setup));
+        let half = self.dimension() / 2;
+        let plain = u.entries().map(|(index, value)| (index, share(value.clone())));
+        let mirror = u.entries().map(|(index, value)| (index + half, share(-value)));
+        Vector::rising(plain.chain(mirror))
+    }
+
+    /// The weights of the features and the intercept that give the same scores as `u`.
+    pub(crate) fn undoubled(&self, u: &Vector) -> Vector {
+        if !self.signed {
+            return u.clone();
         }
-        let mistakes = self.mistakes.as_deref().unwrap_or_default();
-        let are_rounds = mistakes.is_sorted_by(|a, b| a < b)
-            && mistakes.last().is_none_or(|last| *last < self.horizon());
-        are_rounds.then_some(()).ok_or("\"mistakes\" must list rounds in rising order".to_owned())
+        let half = self.dimension() / 2;
+        let mut weights = Coordinates::<Rational>::new();
+        for (index, value) in u.entries() {
+            let value = value.to_rational();
+            weights.add(index % half, if index < half { value } else { -value });
+        }
+        Vector::rising(weights.entries().into_iter().map(|(index, value)| (index, value.into())))
+    }
+}
+
+impl Round {
+    /// The round as a classifier's example, if it has a label.
+    pub(crate) fn example(&self) -> Option<Example> {
+        let x = self.sparse.clone().unwrap_or_else(|| Vector::dense(self.x.iter().cloned()));
+        Some(Example { x, y: self.y.clone()?.try_into().ok()? })
+    }
+}
+
+impl From<&Example> for Round {
+    fn from(Example { x, y }: &Example) -> Self {
+        Self { sparse: Some(x.clone()), y: Some((*y).into()), ..Self::default() }
     }
 }

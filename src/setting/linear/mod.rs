@@ -1,13 +1,12 @@
-//! Linear classification: labelled examples, and the options of the mistake-driven classifiers.
+//! Linear classification: sparse vectors, labelled examples and kernels.
 
 mod coordinates;
 mod example;
-mod setup;
-mod stored;
+mod kernel;
 mod vector;
 
 pub(crate) use coordinates::Coordinates;
-pub use example::{Comparator, Example, Label, Sequence, Tie};
-pub use setup::{Algorithm, Eta, KernelKind, Setup};
+pub use example::{Example, Label, Term, Tie};
+pub use kernel::KernelKind;
 pub(crate) use vector::{NEAR, common_grid};
 pub use vector::{Sparse, Vector};

@@ -2,8 +2,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use num_integer::Integer;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::num::{Field, Interval, Number};
+use crate::setting::Value;
 
 /// The relative distance within which [`Vector::doubles`] lie of the exact values.
 pub(crate) const NEAR: f64 = 16.0 * f64::EPSILON;
@@ -92,6 +94,18 @@ impl Vector {
         dense
     }
 
+    /// The vector of `size` features with a constant 1 appended, and then doubled to (x, −x).
+    pub(crate) fn extended(&self, size: usize, intercept: bool, signed: bool) -> Self {
+        if !intercept && !signed {
+            return self.clone();
+        }
+        let half = size + usize::from(intercept);
+        let constant = intercept.then_some((size, Number::ONE));
+        let plain = self.entries().map(|(index, value)| (index, value.clone())).chain(constant);
+        let mirror = signed.then(|| plain.clone()).into_iter().flatten();
+        Self::rising(plain.chain(mirror.map(|(index, value)| (index + half, -&value))))
+    }
+
     /// The same vector in a number type.
     pub fn to_field<T: Field>(&self) -> Sparse<T> {
         Sparse(self.entries().map(|(index, value)| (index, T::of(value))).collect())
@@ -138,6 +152,24 @@ pub(crate) fn common_grid(a: Option<u64>, b: Option<u64>) -> Option<u64> {
 impl PartialEq for Vector {
     fn eq(&self, other: &Self) -> bool {
         self.entries().eq(other.entries())
+    }
+}
+
+/// An object with the values other than zero, by index from 0.
+impl Serialize for Vector {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.entries())
+    }
+}
+
+/// Such an object, or a list of every coordinate.
+impl<'de> Deserialize<'de> for Vector {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::List(values) => Ok(Self::dense(values)),
+            Value::Sparse(vector) => Ok(vector),
+            _ => Err(serde::de::Error::custom("expected numbers in a list, or by index")),
+        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::linear::{Example, Sequence};
+use super::linear::Example;
+use super::{Game, Round};
 use crate::num::Field;
 
 /// A distribution over finitely many points, as whole weights, so that every risk is a rational.
@@ -50,11 +51,13 @@ impl Weights {
 pub(crate) struct Training {
     pub(crate) horizon: usize,
     pub(crate) weights: Weights,
-    pub(crate) support: Sequence,
+    pub(crate) support: Game,
 }
 
 impl Training {
-    pub(crate) fn points(&self) -> &[Example] {
-        &self.support.rounds
+    /// The points, as the classifier sees them.
+    pub(crate) fn points(&self) -> Vec<Example> {
+        let Game { setup, rounds, .. } = &self.support;
+        rounds.iter().filter_map(Round::example).map(|point| setup.example(&point)).collect()
     }
 }

@@ -2,24 +2,15 @@
 
 use serde::Deserialize;
 
-use super::super::{classifier_run, dense_rounds};
+use super::super::dense_rounds;
 use crate::claim::Witness;
 use crate::claim::game::{CONJECTURE, OnGames};
 use crate::language::link::Parent;
 use crate::language::{TheoremFile, on_one_line};
-use crate::learner::linear::Tuning;
+use crate::learner::linear::MistakeDriven;
 use crate::num::{Expr, Number};
-use crate::setting::linear::{self, Comparator};
-use crate::setting::{Game, Setting, Setup, Value};
+use crate::setting::{Game, Setting, Value};
 use crate::theorems::Catalogue;
-
-/// The bounds of the slides that speak of one run. A mistake bound is judged in the last round.
-const BOUNDS: [(&str, &str); 4] = [
-    ("perceptron-mistakes", "M - D <= (X * U)^2 + X * U * sqrt(D)"),
-    ("p-norm-mistakes", "M - D <= (p - 1) * (X * U)^2 + X * U * sqrt((p - 1) * D)"),
-    ("perceptron-convergence", "M <= (X * U / margin)^2"),
-    ("winnow-mistakes", "M <= (D + U * ln(d) / eta) / (1 - eta * U * X^2 / 2)"),
-];
 
 /// Who makes the plays.
 pub(super) enum Player {
@@ -66,15 +57,23 @@ impl Stated {
         let no_script =
             || format!("{id:.80} is no bound on one run, so no script is written for it");
         let bound = witness.get("bound").and_then(|bound| bound.as_str());
-        let of_slides = BOUNDS.iter().find(|(own, _)| *own == id).map(|(_, claim)| *claim);
-        let of_slides = of_slides.or_else(|| catalogue.find(id).ok()?.about().formula);
-        if let Some(run) = classifier_run(witness) {
-            let claim = bound.map(|bound| format!("M <= {bound}")).or(of_slides.map(Into::into));
-            return Self::of_classifier(witness, &run, &claim.ok_or_else(no_script)?, catalogue);
-        }
+        let of_slides = catalogue.find(id).ok().and_then(|claim| claim.about().formula);
         let mut game: Game = serde_json::from_str(&witness.to_string()).map_err(|_| no_script())?;
         let name = game.setup.algorithm.clone();
         let horizon = game.horizon();
+        game.rounds = dense_rounds(witness)?.unwrap_or_default();
+        let native = catalogue.learner(&name).ok().filter(|_| game.file.is_none());
+        if let Some(learner) = native.map(|it| &it.learner).filter(|it| it.is_built_in_and_sparse())
+        {
+            let is_listed = |value: &Value| !matches!(value, Value::Sparse(_));
+            if game.rounds.iter().any(|round| round.prediction.is_some())
+                || !game.chosen.values().all(is_listed)
+            {
+                return Err("a script needs the learner's own run, and listed weights".into());
+            }
+            game.setup = learner.setup_in(&game).map_err(|cause| cause.to_string())?.into_owned();
+            game.setup.parameters = learner.spelled_out(&game.setup);
+        }
         let attached = attached_file(id, &name, catalogue).filter(|_| game.file.is_none());
         if let (Some(file), Ok(native)) = (attached, catalogue.learner(&name)) {
             // The file's `learner` line fixes the parameters that it does not declare.
@@ -122,45 +121,6 @@ impl Stated {
             bound: claim,
         })
     }
-
-    fn of_classifier(
-        witness: &Witness,
-        run: &linear::Sequence,
-        claim: &str,
-        catalogue: &'static Catalogue,
-    ) -> Result<Self, String> {
-        let (typed, None, Some(Comparator::Weights(u))) =
-            (&run.setup, &run.mistakes, &run.comparator)
-        else {
-            return Err("a script needs the learner's own run, and a comparator's weights".into());
-        };
-        let mut setup = Setup::new(typed.algorithm.name(), typed.size);
-        setup.tie = Some(typed.tie);
-        setup.intercept = typed.intercept;
-        setup.signed = typed.signed;
-        let tuning = Tuning::new(run).map_err(|cause| cause.to_string())?;
-        let (name, [of_x, of_u]) = match typed.algorithm {
-            linear::Algorithm::Winnow(_) => ("eta", ["inf", "1"]),
-            _ => ("p", ["p", "p / (p - 1)"]),
-        };
-        setup = setup.with(name, tuning.formula().map_or("2".into(), ToString::to_string).as_str());
-        for name in ["X", "U", "D"] {
-            setup.parameters.extend(tuning.value(name).map(|it| (name.into(), it.clone().into())));
-        }
-        let mut game = Game::new(setup, dense_rounds(witness)?.unwrap_or_default());
-        game.chosen.insert("u".into(), Value::List(typed.lifted(u).to_dense(typed.dimension())));
-        let measures = mistake_measures(of_x, of_u);
-        Ok(Self {
-            catalogue,
-            id: witness.claim().to_owned(),
-            setting: Some(Setting::Classifier),
-            game,
-            plays: Vec::new(),
-            sees_horizon: true,
-            player: Player::Native,
-            bound: Some(Bound::new(&measures, &format!("{claim} when t = n"))),
-        })
-    }
 }
 
 fn uses_n(value: &Value) -> bool {
@@ -176,30 +136,38 @@ fn recorded_setting(game: &Game) -> Setting {
     }
 }
 
-/// The variables of a mistake bound, with these norms for the instances and the comparator.
-fn mistake_measures(of_x: &str, of_u: &str) -> String {
+/// The variables of a mistake bound, in the dual norms of the classifier.
+fn mistake_measures(game: &Game) -> String {
+    let kind = MistakeDriven::named(&game.setup.algorithm).filter(|_| game.file.is_none());
+    let [of_x, of_u] = match (kind, game.setup.parameters.get("p")) {
+        (Some(MistakeDriven::Winnow), _) => ["inf", "1"].map(str::to_owned),
+        (Some(MistakeDriven::PNorm), Some(p)) => {
+            let p = on_one_line(&p.to_string());
+            [format!("({p})"), format!("({p}) / (({p}) - 1)")]
+        }
+        _ => ["2", "2"].map(str::to_owned),
+    };
     format!(
-        "for u in free\nstate X = 0\nstate D = 0\nstate margin = inf\nlet d = N\n\
-         let U = norm(u, {of_u})\nupdate X = max(X, norm(x, {of_x}))\n\
-         update D = D + pos(1 - y * dot(u, x))\nupdate margin = min(margin, y * dot(u, x))\n"
+        "for u in free\nstate X = 0\nstate D = 0\nlet d = N\nlet U = norm(u, {of_u})\n\
+         update X = max(X, norm(x, {of_x}))\nupdate D = D + pos(1 - y * dot(u, x))\n"
     )
 }
 
-/// The file of a claim about this learner in Rust.
+/// The file of a claim about this learner in Rust, or about the file's own tuning of one.
 fn attached_file(
     id: &str,
     learner: &str,
     catalogue: &'static Catalogue,
 ) -> Option<&'static TheoremFile> {
     catalogue.files_of_claim(id).iter().find(|file| match file.linked().parent.as_deref() {
-        Some(Parent::Native(native)) => native.name() == learner,
+        Some(Parent::Native(native)) => native.name() == learner || file.name() == learner,
         _ => false,
     })
 }
 
 fn typed_bound(bound: &str, setting: Option<Setting>, game: &Game) -> Bound {
     let measures = match setting {
-        Some(Setting::Classifier) => mistake_measures("2", "2") + "let left_side = M",
+        Some(Setting::Classifier) => mistake_measures(game) + "let left_side = M",
         Some(Setting::Convex) => {
             let side = if game.chosen.contains_key("u") {
                 "for u in free\nlet U = norm(u)\nlet left_side = loss - dot(G, u)"

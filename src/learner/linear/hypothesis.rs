@@ -4,16 +4,17 @@
 
 use std::collections::HashMap;
 
-use crate::learner::linear::Tuning;
+use super::{MistakeDriven, Tuning};
 use crate::num::{Field, Number, Rational, Real};
-use crate::setting::linear::{Algorithm, Example, KernelKind, Vector};
+use crate::setting::linear::{Example, KernelKind, Vector};
 
 /// What a classifier has learned, in exact values.
 ///
 /// All instances are as the classifier sees them, with their intercept and doubling.
 #[derive(Clone)]
 pub(crate) struct Hypothesis<T> {
-    algorithm: Algorithm,
+    kind: MistakeDriven,
+    kernel: Option<KernelKind>,
     /// The p or η.
     parameter: T,
     /// R, the sum of y·x over the updates, by coordinate.
@@ -24,13 +25,13 @@ pub(crate) struct Hypothesis<T> {
 
 impl<T: Real> Hypothesis<T> {
     pub(crate) fn new(tuning: &Tuning) -> Self {
-        let algorithm = tuning.setup().algorithm.clone();
+        let kernel = tuning.kernel.clone();
         let parameter = tuning.parameter().unwrap_or_else(T::one);
-        Self { algorithm, parameter, sums: HashMap::new(), support: Vec::new() }
+        Self { kind: tuning.kind, kernel, parameter, sums: HashMap::new(), support: Vec::new() }
     }
 
     pub(crate) fn update(&mut self, Example { x, y }: &Example) {
-        if !matches!(self.algorithm, Algorithm::Kernel(_)) {
+        if self.kernel.is_none() {
             for (i, value) in x.entries() {
                 *self.sums.entry(i).or_default() += y.times(value.to_rational());
             }
@@ -51,23 +52,23 @@ impl<T: Real> Hypothesis<T> {
         let exactly = |terms: Vec<(Rational, Rational)>| {
             T::of(&Rational::total(terms.into_iter().map(|(key, factor)| key * factor)).into())
         };
-        match &self.algorithm {
-            Algorithm::Perceptron => exactly(coordinates.collect()),
-            Algorithm::Winnow(_) => {
+        match (self.kind, &self.kernel) {
+            (MistakeDriven::Winnow, _) => {
                 series(coordinates.collect(), &|sum, top| ((sum - top) * &self.parameter).exp())
             }
-            Algorithm::PNorm(_) => {
+            (MistakeDriven::PNorm, _) => {
                 let terms = coordinates.filter(|(sum, _)| !sum.is_zero());
                 let terms =
                     terms.map(|(sum, x)| if sum.is_negative() { (-sum, -x) } else { (sum, x) });
                 let exponent = self.parameter.clone() - T::one();
                 series(terms.collect(), &|size, top| (size / top).pow(&exponent))
             }
-            Algorithm::Kernel(KernelKind::Linear) => exactly(by_support(&|z| dot(x, z))),
-            Algorithm::Kernel(KernelKind::Polynomial(degree)) => {
+            (_, None) => exactly(coordinates.collect()),
+            (_, Some(KernelKind::Linear)) => exactly(by_support(&|z| dot(x, z))),
+            (_, Some(KernelKind::Polynomial(degree))) => {
                 exactly(by_support(&|z| (Rational::one() + dot(x, z)).power((*degree).into())))
             }
-            Algorithm::Kernel(KernelKind::Gaussian(g)) => {
+            (_, Some(KernelKind::Gaussian(g))) => {
                 let nearness = by_support(&|z| Rational::int(2) * dot(x, z) - dot(z, z));
                 series(nearness, &|nearness, top| ((nearness - top) * T::of(g)).exp())
             }

@@ -3,8 +3,7 @@ use std::collections::HashMap;
 use super::descent::Effort;
 use crate::setting::linear::Example;
 
-/// Multiplications that one search may spend, and the fewest and most evaluations that this buys.
-const WORK: usize = 1_000_000_000;
+/// The fewest and the most evaluations in one search.
 const EVALUATIONS: (usize, usize) = (70, 20_000);
 
 /// The rows y·x in doubles, over only the columns that occur.
@@ -86,11 +85,11 @@ impl Matrix {
         squares.into_iter().map(f64::sqrt).collect()
     }
 
-    /// An effort whose memory stays in proportion to the non-zeros.
-    pub(super) fn effort(&self) -> Effort {
+    /// What so many multiplications buy, in memory that stays in proportion to the non-zeros.
+    pub(super) fn effort(&self, work: usize) -> Effort {
         let memory = (self.values.len() / self.width().max(1)).clamp(3, 40);
         let cost = 2 * self.values.len() + (4 * memory + 20) * self.width() + 1;
-        Effort { evaluations: (WORK / cost).clamp(EVALUATIONS.0, EVALUATIONS.1), memory }
+        Effort { evaluations: (work / cost).clamp(EVALUATIONS.0, EVALUATIONS.1), memory }
     }
 }
 

@@ -2,9 +2,8 @@
 
 use super::descent::dot;
 use super::matrix::Matrix;
-use crate::claim::linear::{BoundInFloats, Measures};
+use crate::learner::linear::Norms;
 use crate::num::Real;
-use crate::setting::linear::Algorithm;
 
 /// The half-widths over which the hinge is rounded off, from the first descent to the last.
 const SMOOTHING: [f64; 6] = [0.3, 0.1, 0.03, 0.01, 0.002, 0.0004];
@@ -35,20 +34,48 @@ fn norm(u: &[f64], q: f64, gradient: &mut [f64]) -> f64 {
     length
 }
 
-/// The u with the smallest bound that a descent finds. `run` has the X and the parameter.
-pub(super) fn smallest_bound(
-    matrix: &Matrix,
-    bound: &BoundInFloats,
-    run: &Measures<f64>,
-    passes: f64,
-) -> Vec<f64> {
-    let q = match (&run.algorithm, run.parameter) {
-        (Algorithm::Winnow(_), _) => 1.0,
-        (_, Some(p)) => p / (p - 1.0),
+/// A classifier's mistake bound in floats. It only steers: the theorem files judge what it finds.
+pub(super) struct Bound {
+    pub(super) norms: Norms<f64>,
+    pub(super) radius: f64,
+    /// Winnow's rate, unless it will be tuned to the comparator.
+    pub(super) eta: Option<f64>,
+    pub(super) dimension: f64,
+    pub(super) passes: f64,
+}
+
+impl Bound {
+    /// For a comparator with this hinge loss in one pass, and this norm.
+    fn at(&self, hinge: f64, length: f64) -> f64 {
+        let hinge = hinge * self.passes;
+        let reach = (self.radius * length).powi(2);
+        let entropy = Real::ln(&self.dimension);
+        let polynomial = |square: f64| hinge + square + (square * hinge).sqrt();
+        match (&self.norms, self.eta) {
+            (Norms::Maximum, Some(eta)) => {
+                let room = 1.0 - eta * length * self.radius.powi(2) / 2.0;
+                if room > 0.0 { (hinge + length * entropy / eta) / room } else { f64::INFINITY }
+            }
+            (Norms::Maximum, None) => {
+                let term = reach * entropy;
+                hinge + term + (term * term + 2.0 * term * hinge).sqrt()
+            }
+            (Norms::Power(p), _) => polynomial((p - 1.0) * reach),
+            _ => polynomial(reach),
+        }
+    }
+}
+
+/// The u with the smallest bound that a descent finds.
+pub(super) fn smallest_bound(matrix: &Matrix, bound: &Bound, work: usize) -> Vec<f64> {
+    let q = match bound.norms {
+        Norms::Maximum => 1.0,
+        Norms::Power(p) => p / (p - 1.0),
         _ => 2.0,
     };
     let is_winnow = q == 1.0;
-    let units = matrix.units(run.X * run.X);
+    let radius = bound.radius;
+    let units = matrix.units(radius * radius);
     // Winnow's weights are squares, which keeps them from going negative.
     let weights = |point: &[f64], u: &mut Vec<f64>| {
         u.clear();
@@ -58,7 +85,7 @@ pub(super) fn smallest_bound(
     };
     let mut u = Vec::new();
     let mut norm_slopes = units.clone();
-    let mut effort = matrix.effort();
+    let mut effort = matrix.effort(work);
     let allowance = ALLOWANCE.min(effort.evaluations / (SMOOTHING.len() + 1));
     let mut descend = |point: &mut [f64], half_width, formula: &mut dyn FnMut(f64, f64) -> f64| {
         effort.descend(point, allowance, &mut |point, gradient| {
@@ -81,19 +108,14 @@ pub(super) fn smallest_bound(
 
     let mut point = vec![0.0; matrix.width()];
     if is_winnow {
-        let total = 1.0 / (run.X * (run.X * run.parameter.unwrap_or(0.0)).max(1.0));
+        let total = 1.0 / (radius * (radius * bound.eta.unwrap_or(0.0)).max(1.0));
         point = units.iter().map(|unit| (unit * total / units.len() as f64).sqrt()).collect();
     } else {
         // The bound has a local minimum at u = 0, so a convex problem comes first.
-        descend(&mut point, 0.5, &mut |hinge, length| hinge + (run.X * length).powi(2) / 4.0);
+        descend(&mut point, 0.5, &mut |hinge, length| hinge + (radius * length).powi(2) / 4.0);
     }
-    let mut trial = run.clone();
     for half_width in SMOOTHING {
-        descend(&mut point, half_width, &mut |hinge, length| {
-            trial.D = hinge * passes;
-            trial.U = length;
-            bound(&trial).unwrap_or(f64::INFINITY)
-        });
+        descend(&mut point, half_width, &mut |hinge, length| bound.at(hinge, length));
     }
     weights(&point, &mut u);
     u
@@ -102,8 +124,8 @@ pub(super) fn smallest_bound(
 /// The shortest u with every y·u·x just above 1, if a separating one is found.
 ///
 /// It follows the minimum of ridge·‖u‖² + Σ(1 − y·u·x)₊² as the ridge goes to zero.
-pub(super) fn widest_margin(matrix: &Matrix, radius: f64) -> Option<Vec<f64>> {
-    let mut effort = matrix.effort();
+pub(super) fn widest_margin(matrix: &Matrix, radius: f64, work: usize) -> Option<Vec<f64>> {
+    let mut effort = matrix.effort(work);
     let mut u = vec![0.0; matrix.width()];
     let allowance = (2 * ALLOWANCE).min(effort.evaluations / 5);
     let mut best: Option<Vec<f64>> = None;
