@@ -95,3 +95,25 @@ fn no_layer_imports_a_later_one() {
         }
     }
 }
+
+#[test]
+fn only_the_ways_into_the_library_ask_for_the_built_in_catalogue() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut asking = Vec::new();
+    for path in sources(&source) {
+        let text = fs::read_to_string(&path).unwrap();
+        let lines = text.lines().take_while(|line| *line != "mod tests {");
+        let code: String = lines.filter(|line| !line.trim().starts_with("//")).collect();
+        let calls_a_function = code.split("theorems::").skip(1).any(|rest| {
+            rest.starts_with("{self") || rest[first_name(rest).len()..].starts_with('(')
+        });
+        if calls_a_function || code.contains("Catalogue::built_in") {
+            asking.push(path.strip_prefix(&source).unwrap().to_owned());
+        }
+    }
+    asking.sort();
+    // Two parsers of flags run before there is a job.
+    let ways_in =
+        ["job/mod.rs", "job/selection.rs", "job/target.rs", "oracle/case.rs", "oracle/plan.rs"];
+    assert_eq!(asking, ways_in.map(PathBuf::from));
+}

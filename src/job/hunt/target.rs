@@ -11,7 +11,6 @@ use crate::language::TheoremFile;
 use crate::num::Expr;
 use crate::setting::experts::Loss;
 use crate::setting::{Setting, Values};
-use crate::theorems;
 
 /// The flags of a learner that a setup holds, by the setting that has them.
 const OF_EXPERTS: [&str; 3] = ["loss", "gradient", "sleeping"];
@@ -26,7 +25,7 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
     if let (None, false, Some(file)) = (&args.bound, args.sets.is_empty(), context.file(word)?) {
         return on_restated(&file, args, context);
     }
-    let claim = theorems::find(word).map_err(Failure::from);
+    let claim = context.catalogue.find(word).map_err(Failure::from);
     match (&args.bound, claim, context.learner(word)) {
         (None, Ok(claim), _) if !is_own => {
             if args.only.as_deref().is_some_and(|only| only != claim.about().id) {
@@ -40,7 +39,7 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
         (None, _, Ok(target)) if target.claims.is_empty() && is_own => {
             Err(Failure::usage(format!("{word} has no 'claim' line; add one, or give --bound")))
         }
-        (None, _, Ok(target)) if target.claims.is_empty() || is_of_slides(&target) => {
+        (None, _, Ok(target)) if target.claims.is_empty() || is_of_slides(&target, context) => {
             let name = target.learner.name();
             Err(Failure::usage(format!("{name} is an algorithm; give its bound with --bound")))
         }
@@ -80,11 +79,11 @@ fn forms_that_take_the_flags(
 }
 
 /// Whether it is a built-in learner whose claims each speak of their own tuning.
-fn is_of_slides(target: &Registered) -> bool {
-    let built_in = theorems::learner(target.learner.name());
+fn is_of_slides(target: &Registered, context: &Context) -> bool {
+    let built_in = context.catalogue.learner(target.learner.name());
     built_in
         .is_ok_and(|known| std::ptr::eq(known.learner.declaration(), target.learner.declaration()))
-        && theorems::file(target.learner.name()).is_none()
+        && context.catalogue.file(target.learner.name()).is_none()
 }
 
 /// A theorem file in which each `--for` takes the place of the file's own line for that name.
@@ -92,7 +91,7 @@ fn on_restated(file: &TheoremFile, args: &Args, context: &Context) -> Result<Fou
     refuse_unknown_names(file.registered(), args)?;
     let lines: Vec<_> = args.sets.iter().map(|it| format!("{} in {}", it.name, it.set)).collect();
     let file = file.with_lines(&lines).map_err(|cause| Failure::usage(cause.to_string()))?;
-    let named = theorems::find(&args.target).ok().map(|claim| claim.about().id);
+    let named = context.catalogue.find(&args.target).ok().map(|claim| claim.about().id);
     let target = only(file.registered().clone(), named.or(args.only.as_deref()))?;
     on_claims(&target, args.limits(), args, context)
 }
@@ -143,7 +142,7 @@ fn on_bound(
     let mut bounded = Registered::new(learner.clone());
     bounded.claims.push(OnGames::conjecture(learner.clone(), bound)?);
     let mut plan = plan(&bounded, args.limits_within_sets()?, args, context)?;
-    if is_of_slides(target) && learner.setting() == Setting::Experts {
+    if is_of_slides(target, context) && learner.setting() == Setting::Experts {
         plan = plan.loss(args.options.loss.unwrap_or(learner.loss_on_data()));
     }
     Ok(conjecture(bound, &plan.learner(learner.clone()), context)?)

@@ -20,7 +20,6 @@ use crate::report::comparators::Comparators;
 use crate::report::run::Played;
 use crate::setting::experts::Range;
 use crate::setting::{Round, Setting, Setup, Values};
-use crate::theorems;
 
 /// The rounds of a file, as often as `--passes` says.
 pub(super) struct Table {
@@ -183,7 +182,7 @@ impl Table {
             require_for_lines(&self.game(player, args, context), player)?;
         }
         if setup.gradient && setup.expert_loss().has_advice() {
-            let trick = theorems::find("gradient-trick")?.on_games();
+            let trick = context.catalogue.find("gradient-trick")?.on_games();
             let is_new =
                 |trick: &&OnGames| claims.iter().all(|it| it.words().id != trick.words().id);
             let trick = trick.filter(is_new).filter(|_| !setup.sleeping).cloned();

@@ -133,7 +133,7 @@ impl Translation<'_> {
     }
 
     /// A learner of the slides, some of whose parameters are `given`. It gives them all.
-    fn native(&mut self, setup: &Setup, mut given: Supplied) -> Result<Supplied, String> {
+    fn native(&mut self, setup: &Setup, given: Supplied) -> Result<Supplied, String> {
         let mut weights = setup.clone();
         if setup.algorithm == "greedy" {
             // No file can state its prediction, but its weights are Hedge's.
@@ -144,10 +144,6 @@ impl Translation<'_> {
         let defined = Vec::from_iter(given.keys().map(String::as_str));
         let rule = twin_statements(learner, &weights, &defined)
             .ok_or_else(|| format!("no script is written for {}", learner.name()))?;
-        // A parameter may be a formula of what the witness's comparator measures.
-        let mut measures = setup.clone();
-        measures.parameters.retain(|name, _| learner.declaration().find(name).is_none());
-        self.supply(&measures, &mut given);
         let (rule, mut variables) = self.checked(&rule, given)?;
         for line in &rule.lines {
             match &line.statement {
