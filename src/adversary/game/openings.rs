@@ -75,6 +75,10 @@ impl Strategies<'_> {
             plans.push(self.confined(Strategy { phases, ..Strategy::new(&self.setups[0], size) }));
         }
         let size = 2.clamp(least, most);
+        // Equal weights tie on this instance, so a classifier that never learns errs every time.
+        let tie = Phase::new(Rule::Block(vec![vec![1.0, -1.0, 0.0]]), FEW_ROUNDS, [-1.0, 1.0]);
+        let phases = vec![tie];
+        plans.push(self.confined(Strategy { phases, ..Strategy::new(&self.setups[0], size) }));
         let mut lengths = Vec::from_iter(lengths.iter().map(|n| self.longest(size).min(*n)));
         lengths.dedup();
         for length in lengths.into_iter().filter(|length| *length > 0) {
