@@ -37,6 +37,7 @@
 // Many inner items serve only the commands. The default build still reports any that nothing uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[doc(hidden)]
 pub mod adversary;
 pub mod claim;
 #[cfg(feature = "cli")]

@@ -60,7 +60,7 @@ impl<'a> Draw<'a> {
     }
 
     /// A count in a range, with each order of magnitude about as likely as the next.
-    pub fn length(&mut self, range: RangeInclusive<usize>) -> usize {
+    pub(crate) fn length(&mut self, range: RangeInclusive<usize>) -> usize {
         let span = range.end().saturating_sub(*range.start());
         let bits = self.between(1..=(usize::BITS - span.leading_zeros()).max(1) as usize);
         range.start() + self.between(0..=span.min(usize::MAX >> (usize::BITS as usize - bits)))

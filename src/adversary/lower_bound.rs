@@ -36,7 +36,7 @@ impl LowerBound {
     }
 
     /// The advice of the next round.
-    pub fn advice(&self) -> Vec<Number> {
+    pub(crate) fn advice(&self) -> Vec<Number> {
         (0..self.size).map(|i| Number::from(i >> self.block & 1)).collect()
     }
 

@@ -4,10 +4,10 @@ pub(crate) mod comparators;
 mod draw;
 pub(crate) mod game;
 pub mod lower_bound;
-pub mod matrix;
+pub(crate) mod matrix;
 pub(crate) mod members;
 mod nudge;
-pub mod risk;
+pub(crate) mod risk;
 
 pub use draw::Draw;
 pub(crate) use nudge::rounded;

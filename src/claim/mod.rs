@@ -14,7 +14,7 @@ mod ladder;
 mod outcome;
 pub(crate) mod pattern;
 pub(crate) mod phases;
-pub mod risk;
+pub(crate) mod risk;
 mod scope;
 pub(crate) mod self_play;
 mod shrink;

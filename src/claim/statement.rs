@@ -110,7 +110,7 @@ impl Statement {
     }
 
     /// Sets how an erratum differs from the true claim.
-    pub const fn differs(self, differs: &'static str) -> Self {
+    pub(crate) const fn differs(self, differs: &'static str) -> Self {
         Self { differs, ..self }
     }
 
@@ -120,7 +120,7 @@ impl Statement {
     }
 
     /// Claims its mean or probability also of an opponent that sees a bandit's earlier draws.
-    pub const fn adaptive(self) -> Self {
+    pub(crate) const fn adaptive(self) -> Self {
         Self { is_adaptive: true, ..self }
     }
 

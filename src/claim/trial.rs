@@ -111,7 +111,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The case, if it has this type.
-    pub fn case<C: Case>(&self) -> Option<&C> {
+    pub(crate) fn case<C: Case>(&self) -> Option<&C> {
         self.0.case().downcast_ref()
     }
 

@@ -88,7 +88,7 @@ impl Witness {
     }
 
     /// The rounds in a line or two, such as `[(0,1), (1,0)] × 356, then (0,1) × 49`.
-    pub fn pattern(&self) -> Option<String> {
+    pub(crate) fn pattern(&self) -> Option<String> {
         self.rounds().map(pattern::pattern)
     }
 

@@ -138,7 +138,7 @@ impl TheoremFile {
     ///
     /// # Errors
     /// If one is malformed, or does not fit the file.
-    pub fn with_lines(&self, lines: &[impl AsRef<str>]) -> Result<Self, FileError> {
+    pub(crate) fn with_lines(&self, lines: &[impl AsRef<str>]) -> Result<Self, FileError> {
         let file = &self.0.linked.file;
         let mut edits: Vec<(Span, String)> = Vec::new();
         let mut added = String::new();

@@ -276,7 +276,7 @@ impl Learner {
     }
 
     /// The text of the user's theorem file that it is from, which each of its witnesses holds.
-    pub fn file(&self) -> Option<&str> {
+    pub(crate) fn file(&self) -> Option<&str> {
         self.declaration.file.as_deref()
     }
 
@@ -307,7 +307,7 @@ impl Learner {
     }
 
     /// The same setup with the default of each parameter that is not set.
-    pub fn with_defaults(&self, setup: &Setup) -> Setup {
+    pub(crate) fn with_defaults(&self, setup: &Setup) -> Setup {
         let mut setup = setup.clone();
         for Parameter { name, default, .. } in &self.declaration.parameters {
             if let Some(value) = default.as_ref().filter(|_| !setup.parameters.contains_key(name)) {
@@ -390,19 +390,19 @@ impl Learner {
     }
 
     /// See [`Definition::sees_horizon`].
-    pub fn sees_horizon(&self, setup: &Setup) -> bool {
+    pub(crate) fn sees_horizon(&self, setup: &Setup) -> bool {
         self.definition.sees_horizon(&self.with_defaults(setup))
     }
 
     /// Whether a play depends on earlier plays, through the learner or through a wrapper.
-    pub fn has_feedback(&self, setup: &Setup) -> bool {
+    pub(crate) fn has_feedback(&self, setup: &Setup) -> bool {
         setup.sleeping
             || (setup.gradient && setup.expert_loss().has_advice())
             || self.definition.has_feedback(setup)
     }
 
     /// The range of a parameter under this setup, or `None` if there is no such parameter.
-    pub fn range(&self, setup: &Setup, parameter: &str) -> Option<Set> {
+    pub(crate) fn range(&self, setup: &Setup, parameter: &str) -> Option<Set> {
         let declared = &self.declaration.find(parameter)?.range;
         Some(self.definition.range(setup, parameter).unwrap_or_else(|| declared.clone()))
     }
@@ -423,12 +423,12 @@ impl Learner {
     }
 
     /// See [`Definition::inputs`].
-    pub fn inputs(&self, setup: &Setup) -> Option<Set> {
+    pub(crate) fn inputs(&self, setup: &Setup) -> Option<Set> {
         self.definition.inputs(&self.with_rules(setup))
     }
 
     /// See [`Definition::domains`]. A learner of another setting has none.
-    pub fn domains(&self, setup: &Setup) -> Vec<Set> {
+    pub(crate) fn domains(&self, setup: &Setup) -> Vec<Set> {
         match self.setting() {
             Setting::Convex => self.definition.domains(&self.with_defaults(setup)),
             _ => Vec::new(),

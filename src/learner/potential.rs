@@ -51,7 +51,7 @@ impl<T: Real> Exponential<T> {
     }
 
     /// Φ(R) − max Rᵢ, without that subtraction.
-    pub fn above_largest(&self, regrets: &[T]) -> T {
+    pub(crate) fn above_largest(&self, regrets: &[T]) -> T {
         // The leader's term is exactly 1, which intervals around its regret would blur.
         T::sum(&T::relative_exps(regrets, &self.0)).larger(&T::one()).ln() / &self.0
     }
@@ -100,7 +100,7 @@ impl<T: Real> Polynomial<T> {
     }
 
     /// ‖v‖ₚ².
-    pub fn squared_norm(&self, vector: &[T]) -> T {
+    pub(crate) fn squared_norm(&self, vector: &[T]) -> T {
         let p = &self.0;
         // Any unit gives the same norm; this one keeps high powers within the range of doubles.
         let top = vector.iter().fold(0.0, |top: f64, value| top.max(value.approx().abs()));

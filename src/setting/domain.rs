@@ -8,7 +8,7 @@ use crate::num::{Field, Real};
 
 impl Set {
     /// Whether a convex learner can play in it: it must be closed, convex and made of vectors.
-    pub fn is_domain(&self) -> bool {
+    pub(crate) fn is_domain(&self) -> bool {
         let is_closed = |end: &Bound<_>| !matches!(end, Bound::Excluded(_));
         match self {
             Self::Power(entries) => {
@@ -32,7 +32,7 @@ impl Set {
     }
 
     /// Moves a point to the nearest point of this domain, in Euclidean distance.
-    pub fn project<T: Real>(&self, point: &mut [T]) {
+    pub(crate) fn project<T: Real>(&self, point: &mut [T]) {
         match self {
             Self::Ball(radius) => {
                 let radius = T::of(radius);
@@ -65,7 +65,7 @@ impl Set {
     }
 
     /// The largest distance between two points of this domain in `size` dimensions, if it is finite.
-    pub fn diameter<T: Real>(&self, size: usize) -> Option<T> {
+    pub(crate) fn diameter<T: Real>(&self, size: usize) -> Option<T> {
         match self {
             Self::Ball(radius) => Some(T::int(2) * T::of(radius)),
             Self::Simplex | Self::OpenSimplex => Some(T::int(if size > 1 { 2 } else { 0 }).sqrt()),
@@ -77,7 +77,7 @@ impl Set {
     }
 
     /// The least value of `gradient · u` over the points u of this domain, if the domain is bounded.
-    pub fn least_loss<T: Real>(&self, gradient: &[T]) -> Option<T> {
+    pub(crate) fn least_loss<T: Real>(&self, gradient: &[T]) -> Option<T> {
         match self {
             Self::Ball(radius) => {
                 Some(-T::of(radius) * T::total(gradient.iter().map(T::square)).sqrt())

@@ -9,7 +9,7 @@ pub mod linear;
 pub mod matrix;
 pub(crate) mod opponent;
 pub(crate) mod random;
-pub mod risk;
+pub(crate) mod risk;
 mod set;
 mod setup;
 mod value;

@@ -63,7 +63,7 @@ impl Set {
     }
 
     /// Whether its members are vectors.
-    pub fn has_vectors(&self) -> bool {
+    pub(crate) fn has_vectors(&self) -> bool {
         !matches!(self, Self::Interval(..) | Self::Whole(..) | Self::Finite(_) | Self::Words(_))
     }
 
@@ -92,7 +92,7 @@ impl Set {
     }
 
     /// Whether it holds this vector or, for a set of numbers, each of these numbers.
-    pub fn holds(&self, numbers: &[Number]) -> bool {
+    pub(crate) fn holds(&self, numbers: &[Number]) -> bool {
         let adds_up_to_one =
             || Rational::total(numbers.iter().map(Number::to_rational)) == Rational::one();
         match self {

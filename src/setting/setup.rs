@@ -27,10 +27,10 @@ pub enum Setting {
 
 impl Setting {
     /// Every setting.
-    pub const ALL: &[Self] = &[Self::Experts, Self::Convex, Self::Classifier, Self::Bandit];
+    pub(crate) const ALL: &[Self] = &[Self::Experts, Self::Convex, Self::Classifier, Self::Bandit];
 
     /// The set of each round's losses, gradient or instance, unless a claim names another.
-    pub fn usual_inputs(self) -> Set {
+    pub(crate) fn usual_inputs(self) -> Set {
         match self {
             Self::Experts | Self::Bandit => Set::closed(0, 1).power(),
             Self::Convex | Self::Classifier => Set::Ball(1.into()),
@@ -102,7 +102,7 @@ pub struct Setup {
 
 impl Setup {
     /// The JSON keys that no parameter may be named after.
-    pub const KEYS: &[&str] = &[
+    pub(crate) const KEYS: &[&str] = &[
         "algorithm",
         "size",
         "rounds",
@@ -139,7 +139,7 @@ impl Setup {
     }
 
     /// The length N of the vectors that the learner sees: the size, after any intercept and doubling.
-    pub fn dimension(&self) -> usize {
+    pub(crate) fn dimension(&self) -> usize {
         (self.size + usize::from(self.intercept)) * (1 + usize::from(self.signed))
     }
 

@@ -45,7 +45,7 @@ impl OnGames {
     ///
     /// # Errors
     /// If it has another variable.
-    pub fn conjecture(learner: Learner, bound: &Expr) -> Result<Self, Fault> {
+    pub(crate) fn conjecture(learner: Learner, bound: &Expr) -> Result<Self, Fault> {
         Self::conjecture_on(learner, bound, None)
     }
 

@@ -118,17 +118,17 @@ impl OnGames {
     }
 
     /// See [`Theorem::choices`].
-    pub fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
+    pub(crate) fn choices(&self, setup: &Setup) -> Vec<(String, Set)> {
         self.theorem.choices(&self.learner.with_rules(setup))
     }
 
     /// Whether its games depend on their horizon. If not, every prefix is a game of its own.
-    pub fn sees_horizon(&self, setup: &Setup) -> bool {
+    pub(crate) fn sees_horizon(&self, setup: &Setup) -> bool {
         self.learner.sees_horizon(setup)
     }
 
     /// The set of each round's losses, gradient or instance.
-    pub fn inputs(&self, setup: &Setup) -> Set {
+    pub(crate) fn inputs(&self, setup: &Setup) -> Set {
         let stated = self.theorem.inputs(&self.learner.with_rules(setup));
         stated.unwrap_or_else(|| self.learner.setting().usual_inputs())
     }
@@ -139,12 +139,12 @@ impl OnGames {
     }
 
     /// See [`Theorem::most_rounds`].
-    pub fn most_rounds(&self) -> usize {
+    pub(crate) fn most_rounds(&self) -> usize {
         self.theorem.most_rounds()
     }
 
     /// See [`Learner::file`].
-    pub fn file(&self) -> Option<&str> {
+    pub(crate) fn file(&self) -> Option<&str> {
         self.learner.file()
     }
 
@@ -208,7 +208,7 @@ impl OnGames {
     ///
     /// # Errors
     /// As [`Claim::check`](crate::claim::Claim::check).
-    pub fn judge<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
+    pub(crate) fn judge<T: Real>(&self, game: &Game, judge: &mut Judge<T>) -> Result<(), Stop> {
         let learner = mutated(&self.learner, judge.wrong_learner());
         let is_dense = game.outcomes().iter().all(|round| round.sparse.is_none());
         let is_classifier = learner.setting() == Setting::Classifier;

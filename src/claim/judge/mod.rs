@@ -132,7 +132,7 @@ impl<T: Field> Judge<T> {
     }
 
     /// The wrong learner that is to play in place of the right one, if any.
-    pub fn wrong_learner(&self) -> Option<Mutation> {
+    pub(crate) fn wrong_learner(&self) -> Option<Mutation> {
         self.mutation.filter(|mutation| *mutation != Mutation::WrongFormula)
     }
 

@@ -15,7 +15,7 @@ impl<T: Field> Judge<T> {
     ///
     /// # Errors
     /// As [`check`](Self::check).
-    pub fn check_statistically(&mut self, limits: Comparison<T>) -> Result<(), Stop> {
+    pub(crate) fn check_statistically(&mut self, limits: Comparison<T>) -> Result<(), Stop> {
         self.found.is_statistical = true;
         let comparison = self.scale.iter().fold(limits.clone(), Comparison::scaled);
         let ruling = comparison.ruling();

@@ -72,7 +72,7 @@ impl<T: Real> Driver<T> {
     ///
     /// # Errors
     /// As [`new`](Self::new).
-    pub fn rounding(learner: &Learner, setup: &Setup, horizon: usize) -> Result<Self, Fault> {
+    pub(crate) fn rounding(learner: &Learner, setup: &Setup, horizon: usize) -> Result<Self, Fault> {
         let mut driver = Self::new(learner, setup, horizon)?;
         if learner.has_feedback(&driver.setup) {
             driver.shadows = Some(Box::new(Shadows::new(learner, &driver.setup)));
@@ -81,7 +81,7 @@ impl<T: Real> Driver<T> {
     }
 
     /// A game with no learner, in which each [`update`](Self::update) is given the play.
-    pub fn following(setting: Setting, setup: &Setup) -> Self {
+    pub(crate) fn following(setting: Setting, setup: &Setup) -> Self {
         let referee = match setting {
             Setting::Experts => Referee::Experts(Box::new(experts::Referee::new(setup))),
             Setting::Convex => Referee::Convex(convex::Referee::new(setup)),
@@ -114,7 +114,7 @@ impl<T: Real> Driver<T> {
     }
 
     /// The first round, from 1, whose play was rounded to doubles.
-    pub fn rounded_from(&self) -> Option<usize> {
+    pub(crate) fn rounded_from(&self) -> Option<usize> {
         self.rounded_from
     }
 

@@ -72,7 +72,7 @@ impl<T: Real> Driver<T> {
     /// The first round, from 1, in which a rounded play may be more than 10⁻⁶ from the learner's.
     ///
     /// From there on the run says nothing about the learner.
-    pub fn strayed_from(&self) -> Option<usize> {
+    pub(crate) fn strayed_from(&self) -> Option<usize> {
         let lost_in = self.shadows.as_ref()?.model.lost_in()?;
         Some(lost_in.max(self.rounded_from?))
     }

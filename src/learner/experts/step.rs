@@ -71,7 +71,7 @@ pub struct Fed<'a, T> {
 
 impl<T: Real> Step<'_, T> {
     /// The number of rounds so far, t.
-    pub fn t(&self) -> T {
+    pub(crate) fn t(&self) -> T {
         T::count(self.ledger.rounds())
     }
 }

@@ -47,7 +47,7 @@ impl Classifier {
     ///
     /// # Errors
     /// As [`sign`](Self::sign).
-    pub fn predict(&mut self, x: &Vector) -> Result<Option<Label>, Fault> {
+    pub(crate) fn predict(&mut self, x: &Vector) -> Result<Option<Label>, Fault> {
         self.sign(x).map(|sign| self.tuning.tie.predict(sign))
     }
 

@@ -33,7 +33,7 @@ pub struct HalfSquaredNorm<T>(pub T);
 
 impl<T: Real> HalfSquaredNorm<T> {
     /// The same potential for the q with 1/p + 1/q = 1.
-    pub fn dual(&self) -> Self {
+    pub(crate) fn dual(&self) -> Self {
         Self(self.0.clone() / (self.0.clone() - T::one()))
     }
 }

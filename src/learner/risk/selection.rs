@@ -107,7 +107,7 @@ impl Selection {
     }
 
     /// The examples, from 0, that it has learned from.
-    pub fn updates(&self) -> &[usize] {
+    pub(crate) fn updates(&self) -> &[usize] {
         &self.mistakes[..self.updates]
     }
 
@@ -117,7 +117,7 @@ impl Selection {
     }
 
     /// `n − t`: the number of later examples.
-    pub fn tests(&self) -> usize {
+    pub(crate) fn tests(&self) -> usize {
         self.examples - self.round()
     }
 

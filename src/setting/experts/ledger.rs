@@ -35,7 +35,7 @@ impl<T: Field> Losses<T> {
     }
 
     /// The same for one of the standard losses. Linear loss ignores the outcome.
-    pub fn under(loss: Loss, play: &Play<T>, values: &[T], outcome: &T) -> Self
+    pub(crate) fn under(loss: Loss, play: &Play<T>, values: &[T], outcome: &T) -> Self
     where
         T: Real,
     {
@@ -171,7 +171,7 @@ impl<T: Field> Ledger<T> {
     }
 
     /// The regrets less their largest: L* − Lᵢ. The forecaster's own loss has cancelled from them.
-    pub fn relative_regrets(&self) -> Vec<T> {
+    pub(crate) fn relative_regrets(&self) -> Vec<T> {
         self.expert_losses().iter().map(|loss| self.best.clone() - loss).collect()
     }
 }

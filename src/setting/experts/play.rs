@@ -23,7 +23,7 @@ impl<T: Field> Weights<T> {
     }
 
     /// The weights as given.
-    pub fn relative(&self) -> &[T] {
+    pub(crate) fn relative(&self) -> &[T] {
         &self.relative
     }
 
@@ -41,7 +41,7 @@ impl<T: Field> Weights<T> {
     ///
     /// It is taken around the heaviest expert's value. That keeps intervals narrow, and it gives
     /// back unanimous values exactly, whatever the weights.
-    pub fn average(&self, values: &[T]) -> T {
+    pub(crate) fn average(&self, values: &[T]) -> T {
         let Some(centre) = values.get(self.heaviest) else { return T::zero() };
         T::centred_dot(&self.relative, values, centre) / &self.total + centre
     }
@@ -53,7 +53,7 @@ impl<T: Field> Weights<T> {
     }
 
     /// The sum of the weights as given.
-    pub fn total(&self) -> &T {
+    pub(crate) fn total(&self) -> &T {
         &self.total
     }
 

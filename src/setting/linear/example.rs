@@ -20,7 +20,7 @@ pub enum Label {
 
 impl Label {
     /// The label with this sign. Zero has none.
-    pub fn of_sign(sign: Ordering) -> Option<Self> {
+    pub(crate) fn of_sign(sign: Ordering) -> Option<Self> {
         sign.is_ne().then_some(if sign.is_gt() { Self::Plus } else { Self::Minus })
     }
 
@@ -70,10 +70,10 @@ pub enum Tie {
 
 impl Tie {
     /// Every rule.
-    pub const ALL: [Self; 3] = [Self::Mistake, Self::Plus, Self::Minus];
+    pub(crate) const ALL: [Self; 3] = [Self::Mistake, Self::Plus, Self::Minus];
 
     /// The prediction for a score of this sign. Anything but the true label is a mistake.
-    pub fn predict(self, sign: Ordering) -> Option<Label> {
+    pub(crate) fn predict(self, sign: Ordering) -> Option<Label> {
         Label::of_sign(sign).or(match self {
             Self::Mistake => None,
             Self::Plus => Some(Label::Plus),

@@ -195,7 +195,7 @@ impl<T: Field> Sparse<T> {
     }
 
     /// ‖x − z‖²
-    pub fn squared_distance(&self, other: &Self) -> T {
+    pub(crate) fn squared_distance(&self, other: &Self) -> T {
         T::total(self.pairs(other).filter_map(|pair| match pair {
             (Some(a), Some(b)) => Some((a.clone() - b).square()),
             (a, b) => a.or(b).map(T::square),

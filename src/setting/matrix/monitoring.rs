@@ -16,7 +16,7 @@ pub struct Monitoring {
 
 impl Monitoring {
     /// Bandit feedback: each action's signal is its own loss, in [0, 1].
-    pub const BANDIT: Self = Self { factor: None, second_moment: Number::ONE };
+    pub(crate) const BANDIT: Self = Self { factor: None, second_moment: Number::ONE };
 
     /// Solves `losses = K × signals`.
     ///

@@ -73,12 +73,12 @@ impl Matrix {
     }
 
     /// The number of rows.
-    pub fn actions(&self) -> usize {
+    pub(crate) fn actions(&self) -> usize {
         self.0.len()
     }
 
     /// The number of columns.
-    pub fn outcomes(&self) -> usize {
+    pub(crate) fn outcomes(&self) -> usize {
         self.0[0].len()
     }
 

@@ -137,10 +137,8 @@ fn facts_of<F: Function>(_: F) -> Facts {
 }
 
 impl Loss {
-    /// The losses without a parameter that are convex in the prediction and lie in [0, 1].
-    pub const BOUNDED_CONVEX: [Self; 3] = [Self::Linear, Self::Absolute, Self::Square];
     /// The losses without a parameter that are convex in the prediction.
-    pub const CONVEX: [Self; 4] = [Self::Linear, Self::Absolute, Self::Square, Self::Entropy];
+    pub(crate) const CONVEX: [Self; 4] = [Self::Linear, Self::Absolute, Self::Square, Self::Entropy];
 
     /// What is known about it.
     pub fn facts(self) -> Facts {
@@ -148,7 +146,7 @@ impl Loss {
     }
 
     /// Whether a round has advice and an outcome, and not just the actions' losses.
-    pub fn has_advice(self) -> bool {
+    pub(crate) fn has_advice(self) -> bool {
         self.facts().advice != Advice::None
     }
 
@@ -170,7 +168,7 @@ impl Loss {
     }
 
     /// The derivative in the prediction, or `None` if `T` cannot tell the side of a kink.
-    pub fn slope<T: Field>(self, prediction: &T, outcome: &T) -> Option<T> {
+    pub(crate) fn slope<T: Field>(self, prediction: &T, outcome: &T) -> Option<T> {
         self.slope_on(prediction, outcome, (prediction.clone() - outcome).sign())
     }
 
