@@ -68,7 +68,7 @@ impl<T: Real> Watcher<T> {
         let uses_n = |value: &Value| matches!(value, Value::Text(text) if text.parse().is_ok_and(|it: Expr| it.uses("n")));
         let sees_horizon = claim.rule.sees_horizon(setup) || chosen.values().any(uses_n);
         Ok(Self {
-            machine: start(&claim.right, &given, window.as_ref())?,
+            machine: start(&claim.right, &given)?,
             window,
             variant: claim.right.clone(),
             given: Arc::new(given),
@@ -82,7 +82,7 @@ impl<T: Real> Watcher<T> {
         })
     }
 
-    fn compute(&mut self, step: &Step<'_, T>) -> Result<(), Stop> {
+    fn compute(&mut self, step: &Step<'_, T>) {
         let program = &self.variant.program;
         if let (Some(window), Step::Classifier(step)) = (&self.window, step) {
             window.open(step.x.vector(), &mut self.machine, program);
@@ -107,9 +107,6 @@ impl<T: Real> Watcher<T> {
         if let (Some(schedule), Step::Experts(step)) = (&mut self.schedule, step) {
             schedule.1 = schedule.0.rate(step.fed.ledger).ok();
         }
-        self.window
-            .as_ref()
-            .map_or(Ok(()), |it| it.require_no_loss(&program.closing, &self.machine))
     }
 
     /// Stops at a hypothesis that is missed. Returns the cause of one that has no value instead.
@@ -294,16 +291,8 @@ impl<T: Real> Watcher<T> {
     }
 }
 
-fn start<T: Real>(
-    variant: &Variant,
-    given: &Environment<T>,
-    window: Option<&Window<T>>,
-) -> Result<Machine<T>, Stop> {
-    let machine = Machine::start(&variant.program, given).map_err(Stop::NotApplicable)?;
-    if let Some(window) = window {
-        window.require_no_loss(&variant.program.start, &machine)?;
-    }
-    Ok(machine)
+fn start<T: Real>(variant: &Variant, given: &Environment<T>) -> Result<Machine<T>, Stop> {
+    Machine::start(&variant.program, given).map_err(Stop::NotApplicable)
 }
 
 /// What becomes of one entry of a claim in one round.
@@ -322,10 +311,10 @@ impl<T: Real> Monitor<T> for Watcher<T> {
         if !std::mem::replace(&mut self.has_begun, true)
             && let Some(wrong) = judge.or_wrong(None, self.claim.wrong.clone())
         {
-            self.machine = start(&wrong, &self.given, self.window.as_ref())?;
+            self.machine = start(&wrong, &self.given)?;
             self.variant = wrong;
         }
-        self.compute(step)?;
+        self.compute(step);
         if let Step::Convex(step) = step
             && !self.claim.projects
             && holds(step.domain, step.x) != Truth::True
@@ -350,7 +339,7 @@ impl<T: Real> Monitor<T> for Watcher<T> {
     }
 
     fn admit(&mut self, step: &Step<'_, T>) -> Result<(), Stop> {
-        self.compute(step)?;
+        self.compute(step);
         self.require_hypotheses(step, self.claim.assumptions_before_play.iter()).map(drop)
     }
 

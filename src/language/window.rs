@@ -2,7 +2,8 @@
 //!
 //! A mistake bound reads x and u only through their norms and their inner product. None of these
 //! changes if zeros are left out. So the machine holds the non-zeros of u while it starts, and in
-//! each round those of x. Unless a vector is full, at least one zero follows them.
+//! each round those of x. Unless a vector is full, at least one zero follows them, and a sum
+//! counts that last entry once more for each that is left out.
 
 use std::sync::Arc;
 
@@ -10,9 +11,8 @@ use super::compiled::Compiled;
 use super::graph::{Input, Op};
 use super::machine::Machine;
 use super::program::{Instruction, Program};
-use crate::claim::Stop;
+use crate::num::Real;
 use crate::num::syntax::{Function, Operator};
-use crate::num::{Extended, Real};
 use crate::setting::linear::{Coordinates, Vector};
 use crate::setting::{Setup, Value, Values};
 
@@ -71,24 +71,6 @@ impl<T: Real> Window<T> {
             let load = |_, out: &mut [T]| pack(met.clone(), out);
             machine.run(std::slice::from_ref(instruction), &load, program);
         }
-    }
-
-    /// Stops unless the zeros that were left out would have added nothing to these sums.
-    pub(super) fn require_no_loss(
-        &self,
-        instructions: &[Instruction],
-        machine: &Machine<T>,
-    ) -> Result<(), Stop> {
-        let sums = instructions.iter().filter(|it| matches!(it.op, Op::Sum | Op::Dot));
-        for sum in sums.filter(|_| machine.size < self.size) {
-            // Only 0^0 can fail here. One term that is infinite or missing counts as all of them.
-            if let Extended::Finite(last) = machine.get(sum.arguments[0], machine.size - 1)
-                && !last.is_zero()
-            {
-                return Err(Stop::Undecided("a power of a zero entry may not be zero".to_owned()));
-            }
-        }
-        Ok(())
     }
 }
 

@@ -45,10 +45,21 @@ fn each_bound_has_the_value_of_its_formula_at_any_dimension() {
 #[test]
 fn a_claim_that_counts_the_zeros_still_sees_them() {
     let folder = tempfile::tempdir().unwrap();
-    for (sum, value) in [("sum(x + 1)", 202.0), ("sum(exp(0 * x))", 200.0), ("sum(abs(x))", 2.0)] {
+    for (sum, value) in [
+        ("sum(x + 1)", 202.0),
+        ("sum(exp(0 * x))", 200.0),
+        ("sum(abs(x))", 2.0),
+        ("sum(x^0)", 200.0),
+        ("sum(x^(t - 1))", 200.0),
+        ("dot(x^0, x)", 2.0),
+        ("dot(x^0, x^0)", 200.0),
+        ("-sum(-(x^0))", 200.0),
+        ("sum(u^0)", 200.0),
+    ] {
         let path = folder.path().join("zeros.regret");
-        let text =
-            format!("setting classifier\nfor x in free\nlearner perceptron\nclaim c: M <= {sum}");
+        let text = format!(
+            "setting classifier\nfor x in free\nfor u in free\nlearner perceptron\nclaim c: M <= {sum}"
+        );
         std::fs::write(&path, text).unwrap();
         assert_eq!(rhs(&judged(path.to_str().unwrap(), "1 1:1 200:1\n", ""), "c"), value, "{sum}");
     }

@@ -66,6 +66,8 @@ impl Cause {
 #[derive(Clone)]
 pub(super) struct Machine<T> {
     pub(super) size: usize,
+    /// N. It is more than the `size` of a vector if zeros are left out.
+    dimension: usize,
     domain: Set,
     loss: Loss,
     values: Vec<T>,
@@ -102,6 +104,7 @@ impl<T: Real> Machine<T> {
         }
         let mut machine = Self {
             size,
+            dimension: given.size,
             domain: given.domain.clone(),
             loss: given.loss,
             values: vec![T::zero(); registers],
@@ -154,10 +157,27 @@ impl<T: Real> Machine<T> {
                     }
                 }
             }
+            if self.size < self.dimension && matches!(instruction.op, Op::Sum | Op::Dot) {
+                self.add_left_out(instruction);
+            }
             if self.keeps_ties && instruction.result.is_vector {
                 self.keep_ties(instruction);
             }
         }
+    }
+
+    /// Adds the terms that are left out of a sum. Each equals the last, which 0^0 makes nonzero.
+    fn add_left_out(&mut self, sum: &Instruction) {
+        let mut rest = T::count(self.dimension - self.size);
+        for factor in &sum.arguments {
+            // One term that is infinite or missing counts as all of them.
+            match self.get(*factor, self.size - 1).finite() {
+                Some(last) if !last.is_zero() => rest = rest * last,
+                _ => return,
+            }
+        }
+        let total = &mut self.values[sum.result.entry(self.size, 0)];
+        *total = (rest + &*total).saturated();
     }
 
     /// Gives the vectors another length between two rounds. Only the scalars keep their values.
