@@ -6,6 +6,7 @@ use crate::learner::experts::Rate;
 use crate::learner::{Learner, Parameter};
 use crate::limits::EXPRESSION_LENGTH;
 use crate::num::syntax::{Function, Operator, Relation};
+use crate::num::{Expr, Precise};
 use crate::setting::{Set, Setting, Setup, Value};
 
 /// How one of its parameters gets a value.
@@ -71,7 +72,7 @@ impl Native {
                 Passed::Word(word) => Some(Value::Text(word.clone())),
                 Passed::Formula(id) => match graph[*id].op {
                     Op::Input(Input::Parameter(index)) => parameters[index].value(setup).cloned(),
-                    _ => Some(writer.text(*id, 0).unwrap_or_default().as_str().into()),
+                    _ => Some(value_of(&writer.text(*id, 0).unwrap_or_default())),
                 },
             };
             own.parameters.extend(value.map(|value| (name.clone(), value)));
@@ -91,6 +92,13 @@ impl Native {
             other => other == "polynomial",
         }
     }
+}
+
+/// A formula as the number that it is, if that is rational, so that its range is checked exactly.
+fn value_of(formula: &str) -> Value {
+    let value = formula.parse().and_then(|formula: Expr| formula.evaluate::<Precise>(&|_| None));
+    let number = value.ok().and_then(|value| value.to_number());
+    number.map_or_else(|| formula.into(), Value::Number)
 }
 
 /// Writes a vertex as a formula of n, N, t and Lstar, with the values of the parameters put in.

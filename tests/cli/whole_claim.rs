@@ -312,3 +312,36 @@ fn a_slack_of_the_user_settles_no_tie() {
     assert_every_search_exits(3, lines);
     assert_eq!(on_file(lines, RUN, &alternating_losses(4)).code, 3);
 }
+
+#[test]
+fn a_learner_in_rust_takes_any_formula_for_its_base() {
+    // After the losses (0, 1) the second expert has the weight β/(1 + β).
+    for (beta, weight) in [
+        ("1/3", 0.25),
+        ("1 - 1/3", 0.4),
+        ("b / 2", 0.2),
+        ("1/N", 1.0 / 3.0),
+        ("1/sqrt(2)", 2f64.sqrt() - 1.0),
+    ] {
+        let lines = format!(
+            "param b in (0, 1) default 1/2; learner hedge with beta = {beta}; claim w[2] <= 1 when t = 2"
+        );
+        let (code, check) = first_check(&lines, RUN, &alternating_losses(2));
+        assert_eq!(code, 0, "{beta}");
+        assert!((check["ratio"].as_f64().unwrap() - weight).abs() < 1e-12, "{beta}: {check}");
+    }
+}
+
+#[test]
+fn a_formula_outside_the_range_of_a_learner_in_rust_is_refused() {
+    for learner in [
+        "learner hedge with beta = 3/2",
+        "learner hedge with beta = sqrt(2)",
+        "learner hedge with beta = -1/N",
+        "setting bandit; learner exp3p with beta = -1/2",
+        "setting bandit; learner exp3p with delta = 3/2",
+    ] {
+        let output = on_file(&format!("{learner}; claim t <= 1 + t"), "run @ -", "0,1\n1,0\n");
+        assert_eq!(output.code, 2, "{learner}: {}", output.out);
+    }
+}

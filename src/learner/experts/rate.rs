@@ -65,7 +65,11 @@ impl Rate {
     }
 
     fn base(beta: &Value) -> Result<Self, String> {
-        let beta: Number = beta.to_string().parse().map_err(|cause| format!("beta {cause}"))?;
+        let Ok(beta) = beta.to_string().parse::<Number>() else {
+            // The η of a formula is positive just where β lies between 0 and 1.
+            let rate = beta.to_string().parse().and_then(|_: Expr| format!("-ln({beta})").parse());
+            return rate.map_err(|cause| format!("beta: {cause}"));
+        };
         if Number::ZERO < beta && beta < Number::ONE {
             Ok(Self::Base(beta))
         } else {
