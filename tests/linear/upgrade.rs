@@ -101,3 +101,15 @@ fn a_script_reads_the_dimension_under_either_name() {
     };
     assert_eq!(script("d+1"), script("N+1"));
 }
+
+#[test]
+fn the_linear_kernel_is_held_against_the_perceptron_whichever_classifier_is_named() {
+    for setup in [
+        json!({"algorithm": "winnow", "size": 2, "eta": "tuned", "signed": true}),
+        json!({"algorithm": "p-norm", "size": 2, "p": "3"}),
+    ] {
+        let rounds = json!([{"x": [-1, 1], "y": -1}, {"x": [2, 1], "y": 1}]);
+        let case = json!({"setup": setup, "rounds": rounds, "comparator": [0, 2]});
+        assert_eq!(replay("kernel-linear", case).unwrap().verdict, Verdict::Holds, "{setup}");
+    }
+}

@@ -33,7 +33,8 @@ fn rewriter(claim: &str) -> Option<Rewriter> {
             without_comparator
         }
         "p-norm-potential-as-printed" | "sparse-target" => without_comparator,
-        "perceptron-mistakes" | "perceptron-convergence" | "kernel-linear" => with_comparator,
+        "perceptron-mistakes" | "perceptron-convergence" => with_comparator,
+        "kernel-linear" => with_perceptron,
         "p-norm-potential" | "p-norm-mistakes" | "p-norm-mistakes-as-printed" => with_comparator,
         "winnow-mistakes" | "winnow-mistakes-as-printed" | "winnow-tuned" => with_comparator,
         "kernel-mistakes" | "dense-target" | "conjecture" => with_comparator,
@@ -180,6 +181,18 @@ fn with_comparator(claim: &str, mut game: Game) -> Result<Json, String> {
 
 fn without_comparator(claim: &str, mut game: Game) -> Result<Json, String> {
     game.chosen.clear();
+    with_comparator(claim, game)
+}
+
+/// The claim was about the Perceptron on these instances, whichever classifier the case named.
+fn with_perceptron(claim: &str, mut game: Game) -> Result<Json, String> {
+    if game.setup.algorithm != "perceptron" {
+        "perceptron".clone_into(&mut game.setup.algorithm);
+        game.setup.parameters.clear();
+        for round in &mut game.rounds {
+            round.prediction = None;
+        }
+    }
     with_comparator(claim, game)
 }
 
