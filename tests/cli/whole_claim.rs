@@ -340,6 +340,8 @@ fn a_formula_outside_the_range_of_a_learner_in_rust_is_refused() {
         "learner hedge with beta = -1/N",
         "setting bandit; learner exp3p with beta = -1/2",
         "setting bandit; learner exp3p with delta = 3/2",
+        "setting bandit; learner exp3p with beta = -1/N",
+        "setting bandit; learner exp3p with delta = sqrt(2)",
     ] {
         let output = on_file(&format!("{learner}; claim t <= 1 + t"), "run @ -", "0,1\n1,0\n");
         assert_eq!(output.code, 2, "{learner}: {}", output.out);

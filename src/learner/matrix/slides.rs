@@ -30,6 +30,7 @@ impl Exp3Form {
             Self::Losses => Exp3::new(size, rate(setup, "eta")?),
             Self::Gains => Exp3::auer(size, rate(setup, "gamma")?),
             Self::Optimistic => {
+                require_optimism(setup)?;
                 let beta = if setup.parameters.contains_key("beta") {
                     value("beta")?
                 } else {
@@ -55,6 +56,23 @@ pub(super) fn rate<T: Real>(setup: &Setup, name: &str) -> Result<T, String> {
         }
     }
     setup.value(name)
+}
+
+/// Refuses a formula for the β or δ of Exp3.P that is certainly outside its range.
+fn require_optimism(setup: &Setup) -> Result<(), String> {
+    let formula = |name| {
+        let is_formula = matches!(setup.parameters.get(name), Some(Value::Text(_)));
+        is_formula.then(|| setup.value::<Interval>(name)).transpose()
+    };
+    if formula("beta")?.is_some_and(|beta| beta.is_negative()) {
+        return Err("beta must lie in [0,inf)".to_owned());
+    }
+    if let Some(delta) = formula("delta")?
+        && ((-delta).is_nonnegative() || (delta - Interval::one()).is_nonnegative())
+    {
+        return Err("delta must lie in (0,1)".to_owned());
+    }
+    Ok(())
 }
 
 /// The β of Exp3.P, √(ln(N/δ)/(nN)).
