@@ -11,6 +11,7 @@ const SMOOTHING: [f64; 6] = [0.3, 0.1, 0.03, 0.01, 0.002, 0.0004];
 const ALLOWANCE: usize = 500;
 
 /// An upper bound on the hinge loss with a continuous slope, and that slope.
+#[inline]
 fn smooth_hinge(margin: f64, half_width: f64) -> (f64, f64) {
     let lack = 1.0 - margin;
     let slope = ((lack + half_width) / (2.0 * half_width)).clamp(0.0, 1.0);

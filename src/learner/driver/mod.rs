@@ -72,7 +72,11 @@ impl<T: Real> Driver<T> {
     ///
     /// # Errors
     /// As [`new`](Self::new).
-    pub(crate) fn rounding(learner: &Learner, setup: &Setup, horizon: usize) -> Result<Self, Fault> {
+    pub(crate) fn rounding(
+        learner: &Learner,
+        setup: &Setup,
+        horizon: usize,
+    ) -> Result<Self, Fault> {
         let mut driver = Self::new(learner, setup, horizon)?;
         if learner.has_feedback(&driver.setup) {
             driver.shadows = Some(Box::new(Shadows::new(learner, &driver.setup)));

@@ -138,7 +138,8 @@ fn facts_of<F: Function>(_: F) -> Facts {
 
 impl Loss {
     /// The losses without a parameter that are convex in the prediction.
-    pub(crate) const CONVEX: [Self; 4] = [Self::Linear, Self::Absolute, Self::Square, Self::Entropy];
+    pub(crate) const CONVEX: [Self; 4] =
+        [Self::Linear, Self::Absolute, Self::Square, Self::Entropy];
 
     /// What is known about it.
     pub fn facts(self) -> Facts {
