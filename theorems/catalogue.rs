@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::slides::Part;
-use super::{Group, SLIDES, UNCHECKED, UnknownId, files, learners, lemmas, slides, stored};
+use super::{Group, SLIDES, UNCHECKED, UnknownId, files, learners, lemmas, proofs, slides, stored};
 use crate::claim::game::Registered;
 use crate::claim::{Entry, Statement};
 use crate::language::TheoremFile;
@@ -24,7 +24,10 @@ pub(crate) struct Catalogue {
     pub(super) parts: Vec<Part>,
     pub(super) file_texts: Texts,
     pub(super) lemma_texts: Texts,
+    /// The lemmas that rest on others, or have vectors.
+    pub(super) further_lemma_texts: Texts,
     pub(super) witness_texts: Texts,
+    pub(super) certificate_texts: Texts,
     pub(super) read: Read,
 }
 
@@ -49,7 +52,9 @@ impl Catalogue {
             parts: slides::parts(),
             file_texts: files::TEXTS,
             lemma_texts: lemmas::FILES,
+            further_lemma_texts: lemmas::FURTHER,
             witness_texts: stored::WITNESSES,
+            certificate_texts: proofs::CERTIFICATES,
             read: Read::default(),
         });
         &BUILT_IN

@@ -17,12 +17,14 @@ mod groups;
 mod learners;
 mod lemmas;
 pub mod linear;
-pub mod risk;
+pub mod proofs;
+mod risk;
 mod slides;
 mod sources;
 mod stored;
 mod unchecked;
 
+pub use self::proofs::Standing;
 use crate::claim::game::Registered;
 use crate::claim::{Entry, Trial};
 use crate::language::TheoremFile;
@@ -122,4 +124,9 @@ pub fn witnesses(id: &str) -> impl Iterator<Item = &'static str> {
 /// The tightest known input of a claim, or the counterexample of an erratum.
 pub fn tightest(id: &str) -> Option<Trial<'static>> {
     Catalogue::built_in().tightest(id)
+}
+
+/// Whether the claim with this id is proved, follows from a lemma, or is only tested.
+pub fn standing(id: &str) -> Standing {
+    Catalogue::built_in().standing(id)
 }

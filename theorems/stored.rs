@@ -28,15 +28,25 @@ struct Player {
 
 impl Catalogue {
     /// The learner of a stored case: that of the theorem file whose text it holds, or a built-in one.
+    ///
+    /// If a line of that file's proof has this `id`, it is among the claims.
     pub(crate) fn stored_learner(
         &'static self,
         name: &str,
         text: Option<&str>,
+        id: Option<&str>,
     ) -> Result<Registered, String> {
         match text {
             Some(text) => {
                 let file = self.parse(&format!("{name}.regret"), text);
-                Ok(file.map_err(|cause| cause.to_string())?.registered().clone())
+                let file = file.map_err(|cause| cause.to_string())?;
+                let mut known = file.registered().clone();
+                // A witness may be of a line of the proof. A fault in another such line is not its concern.
+                let lines = file.proof_claims().into_iter().flatten();
+                known.claims.extend(
+                    lines.map(|tested| tested.claim).filter(|it| Some(it.words().id) == id),
+                );
+                Ok(known)
             }
             None => self.learner(name).cloned().map_err(|unknown| unknown.0),
         }
@@ -53,7 +63,7 @@ impl Catalogue {
                 || self.file(&setup.algorithm).is_some()
         };
         if let Some(head) = serde_json::from_str(json).ok().filter(is_of_its_learner) {
-            let known = self.stored_learner(&head.setup.algorithm, head.file.as_deref());
+            let known = self.stored_learner(&head.setup.algorithm, head.file.as_deref(), Some(&id));
             match known.map(|known| known.claims.into_iter().find(|claim| claim.words().id == id)) {
                 Ok(Some(claim)) => return Trial::read_owned(claim, json),
                 _ if head.file.is_none() => {}

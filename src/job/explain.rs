@@ -1,6 +1,7 @@
 use super::outputs::PageFile;
 use super::selection::Named;
 use super::{Context, Ended, Failure};
+use crate::claim::Verdict;
 use crate::report::explain::{Explanation, FileText, LearnerExplanation};
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let word = args.id.as_str();
     context.vet(&[&args.page.report], &[word.into()])?;
     // A lemma has no more to it than its file.
-    if args.source || context.catalogue.lemma(word).is_some() {
+    if args.source || context.catalogue.lemma_file(word).is_some() {
         let report = file_text(word, context)?;
         args.page.write(context, || Ok(report.page()))?;
         return context.inform(report);
@@ -52,12 +53,16 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
 fn explained(claim: &Named, context: &Context) -> Explanation {
     let statement = claim.entry().about();
     let tightest = claim.is_built_in().then(|| context.catalogue.tightest(statement.id));
-    Explanation::new(statement, tightest.flatten(), context.catalogue.citation)
+    let mut report = Explanation::new(statement, tightest.flatten(), context.catalogue.citation);
+    if claim.is_built_in() && statement.expected() == Verdict::Holds {
+        report.standing = Some(context.catalogue.standing(statement.id));
+    }
+    report
 }
 
 fn file_text(word: &str, context: &Context) -> Result<FileText, Failure> {
-    if let Some(lemma) = context.catalogue.lemma(word) {
-        return Ok(FileText { name: lemma.name().to_owned(), file: lemma.text().to_owned() });
+    if let Some((name, text)) = context.catalogue.lemma_file(word) {
+        return Ok(FileText { name: name.to_owned(), file: text.to_owned() });
     }
     if let Some(file) = context.file(word)? {
         return Ok(FileText { name: file.name().to_owned(), file: file.source().to_owned() });

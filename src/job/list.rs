@@ -24,8 +24,9 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     if !args.learners {
         let unchecked =
             if args.part.has_every_setting() { context.catalogue.unchecked } else { &[] };
-        let lemmas = context.catalogue.lemmas_of(&groups);
-        let report = ClaimList::new(groups, unchecked, &lemmas);
+        let is_whole = args.part.has_every_setting() && !args.part.slides;
+        let further = Vec::from_iter(context.catalogue.further_lemmas().take_while(|_| is_whole));
+        let report = ClaimList::new(groups, unchecked, &further, context.catalogue);
         args.page.write(context, || Ok(report.page()))?;
         return context.inform(report);
     }

@@ -66,7 +66,8 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     context.no_effect(&["timeout"], "this witness is about a claim, and no program is started");
     if Certificate::is_in(&json) {
         context.no_effect(&["scale", "set"], "a certificate is checked as it is stated");
-        let checks = context.busy("checking the certificate", || check_certificate(&json));
+        let check = || check_certificate(&json, context.catalogue);
+        let checks = context.busy("checking the certificate", check);
         let report = ProofReport::of_certificate(checks.map_err(|cause| source.error(cause))?);
         args.page.write(context, || Ok(report.page()))?;
         return context.report(report);

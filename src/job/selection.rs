@@ -95,8 +95,8 @@ impl Context<'_> {
 
     /// The claims that a word names. An id comes before a built-in learner of the same name.
     pub(super) fn claims(&self, word: &str) -> Result<Vec<Named>, Failure> {
-        if let Some(own) = self.own_learner(word)? {
-            return Ok(own.claims.into_iter().map(Named::Own).collect());
+        if self.own_learner(word)?.is_some() {
+            return Ok(self.tested(word)?.claims.into_iter().map(Named::Own).collect());
         }
         match (self.catalogue.find(word), self.catalogue.learner(word)) {
             (Ok(entry), _) => Ok(vec![Named::BuiltIn(entry)]),

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::replay::{judge, read_json};
 use super::{Context, Ended};
 use crate::claim::{Scope, Witness};
+use crate::engine::prove::check_certificate;
 use crate::io::Source;
 use crate::oracle::Case;
 use crate::proof::Certificate;
@@ -12,9 +13,10 @@ use crate::report::show::{Form, Shown};
 #[command(after_help = "\
 Examples:
   regretcheck show case.json
-  regretcheck show case.json --as python > check.py && python check.py")]
+  regretcheck show case.json --as python > check.py && python check.py
+  regretcheck show proof.json --as latex")]
 pub(super) struct Args {
-    /// The stored case, or - for standard input
+    /// The stored case, a certificate for --as latex, or - for standard input
     witness: PathBuf,
     /// The form in which to print it
     #[arg(long = "as", value_name = "FORM", default_value = "text", ignore_case = true)]
@@ -26,7 +28,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let json = read_json(&source)?;
     let shown = || {
         if Certificate::is_in(&json) {
-            return Err("it is a certificate and no case; `replay` checks it".to_owned());
+            return Shown::of_proofs(&check_certificate(&json, context.catalogue)?, args.form);
         }
         let witness = Witness::read(&json)?;
         let judged = (!Case::is_in(&json)).then(|| judge(&json, &Scope::default(), context));

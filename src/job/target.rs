@@ -33,6 +33,17 @@ impl Context<'_> {
         Ok(self.catalogue.learner(word)?.clone())
     }
 
+    /// The same, with the invariants of a theorem file after its claims.
+    pub(super) fn tested(&self, word: &str) -> Result<Registered, Failure> {
+        let mut known = self.learner(word)?;
+        if is_theorem_file(word)
+            && let Some(file) = self.file(word)?
+        {
+            known.claims = file.tested_claims().map_err(Failure::usage)?;
+        }
+        Ok(known)
+    }
+
     /// The same, for a command that deals with another program's plays.
     pub(super) fn player(&self, word: &str) -> Result<Registered, Failure> {
         let known = self.runner(word)?;

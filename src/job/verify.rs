@@ -11,7 +11,7 @@ use crate::claim::game::{OnGames, Pinned, Registered};
 use crate::claim::{Entry, Origin, Scope, Verdict, Witness};
 use crate::engine::Progress;
 use crate::engine::exhaustive::exhaust;
-use crate::engine::prove::prove_all;
+use crate::engine::prove::{check_stored, prove_all};
 use crate::engine::verify::{Plan, Shard, Verification, verify};
 use crate::limits;
 use crate::num::Number;
@@ -120,6 +120,7 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
         saved,
         groups: context.catalogue.groups(),
         checks,
+        proofs: check_stored(&proved(&claims, args), context.catalogue, context),
         lemmas: prove_all(&lemmas(args, context), context),
     };
     args.page.write(context, || Ok(report.page()))?;
@@ -164,6 +165,15 @@ fn selected(args: &Args, context: &Context) -> Result<Vec<Named>, Failure> {
         }
     }
     Ok(claims)
+}
+
+/// The claims whose certificates are checked beside their tests. A scaled bound has none.
+fn proved(claims: &[Named], args: &Args) -> Vec<&'static str> {
+    if args.scale.is_some() || args.shard.is_some_and(|shard| !shard.holds(0)) {
+        return Vec::new();
+    }
+    let built_in = claims.iter().filter(|claim| claim.is_built_in());
+    built_in.map(|claim| claim.entry().about().id).collect()
 }
 
 /// Those that are named. With no name, those on which a claim of the chosen part rests.

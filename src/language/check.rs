@@ -8,11 +8,11 @@ use super::environment::Environment;
 use super::formula::Formula;
 use super::graph::{Id, Input, Op};
 use super::link::Linked;
-use super::lower::{Lowering, Role};
+use super::lower::{Binding, Lowering, Role};
 use super::native::Native;
 use super::parameters::Declared;
 use super::range::Range;
-use super::syntax::{File, Line, Name, Param, Statement};
+use super::syntax::{File, Line, Name, Param, ProofLine, Statement};
 use crate::learner::Parameter;
 use crate::num::syntax::{Node, SetNode};
 use crate::num::{Flaw, Number, Precise};
@@ -63,6 +63,14 @@ pub(super) struct Fixed {
     pub(super) range: Range,
 }
 
+/// What is known on a line of a proof. Such a line is read only when it is needed.
+pub(super) struct Known {
+    /// Where the line begins.
+    pub(super) at: usize,
+    pub(super) scope: Vec<Binding>,
+    pub(super) has_played: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Checker {
     pub(super) lowering: Lowering,
@@ -83,6 +91,9 @@ pub(super) struct Checker {
     pub(super) kept: Vec<Id>,
     /// The vertices that have names, and the lines that give them.
     pub(super) names: Vec<(Id, String)>,
+    /// The states that lines declare, with their names.
+    pub(super) states: Vec<(usize, String)>,
+    pub(super) known: Vec<Known>,
 }
 
 impl Lowering {
@@ -105,6 +116,7 @@ impl Checker {
             lowering.free_word = Some("N");
         }
         lowering.source = Some(Arc::new(file.source.clone()));
+        lowering.looks_back |= linked.has_word("old");
         let mut checker = Self { lowering, ..Self::default() };
         let parameters = linked.parameter_names();
         let mut narrowed = Vec::new();
@@ -115,6 +127,13 @@ impl Checker {
                 | Statement::Source(_)
                 | Statement::Claim(_)
                 | Statement::Remark(_) => {}
+                Statement::Proof(ProofLine::Invariant(_), _) if is_lemma => {
+                    return Err((at, "a lemma has no rounds, so it has no invariant".into()));
+                }
+                Statement::Proof(..) => {
+                    let Lowering { scope, has_played, .. } = &checker.lowering;
+                    checker.known.push(Known { at, scope: scope.clone(), has_played: *has_played });
+                }
                 Statement::For(name, set) if parameters.contains(&name.text) => {
                     narrowed.push((name, set))
                 }
@@ -124,7 +143,8 @@ impl Checker {
                 _ if is_lemma => {
                     return Err((
                         at,
-                        "a lemma has only 'for', 'let', 'assume' and 'claim' lines".into(),
+                        "a lemma has only 'for', 'let', 'assume', 'have', 'use' and 'claim' lines"
+                            .into(),
                     ));
                 }
                 _ => checker.rule(linked, line)?,
@@ -150,7 +170,7 @@ impl Checker {
     pub(super) fn rule(&mut self, linked: &Linked, line: &Line) -> Result<(), Flaw> {
         let file = &linked.file;
         let at = line.span.start;
-        let (name, value, role) = match &line.statement {
+        let (name, (value, start), role) = match &line.statement {
             Statement::Param(param) => return self.declare(file, param, &line.comment),
             Statement::Domain(sets) => return self.domain(sets, at),
             Statement::Losses(names) => return self.loss(names, at),
@@ -168,15 +188,19 @@ impl Checker {
                 let first = self.lowering.constant(first, "the start of a state")?;
                 let state = self.lowering.graph.state(first);
                 self.kept.push(first);
-                (name, self.lowering.graph.states[state].current, Role::State(state))
+                self.states.push((state, name.text.clone()));
+                (name, (self.lowering.graph.states[state].current, first), Role::State(state))
             }
             Statement::Let(name, value) => {
-                (name, self.lowering.value(value)?, Role::Let(self.lowering.names_n_and_t(value)))
+                let role = Role::Let(self.lowering.names_n_and_t(value));
+                (name, self.lowering.value_and_start(value)?, role)
             }
             _ => return Ok(()),
         };
         self.remember(file, name, value);
-        self.lowering.define(name, value, role)
+        self.lowering.define(name, value, role)?;
+        self.lowering.starts_at(start);
+        Ok(())
     }
 
     pub(super) fn remember(&mut self, file: &File, name: &Name, value: Id) {
@@ -204,6 +228,8 @@ impl Checker {
             ));
         }
         let next = if is_vector { graph.stretched(next) } else { next };
+        let next =
+            if graph.is_literal { graph.entrywise(Op::Updated(state), &[next]) } else { next };
         graph.set_next(state, next);
         self.kept.push(next);
         let bindings =

@@ -44,6 +44,8 @@ pub(super) struct Compiled {
     pub(super) assumptions_before_play: Vec<Condition>,
     pub(super) right: Arc<Variant>,
     pub(super) wrong: Option<Arc<Variant>>,
+    /// What an invariant says before the first round.
+    pub(super) start: Option<Arc<Variant>>,
     pub(super) draws: Draws<Id>,
     /// The numbers that `with` gives to parameters of the learner that it names.
     pub(super) fixed: Vec<(String, Number)>,
@@ -124,6 +126,7 @@ impl Checker {
             assumptions_before_play,
             right: Arc::new(right),
             wrong: wrong.map(|(wrong, _)| Arc::new(wrong)),
+            start: None,
             draws,
             fixed: fixed.collect(),
             sees_only_regrets: graph.sees_only_regrets(&all_roots),
@@ -132,7 +135,7 @@ impl Checker {
         })
     }
 
-    fn variant(
+    pub(super) fn variant(
         &mut self,
         file: &File,
         stated: &Stated,

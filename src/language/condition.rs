@@ -173,6 +173,11 @@ impl Condition {
         }
     }
 
+    /// Whether it only repeats the set of a `for` line.
+    pub(super) fn is_membership(&self) -> bool {
+        matches!(&self.form, Form::All(parts) if parts.is_empty())
+    }
+
     pub(super) fn is_comparison(&self) -> bool {
         matches!(self.form, Form::Compare(..))
     }

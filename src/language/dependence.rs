@@ -50,12 +50,7 @@ impl Checker {
                 }
             }
         }
-        if let Some(name) = self.lowering.unrevealed.first() {
-            return Err((
-                name.at,
-                format!("'{}' is not revealed yet; move this line below the play", name.text),
-            ));
-        }
+        self.require_revealed()?;
         match &self.native {
             Some(native) if !native.formulas().iter().all(|id| Native::reads(graph, *id)) => {
                 let name = native.learner.name();
@@ -68,6 +63,13 @@ impl Checker {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Refuses a line that has named something of this round above `play`.
+    pub(super) fn require_revealed(&self) -> Result<(), Flaw> {
+        let Some(name) = self.lowering.unrevealed.first() else { return Ok(()) };
+        let cause = format!("'{}' is not revealed yet; move this line below the play", name.text);
+        Err((name.at, cause))
     }
 
     /// The name of a value that the learner cannot know, and why not.
@@ -145,7 +147,8 @@ impl Graph {
     /// losses of a round changes nothing.
     pub(super) fn sees_only_regrets(&self, roots: &[Id]) -> bool {
         !self.inputs(roots).any(|input| {
-            matches!(input, Input::Losses | Input::TotalLosses | Input::OwnLoss | Input::TotalLoss)
+            use Input::{BestLoss, Losses, OwnLoss, TotalLoss, TotalLosses, TrueLosses};
+            matches!(input, Losses | TrueLosses | TotalLosses | BestLoss | OwnLoss | TotalLoss)
         })
     }
 }

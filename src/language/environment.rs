@@ -12,6 +12,8 @@ pub(super) struct Environment<T> {
     pub(super) width: usize,
     pub(super) horizon: usize,
     pub(super) domain: Set,
+    /// That of the domain as the file states it. The ends of `domain` may be rounded.
+    pub(super) stated_diameter: Option<T>,
     pub(super) loss: Loss,
     pub(super) parameters: Vec<Option<Vec<T>>>,
     pub(super) choices: Vec<Option<Vec<T>>>,
@@ -31,7 +33,10 @@ impl<T: Real> Environment<T> {
         match input {
             Input::Size => one(Some(T::count(self.size)), out),
             Input::Horizon => one(Some(T::count(self.horizon)), out),
-            Input::Diameter => one(self.domain.diameter(self.size), out),
+            Input::Diameter => {
+                let both = |own: T| self.stated_diameter.iter().fold(own, |own, it| own.hull(it));
+                one(self.domain.diameter(self.size).map(both), out)
+            }
             Input::Pi => one(Some(pi()), out),
             Input::Rate => one(self.rate.clone(), out),
             Input::Given(index) => {

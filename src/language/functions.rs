@@ -1,7 +1,7 @@
 //! The functions of the language, in terms of the graph's operations.
 
 use super::graph::{Graph, Id, Input, Op, Scaling, Varies};
-use super::lower::{Lowering, Role};
+use super::lower::{Lowering, Moment, Role};
 use crate::num::Flaw;
 use crate::num::syntax::Operator::{Add, Divide, Larger, Multiply, Power, Smaller, Subtract};
 use crate::num::syntax::{Function, Kind, Node, Relation};
@@ -85,8 +85,18 @@ impl Lowering {
                 let weights = self.vector(first, &takes)?;
                 let losses = self.vector(&arguments[1], &takes)?;
                 let rate = self.scalar(&arguments[2], "the rate")?;
-                self.graph.add(Op::MixLoss, &[weights, losses, rate], false)
+                self.graph.mix_loss(weights, losses, rate)
             }
+            Function::Old => match self.moment {
+                _ if self.setting.is_none() => {
+                    return Err((at, "a lemma has no rounds, so it has no 'old'".into()));
+                }
+                Moment::Before => {
+                    return Err((at, "give the inner 'old' a name with 'let'".into()));
+                }
+                Moment::Start => self.value(first)?,
+                Moment::Now => self.at(Moment::Before, |it| it.value(first))?,
+            },
             Function::Given => {
                 self.value(first)?;
                 let binding =
@@ -145,11 +155,27 @@ impl Graph {
         let sum = self.sum(powers);
         let root = self.binary(one, Divide, exponent);
         let norm = self.binary(sum, Power, root);
-        if self.as_number(exponent).is_some() {
+        // A proof shows that the exponent is finite.
+        if self.as_number(exponent).is_some() || self.is_literal {
             return norm;
         }
         let is_infinite = self.entrywise(Op::Compare(Relation::Equal), &[exponent, infinity]);
         self.entrywise(Op::If, &[is_infinite, largest, norm])
+    }
+
+    fn mix_loss(&mut self, weights: Id, losses: Id, rate: Id) -> Id {
+        if !self.is_literal {
+            return self.add(Op::MixLoss, &[weights, losses, rate], false);
+        }
+        let total = self.sum(weights);
+        let shares = self.binary(weights, Divide, total);
+        let falling = self.entrywise(Op::Negate, &[rate]);
+        let exponents = self.binary(falling, Multiply, losses);
+        let factors = self.map(Function::Exp, exponents);
+        let mean = self.dot(shares, factors);
+        let logarithm = self.map(Function::Ln, mean);
+        let scaled = self.binary(logarithm, Divide, rate);
+        self.entrywise(Op::Negate, &[scaled])
     }
 
     pub(super) fn infinity(&mut self) -> Id {
@@ -179,6 +205,16 @@ impl Graph {
                 let sum = self.sum(vector);
                 let size = self.scalar(Input::Size);
                 self.binary(sum, Divide, size)
+            }
+            Function::Softmax if self.is_literal => {
+                let terms = self.map(Function::Exp, vector);
+                let total = self.sum(terms);
+                self.binary(terms, Divide, total)
+            }
+            Function::LogSumExp if self.is_literal => {
+                let terms = self.map(Function::Exp, vector);
+                let total = self.sum(terms);
+                self.map(Function::Ln, total)
             }
             Function::Softmax => {
                 let terms = self.exponentials(vector, true);

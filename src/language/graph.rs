@@ -8,11 +8,11 @@ use crate::num::Number;
 use crate::num::syntax::{Function, Operator, Relation};
 
 /// A vertex. Its arguments have smaller ids, so the order of ids is an order of evaluation.
-pub(super) type Id = usize;
+pub(crate) type Id = usize;
 
 /// A value that comes from the setup or from the round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Input {
+pub(crate) enum Input {
     Size,
     /// The vector 1, 2, …, N.
     Index,
@@ -51,7 +51,7 @@ pub(super) enum Input {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Op {
+pub(crate) enum Op {
     /// An index into [`Graph::numbers`].
     Number(usize),
     Input(Input),
@@ -59,6 +59,8 @@ pub(super) enum Op {
     Unrevealed(Input),
     /// A state as the round begins. It is an index into [`Graph::states`].
     State(usize),
+    /// In a literal graph, what an `update` line gives to this state.
+    Updated(usize),
     /// The argument, stretched if it is a scalar and the result a vector.
     Copy,
     Negate,
@@ -92,7 +94,7 @@ pub(super) enum Op {
 
 /// What [`Op::Exponentials`] must know where a scalar is infinite or a divisor is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Scaling {
+pub(crate) struct Scaling {
     /// A bit for each scalar, which is set if it divides.
     pub(super) divisors: u8,
     /// Whether the terms are to be divided by their sum, which must then be finite and above 0.
@@ -109,28 +111,31 @@ pub(crate) enum Varies {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Vertex {
-    pub(super) op: Op,
-    pub(super) arguments: Vec<Id>,
-    pub(super) is_vector: bool,
-    pub(super) varies: Varies,
+pub(crate) struct Vertex {
+    pub(crate) op: Op,
+    pub(crate) arguments: Vec<Id>,
+    pub(crate) is_vector: bool,
+    pub(crate) varies: Varies,
     /// The first formula of a file that needed it.
     pub(super) term: Option<Arc<Term>>,
 }
 
 /// A value that is kept between rounds.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Kept {
-    pub(super) current: Id,
-    pub(super) first: Id,
-    pub(super) next: Id,
+pub(crate) struct Kept {
+    pub(crate) current: Id,
+    pub(crate) first: Id,
+    pub(crate) next: Id,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Graph {
-    pub(super) vertices: Vec<Vertex>,
-    pub(super) numbers: Vec<Number>,
-    pub(super) states: Vec<Kept>,
+pub(crate) struct Graph {
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) numbers: Vec<Number>,
+    pub(crate) states: Vec<Kept>,
+    /// Whether it is for a proof. It then has each function in the form of its definition, and not
+    /// in one that suits floats, and a state's new value is a vertex of its own.
+    pub(super) is_literal: bool,
     known: HashMap<(Op, Vec<Id>, bool), Id>,
 }
 
@@ -149,7 +154,7 @@ impl Graph {
                 Varies::Never
             }
             Op::Input(Horizon | Rate) => Varies::Sometimes,
-            Op::Input(_) | Op::Unrevealed(_) | Op::State(_) => Varies::EachRound,
+            Op::Input(_) | Op::Unrevealed(_) | Op::State(_) | Op::Updated(_) => Varies::EachRound,
             _ => Varies::Never,
         };
         let varies = arguments.iter().map(|id| self[*id].varies).fold(own, Varies::max);
@@ -178,7 +183,7 @@ impl Graph {
         self.add(Op::Number(index), &[], false)
     }
 
-    pub(super) fn as_number(&self, id: Id) -> Option<&Number> {
+    pub(crate) fn as_number(&self, id: Id) -> Option<&Number> {
         if let Op::Number(index) = self[id].op { self.numbers.get(index) } else { None }
     }
 
@@ -235,6 +240,11 @@ impl Graph {
             if is_in_place { value } else { self.add(Op::Copy, &[value], is_vector) };
     }
 
+    /// The words in which a file wrote a vertex.
+    pub(crate) fn text(&self, id: Id) -> Arc<str> {
+        self[id].term.as_ref().map_or_else(|| "a term".into(), |term| term.text())
+    }
+
     /// What a vertex is computed from, in this round or, for a state, in earlier ones.
     pub(super) fn sources(&self, id: Id) -> Vec<Id> {
         match self[id].op {
@@ -260,13 +270,13 @@ impl Graph {
     }
 
     /// The vertices that the roots depend on in any way, with their ids.
-    pub(super) fn below(&self, roots: &[Id]) -> impl Iterator<Item = (Id, &Vertex)> {
+    pub(crate) fn below(&self, roots: &[Id]) -> impl Iterator<Item = (Id, &Vertex)> {
         let is_needed = self.needed(roots, true);
         self.vertices.iter().enumerate().filter(move |(id, _)| is_needed[*id])
     }
 
     /// The inputs that the roots depend on.
-    pub(super) fn inputs(&self, roots: &[Id]) -> impl Iterator<Item = Input> {
+    pub(crate) fn inputs(&self, roots: &[Id]) -> impl Iterator<Item = Input> {
         self.below(roots).filter_map(|(_, vertex)| match vertex.op {
             Op::Input(input) => Some(input),
             _ => None,

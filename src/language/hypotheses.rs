@@ -6,6 +6,7 @@ use super::compiled::Compiled;
 use super::environment::Environment;
 use super::membership::{holds, roughly};
 use super::native::Native;
+use super::range::Range;
 use crate::claim::{Origin, Stop, intern};
 use crate::num::syntax::Relation;
 use crate::num::{Real, Truth};
@@ -72,6 +73,13 @@ impl Compiled {
                 return Err(empty(name));
             }
         }
+        let is_empty = |domain: &Range| domain.resolve(parameters, setup, &[]).is_none();
+        if !self.rule.domains.is_empty() && self.rule.domains.iter().all(is_empty) {
+            return Err(empty("points"));
+        }
+        let is_played = |domain: &&Range| domain.resolve(parameters, setup, &[]) == setup.domain;
+        let played = self.rule.domains.iter().find(is_played);
+        given.stated_diameter = played.and_then(|domain| domain.stated_diameter(&given));
         given.width = width;
         for (choice, is_vector) in self.choices.iter().zip(&self.are_vectors) {
             let name = &choice.name;
@@ -84,8 +92,9 @@ impl Compiled {
                     .chosen(name, value, *is_vector, parameters)
                     .map_err(Stop::NotApplicable)?;
                 // A number or a list has been checked exactly.
-                if !range.uses_choices && matches!(value, Value::Text(_)) {
-                    let set = range.resolve(parameters, setup, &[]).ok_or_else(|| empty(name))?;
+                if matches!(value, Value::Text(_)) {
+                    let set = range.resolve(parameters, setup, &self.sets(setup));
+                    let set = set.ok_or_else(|| empty(name))?;
                     require(holds(&set, &values), || format!("{name} must lie in {set}"))?;
                 }
                 entries = Some(values);

@@ -65,10 +65,13 @@ impl Checker {
                     Given::Word(word.clone())
                 }
                 _ => {
-                    let value = self.lowering.value(value)?;
+                    let (value, start) = self.lowering.value_and_start(value)?;
                     self.remember(&linked.file, option, value);
                     let meaning = self.lowering.defined_at(option.at, value);
-                    Given::Value(Binding::new(text, value, Role::Fixed, meaning))
+                    Given::Value(Binding {
+                        start,
+                        ..Binding::new(text, value, Role::Fixed, meaning)
+                    })
                 }
             };
             given.retain(|(other, _)| other != text);
@@ -142,7 +145,8 @@ impl Checker {
     /// A parameter that has been given a value in place of its `param` line.
     fn fix(&mut self, Param { name, set, .. }: &Param) -> Result<(), Flaw> {
         let range = self.lowering.range(set)?;
-        let Some(Binding { value, role, meaning, .. }) = self.lowering.find(&name.text).cloned()
+        let Some(Binding { value, start, role, meaning, .. }) =
+            self.lowering.find(&name.text).cloned()
         else {
             return Ok(());
         };
@@ -156,6 +160,8 @@ impl Checker {
         let stretched =
             if range.has_vectors() { self.lowering.graph.stretched(value) } else { value };
         self.lowering.redefine(name, stretched, role);
+        let start = if range.has_vectors() { self.lowering.graph.stretched(start) } else { start };
+        self.lowering.starts_at(start);
         if role == Role::Fixed {
             self.fixed.push(Fixed { name: name.text.clone(), value: stretched, range });
         }

@@ -73,6 +73,12 @@ impl Linked {
         Self { file, parent: None, is_built_in: false, path: None }
     }
 
+    /// Whether its text, or that of a file that it needs, has this word.
+    pub(super) fn has_word(&self, word: &str) -> bool {
+        self.file.source.text.split(|letter: char| !letter.is_alphabetic()).any(|own| own == word)
+            || matches!(self.parent.as_deref(), Some(Parent::File(parent)) if parent.has_word(word))
+    }
+
     /// The paths of this file and of those that it needs.
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only a command has outputs"))]
     pub(crate) fn paths(&self) -> Vec<PathBuf> {

@@ -30,6 +30,8 @@ pub(super) enum Role {
 pub(super) struct Binding {
     pub(super) name: String,
     pub(super) value: Id,
+    /// Its value before the first round, if that is ever asked for.
+    pub(super) start: Id,
     pub(super) role: Role,
     /// Whether it comes from a `learner` line, so that the file may give the name another meaning.
     pub(super) is_inherited: bool,
@@ -38,8 +40,20 @@ pub(super) struct Binding {
 
 impl Binding {
     pub(super) fn new(name: &str, value: Id, role: Role, meaning: Meaning) -> Self {
-        Self { name: name.to_owned(), value, role, is_inherited: false, meaning }
+        Self { name: name.to_owned(), value, start: value, role, is_inherited: false, meaning }
     }
+}
+
+/// The moment at which a name is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Moment {
+    /// On the line where it stands.
+    #[default]
+    Now,
+    /// At the end of the round before.
+    Before,
+    /// Before the first round.
+    Start,
 }
 
 /// The graph so far, and the names that are known on the present line.
@@ -56,6 +70,9 @@ pub(super) struct Lowering {
     pub(super) sees_round: bool,
     /// Whether a state stands for its start, as in the start of another one.
     pub(super) is_at_start: bool,
+    pub(super) moment: Moment,
+    /// Whether some line may ask for the value of a `let` before the first round.
+    pub(super) looks_back: bool,
     /// Names used above `play` that are known only below it.
     pub(super) unrevealed: Vec<Name>,
     /// The N that a list has fixed.
@@ -68,8 +85,8 @@ pub(super) struct Lowering {
     pub(super) depth: usize,
     /// Whether the graph will never run, so that it need not be small, nor its sets easy to sample.
     pub(super) only_resolves: bool,
-    /// Totals as they were before this round, each with the vertex that includes it.
-    earlier: Vec<(Id, Id)>,
+    /// The states that no line declares, each of which keeps a value for one round.
+    earlier: Vec<usize>,
 }
 
 impl Lowering {
@@ -105,6 +122,13 @@ impl Lowering {
     pub(super) fn redefine(&mut self, name: &Name, value: Id, role: Role) {
         let meaning = self.defined_at(name.at, value);
         self.scope.push(Binding::new(&name.text, value, role, meaning));
+    }
+
+    /// Gives the name that was defined last its value before the first round.
+    pub(super) fn starts_at(&mut self, start: Id) {
+        if let Some(binding) = self.scope.last_mut() {
+            binding.start = start;
+        }
     }
 
     /// Names a value that no line defines.
@@ -243,18 +267,24 @@ impl Lowering {
 
     fn denoted(&mut self, name: &str, at: usize) -> Result<(Id, Meaning), Flaw> {
         if let Some(binding) = self.find(name) {
-            let id = match binding.role {
-                Role::State(state) if self.is_at_start => self.graph.states[state].first,
-                _ => binding.value,
+            let Binding { value, start, role, meaning, .. } = binding.clone();
+            let id = match (role, self.moment) {
+                (Role::State(state), Moment::Start) => self.graph.states[state].first,
+                (Role::State(state), _) if self.is_at_start => self.graph.states[state].first,
+                (Role::State(state), Moment::Before) => self.graph.states[state].current,
+                (_, Moment::Start) => start,
+                (_, Moment::Before) if self.changes(value) => self.kept(value, start),
+                _ => value,
             };
-            return Ok((id, binding.meaning.clone()));
+            return Ok((id, meaning));
         }
         if let Some(&Provided { name, input, is_vector, known, .. }) = self.provides(name) {
             let meaning = match input {
                 Input::Pi => Meaning::Constant(Constant::Pi),
                 _ => Meaning::Word { name, is_after_play: known == Known::AfterPlay },
             };
-            if known == Known::AfterPlay && !self.has_played && !self.sees_round {
+            let is_hidden = known == Known::AfterPlay && !self.has_played && !self.sees_round;
+            if is_hidden && self.moment == Moment::Now {
                 self.unrevealed.push(Name { text: name.to_owned(), at });
                 return Ok((self.graph.add(Op::Unrevealed(input), &[], is_vector), meaning));
             }
@@ -262,7 +292,9 @@ impl Lowering {
                 (Input::TrueRegret, Some(Setting::Convex)) => self.graph.convex_regret(),
                 _ => self.graph.add(Op::Input(input), &[], is_vector),
             };
-            return Ok((if known == Known::Total { self.total(id) } else { id }, meaning));
+            let is_of_past = self.moment != Moment::Now && self.changes(id);
+            let id = if known == Known::Total || is_of_past { self.total(id) } else { id };
+            return Ok((id, meaning));
         }
         let number = self.graph.number(i32::from(name != "zeros"));
         let (id, constant) = match name {
@@ -298,18 +330,53 @@ impl Lowering {
 
     /// A total as this line sees it. Above `play` it is a state that keeps the last round's.
     pub(super) fn total(&mut self, id: Id) -> Id {
-        if self.has_played {
+        if self.has_played && self.moment == Moment::Now {
             return id;
-        }
-        if let Some((earlier, _)) = self.earlier.iter().find(|(_, total)| *total == id) {
-            return *earlier;
         }
         let zero = self.graph.number(0);
         let zero = if self.graph[id].is_vector { self.graph.stretched(zero) } else { zero };
-        let state = self.graph.state(zero);
+        if self.moment == Moment::Start { zero } else { self.kept(id, zero) }
+    }
+
+    /// Whether a value may differ between two rounds of one game.
+    fn changes(&self, id: Id) -> bool {
+        self.graph[id].varies == Varies::EachRound
+            || self.graph.inputs(&[id]).any(|input| input == Input::Rate)
+    }
+
+    /// What a vertex was in the round before, and `first` in round 1.
+    fn kept(&mut self, id: Id, first: Id) -> Id {
+        let states = self.earlier.iter().map(|state| self.graph.states[*state]);
+        if let Some(kept) = states.into_iter().find(|it| (it.next, it.first) == (id, first)) {
+            return kept.current;
+        }
+        let state = self.graph.state(first);
         self.graph.set_next(state, id);
-        self.earlier.push((self.graph.states[state].current, id));
+        self.earlier.push(state);
         self.graph.states[state].current
+    }
+
+    /// Whether a state only keeps another value for one round.
+    pub(super) fn is_kept(&self, state: usize) -> bool {
+        self.earlier.contains(&state)
+    }
+
+    /// Reads at another moment.
+    pub(super) fn at<R>(&mut self, moment: Moment, read: impl FnOnce(&mut Self) -> R) -> R {
+        let own = std::mem::replace(&mut self.moment, moment);
+        let result = read(self);
+        self.moment = own;
+        result
+    }
+
+    /// A formula's value on this line, and that before the first round.
+    pub(super) fn value_and_start(&mut self, node: &Node) -> Result<(Id, Id), Flaw> {
+        let value = self.value(node)?;
+        if self.looks_back {
+            Ok((value, self.at(Moment::Start, |it| it.value(node))?))
+        } else {
+            Ok((value, value))
+        }
     }
 
     /// The word for an input of this setting.

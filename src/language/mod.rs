@@ -23,7 +23,7 @@ mod file;
 mod for_lines;
 mod formula;
 mod functions;
-mod graph;
+pub(crate) mod graph;
 mod hypotheses;
 mod inherit;
 pub(crate) mod link;
@@ -32,9 +32,12 @@ mod machine;
 mod membership;
 mod monitor;
 mod native;
+pub(crate) mod outline;
 mod parameters;
 mod player;
 mod program;
+pub(crate) mod proof_lines;
+mod proved;
 mod provided;
 mod range;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `show` reads all of it"))]
@@ -48,7 +51,6 @@ mod stated;
 pub(crate) mod syntax;
 mod term;
 mod theorem;
-#[cfg(feature = "cli")]
 mod twin;
 mod window;
 

@@ -281,6 +281,20 @@ impl<T: Real> Watcher<T> {
         }
     }
 
+    /// Hands over an invariant as it stands before round 1. That has no ratio for a search to raise.
+    fn judge_start(&self, variant: Arc<Variant>, judge: &mut Judge<T>) -> Result<(), Stop> {
+        let machine = Machine::start(&variant.program, &self.given).map_err(Stop::NotApplicable)?;
+        let start = Self { machine, variant, ..self.clone() };
+        judge.at_round(0);
+        start.each_entry(0, |part, entry| match entry {
+            Entry::LeftOut | Entry::TrueIfClaimed => Ok(()),
+            Entry::Missing(cause) => judge.check(start.without_value(part.text, cause, 0)?),
+            Entry::Claimed(comparison, _) => judge.check(comparison.step()),
+        })?;
+        judge.at_round(1);
+        Ok(())
+    }
+
     /// Hands over every entry, in the same order whatever was drawn, so that means can be taken.
     fn judge_all(&self, round: usize, judge: &mut Judge<T>) -> Result<(), Stop> {
         self.each_entry(round, |part, entry| match entry {
@@ -308,9 +322,8 @@ enum Entry<T> {
 
 impl<T: Real> Monitor<T> for Watcher<T> {
     fn observe(&mut self, step: &Step<'_, T>, judge: &mut Judge<T>) -> Result<(), Stop> {
-        if !std::mem::replace(&mut self.has_begun, true)
-            && let Some(wrong) = judge.or_wrong(None, self.claim.wrong.clone())
-        {
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        if is_first && let Some(wrong) = judge.or_wrong(None, self.claim.wrong.clone()) {
             self.machine = start(&wrong, &self.given)?;
             self.variant = wrong;
         }
@@ -326,6 +339,9 @@ impl<T: Real> Monitor<T> for Watcher<T> {
             // It is not known whether anything is claimed from here on, so nothing can refute it.
             judge.check(self.without_value(self.claim.statement.claim, cause, round)?)?;
             return Err(Stop::Judged);
+        }
+        if is_first && let Some(start) = &self.claim.start {
+            self.judge_start(start.clone(), judge)?;
         }
         let end = match self.claim.draws {
             _ if self.variant.is_about_the_end && self.horizon.is_some_and(|last| round < last) => {

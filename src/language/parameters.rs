@@ -96,6 +96,7 @@ impl<T: Real> Environment<T> {
             parameters: Vec::with_capacity(parameters.len()),
             choices: Vec::new(),
             rate: None,
+            stated_diameter: None,
             fault: None,
         };
         for (index, declared) in parameters.iter().enumerate() {

@@ -28,7 +28,7 @@ pub(super) struct Rule {
     pub(super) parameters: Vec<Declared>,
     /// The constants that `with` gives to parameters, and the ranges of those.
     fixed: Vec<(String, Formula, Range)>,
-    domains: Vec<Range>,
+    pub(super) domains: Vec<Range>,
     /// The set of each round's input, if a `for` line states one.
     inputs: Option<Range>,
     /// The inputs on which the rules of the game depend, beside the play. If the horizon is among

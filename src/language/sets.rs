@@ -153,6 +153,18 @@ impl Range {
         };
         self.shape.resolve(&number, &is_unbounded, self.uses_choices, setup)
     }
+
+    /// The diameter of a ball or a box by the formulas of its ends.
+    pub(super) fn stated_diameter<T: Real>(&self, given: &Environment<T>) -> Option<T> {
+        let end = |limit: &Limit| limit.formula.evaluate(given).ok()?.into_iter().next();
+        match (&self.shape, &self.ends[..]) {
+            (Shape::Ball(radius), _) => Some(T::int(2) * end(radius)?),
+            (Shape::Power(_), [lo, hi]) => {
+                Some((end(hi)? - end(lo)?) * T::count(given.size).sqrt())
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Shape {

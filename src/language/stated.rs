@@ -54,7 +54,7 @@ pub(super) fn claims(file: &File) -> Result<(Vec<Stated<'_>>, Vec<&str>), Flaw> 
 }
 
 impl<'a> Stated<'a> {
-    fn new(line: &'a Line, claim: &'a Claim) -> Self {
+    pub(super) fn new(line: &'a Line, claim: &'a Claim) -> Self {
         Self {
             line,
             claim,

@@ -13,6 +13,8 @@ pub(super) const STATEMENTS: [&str; 15] = [
 ];
 /// The same for what a catalogue says of a claim. Inside a bracket these are ordinary names.
 const REMARKS: [&str; 7] = ["origin", "slide", "erratum", "step", "slack", "baseline", "adaptive"];
+/// The same for the lines of a proof.
+const PROOF_LINES: [&str; 3] = ["invariant", "have", "use"];
 const ORIGINS: [(&str, Origin); 5] = [
     ("printed", Origin::Printed),
     ("corrected", Origin::Corrected),
@@ -62,6 +64,17 @@ pub(crate) enum Statement {
     Claim(Claim),
     Source(String),
     Remark(Remark),
+    /// With its `when`.
+    Proof(ProofLine, Option<Node>),
+}
+
+/// A line that only `prove` needs.
+#[derive(Clone, Debug)]
+pub(crate) enum ProofLine {
+    Invariant(Node),
+    Have(Node),
+    /// A lemma, and values for some of its variables.
+    Use(Name, Vec<(Name, Node)>),
 }
 
 /// A line that belongs to the claim above it.
@@ -159,6 +172,24 @@ impl File {
         })
     }
 
+    /// Its claims with their lines.
+    pub(crate) fn claims(&self) -> impl Iterator<Item = (&Line, &Claim)> {
+        self.lines.iter().filter_map(|line| match &line.statement {
+            Statement::Claim(claim) => Some((line, claim)),
+            _ => None,
+        })
+    }
+
+    /// The number of its `for` lines.
+    pub(crate) fn choices(&self) -> usize {
+        self.lines.iter().filter(|line| matches!(line.statement, Statement::For(..))).count()
+    }
+
+    /// Whether it has an `invariant`, a `have` or a `use` line.
+    pub(crate) fn has_proof(&self) -> bool {
+        self.lines.iter().any(|line| matches!(line.statement, Statement::Proof(..)))
+    }
+
     /// The comment on the first lines, which says what the file is about.
     pub(crate) fn summary(&self) -> String {
         let lines = self.source.text.trim_start_matches('\u{feff}').trim_start().lines();
@@ -248,13 +279,17 @@ fn statement(parser: &mut Parser) -> Result<Statement, Flaw> {
         "learner" => learner(parser)?,
         "assume" => Statement::Assume(parser.condition()?),
         "claim" => Statement::Claim(claim(parser)?),
+        "invariant" => Statement::Proof(ProofLine::Invariant(parser.condition()?), guard(parser)?),
+        "have" => Statement::Proof(ProofLine::Have(parser.condition()?), guard(parser)?),
+        "use" => Statement::Proof(instance(parser)?, guard(parser)?),
         "source" => Statement::Source(prose(parser)),
         other => {
-            let hint = match suggestion(other, STATEMENTS.into_iter().chain(REMARKS)) {
-                _ if parser.symbol("=") => format!("; write 'let' or 'update' before {other}"),
-                hint if hint.is_empty() => format!("; a line begins with {}", list()),
-                hint => hint,
-            };
+            let hint =
+                match suggestion(other, STATEMENTS.into_iter().chain(REMARKS).chain(PROOF_LINES)) {
+                    _ if parser.symbol("=") => format!("; write 'let' or 'update' before {other}"),
+                    hint if hint.is_empty() => format!("; a line begins with {}", list()),
+                    hint => hint,
+                };
             return Err((word.at, format!("unknown statement '{other}'{hint}")));
         }
     };
@@ -349,6 +384,15 @@ fn learner(parser: &mut Parser) -> Result<Statement, Flaw> {
     } else {
         Err(parser.expected("'with' and options"))
     }
+}
+
+fn instance(parser: &mut Parser) -> Result<ProofLine, Flaw> {
+    let lemma = up_to(parser, char::is_whitespace);
+    if lemma.text.is_empty() {
+        return Err(parser.expected("the name of a lemma"));
+    }
+    let arguments = if parser.keyword("with") { separated(parser, equation)? } else { Vec::new() };
+    Ok(ProofLine::Use(lemma, arguments))
 }
 
 fn claim(parser: &mut Parser) -> Result<Claim, Flaw> {

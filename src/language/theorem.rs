@@ -12,7 +12,7 @@ use crate::setting::{Set, Setup, Values};
 
 impl Compiled {
     /// The set of each choice, in a game with this setup.
-    fn sets(&self, setup: &Setup) -> Vec<Option<Set>> {
+    pub(super) fn sets(&self, setup: &Setup) -> Vec<Option<Set>> {
         let mut sets = Vec::new();
         for choice in &self.choices {
             let range = choice.range.as_ref().filter(|_| choice.is_used);

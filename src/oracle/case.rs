@@ -81,7 +81,7 @@ impl Case {
         let own = own.iter().find(|own| own.learner.name() == algorithm.name());
         let learner = match own {
             Some(own) => own.clone(),
-            None => catalogue.stored_learner(algorithm.name(), stored.file.as_deref())?,
+            None => catalogue.stored_learner(algorithm.name(), stored.file.as_deref(), None)?,
         };
         let tested = Specification::new(learner, catalogue);
         let earlier = stored.earlier.iter().map(|run| run.script(&tested));

@@ -21,6 +21,7 @@
 
 mod checker;
 mod finding;
+pub(crate) mod induction;
 mod search;
 
 use std::time::{Duration, Instant};

@@ -10,6 +10,7 @@ use super::text::{Detail, Excerpt, Table, bold, harmless};
 use crate::claim::{Scope, Statement, Trial, Verdict, Witness};
 use crate::engine::Check;
 use crate::learner::Declaration;
+use crate::theorems::Standing;
 
 #[derive(Serialize)]
 pub(crate) struct Explanation {
@@ -26,6 +27,9 @@ pub(crate) struct Explanation {
     /// The slides that `source` is a heading of, for a claim that comes from them.
     #[serde(skip_serializing_if = "Option::is_none")]
     slides: Option<&'static str>,
+    /// For a claim of the catalogue that is expected to hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) standing: Option<Standing>,
 }
 
 impl Explanation {
@@ -37,7 +41,7 @@ impl Explanation {
         let expected = Some(statement.expected());
         let ratio = tightest.as_ref().map(|it| it.ratio);
         let slides = (!["", "Not in the slides"].contains(&statement.source)).then_some(slides);
-        Self { statement, expected, ratio, tightest, witness, slides }
+        Self { statement, expected, ratio, tightest, witness, slides, standing: None }
     }
 
     /// Of a claim that no program can decide.
@@ -63,12 +67,27 @@ impl Explanation {
             ("Source", citation),
             ("Slide", &slide.unwrap_or_default()),
             ("Expected", &expected),
+            ("Proof", &self.proof()),
         ];
         let mut table = Table::default();
         for (heading, text) in rows.iter().filter(|(_, text)| !text.is_empty()) {
             table.row(&[&bold(heading), &harmless(text)]);
         }
         table
+    }
+
+    fn proof(&self) -> String {
+        match &self.standing {
+            None => String::new(),
+            Some(Standing::Tested) => "none, so it is only tested".to_owned(),
+            Some(standing @ Standing::Follows { .. }) => {
+                format!("it {standing}, which is not proved")
+            }
+            Some(standing @ Standing::Proved { twin_of: Some(learner), .. }) => {
+                format!("{standing}, of a twin file that a test ties to {learner} in Rust")
+            }
+            Some(standing) => standing.to_string(),
+        }
     }
 
     /// The heading and the text of the stored case.

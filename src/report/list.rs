@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::html::Page;
 use super::text::{Table, bold};
 use crate::claim::{Statement, Verdict};
+use crate::language::TheoremFile;
 use crate::learner::{Declaration, Parameter};
-use crate::proof::Lemma;
-use crate::theorems::Group;
+use crate::theorems::{Catalogue, Group, Standing};
 
 /// Tables under headings.
 struct Sections(Vec<(&'static str, Table)>);
@@ -38,6 +38,8 @@ pub(crate) struct ClaimList {
     claims: Vec<ListedClaim>,
     not_checkable: &'static [Statement],
     lemmas: Vec<ListedLemma>,
+    /// Those that serve only `use` lines.
+    further_lemmas: Vec<ListedLemma>,
     #[serde(skip)]
     groups: Vec<Group>,
 }
@@ -56,22 +58,25 @@ struct ListedClaim {
     statement: Statement,
     setting: &'static str,
     expected: Verdict,
+    standing: Standing,
 }
 
 impl ClaimList {
     pub(crate) fn new(
         groups: Vec<Group>,
         not_checkable: &'static [Statement],
-        lemmas: &[&'static Lemma],
+        further_lemmas: &[TheoremFile],
+        catalogue: &'static Catalogue,
     ) -> Self {
         let claims = groups.iter().flat_map(|group| {
             group.entries.iter().map(|entry| entry.about()).map(|statement| ListedClaim {
                 statement,
                 setting: group.name,
                 expected: statement.expected(),
+                standing: catalogue.standing(statement.id),
             })
         });
-        let lemmas = lemmas.iter().flat_map(|lemma| {
+        let lemmas = catalogue.lemmas_of(&groups).into_iter().flat_map(|lemma| {
             lemma.ids().zip(lemma.statements()).map(|(id, claim)| ListedLemma {
                 id,
                 claim,
@@ -79,26 +84,51 @@ impl ClaimList {
                 used_by: lemma.used_by(),
             })
         });
-        Self { claims: claims.collect(), not_checkable, lemmas: lemmas.collect(), groups }
+        let further = further_lemmas.iter().map(|file| {
+            let Statement { id, claim, .. } = file.registered().claims[0].words();
+            ListedLemma { id, claim, given: file.rules(0), used_by: Vec::new() }
+        });
+        let further_lemmas = further.collect();
+        Self {
+            claims: claims.collect(),
+            not_checkable,
+            lemmas: lemmas.collect(),
+            further_lemmas,
+            groups,
+        }
     }
 
     fn sections(&self) -> Sections {
-        let table = |statements: &mut dyn Iterator<Item = Statement>| {
-            let mut table = Table::with_header(&["id", "origin", "learner", "claim"]);
-            for Statement { id, origin, learner, claim, differs, .. } in statements {
+        let table = |rows: &mut dyn Iterator<Item = (Statement, String)>| {
+            let mut table = Table::with_header(&["id", "origin", "learner", "standing", "claim"]);
+            for (Statement { id, origin, learner, claim, differs, .. }, standing) in rows {
                 let differs = if differs.is_empty() { "" } else { &format!(". {differs}") };
-                table.row(&[&id, &origin, &learner, &format_args!("{claim}{differs}")]);
+                table.row(&[&id, &origin, &learner, &standing, &format_args!("{claim}{differs}")]);
             }
             table
         };
-        let of_group =
-            |group: &Group| (group.title, table(&mut group.entries.iter().map(|it| it.about())));
-        let unchecked = ("Not checkable", table(&mut self.not_checkable.iter().copied()));
-        let mut lemmas = Table::with_header(&["id", "claim"]);
-        for ListedLemma { id, claim, given, .. } in &self.lemmas {
-            lemmas.row(&[id, &format_args!("{claim}, {}", given.join(", "))]);
-        }
-        let sections = self.groups.iter().map(of_group).chain([("Lemmas", lemmas), unchecked]);
+        let standing = |listed: &ListedClaim| match listed.expected {
+            Verdict::Violated => "refuted".to_owned(),
+            _ => listed.standing.to_string(),
+        };
+        let of_group = |group: &Group| {
+            let own = self.claims.iter().filter(|listed| listed.setting == group.name);
+            (group.title, table(&mut own.map(|listed| (listed.statement, standing(listed)))))
+        };
+        let mut unchecked = self.not_checkable.iter().map(|it| (*it, "not checked".to_owned()));
+        let lemmas = |lemmas: &[ListedLemma]| {
+            let mut table = Table::with_header(&["id", "claim"]);
+            for ListedLemma { id, claim, given, .. } in lemmas {
+                table.row(&[id, &format_args!("{claim}, {}", given.join(", "))]);
+            }
+            table
+        };
+        let rest = [
+            ("Lemmas", lemmas(&self.lemmas)),
+            ("Further lemmas for `use` lines", lemmas(&self.further_lemmas)),
+            ("Not checkable", table(&mut unchecked)),
+        ];
+        let sections = self.groups.iter().map(of_group).chain(rest);
         Sections(sections.filter(|(_, table)| !table.rows.is_empty()).collect())
     }
 

@@ -50,7 +50,8 @@ pub(crate) fn merge(parts: Vec<(String, VerifyReport)>) -> Result<VerifyReport, 
     let join = |whole: VerifyReport, part: VerifyReport| {
         let checks = whole.checks.into_iter().zip(part.checks).map(|(a, b)| a.merge(b));
         let lemmas = [whole.lemmas, part.lemmas].concat();
-        VerifyReport { checks: checks.collect(), lemmas, ..whole }
+        let proofs = [whole.proofs, part.proofs].concat();
+        VerifyReport { checks: checks.collect(), lemmas, proofs, ..whole }
     };
     let whole = parts.into_iter().map(|(_, part)| part).reduce(join).ok_or("there is no report")?;
     Ok(VerifyReport { shard: None, saved: BTreeMap::new(), ..whole })

@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::Report;
 use super::html::Page;
-use super::text::{Table, bold, counted, harmless, painted};
+use super::text::{Excerpt, Table, bold, counted, harmless, painted};
 use crate::claim::{Evidence, Sides, Verdict, Witness};
 use crate::engine::Status;
-use crate::engine::prove::LemmaCheck;
+use crate::engine::prove::ProofCheck;
+use crate::engine::prove::open::{OpenLine, Reason};
 
 #[derive(Serialize)]
 pub(crate) struct ProofReport {
@@ -18,7 +19,7 @@ pub(crate) struct ProofReport {
     evidence: Evidence,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) witness: Option<Witness>,
-    checks: Vec<LemmaCheck>,
+    checks: Vec<ProofCheck>,
     /// The file to which the certificate or the witness was written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) out: Option<String>,
@@ -28,12 +29,12 @@ pub(crate) struct ProofReport {
 }
 
 /// Unlike a bound that does not apply to a run, a lemma that says nothing is never passed over.
-pub(super) fn status(result: &LemmaCheck) -> Status {
+pub(super) fn status(result: &ProofCheck) -> Status {
     Status::of([&result.check])
 }
 
 impl ProofReport {
-    pub(crate) fn new(checks: Vec<LemmaCheck>) -> Self {
+    pub(crate) fn new(checks: Vec<ProofCheck>) -> Self {
         let worst = checks.iter().rev().max_by_key(|result| status(result));
         Self {
             verdict: worst.map_or(Verdict::NotApplicable, |worst| worst.check.verdict),
@@ -45,9 +46,9 @@ impl ProofReport {
         }
     }
 
-    pub(crate) fn of_certificate(checks: Vec<LemmaCheck>) -> Self {
+    pub(crate) fn of_certificate(checks: Vec<ProofCheck>) -> Self {
         let report = Self::new(checks);
-        Self { rejected: report.verdict != Verdict::Holds, ..report }
+        Self { rejected: report.checks.iter().any(|result| !result.is_accepted()), ..report }
     }
 
     pub(crate) fn page(&self) -> Page {
@@ -83,17 +84,20 @@ impl Display for ProofReport {
     }
 }
 
-fn headline(result: &LemmaCheck) -> String {
+fn headline(result: &ProofCheck) -> String {
     let word = match result.check.verdict {
         Verdict::Holds => "proved".to_owned(),
         Verdict::Violated => "refuted".to_owned(),
+        _ if !result.follows_from.is_empty() => {
+            format!("follows from {}", harmless(&result.follows_from.join(", ")))
+        }
         other => other.to_string(),
     };
     painted(status(result), word)
 }
 
 /// One row for each claim.
-pub(super) fn table(results: &[LemmaCheck]) -> Table {
+pub(super) fn table(results: &[ProofCheck]) -> Table {
     let mut table = Table::with_header(&["lemma", "verdict", "steps", "for all values"]);
     for result in results {
         let steps = result.steps.map(|steps| steps.to_string()).unwrap_or_default();
@@ -105,11 +109,13 @@ pub(super) fn table(results: &[LemmaCheck]) -> Table {
 }
 
 /// One claim in full: its statement, and its proof, its counterexample or what is left to show.
-pub(super) struct Outcome<'a>(pub(super) &'a LemmaCheck);
+pub(super) struct Outcome<'a>(pub(super) &'a ProofCheck);
 
 impl Display for Outcome<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let LemmaCheck { check, claim, given, used_by, steps, remainder, witness } = self.0;
+        let ProofCheck {
+            check, claim, given, used_by, steps, remainder, witness, scope, open, ..
+        } = self.0;
         writeln!(out, "{}: {}", headline(self.0), bold(harmless(claim)))?;
         for line in given {
             writeln!(out, "  {}", harmless(line))?;
@@ -117,7 +123,21 @@ impl Display for Outcome<'_> {
         if let Some(steps) = steps {
             writeln!(out, "The checker accepted a proof of {}.", counted(*steps, "step"))?;
         }
-        if let Some(Sides { inequality, lhs, rhs, .. }) = &check.sides {
+        if let Some(scope) = scope {
+            writeln!(out, "It covers {}.", harmless(&scope.to_string()))?;
+            if let Some(learner) = &scope.twin_of {
+                writeln!(
+                    out,
+                    "It speaks of the twin file of {learner}, which a test ties to the learner in Rust."
+                )?;
+            }
+        }
+        for line in open {
+            write_open(out, line)?;
+        }
+        if let Some(Sides { inequality, lhs, rhs, .. }) =
+            check.sides.as_ref().filter(|_| open.is_empty())
+        {
             let point = witness.as_ref().and_then(|witness| witness.get("for")?.as_object());
             let pairs = point.into_iter().flatten();
             let pairs = pairs.filter_map(|(name, at)| Some(format!("{name} = {}", at.as_str()?)));
@@ -154,4 +174,42 @@ impl Display for Outcome<'_> {
             writeln!(out, "Used by: {}", harmless(&used_by.join(", ")))
         }
     }
+}
+
+/// An obligation that is left, with the game, the state or the case that shows why.
+fn write_open(out: &mut fmt::Formatter<'_>, open: &OpenLine) -> fmt::Result {
+    let reason = match open.reason {
+        Reason::False => "is false",
+        Reason::NotInductive => "is not inductive",
+        Reason::TooWeak => "needs stronger invariants",
+        Reason::Undecided => "is undecided",
+    };
+    writeln!(out, "Line {} {reason}: {}", open.line, harmless(&open.text))?;
+    if let (Some(Sides { inequality, round, lhs, rhs }), Some(witness)) =
+        (&open.sides, &open.witness)
+    {
+        let when = round.map(|round| format!(" in round {round}")).unwrap_or_default();
+        writeln!(out, "  {} fails{when}, with lhs {lhs} and rhs {rhs}", harmless(inequality))?;
+        for line in Excerpt(witness).to_string().lines() {
+            writeln!(out, "  {line}")?;
+        }
+    } else if let Some(state) = &open.state {
+        let parts = [
+            ("with", &state.constants),
+            ("the invariants hold at", &state.before),
+            ("and it fails in the round", &state.round),
+        ];
+        for (words, values) in parts.into_iter().filter(|(_, values)| !values.is_empty()) {
+            writeln!(out, "  {words} {}", harmless(&values.join(", ")))?;
+        }
+        if state.round.is_empty() {
+            writeln!(out, "  and it fails there")?;
+        }
+    } else {
+        writeln!(out, "  left: {}", harmless(&open.left))?;
+        if !open.case.is_empty() {
+            writeln!(out, "  in the case: {}", harmless(&open.case.join("; ")))?;
+        }
+    }
+    Ok(())
 }

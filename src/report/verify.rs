@@ -8,7 +8,7 @@ use super::html::Page;
 use super::text::{Detail, Excerpt, Table, bold, counted, harmless, line, painted, shell_word};
 use super::{Report, prove};
 use crate::claim::Verdict;
-use crate::engine::prove::LemmaCheck;
+use crate::engine::prove::ProofCheck;
 use crate::engine::verify::{Shard, Verification};
 use crate::engine::{Check, Status};
 use crate::num::Number;
@@ -31,7 +31,10 @@ pub(crate) struct VerifyReport {
     pub(crate) checks: Vec<Verification>,
     /// The lemmas, which are proved and not tested.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) lemmas: Vec<LemmaCheck>,
+    pub(crate) lemmas: Vec<ProofCheck>,
+    /// The stored certificates of the claims, checked again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) proofs: Vec<ProofCheck>,
     /// Where the witness of each unexpected violation was saved, by id.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) saved: BTreeMap<String, String>,
@@ -149,13 +152,30 @@ impl VerifyReport {
         format!("{claims} on {cases} (seed {}{part}).", self.seed)
     }
 
-    fn unproved(&self) -> impl Iterator<Item = &LemmaCheck> {
+    fn unproved(&self) -> impl Iterator<Item = &ProofCheck> {
         self.lemmas.iter().filter(|lemma| prove::status(lemma) != Status::Passed)
     }
 
     fn lemma_summary(&self) -> String {
         let proved = self.lemmas.len() - self.unproved().count();
         format!("{proved} of {} proved for all values.", counted(self.lemmas.len(), "lemma"))
+    }
+
+    fn rejected(&self) -> impl Iterator<Item = &ProofCheck> {
+        self.proofs.iter().filter(|proof| !proof.is_accepted())
+    }
+
+    /// What the certificates show, if there are any.
+    fn proof_summary(&self) -> Vec<String> {
+        let proved = self.proofs.iter().filter(|it| prove::status(it) == Status::Passed).count();
+        let are = if proved == 1 { "is" } else { "are" };
+        let total = format!("{} {are} also proved, by a certificate.", counted(proved, "claim"));
+        let others =
+            self.proofs.iter().filter(|it| prove::status(it) != Status::Passed).map(|it| {
+                let reason = it.check.reason.as_deref().unwrap_or_default();
+                harmless(&format!("Note on {}: {reason}.", it.check.id))
+            });
+        others.chain((proved > 0).then_some(total)).collect()
     }
 
     pub(crate) fn page(&self) -> Page {
@@ -181,7 +201,7 @@ impl VerifyReport {
             page.heading("Lemmas").paragraph(&self.lemma_summary());
             page.table(&prove::table(&self.lemmas));
         }
-        page.notes(&self.caveats());
+        page.notes(&[self.caveats(), self.proof_summary()].concat());
         page
     }
 }
@@ -190,7 +210,8 @@ impl Report for VerifyReport {
     fn status(&self) -> Status {
         let is_empty = self.lemmas.is_empty() && self.checks.iter().all(|result| result.cases == 0);
         let tested = self.checks.iter().map(|result| self.status_of(result));
-        let worst = tested.chain(self.lemmas.iter().map(prove::status)).max();
+        let rejected = self.rejected().map(|_| Status::Failed);
+        let worst = tested.chain(self.lemmas.iter().map(prove::status)).chain(rejected).max();
         worst.filter(|_| !is_empty).unwrap_or(Status::Inconclusive)
     }
 }
@@ -212,7 +233,7 @@ impl Display for VerifyReport {
         for result in self.unexpected() {
             writeln!(out, "{}", self.detail(result))?;
         }
-        for caveat in &self.caveats() {
+        for caveat in [self.caveats(), self.proof_summary()].concat() {
             writeln!(out, "{caveat}")?;
         }
         if !self.lemmas.is_empty() {

@@ -46,6 +46,9 @@ A claim of a theorem file is shown in that file's own words, which the
 
 "Tightest" is the left side over the right side on the closest input that is known, rounded down.
 At 1.000 the bound cannot be improved by a constant factor.
+
+"Standing" says whether a claim is [proved](proof.md) for every horizon and input, follows from a
+lemma that is not proved, or is only tested.
 "#;
 
 const ERRATA: &str = r#"# Errata
@@ -103,16 +106,19 @@ fn sources(Statement { citation, source, .. }: &Statement) -> String {
 fn catalogue() -> String {
     let mut page = format!("{NOTICE}{CATALOGUE}");
     for group in theorems::groups() {
-        let header =
-            "| Id | Learner | Claim | Tightest | Origin | Source |\n|---|---|---|---|---|---|";
+        let header = "| Id | Learner | Claim | Standing | Tightest | Origin | Source |\n|---|---|---|---|---|---|---|";
         writeln!(page, "\n## {}\n\n{header}", group.title).unwrap();
         for claim in group.entries.iter().filter(|claim| claim.about().origin != Origin::Erratum) {
             let statement @ Statement { id, origin, learner, .. } = claim.about();
             let words =
                 if claim.on_games().is_some() { code(&statement) } else { words(&statement) };
             let (ratio, sources) = (tightest(id), sources(&statement));
-            writeln!(page, "| `{id}` | {learner} | {words} | {ratio} | {origin} | {sources} |")
-                .unwrap();
+            let standing = theorems::standing(id);
+            writeln!(
+                page,
+                "| `{id}` | {learner} | {words} | {standing} | {ratio} | {origin} | {sources} |"
+            )
+            .unwrap();
         }
     }
     page += "\n## Not checkable\n\nNo program can decide these claims of the slides.\n\n| Id | Claim | Reason | Source |\n|---|---|---|---|\n";

@@ -41,8 +41,11 @@ fn is_accepted(json: &str) -> bool {
 #[test]
 fn every_lemma_of_the_catalogue_has_a_certificate_that_reads_back() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/theorems/lemmas");
-    // The folder also holds the list itself.
-    assert_eq!(theorems::lemmas().len() + 1, std::fs::read_dir(folder).unwrap().count());
+    let list = std::fs::read_to_string(format!("{folder}/mod.rs")).unwrap();
+    for path in std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()) {
+        let name = path.file_stem().unwrap();
+        assert!(name == "mod" || list.contains(&format!("{name:?}")), "{name:?} is not listed");
+    }
     for lemma in theorems::lemmas() {
         let certificate = attempt(lemma, 100_000).certificate;
         let certificate = certificate.unwrap_or_else(|| panic!("{} is unproved", lemma.name()));

@@ -5,6 +5,7 @@ mod catalogue;
 mod files;
 mod flags;
 mod formats;
+mod induction;
 #[cfg(unix)]
 mod manual;
 mod pages;

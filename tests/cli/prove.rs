@@ -131,14 +131,13 @@ fn the_tester_reads_a_lemma_as_the_prover_does() {
 
 #[test]
 fn what_is_no_number_for_the_tester_is_not_proved_as_one() {
-    for lines in [
-        "let v = ones; for N in 2..3; claim N >= 2",
-        "let v = ones; for x in free; claim x <= x + 1",
-        "let c = N; for N in 2..3; claim c >= 2",
-        "for x in [0,1]; claim x <= inf",
-    ] {
+    for lines in ["let c = N; for N in 2..3; claim c >= 2", "for x in [0,1]; claim x <= inf"] {
         regretcheck("prove -", &lemma(lines)).assert_refused(&["about numbers"]);
     }
+    // Beside a vector, a free x is a vector too, and differs from its mean.
+    let output =
+        regretcheck("prove -", &lemma("let v = ones; for x in free; claim x <= sum(x * v) / N"));
+    assert_eq!(output.code, 1);
 }
 
 #[test]
@@ -154,9 +153,8 @@ fn bad_lemmas_are_refused_with_their_cause() {
     regretcheck("prove x<=y --for x∈[0,1]", "").assert_refused(&["unknown variable 'y'"]);
     regretcheck("prove x<=1 --for x∈[1,0]", "").assert_refused(&["no number lies"]);
     regretcheck("prove sum(x)<=1 --for x∈simplex", "").assert_refused(&["about numbers"]);
-    regretcheck("prove -", "play ones\nclaim regret <= n").assert_refused(&["setting lemma"]);
     regretcheck("prove pinsker --for p∈[0,1]", "").assert_refused(&["own ranges"]);
-    regretcheck("prove hoeffding", "").assert_refused(&["hoeffding-lemma"]);
+    regretcheck("prove hoeffding-lema", "").assert_refused(&["hoeffding-lemma"]);
 }
 
 #[test]
@@ -183,8 +181,8 @@ fn a_certificate_of_format_1_is_accepted() {
     let output = regretcheck("replay tests/fixtures/format-1/certificate.json --json", "");
     assert_eq!((output.code, &output.json()["evidence"]), (0, &json!("proof")));
     let mut later = fixture();
-    later["format"] = json!(2);
-    regretcheck("replay -", &later.to_string()).assert_refused(&["format 1, not 2"]);
+    later["format"] = json!(3);
+    regretcheck("replay -", &later.to_string()).assert_refused(&["format 1 and 2, not 3"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The inequalities in a few real variables on which the proofs of the catalogue rest.
+//! The inequalities on which the proofs of the catalogue rest.
 
 use super::Catalogue;
 use super::catalogue::Texts;
@@ -8,6 +8,7 @@ macro_rules! files {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!($name, ".regret")))),*] };
 }
 
+/// These are in a few real variables, and `verify` proves them anew.
 pub(super) const FILES: Texts = files![
     "hoeffding-lemma",
     "exp-chord",
@@ -27,6 +28,49 @@ pub(super) const FILES: Texts = files![
     "self-bounding",
     "bennett-to-bernstein",
     "lower-tail",
+];
+
+/// These serve only `use` lines. Most are about vectors, or proved from others. `p-smooth` has no proof.
+pub(super) const FURTHER: Texts = files![
+    "bernstein",
+    "bernstein-point",
+    "capped-rate",
+    "capped-root",
+    "cauchy-schwarz",
+    "exp-convex",
+    "exp-monotone",
+    "exp-tangent",
+    "greedy-range",
+    "greedy-square",
+    "greedy-square-round",
+    "hoeffding",
+    "hoeffding-bit",
+    "holder",
+    "jensen-exp",
+    "log-telescope",
+    "mix-below-best",
+    "norm-entry",
+    "norm-monotone",
+    "norm-of-ones",
+    "one-entry",
+    "one-expert",
+    "power-mean",
+    "power-monotone",
+    "rate-change-e",
+    "root-of-power",
+    "small-loss-end",
+    "small-loss-rate",
+    "small-loss-round",
+    "soft-threshold",
+    "solve-root",
+    "square-mix",
+    "square-tangent",
+    "weighted-power-mean",
+    "winnow-solve",
+    "young",
+    "young-c",
+    "young-scaled",
+    "p-smooth",
 ];
 
 impl Catalogue {

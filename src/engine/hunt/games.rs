@@ -31,6 +31,7 @@ pub(super) struct Games<'a> {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a search holds few, and copies one at every move")]
 pub(super) enum Plan {
     Strategy(Strategy),
     Generated(choices::Plan),

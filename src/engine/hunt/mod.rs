@@ -80,7 +80,7 @@ impl Found {
         }
     }
 
-    fn is_refuted(&self) -> bool {
+    pub(crate) fn is_refuted(&self) -> bool {
         self.check.verdict == Verdict::Violated
     }
 }

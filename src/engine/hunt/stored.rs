@@ -38,7 +38,7 @@ pub(crate) fn stored_claim(
         ("any", Some(_), _) => any(Setting::Experts),
         ("any", _, Some(_)) => any(Setting::Convex),
         ("any", ..) => any(Setting::Classifier),
-        (name, ..) => catalogue.stored_learner(name, file.as_deref())?.learner,
+        (name, ..) => catalogue.stored_learner(name, file.as_deref(), None)?.learner,
     };
     OnGames::conjecture_on(learner, &bound, inputs).map(Some).map_err(|cause| cause.to_string())
 }

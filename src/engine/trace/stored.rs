@@ -12,7 +12,9 @@ impl Trace {
         let json = witness.to_string();
         let game: Game =
             serde_json::from_str(&json).ok().filter(|it: &Game| !it.rounds.is_empty())?;
-        let known = catalogue.stored_learner(&game.setup.algorithm, game.file.as_deref()).ok();
+        let known = catalogue
+            .stored_learner(&game.setup.algorithm, game.file.as_deref(), Some(witness.claim()))
+            .ok();
         let of_catalogue = || {
             let mut forms = catalogue.find(witness.claim()).ok()?.variants().iter();
             forms.find(|form| form.learner().name() == game.setup.algorithm).cloned()

@@ -26,7 +26,8 @@ pub(super) fn search(args: &Args, context: &Context) -> Result<Found, Failure> {
         return on_restated(&file, args, context);
     }
     let claim = context.catalogue.find(word).map_err(Failure::from);
-    match (&args.bound, claim, context.learner(word)) {
+    let known = if args.bound.is_none() { context.tested(word) } else { context.learner(word) };
+    match (&args.bound, claim, known) {
         (None, Ok(claim), _) if !is_own => {
             if args.only.as_deref().is_some_and(|only| only != claim.about().id) {
                 context.no_effect(&["only"], format_args!("{word} is one claim"));
@@ -92,7 +93,11 @@ fn on_restated(file: &TheoremFile, args: &Args, context: &Context) -> Result<Fou
     let lines: Vec<_> = args.sets.iter().map(|it| format!("{} in {}", it.name, it.set)).collect();
     let file = file.with_lines(&lines).map_err(|cause| Failure::usage(cause.to_string()))?;
     let named = context.catalogue.find(&args.target).ok().map(|claim| claim.about().id);
-    let target = only(file.registered().clone(), named.or(args.only.as_deref()))?;
+    let mut known = file.registered().clone();
+    if is_theorem_file(&args.target) {
+        known.claims = file.tested_claims().map_err(Failure::usage)?;
+    }
+    let target = only(known, named.or(args.only.as_deref()))?;
     on_claims(&target, args.limits(), args, context)
 }
 

@@ -87,10 +87,12 @@ pub(crate) enum Function {
     MixLoss,
     /// Whether an optional parameter is set.
     Given,
+    /// The value at the end of the round before.
+    Old,
 }
 
 impl Function {
-    pub(crate) const NAMED: [(&str, Self); 23] = [
+    pub(crate) const NAMED: [(&str, Self); 24] = [
         ("sqrt", Self::Sqrt),
         ("ln", Self::Ln),
         ("log", Self::Ln),
@@ -114,6 +116,7 @@ impl Function {
         ("loss", Self::Loss),
         ("mixloss", Self::MixLoss),
         ("given", Self::Given),
+        ("old", Self::Old),
     ];
 
     #[cfg(feature = "cli")]

@@ -11,10 +11,10 @@ use super::term::Term;
 use crate::limits::proof::{LEMMA_VARIABLES, PROOF_STEPS};
 use crate::num::Precise;
 
-/// The format number of the certificates that this release writes, and the newest that it reads.
+/// The format number of a proof by boxes.
 const FORMAT: u64 = 1;
 /// What a certificate has under `claim`, where a witness has the id of its claim.
-const CERTIFICATE: &str = "proof";
+pub(crate) const CERTIFICATE: &str = "proof";
 /// The precision of the check. It is above that of the search, so no sound step is too tight for it.
 const BITS: usize = 96;
 
@@ -148,10 +148,15 @@ impl Certificate {
         #[derive(Deserialize)]
         struct Head {
             claim: String,
-            lemma: String,
+            #[expect(dead_code, reason = "no witness has this key")]
+            proofs: serde::de::IgnoredAny,
         }
-        let head = serde_json::from_str::<Head>(json);
-        head.is_ok_and(|head| head.claim == CERTIFICATE && !head.lemma.is_empty())
+        serde_json::from_str::<Head>(json).is_ok_and(|head| head.claim == CERTIFICATE)
+    }
+
+    /// The name and the text of its lemma's file.
+    pub(crate) fn file(&self) -> (&str, &str) {
+        (&self.name, &self.lemma)
     }
 
     /// Reads the text of a certificate, and checks nothing yet.
@@ -166,9 +171,7 @@ impl Certificate {
         let malformed = |cause| format!("not a certificate: {cause}");
         match serde_json::from_str::<Head>(json).map_err(malformed)?.format {
             FORMAT => serde_json::from_str(json).map_err(malformed),
-            other => {
-                Err(format!("this release reads certificates of format {FORMAT}, not {other}"))
-            }
+            other => Err(format!("a proof by boxes has the format {FORMAT}, not {other}")),
         }
     }
 

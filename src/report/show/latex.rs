@@ -1,8 +1,9 @@
-//! A case as a paragraph and a table that LaTeX sets with no package.
+//! A case or a theorem as a paragraph that LaTeX sets with no package.
 
 use super::{Row, rows};
 use crate::claim::{Sides, Verdict, Witness};
 use crate::engine::Check;
+use crate::engine::prove::ProofCheck;
 use crate::num::syntax::{Function, Kind, Node, Operator, Relation};
 use crate::num::{Expr, Quantity, latin};
 
@@ -73,6 +74,37 @@ pub(super) fn paragraph(witness: &Witness, check: Option<&Check>) -> String {
         lines.push("\\end{tabular}".to_owned());
     }
     lines.join("\n") + "\n"
+}
+
+/// A claim whose proof the checker has accepted.
+pub(super) fn theorem(proof: &ProofCheck) -> String {
+    let mut lines = vec![format!("\\paragraph{{{}}}", text(&proof.check.id))];
+    if !proof.given.is_empty() {
+        let items = proof.given.iter().map(|line| format!("\\item \\texttt{{{}}}", text(line)));
+        let items = Vec::from_iter(items).join("\n");
+        lines.push(format!("Given\n\\begin{{itemize}}\n{items}\n\\end{{itemize}}"));
+    }
+    lines.push(format!("the claim\n{}", displayed(&proof.claim)));
+    let outcome = match &proof.follows_from[..] {
+        [] => "is proved".to_owned(),
+        lemmas => format!("follows from {}, which is not proved,", lemmas.join(" and ")),
+    };
+    let scope = proof.scope.as_ref().map_or("all values".to_owned(), ToString::to_string);
+    lines.push(text(&format!("{outcome} for {scope}.")));
+    if !proof.invariants.is_empty() {
+        lines.push("The proof is an induction over the rounds, which keeps".to_owned());
+        lines.extend(proof.invariants.iter().map(|invariant| displayed(invariant)));
+    }
+    if !proof.uses.is_empty() {
+        lines.push(text(&format!("It uses {}.", proof.uses.join(", "))));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// A condition with its `when`, on a line of its own.
+fn displayed(statement: &str) -> String {
+    let parts = Vec::from_iter(statement.splitn(2, " when ").map(condition));
+    format!("\\[ {} \\]", parts.join(" \\quad\\mbox{when}\\quad "))
 }
 
 fn quantity(quantity: &Quantity) -> String {

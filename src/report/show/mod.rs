@@ -12,6 +12,7 @@ use super::text::{Detail, Excerpt, Table, harmless};
 use crate::claim::phases::phases;
 use crate::claim::{Witness, pattern};
 use crate::engine::Check;
+use crate::engine::prove::ProofCheck;
 use crate::limits::HUNTED_VALUES;
 use crate::setting::Round;
 use crate::theorems::Catalogue;
@@ -62,6 +63,20 @@ impl Shown {
             }
         };
         Ok(Self { form, checks: Vec::from_iter(check), pattern: witness.pattern(), text })
+    }
+
+    /// The theorems of a certificate that has been checked.
+    ///
+    /// # Errors
+    /// If a proof is rejected, or the form is not LaTeX.
+    pub(crate) fn of_proofs(proofs: &[ProofCheck], form: Form) -> Result<Self, String> {
+        if form != Form::Latex {
+            return Err("it is a certificate and no case; `replay` checks it, and `--as latex` prints its theorem".into());
+        } else if let Some(rejected) = proofs.iter().find(|proof| !proof.is_accepted()) {
+            return Err(rejected.check.reason.clone().unwrap_or_default());
+        }
+        let checks = proofs.iter().map(|proof| proof.check.clone()).collect();
+        Ok(Self { form, checks, pattern: None, text: proofs.iter().map(latex::theorem).collect() })
     }
 }
 

@@ -91,7 +91,7 @@ impl Stated {
         if file.as_ref().is_some_and(TheoremFile::is_lemma) {
             setting = None;
         } else if plays.is_none() {
-            let known = catalogue.stored_learner(&name, game.file.as_deref());
+            let known = catalogue.stored_learner(&name, game.file.as_deref(), None);
             let known = file.as_ref().map(|file| file.registered().clone()).or(known.ok());
             let known = known.ok_or_else(no_script)?;
             let own = known.claims.iter().find(|claim| bound.is_none() && claim.words().id == id);
