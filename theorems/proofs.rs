@@ -105,8 +105,13 @@ impl Catalogue {
     }
 
     /// The text of the stored certificate with this name.
-    pub(crate) fn certificate(&self, name: &str) -> Option<&'static str> {
+    fn certificate(&self, name: &str) -> Option<&'static str> {
         self.certificate_texts.iter().find(|(own, _)| *own == name).map(|(_, text)| *text)
+    }
+
+    /// Whether the claim with this id has one. `bernstein` names a lemma, and also another claim.
+    pub(crate) fn has_certificate(&self, id: &str) -> bool {
+        self.certificate(id).is_some() && self.lemma_names().all(|name| name != id)
     }
 
     /// Checks the text of a file that a certificate holds.

@@ -24,7 +24,9 @@ pub(super) fn execute(args: &Args, context: &Context) -> Ended {
     let word = args.id.as_str();
     context.vet(&[&args.page.report], &[word.into()])?;
     // A lemma has no more to it than its file.
-    if args.source || context.catalogue.lemma_file(word).is_some() {
+    let is_lemma =
+        context.catalogue.lemma_file(word).is_some() && context.catalogue.find(word).is_err();
+    if args.source || is_lemma {
         let report = file_text(word, context)?;
         args.page.write(context, || Ok(report.page()))?;
         return context.inform(report);

@@ -147,7 +147,7 @@ fn a_certificate_of_format_2_replays_and_proves_no_other_claim() {
 fn verify_accepts_the_certificate_of_every_claim_that_is_called_proved() {
     let ids = theorems::all().map(|claim| claim.about().id);
     let ids = Vec::from_iter(ids.filter(|id| !matches!(theorems::standing(id), Standing::Tested)));
-    let output = regretcheck(&format!("verify {} --cases 0 --json", ids.join(" ")), "");
+    let output = regretcheck(&format!("verify bernstein {} --cases 0 --json", ids.join(" ")), "");
     let report = output.json();
     let proofs = report["proofs"].as_array().unwrap();
     assert_eq!(proofs.len(), ids.len());
@@ -161,6 +161,12 @@ fn verify_accepts_the_certificate_of_every_claim_that_is_called_proved() {
         proved += usize::from(proof["evidence"] == "proof");
     }
     assert!(proved >= 40, "{proved}");
+}
+
+#[test]
+fn a_claim_that_shares_its_name_with_a_lemma_is_explained_as_a_claim() {
+    let report = regretcheck("explain bernstein --json", "").json();
+    assert_eq!(report["standing"]["is"], "tested");
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {

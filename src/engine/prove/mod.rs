@@ -175,7 +175,7 @@ pub(crate) fn check_stored(
     catalogue: &'static Catalogue,
     progress: &dyn Progress,
 ) -> Vec<ProofCheck> {
-    let ids = Vec::from_iter(ids.iter().filter(|id| catalogue.certificate(id).is_some()));
+    let ids = Vec::from_iter(ids.iter().filter(|id| catalogue.has_certificate(id)));
     let parse = &|name: &str, text: &str| catalogue.parse_stored(name, text);
     let checker = Checker::new(parse);
     let results: Vec<_> = ids.iter().map(|_| OnceLock::new()).collect();
