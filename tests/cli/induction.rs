@@ -229,6 +229,17 @@ fn the_kernel_imports_nothing_from_the_search() {
 
 #[test]
 #[ignore = "slow"]
+fn the_search_finds_every_stored_proof_again() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("theorems/certificates");
+    files_in(&folder).par_iter().for_each(|path| {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let output = regretcheck(&format!("prove {name} --seconds 600 --json"), "");
+        assert!(output.json()["checks"][0]["steps"].is_number(), "{}", output.out);
+    });
+}
+
+#[test]
+#[ignore = "slow"]
 fn no_wrong_line_and_no_erratum_is_proved() {
     let mut texts = Vec::new();
     for claim in theorems::all().map(|claim| claim.about()) {

@@ -170,7 +170,12 @@ impl Columns {
             let keys = match (&self.rows[row].terms[..], unsigned.last()) {
                 // The number in a bound such as N >= 2 cancels a power of what it bounds.
                 ([(0, _), (other, _)] | [(other, _), (0, _)], _) if *code == 0 => {
-                    self.monomials.powers(*other).iter().map(|(it, _)| *it).collect()
+                    let powers = self.monomials.powers(*other);
+                    powers
+                        .iter()
+                        .map(|(it, _)| *it)
+                        .filter(|it| self.monomials.is_signed(*it))
+                        .collect()
                 }
                 (_, Some(last)) => vec![*last],
                 (_, None) => variables,
