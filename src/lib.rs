@@ -1,7 +1,8 @@
 //! Checks the regret, mistake and risk bounds of online learning with certified arithmetic.
 //!
 //! A verdict rests on exact numbers or on enclosures that are rounded outward, never on an epsilon.
-//! It speaks of the cases that were tried, and is no proof. Only [`proof`] settles all values.
+//! It speaks of the cases that were tried, and is no proof. Only [`proof`] and the command `prove`
+//! settle all values.
 //!
 //! A learner and its claims are written as a theorem file, and then played or attacked:
 //!

@@ -69,7 +69,7 @@ impl Lines {
         let mut left = 0;
         let mut row = 0;
         let place = |line: &Line| {
-            let name = clipped(&line.name, ((width - SAMPLE) / (LETTER - 1) - 2) as usize);
+            let name = clipped(&line.name, ((width - SAMPLE) / LETTER - 2) as usize);
             let length = SAMPLE + LETTER * name.chars().count() as i32 + 10;
             if left > 0 && left + length > width {
                 left = 0;
