@@ -49,7 +49,7 @@ impl Monitoring {
         Ok(Self { second_moment: second_moment(&factor, signals), factor: Some(factor) })
     }
 
-    /// `K`, unless the feedback is [`BANDIT`](Self::BANDIT).
+    /// `K`, unless the feedback is that of a bandit.
     pub fn factor(&self) -> Option<&Matrix> {
         self.factor.as_ref()
     }
